@@ -1,0 +1,1 @@
+//! Inserts and elides reference counting in Arclight's ownership IR.

@@ -1,0 +1,1 @@
+//! A reference-counting optimiser and JIT for a subset of Swift.

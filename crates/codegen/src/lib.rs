@@ -1,0 +1,1 @@
+//! Compiles Arclight's lowered IR to machine code with Cranelift.

@@ -1,0 +1,1 @@
+//! Turns Arclight's remarks, counts and runtime events into reports.

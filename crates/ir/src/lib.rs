@@ -1,0 +1,1 @@
+//! Arclight's ownership IR: data, builder, text form and verifier.

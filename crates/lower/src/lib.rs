@@ -1,0 +1,1 @@
+//! Lowers Arclight's typed Swift tree to uncounted ownership IR.

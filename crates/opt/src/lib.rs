@@ -1,0 +1,1 @@
+//! Inlining, devirtualising and folding for Arclight's ownership IR.

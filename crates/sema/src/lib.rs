@@ -1,0 +1,1 @@
+//! Resolves names and checks types for Arclight's subset of Swift.
