@@ -1,0 +1,37 @@
+//! The syntax tree. It owns its nodes, and is `Send` and `Sync`.
+//!
+//! The parser has already chosen among `#if` branches, folded operators by precedence, decoded
+//! escapes and removed backticks.
+
+mod body;
+mod decl;
+mod expr;
+mod expr_as_type;
+mod modifiers;
+mod pattern;
+mod stmt;
+mod ty;
+
+pub use body::*;
+pub use decl::*;
+pub use expr::*;
+pub use modifiers::*;
+pub use pattern::*;
+pub use stmt::*;
+pub use ty::*;
+
+use crate::{Name, Span};
+
+/// A whole file. Declarations are among its statements, in source order.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub statements: Vec<Stmt>,
+    pub span: Span,
+}
+
+/// A name or an operator, and where it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ident {
+    pub name: Name,
+    pub span: Span,
+}
