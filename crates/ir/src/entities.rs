@@ -1,0 +1,68 @@
+//! Typed handles into the arenas of a module or a function, and source positions.
+
+use std::sync::Arc;
+
+use cranelift_entity::entity_impl;
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(u32);
+        entity_impl!($name, $prefix);
+    )*};
+}
+
+handles! {
+    /// An SSA value of one function.
+    Value "%";
+    /// An instruction of one function.
+    Inst "inst";
+    /// A basic block of one function.
+    Block "bb";
+    /// A function defined in the module.
+    FuncId "func";
+    /// A function that the runtime or the host defines.
+    ExternId "extern";
+    /// A class, or a union of classes.
+    ClassId "class";
+    /// A stored field of a class.
+    FieldId "field";
+    /// The shape of a piece of memory.
+    LayoutId "layout";
+    /// A global variable.
+    GlobalId "global";
+    /// A dynamically dispatched method, which each class may implement.
+    SelectorId "selector";
+    /// An interned string.
+    StringId "string";
+}
+
+impl ClassId {
+    /// The union of all classes.
+    pub const ANY: Self = Self(0);
+    /// The bytes of a string: the one class whose objects the runtime itself allocates. They hold no references.
+    pub const BYTES: Self = Self(1);
+}
+
+/// A name that is cheap to clone.
+pub type Name = Arc<str>;
+
+/// A position in the user's source file, counted from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    /// The line, or 0 for library code.
+    pub line: u32,
+    /// The column, in characters.
+    pub column: u32,
+}
+
+impl Span {
+    /// The position of library code, whose work is charged to the user's line that called it.
+    pub const LIBRARY: Self = Self { line: 0, column: 0 };
+
+    /// Whether this is a position in the user's file.
+    pub fn is_user(self) -> bool {
+        self.line != 0
+    }
+}

@@ -1,0 +1,256 @@
+//! Functions: blocks of instructions over SSA values.
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use strum::{EnumString, IntoStaticStr};
+
+use crate::op::choices;
+use crate::{Block, Elision, Inst, Name, Op, Ownership, Param, Remark, Signature, Span, Type, Value};
+
+/// A short list of values.
+pub type Values = SmallVec<[Value; 4]>;
+
+/// A function's declaration and body.
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// Unique in the module. For a user's function, its name in the source, such as `List.append(_:)`.
+    pub name: Name,
+    /// Where it is declared; [`Span::LIBRARY`] for a library or generated function.
+    pub span: Span,
+    /// Its parameters, which match the entry block's, and its results.
+    pub signature: Signature,
+    /// What the source asks of the inliner.
+    pub inline: Inline,
+    /// The blocks that make up the body, entry first. No edge leads to the entry. Blocks not listed here are garbage.
+    pub order: Vec<Block>,
+    /// Every block ever made.
+    pub blocks: PrimaryMap<Block, BlockData>,
+    /// Every instruction ever made. Those in no listed block are garbage.
+    pub insts: PrimaryMap<Inst, InstData>,
+    /// Every value ever made.
+    pub values: PrimaryMap<Value, ValueData>,
+    /// For a guaranteed value, the owned values of this function that it borrows from, if there are any.
+    pub lenders: FxHashMap<Value, Values>,
+    /// Why each counting operation is there.
+    pub remarks: FxHashMap<Inst, Remark>,
+    /// The counting that optimisation removed.
+    pub elisions: Vec<Elision>,
+}
+
+choices! {
+    /// A request to the inliner.
+    Inline { Auto, Always, Never }
+}
+
+/// A basic block.
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    /// The values that each incoming edge supplies.
+    pub params: Vec<Value>,
+    /// The instructions. The last, and only the last, is a terminator.
+    pub insts: Vec<Inst>,
+}
+
+/// An instruction.
+#[derive(Clone, Debug)]
+pub struct InstData {
+    /// What it does.
+    pub op: Op,
+    /// Its operands, apart from those on edges.
+    pub args: Values,
+    /// The values that it defines.
+    pub results: Values,
+    /// Where a terminator may go.
+    pub edges: Vec<Edge>,
+    /// The source that it came from.
+    pub span: Span,
+}
+
+/// A jump to a block, with a value for each of its parameters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edge {
+    /// The block jumped to.
+    pub target: Block,
+    /// The values of its parameters.
+    pub args: Values,
+}
+
+impl Edge {
+    /// An edge to `target` that passes `args`.
+    pub fn new(target: Block, args: &[Value]) -> Self {
+        Self { target, args: args.into() }
+    }
+}
+
+impl From<Block> for Edge {
+    fn from(target: Block) -> Self {
+        Self::new(target, &[])
+    }
+}
+
+/// An SSA value.
+#[derive(Clone, Debug)]
+pub struct ValueData {
+    /// Its type.
+    pub ty: Type,
+    /// Whether it holds a count.
+    pub ownership: Ownership,
+    /// Where it comes from.
+    pub def: Def,
+    /// The source variable that it is, or is the address of.
+    pub name: Option<Name>,
+}
+
+/// Where a value is defined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Def {
+    /// As a result of this instruction.
+    Result(Inst),
+    /// As a parameter of this block.
+    Param(Block),
+}
+
+impl InstData {
+    /// All operands, those on edges included.
+    pub fn operands(&self) -> impl Iterator<Item = Value> + '_ {
+        self.args.iter().chain(self.edges.iter().flat_map(|edge| &edge.args)).copied()
+    }
+
+    /// All operands, those on edges included.
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.args.iter_mut().chain(self.edges.iter_mut().flat_map(|edge| &mut edge.args))
+    }
+}
+
+impl Function {
+    /// A function whose body is an empty entry block with the signature's parameters.
+    pub fn new(name: impl Into<Name>, signature: Signature, span: Span) -> Self {
+        let mut function = Self {
+            name: name.into(),
+            span,
+            signature: Signature::default(),
+            inline: Inline::Auto,
+            order: Vec::new(),
+            blocks: PrimaryMap::new(),
+            insts: PrimaryMap::new(),
+            values: PrimaryMap::new(),
+            lenders: FxHashMap::default(),
+            remarks: FxHashMap::default(),
+            elisions: Vec::new(),
+        };
+        let entry = function.add_block();
+        for &param in &signature.params {
+            function.add_param(entry, param);
+        }
+        function.signature = signature;
+        function
+    }
+
+    /// The block where the function starts.
+    pub fn entry(&self) -> Block {
+        self.order[0]
+    }
+
+    /// The function's parameters.
+    pub fn params(&self) -> &[Value] {
+        &self.blocks[self.entry()].params
+    }
+
+    /// The type of `value`.
+    pub fn ty(&self, value: Value) -> Type {
+        self.values[value].ty
+    }
+
+    /// The ownership of `value`.
+    pub fn ownership(&self, value: Value) -> Ownership {
+        self.values[value].ownership
+    }
+
+    /// The instruction that defines `value`, unless it is a block parameter.
+    pub fn def_inst(&self, value: Value) -> Option<&InstData> {
+        match self.values[value].def {
+            Def::Result(inst) => Some(&self.insts[inst]),
+            Def::Param(_) => None,
+        }
+    }
+
+    /// The constant that `value` is, if it is one.
+    pub fn constant(&self, value: Value) -> Option<i64> {
+        if let Op::Const(bits) = self.def_inst(value)?.op { Some(bits) } else { None }
+    }
+
+    /// What an address points into: an object, a stack slot, a global's address or an address parameter. Any other
+    /// value is its own base.
+    pub fn base(&self, mut value: Value) -> Value {
+        while let Some(projection) = self.def_inst(value).filter(|data| data.op.is_projection()) {
+            value = projection.args[0];
+        }
+        value
+    }
+
+    /// The last instruction of a finished block.
+    pub fn terminator(&self, block: Block) -> Inst {
+        *self.blocks[block].insts.last().expect("a finished block has a terminator")
+    }
+
+    /// The edges that leave a finished block.
+    pub fn edges(&self, block: Block) -> &[Edge] {
+        &self.insts[self.terminator(block)].edges
+    }
+
+    /// Every instruction of the body, in order.
+    pub fn body(&self) -> impl Iterator<Item = (Inst, &InstData)> {
+        self.order.iter().flat_map(|&block| &self.blocks[block].insts).map(|&inst| (inst, &self.insts[inst]))
+    }
+
+    /// Appends an empty block to the body.
+    pub fn add_block(&mut self) -> Block {
+        let block = self.blocks.push(BlockData::default());
+        self.order.push(block);
+        block
+    }
+
+    /// Appends a parameter to `block`.
+    pub fn add_param(&mut self, block: Block, Param { ty, ownership }: Param) -> Value {
+        let value = self.values.push(ValueData { ty, ownership, def: Def::Param(block), name: None });
+        self.blocks[block].params.push(value);
+        value
+    }
+
+    /// Makes an instruction that is in no block yet. Its counted results are owned, unless they are constants.
+    pub fn make_inst(&mut self, op: Op, args: &[Value], result_types: &[Type], span: Span) -> Inst {
+        let inst = self.insts.next_key();
+        let result = |&ty: &Type| {
+            let ownership = match op {
+                Op::Const(_) | Op::Convert(_) => Ownership::Trivial,
+                Op::StaticRef(_) | Op::StringLiteral(_) => Ownership::Guaranteed,
+                _ => Param::owned(ty).ownership,
+            };
+            self.values.push(ValueData { ty, ownership, def: Def::Result(inst), name: None })
+        };
+        let results = result_types.iter().map(result).collect();
+        self.insts.push(InstData { op, args: args.into(), results, edges: Vec::new(), span })
+    }
+
+    /// The first result of `inst`.
+    pub fn result(&self, inst: Inst) -> Value {
+        self.insts[inst].results[0]
+    }
+
+    /// Replaces every operand in the body that is a key of `replacements`, following chains of replacements.
+    pub fn replace_values(&mut self, replacements: &FxHashMap<Value, Value>) {
+        if replacements.is_empty() {
+            return;
+        }
+        for &block in &self.order {
+            for &inst in &self.blocks[block].insts {
+                for operand in self.insts[inst].operands_mut() {
+                    while let Some(&replacement) = replacements.get(operand) {
+                        *operand = replacement;
+                    }
+                }
+            }
+        }
+    }
+}
