@@ -1,0 +1,418 @@
+//! The typed tree: function bodies with every name resolved, every conversion explicit and all sugar removed.
+//!
+//! Types in a body may mention the generic parameters of its function. Operands are listed in evaluation order.
+
+use arclight_syntax::Span;
+use cranelift_entity::{PrimaryMap, entity_impl};
+
+use super::decls::{CaseId, Convention, FuncId, GenericParamId, Name, Strength, VarId};
+use super::types::Type;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LocalId(u32);
+entity_impl!(LocalId, "local");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ClosureId(u32);
+entity_impl!(ClosureId, "closure");
+
+/// Names a statement that `break` or `continue` may leave. Unique within a [`Body`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct JumpTarget(pub u32);
+
+/// The code of one function, with the locals and closures of everything nested in it.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub locals: PrimaryMap<LocalId, Local>,
+    pub closures: PrimaryMap<ClosureId, Closure>,
+    /// `self`: an `inout` parameter if the function is mutating, a metatype if it is static. In an initialiser it is
+    /// the value being built, not a parameter.
+    pub self_local: Option<LocalId>,
+    pub params: Vec<LocalId>,
+    /// An implicit return is explicit here; a function that returns `Void`, or an initialiser, may run off the end.
+    pub block: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: Name,
+    /// The type that reading it gives: optional for a weak variable.
+    pub ty: Type,
+    pub span: Span,
+    /// A `var`, or an `inout` or `consuming` parameter.
+    pub is_mutable: bool,
+    /// How it is passed, if it is a parameter.
+    pub convention: Option<Convention>,
+    pub strength: Strength,
+    /// A parameter of function type without `@escaping`.
+    pub is_non_escaping: bool,
+    /// Declared without a value, by [`StmtKind::Declare`]. Such a `let` is assigned once, which `flow` checks.
+    pub is_deferred: bool,
+    /// Some closure or nested function lists it in `captures`.
+    pub is_captured: bool,
+    /// The closure that declares it; `None` for the function itself.
+    pub owner: Option<ClosureId>,
+}
+
+/// A closure expression or a nested function.
+#[derive(Clone, Debug)]
+pub struct Closure {
+    pub kind: ClosureKind,
+    pub span: Span,
+    /// Its function type.
+    pub ty: Type,
+    /// A generic nested function's own parameters.
+    pub generics: Vec<GenericParamId>,
+    pub params: Vec<LocalId>,
+    /// The outer locals that it uses, in order of first mention, with those that the closures in it and the nested
+    /// functions that it mentions need. Capture-list entries are among them; unmentioned ones come last.
+    pub captures: Vec<LocalId>,
+    /// False only for a closure expression that is called on the spot or passed to a non-escaping parameter, and for a
+    /// nested function, whose uses decide.
+    pub is_escaping: bool,
+    pub block: Block,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum ClosureKind {
+    Explicit,
+    /// An `@autoclosure` argument.
+    Auto,
+    /// Made by the checker: a method reference, a key path, a function conversion.
+    Thunk,
+    /// A nested function or a local variable's accessor.
+    Function(Name),
+}
+
+/// A scope: its locals die, and its `defer`s run, at its end.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub stmts: Vec<Stmt>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    /// Evaluates and discards.
+    Expr(Expr),
+    /// `let` or `var` with a value. The pattern cannot fail. An optional `var` without a value gets `nil` here.
+    Let(Pattern, Expr),
+    /// A local without a value yet.
+    Declare(LocalId),
+    /// A top-level variable without a value yet.
+    DeclareGlobal(VarId),
+    If {
+        conditions: Vec<Condition>,
+        then: Block,
+        otherwise: Option<Block>,
+    },
+    /// The bindings are locals of the enclosing block.
+    Guard {
+        conditions: Vec<Condition>,
+        otherwise: Block,
+    },
+    While {
+        target: JumpTarget,
+        conditions: Vec<Condition>,
+        body: Block,
+    },
+    Repeat {
+        target: JumpTarget,
+        body: Block,
+        condition: Expr,
+    },
+    For(Box<ForLoop>),
+    Switch {
+        target: JumpTarget,
+        subject: Expr,
+        arms: Vec<Arm>,
+    },
+    /// `do { }`. A labelled `if` or `do`-`catch` is wrapped in one, to give `break` its target.
+    Do {
+        target: JumpTarget,
+        body: Block,
+    },
+    /// The arms match the thrown `any Error`; if none does, it is thrown on.
+    DoCatch {
+        body: Block,
+        arms: Vec<Arm>,
+    },
+    Defer(Block),
+    Break(JumpTarget),
+    Continue(JumpTarget),
+    /// Goes to the body of the next arm of the innermost switch, which binds nothing.
+    Fallthrough,
+    /// `None` returns `Void`, or `self` from an initialiser.
+    Return(Option<Expr>),
+    /// `return nil` in a failable initialiser.
+    FailInit,
+    /// The operand is an `any Error`.
+    Throw(Expr),
+    /// Leaves the innermost [`ExprKind::Statement`] with this value.
+    Produce(Expr),
+    /// `yield &place` in a `_modify` accessor.
+    Yield(Expr),
+}
+
+/// `var iterator = make_iterator; while let pattern = next { if filter { body } }`, going round again when the pattern
+/// does not match.
+#[derive(Clone, Debug)]
+pub struct ForLoop {
+    pub target: JumpTarget,
+    pub iterator: LocalId,
+    /// A call of `makeIterator`, whose receiver is the sequence.
+    pub make_iterator: Expr,
+    /// A call of `next` on `iterator`.
+    pub next: Expr,
+    /// Matches the element, not the optional.
+    pub pattern: Pattern,
+    pub filter: Option<Expr>,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub enum Condition {
+    Bool(Expr),
+    /// `case pattern = value`; `let x = value` has the pattern `Some(x)`.
+    Match(Pattern, Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// Each has an optional `where` clause, and all bind the same locals. `default` is a wildcard.
+    pub patterns: Vec<(Pattern, Option<Expr>)>,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub kind: PatternKind,
+    /// The type of the value matched.
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum PatternKind {
+    Wildcard,
+    /// Declares and initialises a local.
+    Bind(LocalId),
+    /// Initialises a top-level variable.
+    Global(VarId),
+    Tuple(Vec<Pattern>),
+    /// One pattern for each payload field, or none to ignore the payload. Never a case of `Optional`.
+    Case(CaseId, Vec<Pattern>),
+    Some(Box<Pattern>),
+    Nil,
+    Bool(bool),
+    /// The value is a built-in integer.
+    Integer(i128),
+    /// A run-time cast to the inner pattern's type.
+    Cast(Box<Pattern>),
+    /// Binds the value to the local for as long as it takes to evaluate the `Bool` expression.
+    Test(LocalId, Box<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+/// The kinds from `Local` to `Bind` are *places*: they are read where a value is wanted, and may be written when they
+/// are the target of `Assign`, an `Argument::Inout` or a `Yield`. Writing a place writes its base too, unless that base
+/// is a reference (`Field`) or the accessor is not mutating (`Accessor`).
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Local(LocalId),
+    /// `self` that the source leaves unwritten. Means the same as `Local`.
+    ImplicitSelf(LocalId),
+    /// The storage of a global or static variable.
+    Global(VarId),
+    /// The storage of a property of a struct or class. The base has exactly the type that declares it.
+    Field(Box<Expr>, VarId),
+    TupleElement(Box<Expr>, usize),
+    /// A property or subscript that is reached through its accessors.
+    Accessor(Box<Access>),
+    /// A local computed variable. The getter takes nothing and the setter the new value.
+    LocalAccessor {
+        getter: ClosureId,
+        setter: Option<ClosureId>,
+    },
+    /// `x!`, and the implicit unwrapping of a `T!`.
+    Force(Box<Expr>),
+    /// `x?`: the payload, or else the innermost `Chain` is nil.
+    Bind(Box<Expr>),
+
+    /// The operand has the same optional type, and is evaluated until a `Bind` in it finds nil.
+    Chain(Box<Expr>),
+    /// Of a built-in integer type, and in its range.
+    Integer(i128),
+    /// A `Double` or `Float`.
+    Float(f64),
+    Bool(bool),
+    /// A `String` or `Character`.
+    String(Box<str>),
+    /// The concatenation of `String` operands. Each one's temporaries die before the next is evaluated.
+    Interpolation(Vec<Expr>),
+    Nil,
+    Tuple(Vec<Expr>),
+    /// An `Array`; also the arguments of a variadic parameter.
+    Array(Vec<Expr>),
+    /// An enum value, with one operand for each payload field. Never a case of `Optional`.
+    Case(CaseId, Vec<Expr>),
+    /// `T.self`, where the expression's type is `T.Type`.
+    Metatype,
+    /// `type(of: x)`: the dynamic type of an object or of an existential's content, otherwise the static type.
+    TypeOf(Box<Expr>),
+    /// In an initialiser, the metatype that it was called on.
+    InitializedType,
+    /// Initialises the capture-list locals in order, then makes the closure, which alone keeps them.
+    Closure {
+        closure: ClosureId,
+        capture_list: Vec<(LocalId, Expr)>,
+    },
+    Call(Box<Call>),
+    /// `super.init(...)`: runs the designated initialiser on `self`. If it fails, so does this one. No receiver.
+    SuperInit(Box<Call>),
+    /// `self.init(...)`: the operand, an ordinary initialiser call, becomes `self`. If it is optional and `self` is not,
+    /// nil makes this initialiser fail.
+    SelfInit(Box<Expr>),
+    /// The target is a place, a `Discard`, or a `Tuple` of targets; the value has its type.
+    Assign {
+        target: Box<Expr>,
+        value: Box<Expr>,
+    },
+    /// `_` as a target.
+    Discard,
+    Convert(Conversion, Box<Expr>),
+    /// `x as? T`, a run-time cast; the expression's type is `T?`. `as!` is the same with `forced`, and has type `T`.
+    Cast {
+        value: Box<Expr>,
+        forced: bool,
+    },
+    /// Whether the value matches a pattern that binds nothing: `x is T`, `x == nil`, `x != nil`.
+    Matches(Box<Expr>, Box<Pattern>),
+    Ternary {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    Try(TryKind, Box<Expr>),
+    /// `consume x`.
+    Consume(LocalId),
+    /// Binds a pattern that cannot fail while `body` is evaluated.
+    Let {
+        pattern: Box<Pattern>,
+        value: Box<Expr>,
+        body: Box<Expr>,
+    },
+    /// An `if` or `switch` expression. Each path through the statement ends in `Produce`, or never ends.
+    Statement(Box<Stmt>),
+    /// Stands for what has been reported as wrong.
+    Error,
+}
+
+/// Conversions of tuples, functions, collections and optionals' payloads are spelled out with these and other nodes.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Conversion {
+    /// `T` to `T?`.
+    Wrap,
+    /// The same value under another type: up a class hierarchy, down it for `Self`, between metatypes, between tuple
+    /// labels, between an opaque type and what it hides. Of a place, it is a place.
+    Reinterpret,
+    /// To an existential, from a conforming type or from another existential.
+    Erase,
+    /// From `Never`: the operand does not finish.
+    Unreachable,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum TryKind {
+    /// Only a marker.
+    Plain,
+    /// `try?`: nil if the operand throws. The operand already has the expression's optional type.
+    Optional,
+    /// `try!`.
+    Forced,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub callee: Callee,
+    /// `self`: `Inout` for a mutating method, a metatype for a static method, an operator member or an initialiser.
+    pub receiver: Option<Argument>,
+    /// One for each parameter, in the parameters' order.
+    pub args: Vec<Argument>,
+    /// Whether this call can throw: for a `rethrows` callee, whether one of its function arguments can.
+    pub throws: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Callee {
+    Func(FuncRef, Dispatch),
+    /// A nested function, with arguments for its own generic parameters. Its captures are in scope at the call.
+    Nested(ClosureId, Vec<Type>),
+    Value(Expr),
+}
+
+/// A function with one type for each of `Program::func_params`.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct FuncRef {
+    pub func: FuncId,
+    pub args: Vec<Type>,
+}
+
+/// A property or subscript with one type for each of `Program::var_params`. Its accessors take the same types.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct VarRef {
+    pub var: VarId,
+    pub args: Vec<Type>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Dispatch {
+    /// Exactly this declaration; also `super.member`.
+    Direct,
+    /// The override in the receiver's dynamic class, if any: see `Program::override_of`.
+    Class,
+    /// A protocol requirement, with `Self` as the first generic argument: see `Program::witness`.
+    Witness,
+    /// Opens an existential. Generic argument number `generic` is an existential type, and stands for the dynamic type
+    /// in one operand: argument number `argument`, or the receiver (a value, an `Inout` place or a metatype) for `None`.
+    /// Nothing else in the signature depends on it. Once it is replaced, the call is `Witness` if the callee is a
+    /// requirement, and `Direct` otherwise.
+    Opened { generic: usize, argument: Option<usize> },
+}
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    Value(Expr),
+    /// A place.
+    Inout(Expr),
+    /// A default value, evaluated after all the written arguments.
+    Default(Expr),
+}
+
+impl Argument {
+    pub fn expr(&self) -> &Expr {
+        let (Argument::Value(expr) | Argument::Inout(expr) | Argument::Default(expr)) = self;
+        expr
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub storage: VarRef,
+    pub dispatch: Dispatch,
+    /// `None` for a global, a metatype for a static member. It is a place whenever a mutating accessor is needed.
+    pub base: Option<Expr>,
+    pub indices: Vec<Argument>,
+}
