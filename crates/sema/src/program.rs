@@ -33,6 +33,8 @@ queries! {
     /// For a `Field` or `OnFirstAccess` variable. It takes the generic arguments of the variable's type. An optional
     /// `var` without a written value has one too.
     fn initial_value(var: VarId) -> Option<FuncId>;
+    /// The fields that an initialiser sets to their `initial_value` before its body runs, in order.
+    fn preset_fields(initializer: FuncId) -> Vec<VarId>;
     /// All generic parameters in scope, outermost first. A protocol's is `Self`.
     fn nominal_params(id: NominalId) -> &[GenericParamId];
     fn func_params(id: FuncId) -> &[GenericParamId];

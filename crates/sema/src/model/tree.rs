@@ -316,6 +316,8 @@ pub enum ExprKind {
     },
     /// An `if` or `switch` expression. Each path through the statement ends in `Produce`, or never ends.
     Statement(Box<Stmt>),
+    /// An operator whose operands' types are not known yet. None is left in a finished body.
+    Pending(Name, Vec<Expr>),
     /// Stands for what has been reported as wrong.
     Error,
 }
