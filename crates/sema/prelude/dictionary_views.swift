@@ -1,0 +1,118 @@
+// A dictionary as a collection, its keys and values, and its conformances.
+
+extension Dictionary: Collection {
+    typealias Index = _Offset
+    typealias Iterator = IndexingIterator<[(key: Key, value: Value)]>
+    typealias SubSequence = Slice<Dictionary<Key, Value>>
+    typealias Keys = _DictionaryKeys<Key, Value>
+    typealias Values = _DictionaryValues<Key, Value>
+
+    var count: Int { return _entries.count }
+    var capacity: Int { return _entries.capacity }
+    var isEmpty: Bool { return _entries.isEmpty }
+    var startIndex: _Offset { return _Offset(_value: 0) }
+    var endIndex: _Offset { return _Offset(_value: _entries.count) }
+    var keys: _DictionaryKeys<Key, Value> { return _DictionaryKeys<Key, Value>(_base: self) }
+    var values: _DictionaryValues<Key, Value> { return _DictionaryValues<Key, Value>(_base: self) }
+
+    subscript(position: _Offset) -> (key: Key, value: Value) { return _entries[position._value] }
+
+    func makeIterator() -> IndexingIterator<[(key: Key, value: Value)]> { return _entries.makeIterator() }
+    func _toArray() -> [(key: Key, value: Value)] { return _entries }
+
+    func index(forKey key: Key) -> _Offset? {
+        let position: Int = _find(key)
+        if position < 0 { return nil }
+        return _Offset(_value: position)
+    }
+}
+
+struct _DictionaryKeys<Key: Hashable, Value>: Collection, Equatable, CustomStringConvertible {
+    typealias Element = Key
+    typealias Index = _Offset
+    typealias SubSequence = Slice<_DictionaryKeys<Key, Value>>
+    let _base: [Key: Value]
+
+    var count: Int { return _base.count }
+    var startIndex: _Offset { return _base.startIndex }
+    var endIndex: _Offset { return _base.endIndex }
+    var description: String { return _listing }
+    subscript(position: _Offset) -> Key { return _base._entries[position._value].key }
+
+    func contains(_ key: Key) -> Bool { return _base._find(key) >= 0 }
+
+    static func == (lhs: _DictionaryKeys<Key, Value>, rhs: _DictionaryKeys<Key, Value>) -> Bool {
+        return lhs.count == rhs.count && lhs.allSatisfy({ (key: Key) -> Bool in rhs.contains(key) })
+    }
+}
+
+struct _DictionaryValues<Key: Hashable, Value>: Collection, CustomStringConvertible {
+    typealias Element = Value
+    typealias Index = _Offset
+    typealias SubSequence = Slice<_DictionaryValues<Key, Value>>
+    let _base: [Key: Value]
+
+    var count: Int { return _base.count }
+    var startIndex: _Offset { return _base.startIndex }
+    var endIndex: _Offset { return _base.endIndex }
+    var description: String { return _listing }
+    subscript(position: _Offset) -> Value { return _base._entries[position._value].value }
+}
+
+extension Dictionary: CustomStringConvertible, CustomDebugStringConvertible {
+    var description: String {
+        var text: String = ""
+        var opening: String = "["
+        for entry in _entries {
+            text.append(_concatenate4(opening, _debugDescribe(entry.key), ": ", _debugDescribe(entry.value)))
+            opening = ", "
+        }
+        return text.isEmpty ? "[:]" : _concatenate(text, "]")
+    }
+
+    var debugDescription: String { return description }
+}
+
+extension Dictionary: Equatable where Value: Equatable {
+    static func == (lhs: [Key: Value], rhs: [Key: Value]) -> Bool {
+        if lhs.count != rhs.count { return false }
+        for entry in lhs._entries {
+            let position: Int = rhs._find(entry.key)
+            guard position >= 0, rhs._entries[position].value == entry.value else { return false }
+        }
+        return true
+    }
+}
+
+extension Dictionary: Hashable where Value: Hashable {
+    // A sum does not depend on the order of the entries.
+    func hash(into hasher: inout Hasher) {
+        var sum: UInt64 = 0
+        for entry in _entries {
+            var single: Hasher = Hasher()
+            entry.key.hash(into: &single)
+            entry.value.hash(into: &single)
+            single._mix(0)
+            sum &+= single._state
+        }
+        hasher._mix(sum)
+    }
+}
+
+/// A dictionary literal that keeps its order and may repeat keys.
+struct KeyValuePairs<Key, Value>: RandomAccessCollection, ExpressibleByDictionaryLiteral {
+    typealias Element = (key: Key, value: Value)
+    typealias Index = Int
+    typealias SubSequence = Slice<KeyValuePairs<Key, Value>>
+    let _elements: [(Key, Value)]
+
+    init(dictionaryLiteral elements: (Key, Value)...) { _elements = elements }
+
+    var startIndex: Int { return 0 }
+    var endIndex: Int { return _elements.count }
+
+    subscript(position: Int) -> (key: Key, value: Value) {
+        let pair: (Key, Value) = _elements[position]
+        return (key: pair.0, value: pair.1)
+    }
+}

@@ -1,0 +1,96 @@
+// Errors, `Result` and the checks that stop a program.
+
+protocol Error {}
+
+protocol LocalizedError: Error {
+    var errorDescription: String? { get }
+    var failureReason: String? { get }
+    var recoverySuggestion: String? { get }
+}
+
+extension LocalizedError {
+    var errorDescription: String? { return nil }
+    var failureReason: String? { return nil }
+    var recoverySuggestion: String? { return nil }
+}
+
+extension Error {
+    var localizedDescription: String {
+        if let localized = self as? LocalizedError, let text = localized.errorDescription { return text }
+        return _concatenate3("The operation could not be completed. (", _debugDescribe(type(of: self)), " error 1.)")
+    }
+}
+
+enum Result<Success, Failure: Error> {
+    case success(Success)
+    case failure(Failure)
+
+    func get() throws -> Success {
+        switch self {
+        case .success(let value): return value
+        case .failure(let error): throw error
+        }
+    }
+
+    func map<T>(_ transform: (Success) -> T) -> Result<T, Failure> {
+        switch self {
+        case .success(let value): return .success(transform(value))
+        case .failure(let error): return .failure(error)
+        }
+    }
+
+    func flatMap<T>(_ transform: (Success) -> Result<T, Failure>) -> Result<T, Failure> {
+        switch self {
+        case .success(let value): return transform(value)
+        case .failure(let error): return .failure(error)
+        }
+    }
+
+    func mapError<E: Error>(_ transform: (Failure) -> E) -> Result<Success, E> {
+        switch self {
+        case .success(let value): return .success(value)
+        case .failure(let error): return .failure(transform(error))
+        }
+    }
+
+    func flatMapError<E: Error>(_ transform: (Failure) -> Result<Success, E>) -> Result<Success, E> {
+        switch self {
+        case .success(let value): return .success(value)
+        case .failure(let error): return transform(error)
+        }
+    }
+}
+
+extension Result where Failure == any Error {
+    init(catching body: () throws -> Success) {
+        do {
+            self = .success(try body())
+        } catch {
+            self = .failure(error)
+        }
+    }
+}
+
+extension Result: Equatable where Success: Equatable, Failure: Equatable {
+    static func == (lhs: Result<Success, Failure>, rhs: Result<Success, Failure>) -> Bool {
+        switch (lhs, rhs) {
+        case (.success(let left), .success(let right)): return left == right
+        case (.failure(let left), .failure(let right)): return left == right
+        default: return false
+        }
+    }
+}
+
+// MARK: Checks
+
+func precondition(_ condition: Bool, _ message: @autoclosure () -> String = "Precondition failed") {
+    if !condition { _trap("precondition", message()) }
+}
+
+func assert(_ condition: Bool, _ message: @autoclosure () -> String = "Assertion failed") {
+    if !condition { _trap("precondition", message()) }
+}
+
+func preconditionFailure(_ message: String = "Precondition failed") -> Never { _trap("precondition", message) }
+func assertionFailure(_ message: String = "Assertion failed") { _trap("precondition", message) }
+func fatalError(_ message: String = "Fatal error") -> Never { _trap("fatal", message) }

@@ -1,0 +1,55 @@
+// `Hashable`, `Hasher` and `AnyHashable`. Hashes are the same in every run.
+
+protocol Hashable: Equatable {
+    func hash(into hasher: inout Hasher)
+}
+
+extension Hashable {
+    var hashValue: Int {
+        var hasher: Hasher = Hasher()
+        hash(into: &hasher)
+        return hasher.finalize()
+    }
+
+    func _equals(_ other: Any) -> Bool {
+        guard let same = other as? Self else { return false }
+        return self == same
+    }
+}
+
+/// Multiplicative hashing. The high bits are the well-mixed ones, and tables use those.
+struct Hasher {
+    var _state: UInt64
+
+    init() { _state = 0x243F_6A88_85A3_08D3 }
+
+    mutating func _mix(_ bits: UInt64) {
+        let folded: UInt64 = _state ^ _state._shiftedRight(32)
+        _state = (folded &+ bits) &* 0x9E37_79B9_7F4A_7C15
+    }
+
+    mutating func combine<H: Hashable>(_ value: H) { value.hash(into: &self) }
+    func finalize() -> Int { return Int(truncatingIfNeeded: _state) }
+}
+
+struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringConvertible {
+    let base: Any
+    let _hash: Int
+    let _isEqual: (Any) -> Bool
+
+    init<H: Hashable>(_ value: H) {
+        if let erased = value as? AnyHashable {
+            self = erased
+            return
+        }
+        base = value
+        _hash = value.hashValue
+        _isEqual = { (other: Any) -> Bool in value._equals(other) }
+    }
+
+    static func == (lhs: AnyHashable, rhs: AnyHashable) -> Bool { return lhs._isEqual(rhs.base) }
+    func hash(into hasher: inout Hasher) { _hash.hash(into: &hasher) }
+
+    var description: String { return _describe(base) }
+    var debugDescription: String { return _concatenate3("AnyHashable(", _debugDescribe(base), ")") }
+}

@@ -1,0 +1,80 @@
+// Object identity, lifetimes and manual counting.
+
+struct ObjectIdentifier: Hashable, Comparable, CustomDebugStringConvertible {
+    let _value: Int
+
+    init(_ object: AnyObject) { _value = _address(of: object) }
+    init(_ type: Any.Type) { _value = _address(of: type) }
+
+    static func == (lhs: ObjectIdentifier, rhs: ObjectIdentifier) -> Bool { return lhs._value == rhs._value }
+    static func < (lhs: ObjectIdentifier, rhs: ObjectIdentifier) -> Bool { return lhs._value < rhs._value }
+    func hash(into hasher: inout Hasher) { _value.hash(into: &hasher) }
+
+    var debugDescription: String { return _concatenate3("ObjectIdentifier(", _describeAddress(_value), ")") }
+}
+
+func _describeAddress(_ address: Int) -> String { return _concatenate("0x", _formatInteger("%016lx", address)) }
+
+class NSObject: Hashable, CustomStringConvertible {
+    init() {}
+
+    var description: String {
+        return _concatenate4("<", _describe(type(of: self)), ": ", _concatenate(_describeAddress(_address(of: self)), ">"))
+    }
+
+    var hash: Int { return _address(of: self) }
+
+    func isEqual(_ object: Any?) -> Bool {
+        guard let other = object as? NSObject else { return false }
+        return self === other
+    }
+
+    static func == (lhs: NSObject, rhs: NSObject) -> Bool { return lhs.isEqual(rhs) }
+
+    final func hash(into hasher: inout Hasher) {
+        let value: Int = self.hash
+        hasher.combine(value)
+    }
+}
+
+func swap<T>(_ a: inout T, _ b: inout T) {
+    let first: T = a
+    a = b
+    b = first
+}
+
+func withExtendedLifetime<T, R>(_ value: T, _ body: () throws -> R) rethrows -> R {
+    defer { _keepAlive(value) }
+    return try body()
+}
+
+func withExtendedLifetime<T, R>(_ value: T, _ body: (T) throws -> R) rethrows -> R {
+    defer { _keepAlive(value) }
+    return try body(value)
+}
+
+struct Unmanaged<Instance: AnyObject> {
+    unowned(unsafe) var _value: Instance
+
+    static func passUnretained(_ value: Instance) -> Unmanaged<Instance> { return Unmanaged<Instance>(_value: value) }
+
+    static func passRetained(_ value: Instance) -> Unmanaged<Instance> {
+        _unmanagedRetain(value)
+        return Unmanaged<Instance>(_value: value)
+    }
+
+    func takeUnretainedValue() -> Instance { return _value }
+
+    func takeRetainedValue() -> Instance {
+        let value: Instance = _value
+        _unmanagedRelease(value)
+        return value
+    }
+
+    func retain() -> Unmanaged<Instance> {
+        _unmanagedRetain(_value)
+        return self
+    }
+
+    func release() { _unmanagedRelease(_value) }
+}

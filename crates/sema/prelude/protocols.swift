@@ -1,0 +1,111 @@
+// The basic protocols: equality, order, identity, raw values, descriptions and literals.
+
+protocol Equatable {
+    static func == (lhs: Self, rhs: Self) -> Bool
+}
+
+extension Equatable {
+    static func != (lhs: Self, rhs: Self) -> Bool { return !(lhs == rhs) }
+}
+
+func ~= <T: Equatable>(pattern: T, value: T) -> Bool { return pattern == value }
+
+// All four are requirements so that generic code orders a NaN as concrete code does.
+protocol Comparable: Equatable {
+    static func < (lhs: Self, rhs: Self) -> Bool
+    static func <= (lhs: Self, rhs: Self) -> Bool
+    static func > (lhs: Self, rhs: Self) -> Bool
+    static func >= (lhs: Self, rhs: Self) -> Bool
+}
+
+extension Comparable {
+    static func <= (lhs: Self, rhs: Self) -> Bool { return !(rhs < lhs) }
+    static func > (lhs: Self, rhs: Self) -> Bool { return rhs < lhs }
+    static func >= (lhs: Self, rhs: Self) -> Bool { return !(lhs < rhs) }
+}
+
+protocol Identifiable<ID> {
+    associatedtype ID: Hashable
+    var id: ID { get }
+}
+
+extension Identifiable where Self: AnyObject {
+    var id: ObjectIdentifier { return ObjectIdentifier(self) }
+}
+
+protocol RawRepresentable<RawValue> {
+    associatedtype RawValue
+    init?(rawValue: RawValue)
+    var rawValue: RawValue { get }
+}
+
+protocol CaseIterable {
+    static var allCases: [Self] { get }
+}
+
+protocol Sendable {}
+
+// MARK: Descriptions
+
+protocol CustomStringConvertible {
+    var description: String { get }
+}
+
+protocol CustomDebugStringConvertible {
+    var debugDescription: String { get }
+}
+
+protocol LosslessStringConvertible: CustomStringConvertible {
+    init?(_ description: String)
+}
+
+// MARK: Literals
+
+protocol ExpressibleByNilLiteral {
+    init(nilLiteral: ())
+}
+
+protocol ExpressibleByBooleanLiteral {
+    init(booleanLiteral value: Bool)
+}
+
+protocol ExpressibleByIntegerLiteral {
+    associatedtype IntegerLiteralType = Int
+    init(integerLiteral value: IntegerLiteralType)
+}
+
+protocol ExpressibleByFloatLiteral {
+    associatedtype FloatLiteralType = Double
+    init(floatLiteral value: FloatLiteralType)
+}
+
+protocol ExpressibleByUnicodeScalarLiteral {
+    init(unicodeScalarLiteral value: String)
+}
+
+protocol ExpressibleByExtendedGraphemeClusterLiteral {
+    init(extendedGraphemeClusterLiteral value: Character)
+}
+
+protocol ExpressibleByStringLiteral {
+    init(stringLiteral value: String)
+}
+
+protocol ExpressibleByStringInterpolation: ExpressibleByStringLiteral {}
+
+protocol ExpressibleByArrayLiteral {
+    associatedtype ArrayLiteralElement
+    init(arrayLiteral elements: ArrayLiteralElement...)
+}
+
+protocol ExpressibleByDictionaryLiteral {
+    associatedtype Key
+    associatedtype Value
+    init(dictionaryLiteral elements: (Key, Value)...)
+}
+
+typealias BooleanLiteralType = Bool
+typealias IntegerLiteralType = Int
+typealias FloatLiteralType = Double
+typealias StringLiteralType = String
+typealias StaticString = String

@@ -1,0 +1,249 @@
+// Ranges, and ranges of integers as collections.
+
+protocol RangeExpression<Bound> {
+    associatedtype Bound: Comparable
+    func contains(_ element: Bound) -> Bool
+    func relative<C: Collection>(to collection: C) -> Range<Bound> where C.Index == Bound
+}
+
+func ~= <R: RangeExpression>(pattern: R, value: R.Bound) -> Bool { return pattern.contains(value) }
+
+extension Comparable {
+    static func ..< (lower: Self, upper: Self) -> Range<Self> {
+        _trapIf(!(lower <= upper), "precondition", "Range requires lowerBound <= upperBound")
+        return Range<Self>(lowerBound: lower, upperBound: upper)
+    }
+
+    static func ... (lower: Self, upper: Self) -> ClosedRange<Self> {
+        _trapIf(!(lower <= upper), "precondition", "Range requires lowerBound <= upperBound")
+        return ClosedRange<Self>(lowerBound: lower, upperBound: upper)
+    }
+
+    static prefix func ..< (upper: Self) -> PartialRangeUpTo<Self> { return PartialRangeUpTo<Self>(upperBound: upper) }
+    static prefix func ... (upper: Self) -> PartialRangeThrough<Self> { return PartialRangeThrough<Self>(upperBound: upper) }
+    static postfix func ... (lower: Self) -> PartialRangeFrom<Self> { return PartialRangeFrom<Self>(lowerBound: lower) }
+}
+
+// MARK: Half-open ranges
+
+struct Range<Bound: Comparable> {
+    let lowerBound: Bound
+    let upperBound: Bound
+}
+
+extension Range: RangeExpression, Equatable, CustomStringConvertible, CustomDebugStringConvertible {
+    var isEmpty: Bool { return lowerBound == upperBound }
+
+    func contains(_ element: Bound) -> Bool { return lowerBound <= element && element < upperBound }
+    func relative<C: Collection>(to collection: C) -> Range<Bound> where C.Index == Bound { return self }
+
+    func overlaps(_ other: Range<Bound>) -> Bool {
+        return other.lowerBound < upperBound && lowerBound < other.upperBound && !isEmpty && !other.isEmpty
+    }
+
+    func overlaps(_ other: ClosedRange<Bound>) -> Bool { return other.overlaps(self) }
+
+    func clamped(to limits: Range<Bound>) -> Range<Bound> {
+        let lower: Bound = _clamp(lowerBound, limits.lowerBound, limits.upperBound)
+        let upper: Bound = _clamp(upperBound, limits.lowerBound, limits.upperBound)
+        return Range<Bound>(lowerBound: lower, upperBound: upper)
+    }
+
+    static func == (lhs: Range<Bound>, rhs: Range<Bound>) -> Bool {
+        return lhs.lowerBound == rhs.lowerBound && lhs.upperBound == rhs.upperBound
+    }
+
+    var description: String { return _concatenate3(_describe(lowerBound), "..<", _describe(upperBound)) }
+
+    var debugDescription: String {
+        return _concatenate3("Range(", _concatenate3(_debugDescribe(lowerBound), "..<", _debugDescribe(upperBound)), ")")
+    }
+}
+
+func _clamp<T: Comparable>(_ value: T, _ lower: T, _ upper: T) -> T { return min(max(value, lower), upper) }
+
+extension Range: Hashable where Bound: Hashable {
+    func hash(into hasher: inout Hasher) {
+        lowerBound.hash(into: &hasher)
+        upperBound.hash(into: &hasher)
+    }
+}
+
+struct _RangeIterator<Bound: Strideable>: IteratorProtocol {
+    var _next: Bound
+    let _end: Bound
+
+    mutating func next() -> Bound? {
+        if _next == _end { return nil }
+        let value: Bound = _next
+        _next = value._successor()
+        return value
+    }
+}
+
+extension Range: Sequence, Collection, BidirectionalCollection, RandomAccessCollection
+where Bound: Strideable, Bound.Stride: SignedInteger {
+    typealias Element = Bound
+    typealias Index = Bound
+    typealias Iterator = _RangeIterator<Bound>
+    typealias SubSequence = Range<Bound>
+
+    init(_ other: ClosedRange<Bound>) {
+        self = Range<Bound>(lowerBound: other.lowerBound, upperBound: other.upperBound.advanced(by: 1))
+    }
+
+    func makeIterator() -> _RangeIterator<Bound> { return _RangeIterator<Bound>(_next: lowerBound, _end: upperBound) }
+
+    var startIndex: Bound { return lowerBound }
+    var endIndex: Bound { return upperBound }
+    var indices: Range<Bound> { return self }
+
+    func index(after i: Bound) -> Bound { return i.advanced(by: 1) }
+    func index(before i: Bound) -> Bound { return i.advanced(by: -1) }
+    func index(_ i: Bound, offsetBy distance: Int) -> Bound { return i.advanced(by: Bound.Stride(distance)) }
+    func distance(from start: Bound, to end: Bound) -> Int { return Int(start.distance(to: end)) }
+
+    subscript(position: Bound) -> Bound {
+        _trapIf(!contains(position), "index", "Index out of range")
+        return position
+    }
+
+    subscript(bounds: Range<Bound>) -> Range<Bound> {
+        _checkBounds(bounds)
+        return bounds
+    }
+}
+
+// MARK: Closed ranges
+
+struct ClosedRange<Bound: Comparable> {
+    let lowerBound: Bound
+    let upperBound: Bound
+}
+
+extension ClosedRange: RangeExpression, Equatable, CustomStringConvertible, CustomDebugStringConvertible {
+    var isEmpty: Bool { return false }
+
+    func contains(_ element: Bound) -> Bool { return lowerBound <= element && element <= upperBound }
+
+    func relative<C: Collection>(to collection: C) -> Range<Bound> where C.Index == Bound {
+        return Range<Bound>(lowerBound: lowerBound, upperBound: collection.index(after: upperBound))
+    }
+
+    func overlaps(_ other: ClosedRange<Bound>) -> Bool {
+        return other.lowerBound <= upperBound && lowerBound <= other.upperBound
+    }
+
+    func overlaps(_ other: Range<Bound>) -> Bool {
+        return other.lowerBound <= upperBound && lowerBound < other.upperBound && !other.isEmpty
+    }
+
+    func clamped(to limits: ClosedRange<Bound>) -> ClosedRange<Bound> {
+        let lower: Bound = _clamp(lowerBound, limits.lowerBound, limits.upperBound)
+        let upper: Bound = _clamp(upperBound, limits.lowerBound, limits.upperBound)
+        return ClosedRange<Bound>(lowerBound: lower, upperBound: upper)
+    }
+
+    static func == (lhs: ClosedRange<Bound>, rhs: ClosedRange<Bound>) -> Bool {
+        return lhs.lowerBound == rhs.lowerBound && lhs.upperBound == rhs.upperBound
+    }
+
+    var description: String { return _concatenate3(_describe(lowerBound), "...", _describe(upperBound)) }
+
+    var debugDescription: String {
+        return _concatenate3("ClosedRange(", _concatenate3(_debugDescribe(lowerBound), "...", _debugDescribe(upperBound)), ")")
+    }
+}
+
+extension ClosedRange: Hashable where Bound: Hashable {
+    func hash(into hasher: inout Hasher) {
+        lowerBound.hash(into: &hasher)
+        upperBound.hash(into: &hasher)
+    }
+}
+
+struct _ClosedRangeIterator<Bound: Strideable>: IteratorProtocol {
+    var _next: Bound
+    let _last: Bound
+    var _isDone: Bool
+
+    mutating func next() -> Bound? {
+        if _isDone { return nil }
+        let value: Bound = _next
+        if value == _last { _isDone = true } else { _next = value._successor() }
+        return value
+    }
+}
+
+extension ClosedRange: Sequence, Collection, BidirectionalCollection, RandomAccessCollection
+where Bound: Strideable, Bound.Stride: SignedInteger {
+    typealias Element = Bound
+    typealias Index = _Offset
+    typealias Iterator = _ClosedRangeIterator<Bound>
+    typealias SubSequence = Slice<ClosedRange<Bound>>
+
+    func makeIterator() -> _ClosedRangeIterator<Bound> {
+        return _ClosedRangeIterator<Bound>(_next: lowerBound, _last: upperBound, _isDone: false)
+    }
+
+    var count: Int { return Int(lowerBound.distance(to: upperBound)) + 1 }
+    var startIndex: _Offset { return _Offset(_value: 0) }
+    var endIndex: _Offset { return _Offset(_value: count) }
+
+    subscript(position: _Offset) -> Bound {
+        _checkIndex(position._value, count)
+        return lowerBound.advanced(by: Bound.Stride(position._value))
+    }
+}
+
+typealias CountableRange<Bound: Comparable> = Range<Bound>
+typealias CountableClosedRange<Bound: Comparable> = ClosedRange<Bound>
+
+// MARK: One-sided ranges
+
+struct PartialRangeUpTo<Bound: Comparable>: RangeExpression {
+    let upperBound: Bound
+
+    func contains(_ element: Bound) -> Bool { return element < upperBound }
+
+    func relative<C: Collection>(to collection: C) -> Range<Bound> where C.Index == Bound {
+        return collection.startIndex..<upperBound
+    }
+}
+
+struct PartialRangeThrough<Bound: Comparable>: RangeExpression {
+    let upperBound: Bound
+
+    func contains(_ element: Bound) -> Bool { return element <= upperBound }
+
+    func relative<C: Collection>(to collection: C) -> Range<Bound> where C.Index == Bound {
+        return collection.startIndex..<collection.index(after: upperBound)
+    }
+}
+
+struct PartialRangeFrom<Bound: Comparable>: RangeExpression {
+    let lowerBound: Bound
+
+    func contains(_ element: Bound) -> Bool { return lowerBound <= element }
+
+    func relative<C: Collection>(to collection: C) -> Range<Bound> where C.Index == Bound {
+        return lowerBound..<collection.endIndex
+    }
+}
+
+struct _CountingIterator<Bound: Strideable>: IteratorProtocol {
+    var _next: Bound
+
+    mutating func next() -> Bound? {
+        let value: Bound = _next
+        _next = value.advanced(by: 1)
+        return value
+    }
+}
+
+extension PartialRangeFrom: Sequence where Bound: Strideable, Bound.Stride: SignedInteger {
+    typealias Element = Bound
+    typealias Iterator = _CountingIterator<Bound>
+
+    func makeIterator() -> _CountingIterator<Bound> { return _CountingIterator<Bound>(_next: lowerBound) }
+}

@@ -1,0 +1,230 @@
+// `Sequence` and its eager algorithms.
+
+protocol IteratorProtocol<Element> {
+    associatedtype Element
+    mutating func next() -> Element?
+}
+
+protocol Sequence<Element> {
+    associatedtype Element
+    associatedtype Iterator: IteratorProtocol where Iterator.Element == Element
+    func makeIterator() -> Iterator
+    var underestimatedCount: Int { get }
+    /// The elements as an array. An array answers with itself.
+    func _toArray() -> [Element]
+}
+
+extension Sequence where Self: IteratorProtocol {
+    func makeIterator() -> Self { return self }
+}
+
+// MARK: Transforming
+
+extension Sequence {
+    var underestimatedCount: Int { return 0 }
+
+    func _toArray() -> [Element] {
+        var result: [Element] = Array<Element>(_capacity: underestimatedCount)
+        for element in self { result.append(element) }
+        return result
+    }
+
+    func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] {
+        var result: [T] = Array<T>(_capacity: underestimatedCount)
+        for element in self { result.append(try transform(element)) }
+        return result
+    }
+
+    func compactMap<T>(_ transform: (Element) throws -> T?) rethrows -> [T] {
+        var result: [T] = []
+        for element in self {
+            if let value = try transform(element) { result.append(value) }
+        }
+        return result
+    }
+
+    func flatMap<S: Sequence>(_ transform: (Element) throws -> S) rethrows -> [S.Element] {
+        var result: [S.Element] = []
+        for element in self { result.append(contentsOf: try transform(element)) }
+        return result
+    }
+
+    func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] {
+        var result: [Element] = []
+        for element in self {
+            if try isIncluded(element) { result.append(element) }
+        }
+        return result
+    }
+
+    func reduce<R>(_ initial: R, _ combine: (R, Element) throws -> R) rethrows -> R {
+        var result: R = initial
+        for element in self { result = try combine(result, element) }
+        return result
+    }
+
+    func reduce<R>(into initial: R, _ update: (inout R, Element) throws -> Void) rethrows -> R {
+        var result: R = initial
+        for element in self { try update(&result, element) }
+        return result
+    }
+
+    func forEach(_ body: (Element) throws -> Void) rethrows {
+        for element in self { try body(element) }
+    }
+
+    func reversed() -> [Element] {
+        var result: [Element] = _toArray()
+        result.reverse()
+        return result
+    }
+
+    func suffix(_ maxLength: Int) -> [Element] {
+        var result: [Element] = _toArray()
+        result.removeFirst(result.count &- _limit(maxLength, to: result.count))
+        return result
+    }
+
+    func dropLast(_ count: Int = 1) -> [Element] {
+        var result: [Element] = _toArray()
+        result.removeLast(_limit(count, to: result.count))
+        return result
+    }
+
+    func prefix(while predicate: (Element) throws -> Bool) rethrows -> [Element] {
+        var result: [Element] = []
+        for element in self {
+            guard try predicate(element) else { break }
+            result.append(element)
+        }
+        return result
+    }
+
+    func drop(while predicate: (Element) throws -> Bool) rethrows -> [Element] {
+        var result: [Element] = []
+        for element in self {
+            if result.isEmpty {
+                if try predicate(element) { continue }
+            }
+            result.append(element)
+        }
+        return result
+    }
+}
+
+/// A number of elements to take or drop, cut down to those that there are.
+func _limit(_ wanted: Int, to available: Int) -> Int {
+    _trapIf(wanted < 0, "precondition", "Can't take or drop a negative number of elements")
+    return _lesser(wanted, available)
+}
+
+// MARK: Searching
+
+extension Sequence {
+    func first(where predicate: (Element) throws -> Bool) rethrows -> Element? {
+        for element in self {
+            if try predicate(element) { return .some(element) }
+        }
+        return nil
+    }
+
+    func contains(where predicate: (Element) throws -> Bool) rethrows -> Bool {
+        for element in self {
+            if try predicate(element) { return true }
+        }
+        return false
+    }
+
+    func allSatisfy(_ predicate: (Element) throws -> Bool) rethrows -> Bool {
+        for element in self {
+            guard try predicate(element) else { return false }
+        }
+        return true
+    }
+
+    func count(where predicate: (Element) throws -> Bool) rethrows -> Int {
+        var total: Int = 0
+        for element in self {
+            if try predicate(element) { total &+= 1 }
+        }
+        return total
+    }
+
+    func min(by areInIncreasingOrder: (Element, Element) throws -> Bool) rethrows -> Element? {
+        var iterator: Iterator = makeIterator()
+        guard var least = iterator.next() else { return nil }
+        while let element = iterator.next() {
+            if try areInIncreasingOrder(element, least) { least = element }
+        }
+        return .some(least)
+    }
+
+    func max(by areInIncreasingOrder: (Element, Element) throws -> Bool) rethrows -> Element? {
+        var iterator: Iterator = makeIterator()
+        guard var greatest = iterator.next() else { return nil }
+        while let element = iterator.next() {
+            if try areInIncreasingOrder(greatest, element) { greatest = element }
+        }
+        return .some(greatest)
+    }
+
+    func elementsEqual<S: Sequence>(_ other: S, by areEquivalent: (Element, S.Element) throws -> Bool) rethrows -> Bool {
+        var others: S.Iterator = other.makeIterator()
+        for element in self {
+            guard let counterpart = others.next() else { return false }
+            guard try areEquivalent(element, counterpart) else { return false }
+        }
+        return others.next() == nil
+    }
+}
+
+extension Sequence where Element: Equatable {
+    func contains(_ wanted: Element) -> Bool {
+        for element in self {
+            if element == wanted { return true }
+        }
+        return false
+    }
+
+    func elementsEqual<S: Sequence>(_ other: S) -> Bool where S.Element == Element {
+        return elementsEqual(other, by: { (left: Element, right: Element) -> Bool in left == right })
+    }
+
+    func starts<S: Sequence>(with prefix: S) -> Bool where S.Element == Element {
+        var iterator: Iterator = makeIterator()
+        for wanted in prefix {
+            guard let element = iterator.next(), element == wanted else { return false }
+        }
+        return true
+    }
+}
+
+extension Sequence where Element: Comparable {
+    func min() -> Element? { return self.min(by: { (left: Element, right: Element) -> Bool in left < right }) }
+    func max() -> Element? { return self.max(by: { (left: Element, right: Element) -> Bool in left < right }) }
+
+    func lexicographicallyPrecedes<S: Sequence>(_ other: S) -> Bool where S.Element == Element {
+        var iterator: Iterator = makeIterator()
+        for right in other {
+            guard let left = iterator.next() else { return true }
+            if left < right { return true }
+            if right < left { return false }
+        }
+        return false
+    }
+}
+
+// MARK: Describing
+
+extension Sequence {
+    /// The elements as an array literal shows them.
+    var _listing: String {
+        var text: String = ""
+        var opening: String = "["
+        for element in self {
+            text.append(_concatenate(opening, _debugDescribe(element)))
+            opening = ", "
+        }
+        return text.isEmpty ? "[]" : _concatenate(text, "]")
+    }
+}

@@ -1,0 +1,174 @@
+// `Set`: a dictionary whose values take no room.
+
+struct _Present: Hashable {
+    static func == (lhs: _Present, rhs: _Present) -> Bool { return true }
+    func hash(into hasher: inout Hasher) {}
+}
+
+struct Set<Element: Hashable> {
+    var _map: [Element: _Present]
+
+    init() { _map = Dictionary<Element, _Present>() }
+}
+
+extension Set: Collection, ExpressibleByArrayLiteral {
+    typealias Index = _Offset
+    typealias Iterator = IndexingIterator<Set<Element>>
+    typealias SubSequence = Slice<Set<Element>>
+    typealias ArrayLiteralElement = Element
+
+    init(arrayLiteral elements: Element...) {
+        self.init()
+        formUnion(elements)
+    }
+
+    init<S: Sequence>(_ elements: S) where S.Element == Element {
+        self.init()
+        formUnion(elements)
+    }
+
+    init(minimumCapacity: Int) {
+        self.init()
+        reserveCapacity(minimumCapacity)
+    }
+
+    var count: Int { return _map.count }
+    var isEmpty: Bool { return _map.isEmpty }
+    var startIndex: _Offset { return _map.startIndex }
+    var endIndex: _Offset { return _map.endIndex }
+    subscript(position: _Offset) -> Element { return _map._entries[position._value].key }
+
+    func contains(_ element: Element) -> Bool { return _map._find(element) >= 0 }
+    func firstIndex(of element: Element) -> _Offset? { return _map.index(forKey: element) }
+
+    func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> Set<Element> {
+        var result: Set<Element> = Set<Element>()
+        for element in self {
+            if try isIncluded(element) { result.insert(element) }
+        }
+        return result
+    }
+
+    // MARK: Adding and removing
+
+    @discardableResult
+    mutating func insert(_ element: Element) -> (inserted: Bool, memberAfterInsert: Element) {
+        let tag: UInt64 = _HashTable.tag(of: element)
+        let position: Int = _map._find(element, tag)
+        if position >= 0 { return (inserted: false, memberAfterInsert: _map._entries._buffer.element(at: position).key) }
+        _map._add(element, tag, _Present())
+        return (inserted: true, memberAfterInsert: element)
+    }
+
+    @discardableResult
+    mutating func update(with element: Element) -> Element? {
+        let tag: UInt64 = _HashTable.tag(of: element)
+        let position: Int = _map._find(element, tag)
+        if position < 0 {
+            _map._add(element, tag, _Present())
+            return nil
+        }
+        let old: Element = _map._entries[position].key
+        _map._entries[position].key = element
+        return .some(old)
+    }
+
+    @discardableResult
+    mutating func remove(_ element: Element) -> Element? {
+        let tag: UInt64 = _HashTable.tag(of: element)
+        let position: Int = _map._find(element, tag)
+        if position < 0 { return nil }
+        return .some(_map._remove(at: position, tag).key)
+    }
+
+    @discardableResult
+    mutating func remove(at index: _Offset) -> Element { return _map.remove(at: index).key }
+
+    @discardableResult
+    mutating func removeFirst() -> Element {
+        _trapIf(isEmpty, "precondition", "Can't removeFirst from an empty Set")
+        return remove(at: startIndex)
+    }
+
+    mutating func popFirst() -> Element? {
+        if isEmpty { return nil }
+        return .some(remove(at: startIndex))
+    }
+
+    mutating func removeAll(keepingCapacity: Bool = false) { _map.removeAll(keepingCapacity: keepingCapacity) }
+    mutating func reserveCapacity(_ capacity: Int) { _map.reserveCapacity(capacity) }
+}
+
+// MARK: Algebra
+
+extension Set {
+    mutating func formUnion<S: Sequence>(_ other: S) where S.Element == Element {
+        for element in other { insert(element) }
+    }
+
+    mutating func subtract<S: Sequence>(_ other: S) where S.Element == Element {
+        for element in other { remove(element) }
+    }
+
+    mutating func formIntersection<S: Sequence>(_ other: S) where S.Element == Element { self = intersection(other) }
+
+    mutating func formSymmetricDifference<S: Sequence>(_ other: S) where S.Element == Element {
+        for element in Set<Element>(other) {
+            if remove(element) == nil { insert(element) }
+        }
+    }
+
+    func union<S: Sequence>(_ other: S) -> Set<Element> where S.Element == Element {
+        var result: Set<Element> = self
+        result.formUnion(other)
+        return result
+    }
+
+    func subtracting<S: Sequence>(_ other: S) -> Set<Element> where S.Element == Element {
+        var result: Set<Element> = self
+        result.subtract(other)
+        return result
+    }
+
+    func intersection<S: Sequence>(_ other: S) -> Set<Element> where S.Element == Element {
+        var result: Set<Element> = Set<Element>()
+        for element in other {
+            if let position = firstIndex(of: element) { result.insert(self[position]) }
+        }
+        return result
+    }
+
+    func symmetricDifference<S: Sequence>(_ other: S) -> Set<Element> where S.Element == Element {
+        var result: Set<Element> = self
+        result.formSymmetricDifference(other)
+        return result
+    }
+
+    func isSuperset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
+        return other.allSatisfy({ (element: Element) -> Bool in self.contains(element) })
+    }
+
+    func isDisjoint<S: Sequence>(with other: S) -> Bool where S.Element == Element {
+        return !other.contains(where: { (element: Element) -> Bool in self.contains(element) })
+    }
+
+    func isSubset(of other: Set<Element>) -> Bool { return other.isSuperset(of: self) }
+    func isSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element { return intersection(other).count == count }
+
+    func isStrictSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
+        return Set<Element>(other).isStrictSuperset(of: self)
+    }
+
+    func isStrictSuperset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
+        let distinct: Set<Element> = Set<Element>(other)
+        return distinct.count < count && isSuperset(of: distinct)
+    }
+}
+
+extension Set: Hashable, CustomStringConvertible, CustomDebugStringConvertible {
+    static func == (lhs: Set<Element>, rhs: Set<Element>) -> Bool { return lhs._map == rhs._map }
+    func hash(into hasher: inout Hasher) { _map.hash(into: &hasher) }
+
+    var description: String { return _listing }
+    var debugDescription: String { return _concatenate3("Set(", _listing, ")") }
+}

@@ -1,0 +1,104 @@
+// A stable merge sort that moves elements and never copies them.
+
+extension Sequence {
+    func sorted(by areInIncreasingOrder: (Element, Element) throws -> Bool) rethrows -> [Element] {
+        var result: [Element] = _toArray()
+        try result.sort(by: areInIncreasingOrder)
+        return result
+    }
+}
+
+extension Sequence where Element: Comparable {
+    func sorted() -> [Element] { return sorted(by: { (left: Element, right: Element) -> Bool in left < right }) }
+}
+
+extension MutableCollection {
+    mutating func sort(by areInIncreasingOrder: (Element, Element) throws -> Bool) rethrows {
+        var position: Index = startIndex
+        for element in try sorted(by: areInIncreasingOrder) {
+            self[position] = element
+            position = index(after: position)
+        }
+    }
+}
+
+extension MutableCollection where Element: Comparable {
+    mutating func sort() { sort(by: { (left: Element, right: Element) -> Bool in left < right }) }
+}
+
+extension Array {
+    mutating func sort(by areInIncreasingOrder: (Element, Element) throws -> Bool) rethrows {
+        if _buffer.count < 2 { return }
+        _makeUnique()
+        try _buffer.sort(by: areInIncreasingOrder)
+    }
+}
+
+extension Array where Element: Comparable {
+    mutating func sort() { sort(by: { (left: Element, right: Element) -> Bool in left < right }) }
+}
+
+extension _Buffer {
+    /// Runs are measured from the end, so the left one of a pair is never the longer, and the
+    /// scratch space is half the count.
+    func sort(by precedes: (Element, Element) throws -> Bool) rethrows {
+        let count: Int = mutableCount
+        var width: Int = count <= 20 ? count : 8
+        var end: Int = count
+        while end > 0 {
+            let start: Int = _greater(end &- width, 0)
+            try insertionSort(from: start, to: end, by: precedes)
+            end = start
+        }
+        if width == count { return }
+
+        let scratch: _Buffer<Element> = _Buffer<Element>(capacity: count / 2)
+        while width < count {
+            end = count
+            while end > width {
+                let middle: Int = end &- width
+                let start: Int = _greater(middle &- width, 0)
+                try merge(start, middle, end, through: scratch, by: precedes)
+                end = start
+            }
+            width = width &* 2
+        }
+    }
+
+    func insertionSort(from start: Int, to end: Int, by precedes: (Element, Element) throws -> Bool) rethrows {
+        var next: Int = start &+ 1
+        while next < end {
+            var index: Int = next
+            while index > start {
+                guard try precedes(mutableElement(at: index), mutableElement(at: index &- 1)) else { break }
+                exchange(index, index &- 1)
+                index &-= 1
+            }
+            next &+= 1
+        }
+    }
+
+    func merge(
+        _ start: Int, _ middle: Int, _ end: Int, through scratch: _Buffer<Element>,
+        by precedes: (Element, Element) throws -> Bool
+    ) rethrows {
+        guard try precedes(mutableElement(at: middle), mutableElement(at: middle &- 1)) else { return }
+        let leftCount: Int = middle &- start
+        scratch.move(to: 0, from: self, at: start, count: leftCount)
+        var left: Int = 0
+        var right: Int = middle
+        var target: Int = start
+        // The gap at `target` always fits what is left in `scratch`, even if `precedes` throws.
+        defer { move(to: target, from: scratch, at: left, count: leftCount &- left) }
+        while left < leftCount && right < end {
+            if try precedes(mutableElement(at: right), scratch.mutableElement(at: left)) {
+                initialize(at: target, to: take(at: right))
+                right &+= 1
+            } else {
+                initialize(at: target, to: scratch.take(at: left))
+                left &+= 1
+            }
+            target &+= 1
+        }
+    }
+}

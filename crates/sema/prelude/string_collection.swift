@@ -1,0 +1,176 @@
+// `String` and `Substring` as collections of characters.
+
+/// The ends of the grapheme clusters that start and end at a byte offset.
+@_extern("string_next_boundary") func _stringNextBoundary(_ text: String, _ offset: Int) -> Int
+@_extern("string_previous_boundary") func _stringPreviousBoundary(_ text: String, _ offset: Int) -> Int
+@_extern("string_count") func _stringCount(_ text: String, _ start: Int, _ end: Int) -> Int
+
+/// A byte offset.
+struct _StringIndex: Comparable, Hashable {
+    let _offset: Int
+
+    static func == (lhs: _StringIndex, rhs: _StringIndex) -> Bool { return lhs._offset == rhs._offset }
+    static func < (lhs: _StringIndex, rhs: _StringIndex) -> Bool { return lhs._offset < rhs._offset }
+    func hash(into hasher: inout Hasher) { _offset.hash(into: &hasher) }
+
+    func utf16Offset<S: StringProtocol>(in text: S) -> Int {
+        let whole: Substring = text._substring
+        return _stringSlice(whole._base, whole._start, _offset).utf16.count
+    }
+}
+
+extension String {
+    func _checkOffset(_ offset: Int) {
+        _trapIf(UInt(truncatingIfNeeded: offset) >= UInt(truncatingIfNeeded: _length), "index", "String index is out of bounds")
+    }
+
+    func _boundary(after offset: Int) -> Int { return _isPlain ? offset &+ 1 : _stringNextBoundary(self, offset) }
+
+    func _character(from start: Int, to end: Int) -> Character {
+        if _isPlain { return Character(_plain: _byte(at: start)) }
+        return Character(_text: _stringSlice(self, start, end))
+    }
+}
+
+struct _StringIterator: IteratorProtocol {
+    let _text: String
+    var _offset: Int
+    let _end: Int
+
+    mutating func next() -> Character? {
+        let start: Int = _offset
+        if start >= _end { return nil }
+        _offset = _text._boundary(after: start)
+        return _text._character(from: start, to: _offset)
+    }
+}
+
+extension String: StringProtocol, RangeReplaceableCollection {
+    typealias Element = Character
+    typealias Index = _StringIndex
+    typealias Iterator = _StringIterator
+    typealias SubSequence = Substring
+
+    var _string: String { return self }
+    var _substring: Substring { return Substring(_base: self, _start: 0, _end: _length) }
+
+    var isEmpty: Bool { return _length == 0 }
+    var count: Int { return _isPlain ? _length : _stringCount(self, 0, _length) }
+    var startIndex: _StringIndex { return _StringIndex(_offset: 0) }
+    var endIndex: _StringIndex { return _StringIndex(_offset: _length) }
+
+    func makeIterator() -> _StringIterator { return _StringIterator(_text: self, _offset: 0, _end: _length) }
+
+    func index(after i: _StringIndex) -> _StringIndex {
+        _checkOffset(i._offset)
+        return _StringIndex(_offset: _boundary(after: i._offset))
+    }
+
+    func index(before i: _StringIndex) -> _StringIndex {
+        _checkOffset(i._offset &- 1)
+        return _StringIndex(_offset: _isPlain ? i._offset &- 1 : _stringPreviousBoundary(self, i._offset))
+    }
+
+    func index(_ i: _StringIndex, offsetBy distance: Int) -> _StringIndex {
+        if _isPlain {
+            let offset: Int = i._offset + distance
+            _trapIf(offset < 0 || offset > _length, "index", "String index is out of bounds")
+            return _StringIndex(_offset: offset)
+        }
+        var position: _StringIndex = i
+        for _ in 0..<abs(distance) { position = distance < 0 ? index(before: position) : index(after: position) }
+        return position
+    }
+
+    func distance(from start: _StringIndex, to end: _StringIndex) -> Int {
+        if _isPlain { return end._offset &- start._offset }
+        if end < start { return -_stringCount(self, end._offset, start._offset) }
+        return _stringCount(self, start._offset, end._offset)
+    }
+
+    subscript(position: _StringIndex) -> Character {
+        _checkOffset(position._offset)
+        return _character(from: position._offset, to: _boundary(after: position._offset))
+    }
+
+    subscript(bounds: Range<_StringIndex>) -> Substring {
+        _checkBounds(bounds)
+        return Substring(_base: self, _start: bounds.lowerBound._offset, _end: bounds.upperBound._offset)
+    }
+
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<_StringIndex>, with newElements: C) where C.Element == Character {
+        _checkBounds(bounds)
+        let tail: String = _stringSlice(self, bounds.upperBound._offset, _length)
+        self = _truncated(to: bounds.lowerBound._offset)
+        for character in newElements { append(character._text) }
+        if !tail.isEmpty { append(tail) }
+    }
+
+    func filter(_ isIncluded: (Character) throws -> Bool) rethrows -> String {
+        var result: String = ""
+        for character in self {
+            if try isIncluded(character) { result.append(character._text) }
+        }
+        return result
+    }
+}
+
+/// Part of a string, which shares its storage and its indices.
+struct Substring {
+    var _base: String
+    var _start: Int
+    var _end: Int
+}
+
+extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleByStringInterpolation, CustomDebugStringConvertible {
+    typealias Element = Character
+    typealias Index = _StringIndex
+    typealias Iterator = _StringIterator
+    typealias SubSequence = Substring
+
+    init() { self = String()._substring }
+    init(_ text: String) { self = text._substring }
+    init(stringLiteral value: String) { self = value._substring }
+
+    var _string: String { return _stringSlice(_base, _start, _end) }
+    var _substring: Substring { return self }
+    var base: String { return _base }
+    var description: String { return _string }
+    var debugDescription: String { return _stringQuote(_string) }
+
+    var startIndex: _StringIndex { return _StringIndex(_offset: _start) }
+    var endIndex: _StringIndex { return _StringIndex(_offset: _end) }
+
+    func makeIterator() -> _StringIterator { return _StringIterator(_text: _base, _offset: _start, _end: _end) }
+    func index(after i: _StringIndex) -> _StringIndex { return _base.index(after: i) }
+    func index(before i: _StringIndex) -> _StringIndex { return _base.index(before: i) }
+    func index(_ i: _StringIndex, offsetBy distance: Int) -> _StringIndex { return _base.index(i, offsetBy: distance) }
+    func distance(from start: _StringIndex, to end: _StringIndex) -> Int { return _base.distance(from: start, to: end) }
+
+    subscript(position: _StringIndex) -> Character {
+        _trapIf(position._offset < _start || position._offset >= _end, "index", "Substring index is out of bounds")
+        return _base[position]
+    }
+
+    subscript(bounds: Range<_StringIndex>) -> Substring {
+        _checkBounds(bounds)
+        return Substring(_base: _base, _start: bounds.lowerBound._offset, _end: bounds.upperBound._offset)
+    }
+
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<_StringIndex>, with newElements: C) where C.Element == Character {
+        _checkBounds(bounds)
+        if newElements.isEmpty && bounds.lowerBound._offset == _start {
+            _start = bounds.upperBound._offset
+            return
+        }
+        _base = _base._truncated(to: _end)
+        _base.replaceSubrange(bounds, with: newElements)
+        _end = _base._length
+    }
+
+    func filter(_ isIncluded: (Character) throws -> Bool) rethrows -> String { return try _string.filter(isIncluded) }
+
+    static func == (lhs: Substring, rhs: Substring) -> Bool { return lhs._string == rhs._string }
+    static func < (lhs: Substring, rhs: Substring) -> Bool { return lhs._string < rhs._string }
+    func hash(into hasher: inout Hasher) { _string.hash(into: &hasher) }
+}

@@ -1,0 +1,127 @@
+// A string as UTF-8 bytes, Unicode scalars or UTF-16 units.
+
+extension StringProtocol {
+    var utf8: _UTF8View { return _UTF8View(_text: _substring) }
+    var unicodeScalars: _UnicodeScalarView { return _UnicodeScalarView(_text: _substring) }
+
+    var utf16: [UInt16] {
+        var units: [UInt16] = []
+        for scalar in unicodeScalars {
+            let beyond: Int = scalar._value &- 0x10000
+            if beyond < 0 {
+                units.append(UInt16(truncatingIfNeeded: scalar._value))
+            } else {
+                units.append(UInt16(truncatingIfNeeded: 0xD800 &+ beyond._shiftedRight(10)))
+                units.append(UInt16(truncatingIfNeeded: 0xDC00 &+ (beyond & 0x3FF)))
+            }
+        }
+        return units
+    }
+}
+
+struct _UTF8View: BidirectionalCollection, CustomStringConvertible {
+    typealias Element = UInt8
+    typealias Index = _StringIndex
+    typealias SubSequence = Slice<_UTF8View>
+    let _text: Substring
+
+    var startIndex: _StringIndex { return _text.startIndex }
+    var endIndex: _StringIndex { return _text.endIndex }
+    var description: String { return _text._string }
+
+    func index(after i: _StringIndex) -> _StringIndex { return _StringIndex(_offset: i._offset &+ 1) }
+    func index(before i: _StringIndex) -> _StringIndex { return _StringIndex(_offset: i._offset &- 1) }
+    func index(_ i: _StringIndex, offsetBy distance: Int) -> _StringIndex { return _StringIndex(_offset: i._offset + distance) }
+    func distance(from start: _StringIndex, to end: _StringIndex) -> Int { return end._offset &- start._offset }
+
+    subscript(position: _StringIndex) -> UInt8 {
+        _text._base._checkOffset(position._offset)
+        return _text._base._byte(at: position._offset)
+    }
+}
+
+struct _UnicodeScalarView: BidirectionalCollection, CustomStringConvertible {
+    typealias Element = UnicodeScalar
+    typealias Index = _StringIndex
+    typealias SubSequence = Slice<_UnicodeScalarView>
+    let _text: Substring
+
+    var startIndex: _StringIndex { return _text.startIndex }
+    var endIndex: _StringIndex { return _text.endIndex }
+    var description: String { return _text._string }
+
+    func _continuesScalar(at offset: Int) -> Bool { return _text._base._byte(at: offset) & 0xC0 == 0x80 }
+
+    func index(after i: _StringIndex) -> _StringIndex {
+        _text._base._checkOffset(i._offset)
+        var offset: Int = i._offset &+ 1
+        while offset < _text._end && _continuesScalar(at: offset) { offset &+= 1 }
+        return _StringIndex(_offset: offset)
+    }
+
+    func index(before i: _StringIndex) -> _StringIndex {
+        var offset: Int = i._offset &- 1
+        _text._base._checkOffset(offset)
+        while _continuesScalar(at: offset) { offset &-= 1 }
+        return _StringIndex(_offset: offset)
+    }
+
+    subscript(position: _StringIndex) -> UnicodeScalar {
+        _text._base._checkOffset(position._offset)
+        let byte: UInt8 = _text._base._byte(at: position._offset)
+        if byte < 0x80 { return UnicodeScalar(byte) }
+        return UnicodeScalar(_value: _stringScalar(_text._base, position._offset))
+    }
+}
+
+// MARK: Decoding
+
+enum UTF8 {}
+
+extension String {
+    typealias UTF8View = _UTF8View
+    typealias UnicodeScalarView = _UnicodeScalarView
+
+    init(_ scalars: _UnicodeScalarView) { self = scalars._text._string }
+
+    init<C: Collection>(decoding bytes: C, as encoding: UTF8.Type) where C.Element == UInt8 {
+        self = ""
+        var scalar: Int = 0
+        var missing: Int = 0
+        for unit in bytes {
+            let byte: Int = Int(unit)
+            if missing > 0 && byte & 0xC0 == 0x80 {
+                scalar = scalar._shiftedLeft(6) | (byte & 0x3F)
+                missing &-= 1
+            } else {
+                if missing > 0 { append(_stringFromScalar(-1)) }
+                missing = _continuationCount(after: byte)
+                scalar = byte < 0x80 ? byte : missing == 0 ? -1 : byte & (0x3F >> missing)
+            }
+            if missing == 0 { append(_stringFromScalar(scalar)) }
+        }
+        if missing > 0 { append(_stringFromScalar(-1)) }
+    }
+
+    init(_utf16 units: [UInt16]) {
+        self = ""
+        var high: Int = 0
+        for unit in units {
+            let value: Int = Int(unit)
+            if value & 0xFC00 == 0xD800 {
+                high = value & 0x3FF
+            } else if value & 0xFC00 == 0xDC00 {
+                append(_stringFromScalar(0x10000 &+ high._shiftedLeft(10) &+ (value & 0x3FF)))
+            } else {
+                append(_stringFromScalar(value))
+            }
+        }
+    }
+}
+
+/// How many bytes follow the first one of a UTF-8 sequence.
+func _continuationCount(after byte: Int) -> Int {
+    if byte < 0xC2 || byte > 0xF4 { return 0 }
+    if byte < 0xE0 { return 1 }
+    return byte < 0xF0 ? 2 : 3
+}
