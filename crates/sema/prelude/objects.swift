@@ -78,3 +78,10 @@ struct Unmanaged<Instance: AnyObject> {
 
     func release() { _unmanagedRelease(_value) }
 }
+
+func == (lhs: Any.Type?, rhs: Any.Type?) -> Bool {
+    guard let left = lhs, let right = rhs else { return lhs == nil && rhs == nil }
+    return _address(of: left) == _address(of: right)
+}
+
+func != (lhs: Any.Type?, rhs: Any.Type?) -> Bool { return !(lhs == rhs) }
