@@ -1,0 +1,208 @@
+//! Declarations: which may stand where, and variables and functions.
+
+use super::{Parsed, Parser};
+use crate::Diagnostic;
+use crate::ast::{
+    Body, Decl, DeclKind, Fixity, FuncDecl, Ident, InitDecl, Modifiers, Mutability, NominalKind, Signature,
+    SubscriptDecl, TypeExpr, VarBinding, VarDecl,
+};
+use crate::token::{Kw, Tok};
+
+use super::signature::Labels;
+
+/// What a declaration stands in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Container {
+    File,
+    Block,
+    Nominal(NominalKind),
+    Extension,
+}
+
+impl Container {
+    pub(super) const PROTOCOL: Container = Container::Nominal(NominalKind::Protocol);
+
+    fn is_type(self) -> bool {
+        matches!(self, Container::Nominal(_) | Container::Extension)
+    }
+}
+
+impl Parser<'_> {
+    /// `None` for an operator or precedence group, which is in the operator table already.
+    pub(super) fn declaration(&mut self, container: Container) -> Parsed<Option<Decl>> {
+        let attributes = self.attributes()?;
+        let start = self.token.start;
+        let modifiers = self.modifiers()?;
+        let keyword = self.declaration_keyword(container)?;
+        self.check_placement(keyword, &modifiers, container);
+        let keyword_span = self.span();
+        self.bump();
+        let kind = match keyword {
+            Kw::Let => DeclKind::Var(self.variable(Mutability::Let)?),
+            Kw::Var => DeclKind::Var(self.variable(Mutability::Var)?),
+            Kw::Func => DeclKind::Func(self.function(&modifiers, container)?),
+            Kw::Init => DeclKind::Init(self.initializer(container)?),
+            Kw::Deinit => DeclKind::Deinit(self.body("'deinit'")?),
+            Kw::Subscript => DeclKind::Subscript(self.subscript()?),
+            Kw::Class => DeclKind::Nominal(self.nominal(NominalKind::Class)?),
+            Kw::Struct => DeclKind::Nominal(self.nominal(NominalKind::Struct)?),
+            Kw::Enum => DeclKind::Nominal(self.nominal(NominalKind::Enum)?),
+            Kw::Protocol => DeclKind::Nominal(self.nominal(NominalKind::Protocol)?),
+            Kw::Extension => DeclKind::Extension(self.extension()?),
+            Kw::Case => DeclKind::Cases(self.separated_by_commas(Self::enum_case)?),
+            Kw::Typealias => DeclKind::TypeAlias(self.type_alias()?),
+            Kw::Associatedtype => DeclKind::AssociatedType(self.associated_type()?),
+            Kw::Import => DeclKind::Import(self.import()?),
+            Kw::Operator if modifiers.fixity.is_none() => {
+                return Err(self.error(keyword_span, "an operator must be declared 'prefix', 'postfix' or 'infix'"));
+            }
+            Kw::Operator => return self.operator_declaration().map(|_| None),
+            _ => return self.precedence_group().map(|_| None),
+        };
+        Ok(Some(Decl { attributes, modifiers, kind, span: self.span_from(start) }))
+    }
+
+    fn declaration_keyword(&mut self, container: Container) -> Parsed<Kw> {
+        let (text, span) = (self.text(), self.span());
+        Err(match self.token.kind {
+            Tok::Keyword(keyword) if keyword.starts_declaration() => return Ok(keyword),
+            Tok::Ident if text == "actor" => {
+                self.unsupported(span, "'actor'", "use a class that guards its state with 'NSLock' or a serial queue")
+            }
+            Tok::Ident if text == "macro" => self.unsupported(span, "a macro", "use a function"),
+            Tok::Pound => {
+                self.unsupported(span, &format!("the macro '{text}'"), "write out the code that it stands for")
+            }
+            Tok::Error => super::Reported,
+            _ => {
+                let error = Diagnostic::error(span, format!("expected a declaration, found '{text}'"));
+                let hint = "members start with 'var', 'let' or 'func'; statements belong inside a function";
+                self.report(if container.is_type() { error.with_hint(hint) } else { error })
+            }
+        })
+    }
+
+    fn check_placement(&mut self, keyword: Kw, modifiers: &Modifiers, container: Container) {
+        let (is_allowed, place) = match keyword {
+            Kw::Deinit => (container == Container::Nominal(NominalKind::Class), "in the body of a class"),
+            Kw::Case => (container == Container::Nominal(NominalKind::Enum), "in the body of an enum"),
+            Kw::Associatedtype => (container == Container::PROTOCOL, "in a protocol"),
+            Kw::Init | Kw::Subscript => (container.is_type(), "in a type"),
+            Kw::Import | Kw::Extension | Kw::Operator | Kw::Precedencegroup => {
+                (container == Container::File, "at file scope")
+            }
+            _ => (true, ""),
+        };
+        if !is_allowed {
+            let error = Diagnostic::error(self.span(), format!("'{}' may only be declared {place}", self.text()));
+            self.report(match keyword {
+                Kw::Deinit => error.with_hint("only class instances are counted, so only they have a moment of death"),
+                Kw::Init if container == Container::Block => {
+                    error.with_hint("to call another initialiser, write 'self.init'")
+                }
+                _ => error,
+            });
+        } else if (modifiers.is_static || modifiers.is_class) && !container.is_type() {
+            self.error(self.span(), "static members may only be declared in a type");
+        } else if (modifiers.access.is_some() || modifiers.setter_access.is_some()) && container == Container::Block {
+            self.error(self.span(), "a local declaration cannot have an access modifier");
+        }
+    }
+
+    fn import(&mut self) -> Parsed<Ident> {
+        self.bump_if(matches!(self.token.kind, Tok::Keyword(_)) && !self.token.starts_line());
+        let module = self.ident("a module name")?;
+        while self.bump_if(self.at_on_line(Tok::Dot)) {
+            self.ident("a name after '.'")?;
+        }
+        Ok(module)
+    }
+
+    fn variable(&mut self, mutability: Mutability) -> Parsed<VarDecl> {
+        let mut bindings = self.separated_by_commas(|p| p.var_binding(mutability))?;
+        let mut shared_type: Option<&TypeExpr> = None;
+        for binding in bindings.iter_mut().rev() {
+            match (&binding.ty, &binding.value) {
+                (_, Some(_)) => shared_type = None,
+                (None, None) => binding.ty = shared_type.cloned(),
+                (Some(_), None) => shared_type = binding.ty.as_ref(),
+            }
+        }
+        Ok(VarDecl { mutability, bindings })
+    }
+
+    fn var_binding(&mut self, mutability: Mutability) -> Parsed<VarBinding> {
+        let start = self.token.start;
+        let pattern = self.binding_pattern(mutability)?;
+        let ty = self.after(Tok::Colon, Self::ty)?;
+        let value = self.after(Tok::Equals, Self::expr)?;
+        let mut accessors = Vec::new();
+        if self.at(Tok::LBrace) {
+            if mutability == Mutability::Let {
+                let error = Diagnostic::error(self.span(), "a 'let' cannot be computed or observed");
+                self.report(error.with_hint("declare it with 'var'"));
+            } else if ty.is_none() && value.is_none() {
+                self.error(pattern.span, "a computed property must have an explicit type");
+            } else if value.is_some() && !self.at_observers() {
+                self.error(self.span(), "a variable with a getter cannot have an initial value");
+            }
+            accessors = self.accessors()?;
+        }
+        Ok(VarBinding { pattern, ty, value, accessors, span: self.span_from(start) })
+    }
+
+    fn function(&mut self, modifiers: &Modifiers, container: Container) -> Parsed<FuncDecl> {
+        let is_operator = matches!(self.token.kind, Tok::Operator(_));
+        let name = if is_operator { self.operator_function_name(modifiers) } else { self.ident("a function name")? };
+        let signature = self.signature(if is_operator { Labels::Never } else { Labels::ByDefault })?;
+        let body = self.optional_body("the function", container)?;
+        Ok(FuncDecl { name, is_operator, signature, body })
+    }
+
+    fn operator_function_name(&mut self, modifiers: &Modifiers) -> Ident {
+        // In `func ==<T>(…)` the last `<` opens the generic parameters.
+        let text = self.text();
+        let has_generics = text.len() > 1 && text.ends_with('<') && self.peek(1).kind == Tok::Ident;
+        self.eat_operator_prefix(if has_generics { &text[..text.len() - 1] } else { text });
+        let operator = self.ident_of(self.previous);
+        let is_declared = self.operators.is_declared(operator.name, modifiers.fixity.unwrap_or(Fixity::Infix));
+        if !is_declared && !self.is_prelude() {
+            let error =
+                Diagnostic::error(operator.span, "operator implementation without matching operator declaration");
+            let hint =
+                format!("declare 'infix operator {}', or mark the function 'prefix' or 'postfix'", operator.name);
+            self.report(error.with_hint(hint));
+        }
+        operator
+    }
+
+    fn initializer(&mut self, container: Container) -> Parsed<InitDecl> {
+        let is_failable = self.eat(Tok::PostfixQuestion) || self.eat(Tok::PostfixBang) || self.eat(Tok::Question);
+        let signature = self.signature(Labels::ByDefault)?;
+        if let Some(result) = &signature.result {
+            self.error(result.span, "an initialiser cannot have a result type");
+        }
+        Ok(InitDecl { is_failable, signature, body: self.optional_body("'init'", container)? })
+    }
+
+    fn subscript(&mut self) -> Parsed<SubscriptDecl> {
+        let signature @ Signature { result: Some(_), .. } = self.signature(Labels::WhenSpelled)? else {
+            return Err(self.expected("'->' and the subscript's element type"));
+        };
+        let is_builtin = self.is_prelude() && !self.at(Tok::LBrace);
+        Ok(SubscriptDecl { signature, accessors: if is_builtin { Vec::new() } else { self.accessors()? } })
+    }
+
+    /// Requirements have no body, and the prelude's builtins need none.
+    fn optional_body(&mut self, owner: &str, container: Container) -> Parsed<Option<Body>> {
+        let is_requirement = container == Container::PROTOCOL;
+        if !self.at(Tok::LBrace) && (is_requirement || self.is_prelude()) {
+            return Ok(None);
+        }
+        if is_requirement {
+            let error = Diagnostic::error(self.span(), "a protocol requirement cannot have a body");
+            self.report(error.with_hint("put the default implementation in an extension of the protocol"));
+        }
+        self.body(owner).map(Some)
+    }
+}

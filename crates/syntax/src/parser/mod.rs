@@ -1,0 +1,177 @@
+//! Tokens to a syntax tree, by recursive descent.
+//!
+//! A rule that fails reports why and returns [`Reported`]. The enclosing list of statements or
+//! members then drops that item and resumes at the next (see `recovery`).
+
+mod accessors;
+mod closure;
+mod cursor;
+mod decl;
+mod expr;
+mod modifiers;
+mod nominal;
+mod operator_decl;
+mod pattern;
+mod postfix;
+mod primary;
+mod recovery;
+mod signature;
+mod stmt;
+mod ty;
+
+use std::borrow::Cow;
+
+use crate::ast::{Block, Body, SourceFile};
+use crate::lexer::Lexer;
+use crate::operators::{self, Operators};
+use crate::token::{Tok, Token};
+use crate::{Diagnostic, FileId, MAX_CHAIN, MAX_NESTING, Parse, Span, directives};
+use closure::AnonymousParams;
+use decl::Container;
+
+/// Stands for an error that is already among the diagnostics.
+#[derive(Debug)]
+struct Reported;
+
+type Parsed<T> = Result<T, Reported>;
+
+pub(crate) struct Parser<'s> {
+    lexer: Lexer<'s>,
+    /// The index of `token` among the lexer's tokens.
+    index: usize,
+    /// The current token, less what has been split off its front, as one `>` is from `>>`.
+    token: Token,
+    previous: Token,
+    operators: Cow<'static, Operators>,
+    lazy: Option<Lazy>,
+    anonymous_params: AnonymousParams,
+    nesting: u32,
+    /// The height of the tallest chain finished within the current one.
+    chain_height: u32,
+    has_given_up: bool,
+}
+
+/// A lazy parser lexes only a little past the next `{`, so that it can skip a body unlexed.
+#[derive(Clone, Copy)]
+struct Lazy {
+    source: &'static str,
+    last_brace: Option<usize>,
+}
+
+impl<'s> Parser<'s> {
+    pub fn eager(source: &'s str, file: FileId) -> Parser<'s> {
+        let fits_spans = u32::try_from(source.len()).is_ok();
+        let mut lexer = Lexer::new(if fits_spans { source } else { "" }, file, 0);
+        if !fits_spans {
+            lexer.diagnostics.push(Diagnostic::error(Span::new(file, 0, 0), "the file is larger than 4 GiB"));
+        }
+        lexer.lex_to_end();
+        directives::apply(&mut lexer);
+        let mut parser = Parser::new(lexer, None);
+        parser.refuse_deep_brackets();
+        parser.declare_operators();
+        parser
+    }
+
+    pub fn lazy(source: &'static str, file: FileId) -> Parser<'s> {
+        let mut lexer = Lexer::new(source, file, 0);
+        let last_brace = lexer.lex_past_brace();
+        Parser::new(lexer, Some(Lazy { source, last_brace }))
+    }
+
+    /// Parses a body that a lazy parser skipped.
+    pub fn deferred_body(source: &'s str, span: Span) -> Block {
+        let mut lexer = Lexer::new(&source[..span.end as usize], span.file, span.start as usize);
+        lexer.lex_to_end();
+        Parser::new(lexer, None).block("a body").unwrap_or(Block { statements: Vec::new(), span })
+    }
+
+    fn new(lexer: Lexer<'s>, lazy: Option<Lazy>) -> Parser<'s> {
+        let token = lexer.tokens[0];
+        Parser {
+            lexer,
+            index: 0,
+            token,
+            previous: Token { kind: Tok::Semicolon, end: token.start, ..token },
+            operators: Cow::Borrowed(&operators::STANDARD),
+            lazy,
+            anonymous_params: AnonymousParams::OutsideClosure,
+            nesting: 0,
+            chain_height: 0,
+            has_given_up: false,
+        }
+    }
+
+    pub fn source_file(mut self) -> Parse {
+        let mut statements = self.statements(Container::File);
+        while !self.at(Tok::Eof) && !self.has_given_up {
+            self.skip_extra_brace();
+            statements.append(&mut self.statements(Container::File));
+        }
+        let span = Span::new(self.lexer.file, 0, self.lexer.source.len() as u32);
+        let diagnostics = recovery::one_error_a_line(self.lexer.diagnostics, self.lexer.source);
+        Parse { file: SourceFile { statements, span }, diagnostics }
+    }
+
+    /// The body of a function or accessor, which a lazy parser skips.
+    fn body(&mut self, owner: &str) -> Parsed<Body> {
+        if let Some(Lazy { source, .. }) = self.lazy
+            && self.at(Tok::LBrace)
+            && self.anonymous_params == AnonymousParams::OutsideClosure
+        {
+            let span = self.skip_braces_unlexed();
+            return Ok(Body::deferred(source, span));
+        }
+        let (block, _) = self.with_anonymous_params(AnonymousParams::OutsideClosure, |p| p.block(owner))?;
+        Ok(block.into())
+    }
+
+    /// Refuses deep brackets before any lookahead has to scan them.
+    fn refuse_deep_brackets(&mut self) {
+        let mut depth = 0_u32;
+        let too_deep = self.lexer.tokens.iter().find(|token| {
+            depth = (depth + u32::from(token.kind.opens_group())).saturating_sub(token.kind.closes_group().into());
+            depth > MAX_NESTING
+        });
+        if let Some(&token) = too_deep {
+            self.give_up_on_nesting(self.span_of(token));
+        }
+    }
+
+    /// Runs a rule that may lead back to itself.
+    fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.nesting > MAX_NESTING {
+            return Err(self.give_up_on_nesting(self.span()));
+        }
+        self.nesting += 1;
+        let result = rule(self);
+        self.nesting -= 1;
+        result
+    }
+
+    fn give_up_on_nesting(&mut self, span: Span) -> Reported {
+        let error = Diagnostic::error(span, format!("code is nested more than {MAX_NESTING} levels deep"));
+        self.give_up(error.with_hint("move the inner part into a function or a variable"))
+    }
+
+    /// Runs a rule that loops, and calls [`Parser::add_link`] whenever the tree grows taller.
+    fn chain<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let outer_height = std::mem::take(&mut self.chain_height);
+        let result = rule(self);
+        self.chain_height = self.chain_height.max(outer_height);
+        result
+    }
+
+    fn add_link(&mut self) -> Parsed<()> {
+        self.chain_height += 1;
+        if self.chain_height <= MAX_CHAIN {
+            return Ok(());
+        }
+        let message = format!("this chain of operators, calls or branches has more than {MAX_CHAIN} links");
+        Err(self.give_up(Diagnostic::error(self.span(), message).with_hint("split it into several statements")))
+    }
+
+    fn is_prelude(&self) -> bool {
+        self.lexer.file.is_prelude()
+    }
+}

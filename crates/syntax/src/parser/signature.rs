@@ -1,0 +1,109 @@
+//! Signatures: generic parameters, parameters, effects and `where` clauses.
+
+use super::{Parsed, Parser};
+use crate::Diagnostic;
+use crate::ast::{Effect, GenericParam, Generics, Ident, Param, Requirement, RequirementKind, Signature};
+use crate::token::{Kw, Tok};
+
+/// When a parameter has an argument label.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Labels {
+    ByDefault,
+    /// Only when it is written before the name, as in subscripts.
+    WhenSpelled,
+    /// As in operators.
+    Never,
+}
+
+impl Parser<'_> {
+    pub(super) fn signature(&mut self, labels: Labels) -> Parsed<Signature> {
+        let generic_params = self.generic_params()?;
+        if !self.at(Tok::LParen) {
+            return Err(self.expected("'(' to start the parameter list"));
+        }
+        let params = self.list(Tok::RParen, |p| p.param(labels))?;
+        let effect = self.effect()?;
+        let result = self.after(Tok::Arrow, Self::ty)?;
+        if self.at_keyword(Kw::Throws) || self.at_keyword(Kw::Rethrows) {
+            return Err(self.error(self.span(), format!("'{}' must come before '->'", self.text())));
+        }
+        if result.is_none() && self.at(Tok::Colon) {
+            return Err(self.expected("'->' before the result type"));
+        }
+        let generics = Generics { params: generic_params, requirements: self.where_clause()? };
+        Ok(Signature { generics, params, effect, result })
+    }
+
+    fn param(&mut self, labels: Labels) -> Parsed<Param> {
+        if self.at(Tok::At) {
+            let construct = "a result builder or property wrapper on a parameter";
+            return Err(self.unsupported(self.span(), construct, "pass a plain value or closure"));
+        }
+        if self.at_keyword(Kw::Inout) {
+            let error = Diagnostic::error(self.span(), "'inout' belongs before the parameter's type");
+            return Err(self.report(error.with_hint("write 'name: inout Type'")));
+        }
+        if !self.token.kind.is_label() {
+            return Err(self.expected("a parameter name"));
+        }
+        let first = self.bump_ident();
+        let second = self.token.kind.is_label().then(|| self.bump_ident());
+        let has_label = labels == Labels::ByDefault || (labels == Labels::WhenSpelled && second.is_some());
+        let label = (has_label && first.name != "_").then_some(first.name);
+        self.expect(Tok::Colon, "':' and a type after the parameter's name")?;
+        let ty = self.param_type()?;
+        let default = self.after(Tok::Equals, Self::expr)?;
+        Ok(Param { label, name: second.unwrap_or(first), ty, default, span: self.span_from(first.span.start) })
+    }
+
+    /// A name or `_`.
+    pub(super) fn param_name(&mut self) -> Parsed<Ident> {
+        if self.at(Tok::Underscore) { Ok(self.bump_ident()) } else { self.ident("a parameter name") }
+    }
+
+    pub(super) fn effect(&mut self) -> Parsed<Effect> {
+        if self.at_word("async") && !self.token.starts_line() {
+            return Err(self.unsupported_concurrency(self.span(), "'async'"));
+        }
+        if self.eat_keyword(Kw::Rethrows) {
+            return Ok(Effect::Rethrows);
+        }
+        if !self.eat_keyword(Kw::Throws) {
+            return Ok(Effect::None);
+        }
+        if self.at_on_line(Tok::LParen) {
+            self.unsupported(
+                self.span_of(self.previous),
+                "typed 'throws'",
+                "write plain 'throws', or return a 'Result'",
+            );
+            self.skip_group();
+        }
+        Ok(Effect::Throws)
+    }
+
+    pub(super) fn generic_params(&mut self) -> Parsed<Vec<GenericParam>> {
+        self.in_angle_brackets(|p| {
+            if p.at_word("each") && p.peek(1).kind == Tok::Ident {
+                return Err(p.unsupported_pack());
+            }
+            Ok(GenericParam { name: p.ident("a generic parameter name")?, bound: p.after(Tok::Colon, Self::ty)? })
+        })
+    }
+
+    pub(super) fn where_clause(&mut self) -> Parsed<Vec<Requirement>> {
+        Ok(self.after(Tok::Keyword(Kw::Where), |p| p.separated_by_commas(Self::requirement))?.unwrap_or_default())
+    }
+
+    fn requirement(&mut self) -> Parsed<Requirement> {
+        let subject = self.ty()?;
+        let kind = if self.eat(Tok::Colon) {
+            RequirementKind::Conforms
+        } else if self.eat_operator_prefix("==") {
+            RequirementKind::SameType
+        } else {
+            return Err(self.expected("':' or '==' in the requirement"));
+        };
+        Ok(Requirement { kind, subject, constraint: self.ty()? })
+    }
+}
