@@ -1,0 +1,225 @@
+//! Rust functions that a program may call.
+//!
+//! Arguments and results travel as words in the caller's [`Context`], so one calling convention serves every signature.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Bytes, Context, Site, Stop, TrapKind};
+
+/// The most words that an extern or an exported function takes, and the most that it gives.
+pub const MAX_WORDS: usize = 32;
+
+/// Named Rust functions. The compiler checks each signature against the program's declaration.
+///
+/// ```
+/// use arclight_runtime::{Context, Externs, Stop, TrapKind};
+///
+/// let mut externs = Externs::standard();
+/// externs.define("div_mod", |_: &mut Context, a: i64, b: i64| match b {
+///     0 => Err(Stop::trap(TrapKind::Divide, format!("cannot divide {a} by zero"))),
+///     _ => Ok((a / b, a % b)),
+/// });
+/// assert_eq!(externs.get("div_mod").unwrap().results.len(), 2);
+/// ```
+#[derive(Clone, Default)]
+pub struct Externs(FxHashMap<String, Extern>);
+
+impl Externs {
+    /// The functions that Arclight's own prelude calls.
+    pub fn standard() -> Self {
+        let mut externs = Self::default();
+        crate::library::register(&mut externs);
+        crate::threads::register(&mut externs);
+        externs
+    }
+
+    /// Adds or replaces a function of the form `Fn(&mut Context, A, B, ..) -> Result<R, Stop>`, whose arguments and
+    /// result are [`Words`]. A panic in it becomes a trap.
+    pub fn define<Args: Words, F: ExternFn<Args>>(&mut self, name: &str, function: F) {
+        let (mut params, mut results) = (Vec::new(), Vec::new());
+        Args::kinds(&mut params);
+        F::Output::kinds(&mut results);
+        assert!(params.len().max(results.len()) <= MAX_WORDS, "`{name}` has too many arguments or results");
+        let code = shim::<Args, F> as *const () as usize;
+        self.0.insert(name.to_owned(), Extern { params, results, code, function: Arc::new(function) });
+    }
+
+    /// The function with this name.
+    pub fn get(&self, name: &str) -> Option<&Extern> {
+        self.0.get(name)
+    }
+}
+
+/// A registered function.
+#[derive(Clone)]
+pub struct Extern {
+    /// What it takes.
+    pub params: Vec<WordKind>,
+    /// What it gives.
+    pub results: Vec<WordKind>,
+    code: usize,
+    function: Arc<dyn Any + Send + Sync>,
+}
+
+impl Extern {
+    /// The address of a C function that takes the context, the frame pointer, the site and [`Extern::state`].
+    pub fn code(&self) -> usize {
+        self.code
+    }
+
+    /// The address of what the function captured. It is valid while a clone of this value lives.
+    pub fn state(&self) -> usize {
+        Arc::as_ptr(&self.function).cast::<()>() as usize
+    }
+}
+
+extern "C" fn shim<Args: Words, F: ExternFn<Args>>(context: &mut Context, frame: usize, site: Site, function: &F) {
+    context.serve(frame, site, |context| {
+        let arguments = Args::read(&mut Reader(context.words.iter()));
+        let results = catch_unwind(AssertUnwindSafe(|| function.call(context, arguments))).map_err(panic_trap)??;
+        results.write(&mut Writer(context.words.iter_mut()));
+        Ok(())
+    });
+}
+
+#[cold]
+pub(crate) fn panic_trap(payload: Box<dyn Any + Send>) -> Stop {
+    let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    Stop::trap(TrapKind::Fatal, format!("a host function panicked: {}", text.unwrap_or("no message")))
+}
+
+/// A Rust function or closure that can be an extern; see [`Externs::define`].
+pub trait ExternFn<Args>: Send + Sync + 'static {
+    /// What it gives when it does not end the run.
+    type Output: Words;
+
+    /// Calls it.
+    fn call(&self, context: &mut Context, arguments: Args) -> Result<Self::Output, Stop>;
+}
+
+/// What one word holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum WordKind {
+    Bool,
+    I8,
+    I16,
+    I32,
+    I64,
+    F32,
+    F64,
+    Reference,
+    Address,
+}
+
+/// A Rust value that stands for a run of flattened IR values. A struct can delegate to the tuple of its fields.
+pub trait Words: Sized {
+    /// Appends the kind of each word.
+    fn kinds(kinds: &mut Vec<WordKind>);
+    /// Takes the value from the next arguments.
+    fn read(reader: &mut Reader<'_>) -> Self;
+    /// Gives the value as the next results.
+    fn write(self, writer: &mut Writer<'_>);
+}
+
+/// The arguments that have not been read yet.
+pub struct Reader<'a>(std::slice::Iter<'a, u64>);
+
+/// The results that have not been written yet.
+pub struct Writer<'a>(std::slice::IterMut<'a, u64>);
+
+/// Any reference, as its bare word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reference(pub i64);
+
+/// An `inout` argument. A record's parts are in order, each at its natural alignment, as in a `repr(C)` struct.
+pub struct Address<T>(usize, PhantomData<*mut T>);
+
+impl<T> Address<T> {
+    /// The memory, which is the callee's until it returns.
+    pub fn as_ptr(&self) -> *mut T {
+        self.0 as *mut T
+    }
+}
+
+macro_rules! one_word {
+    ($($ty:ty $(where $generic:ident)?: $kind:ident, $from_word:expr, $to_word:expr;)*) => {$(
+        impl$(<$generic>)? Words for $ty {
+            fn kinds(kinds: &mut Vec<WordKind>) {
+                kinds.push(WordKind::$kind);
+            }
+
+            #[inline]
+            fn read(reader: &mut Reader<'_>) -> Self {
+                let from_word: fn(u64) -> Self = $from_word;
+                from_word(*reader.0.next().expect("signatures are checked"))
+            }
+
+            #[inline]
+            fn write(self, writer: &mut Writer<'_>) {
+                let to_word: fn(Self) -> u64 = $to_word;
+                *writer.0.next().expect("signatures are checked") = to_word(self);
+            }
+        }
+    )*};
+}
+
+one_word! {
+    bool: Bool, |word| word != 0, u64::from;
+    u8: I8, |word| word as u8, u64::from;
+    i8: I8, |word| word as i8, |value| value as u64;
+    u16: I16, |word| word as u16, u64::from;
+    i16: I16, |word| word as i16, |value| value as u64;
+    u32: I32, |word| word as u32, u64::from;
+    i32: I32, |word| word as i32, |value| value as u64;
+    u64: I64, |word| word, |value| value;
+    i64: I64, u64::cast_signed, i64::cast_unsigned;
+    usize: I64, |word| word as usize, |value| value as u64;
+    f32: F32, |word| f32::from_bits(word as u32), |value| value.to_bits().into();
+    f64: F64, f64::from_bits, f64::to_bits;
+    Bytes: Reference, Bytes::from_bits, Bytes::bits;
+    Reference: Reference, |word| Reference(word as i64), |value| value.0 as u64;
+    Address<T> where T: Address, |word| Address(word as usize, PhantomData), |value| value.0 as u64;
+}
+
+macro_rules! tuples {
+    ($(($($part:ident)*))*) => {$(
+        #[allow(non_snake_case, unused_variables, clippy::unused_unit)]
+        impl<$($part: Words),*> Words for ($($part,)*) {
+            fn kinds(kinds: &mut Vec<WordKind>) {
+                $($part::kinds(kinds);)*
+            }
+
+            #[inline]
+            fn read(reader: &mut Reader<'_>) -> Self {
+                ($($part::read(reader),)*)
+            }
+
+            #[inline]
+            fn write(self, writer: &mut Writer<'_>) {
+                let ($($part,)*) = self;
+                $($part.write(writer);)*
+            }
+        }
+
+        #[allow(non_snake_case)]
+        impl<Function, Output: Words, $($part),*> ExternFn<($($part,)*)> for Function
+        where
+            Function: Fn(&mut Context, $($part),*) -> Result<Output, Stop> + Send + Sync + 'static,
+        {
+            type Output = Output;
+
+            #[inline]
+            fn call(&self, context: &mut Context, ($($part,)*): ($($part,)*)) -> Result<Output, Stop> {
+                self(context, $($part),*)
+            }
+        }
+    )*};
+}
+
+tuples! { () (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F) (A B C D E F G) (A B C D E F G H) }

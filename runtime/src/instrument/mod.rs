@@ -1,0 +1,15 @@
+//! What an instrumented run watches: counts, events, misuse of freed memory, and the heap at the end.
+
+mod checks;
+mod event;
+mod hooks;
+mod recorder;
+mod shadow;
+mod snapshot;
+mod tally;
+
+pub use event::{Event, EventKind, ObjectId, Observer, Owner, Place, State};
+pub(crate) use recorder::Recorder;
+pub use snapshot::{HeapEdge, HeapObject, Snapshot};
+pub use tally::{ClassCount, Counts, SiteCount};
+pub(crate) use tally::{Tallies, Totals};

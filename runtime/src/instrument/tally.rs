@@ -1,0 +1,120 @@
+//! How often each counting instruction ran, and for which of the user's instructions.
+
+use rustc_hash::FxHashMap;
+
+use super::snapshot::for_each_object;
+use crate::abi::header;
+use crate::image::Image;
+use crate::run::Run;
+use crate::{Context, Site};
+
+/// What a run counted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Each counting instruction, heap allocation and extern that did something, in order of site.
+    pub sites: Vec<SiteCount>,
+    /// The classes that have live objects on the heap at the end.
+    pub live_at_exit: Vec<ClassCount>,
+}
+
+/// What one instruction did for one of the user's instructions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SiteCount {
+    /// The instruction.
+    pub site: Site,
+    /// The same if it is the user's, and otherwise the user's instruction that called into the library.
+    pub user_site: Site,
+    /// How often it ran, on nil too. Zero for the call of an extern.
+    pub executed: u64,
+    /// How often it raised the strong count of an object that is not immortal.
+    pub increments: u64,
+    /// How many objects it allocated on the heap.
+    pub allocations: u64,
+}
+
+/// A number of objects of one class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClassCount {
+    /// The front end's number for the class.
+    pub class: u32,
+    /// How many.
+    pub objects: u64,
+}
+
+impl Counts {
+    /// Every increment of a real object's strong count, whatever caused it.
+    pub fn increments(&self) -> u64 {
+        self.sites.iter().map(|site| site.increments).sum()
+    }
+
+    /// Every heap allocation of an object.
+    pub fn allocations(&self) -> u64 {
+        self.sites.iter().map(|site| site.allocations).sum()
+    }
+
+    pub(crate) fn collect(run: &Run<'_>) -> Self {
+        let mut sites: Vec<_> = run.totals.lock().0.values().copied().collect();
+        sites.sort_unstable_by_key(|count| (count.site, count.user_site));
+        let mut live: Vec<_> =
+            run.image.classes.iter().map(|class| ClassCount { class: class.id, objects: 0 }).collect();
+        for_each_object(run, |object| {
+            live[object.class_number()].objects += u64::from(header::is_live(object.header().get()));
+        });
+        live.retain(|count| count.objects > 0);
+        Self { sites, live_at_exit: live }
+    }
+}
+
+/// Counts by site and user's site.
+#[derive(Default)]
+pub(crate) struct Totals(FxHashMap<(Site, Site), SiteCount>);
+
+impl Totals {
+    fn add(&mut self, count: SiteCount) {
+        if count.executed + count.increments + count.allocations > 0 {
+            let SiteCount { site, user_site, .. } = count;
+            let total = self.0.entry((site, user_site)).or_insert(SiteCount { site, user_site, ..Default::default() });
+            total.executed += count.executed;
+            total.increments += count.increments;
+            total.allocations += count.allocations;
+        }
+    }
+}
+
+/// One thread's counts. A site mostly runs for the same user's site as last time, which needs no hashing.
+pub(crate) struct Tallies {
+    latest: Vec<SiteCount>,
+    earlier: Totals,
+}
+
+impl Tallies {
+    pub fn new(image: &Image) -> Self {
+        let sites = if image.instrumentation.counts { image.site_count as u32 } else { 0 };
+        let latest = (0..sites).map(|site| SiteCount { site: Site(site), ..Default::default() }).collect();
+        Self { latest, earlier: Totals::default() }
+    }
+
+    #[inline]
+    pub fn at(&mut self, site: Site, user_site: Site) -> &mut SiteCount {
+        let count = &mut self.latest[site.0 as usize];
+        if count.user_site != user_site {
+            self.earlier.add(std::mem::replace(count, SiteCount { site, user_site, ..Default::default() }));
+        }
+        count
+    }
+
+    pub fn add_to(self, totals: &mut Totals) {
+        self.latest.into_iter().chain(self.earlier.0.into_values()).for_each(|count| totals.add(count));
+    }
+}
+
+impl Context {
+    /// Counts one execution of the current instruction.
+    #[inline]
+    pub(crate) fn tally(&mut self) -> &mut Self {
+        if self.instrumentation.counts && self.site != Site::NONE {
+            self.tallies.at(self.site, self.user_site).executed += 1;
+        }
+        self
+    }
+}

@@ -1,0 +1,5 @@
+//! The externs that Arclight's prelude calls.
+
+use crate::Externs;
+
+pub(crate) fn register(_externs: &mut Externs) {}

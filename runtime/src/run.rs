@@ -1,0 +1,148 @@
+//! One run of a program, from its environment to its outcome.
+
+use std::io::{BufRead, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::Mutex;
+
+use crate::abi::{STOP_FLAG, WORD, context};
+use crate::heap::{Heap, out_of_memory};
+use crate::image::Image;
+use crate::instrument::{Recorder, Totals};
+use crate::io::{Input, Output};
+use crate::stack::Stack;
+use crate::threads::Threads;
+use crate::{Context, Counts, Ending, Fault, Observer, Snapshot};
+
+/// What a run takes from its host.
+pub struct Environment<'a> {
+    /// Where the program's output goes.
+    pub output: &'a mut (dyn Write + Send),
+    /// Whether each write reaches `output` at once, as a terminal wants. Otherwise it is buffered.
+    pub eager_output: bool,
+    /// The program's standard input; empty if absent.
+    pub input: Option<&'a mut (dyn BufRead + Send)>,
+    /// The program's command-line arguments, its own name first.
+    pub arguments: Vec<String>,
+    /// Two runs with one seed draw the same random numbers.
+    pub seed: u64,
+    /// The most bytes that the heap may take. The default is three quarters of the machine's memory.
+    pub max_heap: Option<usize>,
+    /// Who hears the events of a program that was compiled to send them.
+    pub observer: Option<&'a mut dyn Observer>,
+}
+
+impl<'a> Environment<'a> {
+    /// Buffered output, no input, no arguments and a random seed.
+    pub fn new(output: &'a mut (dyn Write + Send)) -> Self {
+        Self {
+            output,
+            eager_output: false,
+            input: None,
+            arguments: Vec::new(),
+            seed: fastrand::u64(..),
+            max_heap: None,
+            observer: None,
+        }
+    }
+}
+
+/// What happened in a run. `T` describes a trap.
+#[derive(Clone, Debug)]
+pub struct Outcome<T> {
+    /// How it ended. All its output has been written.
+    pub ending: Ending<T>,
+    /// What it counted, if it was compiled to.
+    pub counts: Option<Counts>,
+    /// Its heap at the end, if it was compiled to keep one.
+    pub snapshot: Option<Snapshot>,
+}
+
+/// What the threads of one run share.
+pub(crate) struct Run<'a> {
+    pub image: &'a Image,
+    /// The address of this run's copy of the image's data.
+    pub data: usize,
+    pub heap: Heap,
+    pub output: Mutex<Output<'a>>,
+    pub input: Mutex<Input<'a>>,
+    pub arguments: Vec<String>,
+    pub seed: u64,
+    pub recorder: Mutex<Recorder<'a>>,
+    pub totals: Mutex<Totals>,
+    pub threads: Threads,
+    ending: Mutex<Option<Ending<Fault>>>,
+}
+
+/// Calls `code` with fresh globals and an empty heap, and waits for every thread to stop.
+///
+/// # Safety
+///
+/// `code` was generated for `image`. It is a C function that takes `arguments` from the context's words, and leaves
+/// `result_count` results there.
+pub unsafe fn run(
+    image: &Image,
+    code: usize,
+    arguments: &[u64],
+    result_count: usize,
+    environment: Environment<'_>,
+) -> Outcome<Fault> {
+    let Ok(stack) = Stack::new(image.unchecked_stack, context::INLINE_DATA + image.data.len() * WORD) else {
+        return Outcome { ending: *out_of_memory().0, counts: None, snapshot: None };
+    };
+    let data = stack.top + context::INLINE_DATA;
+    // SAFETY: the stack was made with room for the data there.
+    unsafe { (data as *mut u64).copy_from_nonoverlapping(image.data.as_ptr(), image.data.len()) };
+    let run = Run {
+        image,
+        data,
+        heap: Heap::new(environment.max_heap),
+        output: Mutex::new(Output::new(environment.output, environment.eager_output)),
+        input: Mutex::new(environment.input.map(|input| input as _)),
+        arguments: environment.arguments,
+        seed: environment.seed,
+        recorder: Mutex::new(Recorder::new(image, data, environment.observer.map(|observer| observer as _))),
+        totals: Mutex::default(),
+        threads: Threads::default(),
+        ending: Mutex::new(None),
+    };
+    Context::with(&run, &stack, 0, |context| {
+        context.words[..arguments.len()].copy_from_slice(arguments);
+        // SAFETY: the caller vouches for the code.
+        unsafe { context.call(code) };
+        run.end(Ending::Returned(context.words[..result_count].to_vec()));
+    });
+    run.threads.join();
+    run.outcome()
+}
+
+impl Run<'_> {
+    /// Tells every thread to stop. The first ending stands.
+    pub fn end(&self, ending: Ending<Fault>) {
+        self.ending.lock().get_or_insert(ending);
+        self.stop_flag().store(1, Ordering::Release);
+        self.threads.wake_all();
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.stop_flag().load(Ordering::Acquire) != 0
+    }
+
+    fn stop_flag(&self) -> &AtomicU64 {
+        // SAFETY: the data outlives the run, and this word of it is only accessed atomically.
+        unsafe { AtomicU64::from_ptr((self.data + STOP_FLAG) as *mut u64) }
+    }
+
+    fn outcome(&self) -> Outcome<Fault> {
+        let ending = match (self.ending.lock().take().expect("the run has ended"), self.output.lock().flush()) {
+            (Ending::Returned(_) | Ending::Exited(_), Err(error)) => Ending::OutputFailed(error.kind()),
+            (ending, _) => ending,
+        };
+        let instrumentation = self.image.instrumentation;
+        Outcome {
+            ending,
+            counts: instrumentation.counts.then(|| Counts::collect(self)),
+            snapshot: instrumentation.snapshot.then(|| Snapshot::take(self)),
+        }
+    }
+}
