@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use strum::{EnumString, IntoStaticStr};
 
 use crate::op::choices;
-use crate::{Block, Elision, Inst, Name, Op, Ownership, Param, Remark, Signature, Span, Type, Value};
+use crate::{Block, Comparison, Inst, Name, Op, Ownership, Remark, Signature, Span, Type, Value};
 
 /// A short list of values.
 pub type Values = SmallVec<[Value; 4]>;
@@ -34,8 +34,6 @@ pub struct Function {
     pub lenders: FxHashMap<Value, Values>,
     /// Why each counting operation is there.
     pub remarks: FxHashMap<Inst, Remark>,
-    /// The counting that optimisation removed.
-    pub elisions: Vec<Elision>,
 }
 
 choices! {
@@ -137,7 +135,6 @@ impl Function {
             values: PrimaryMap::new(),
             lenders: FxHashMap::default(),
             remarks: FxHashMap::default(),
-            elisions: Vec::new(),
         };
         let entry = function.add_block();
         for &param in &signature.params {
@@ -204,53 +201,29 @@ impl Function {
         self.order.iter().flat_map(|&block| &self.blocks[block].insts).map(|&inst| (inst, &self.insts[inst]))
     }
 
-    /// Appends an empty block to the body.
-    pub fn add_block(&mut self) -> Block {
-        let block = self.blocks.push(BlockData::default());
-        self.order.push(block);
-        block
-    }
-
-    /// Appends a parameter to `block`.
-    pub fn add_param(&mut self, block: Block, Param { ty, ownership }: Param) -> Value {
-        let value = self.values.push(ValueData { ty, ownership, def: Def::Param(block), name: None });
-        self.blocks[block].params.push(value);
-        value
-    }
-
-    /// Makes an instruction that is in no block yet. Its counted results are owned, unless they are constants.
-    pub fn make_inst(&mut self, op: Op, args: &[Value], result_types: &[Type], span: Span) -> Inst {
-        let inst = self.insts.next_key();
-        let result = |&ty: &Type| {
-            let ownership = match op {
-                Op::Const(_) | Op::Convert(_) => Ownership::Trivial,
-                Op::StaticRef(_) | Op::StringLiteral(_) => Ownership::Guaranteed,
-                _ => Param::owned(ty).ownership,
-            };
-            self.values.push(ValueData { ty, ownership, def: Def::Result(inst), name: None })
-        };
-        let results = result_types.iter().map(result).collect();
-        self.insts.push(InstData { op, args: args.into(), results, edges: Vec::new(), span })
-    }
-
     /// The first result of `inst`.
     pub fn result(&self, inst: Inst) -> Value {
         self.insts[inst].results[0]
     }
 
-    /// Replaces every operand in the body that is a key of `replacements`, following chains of replacements.
-    pub fn replace_values(&mut self, replacements: &FxHashMap<Value, Value>) {
-        if replacements.is_empty() {
-            return;
+    /// The owned values that keep `value` alive: itself, or its lenders.
+    pub fn sources(&self, value: Value) -> Values {
+        match self.ownership(value) {
+            Ownership::Owned => Values::from_slice(&[value]),
+            _ => self.lenders.get(&value).cloned().unwrap_or_default(),
         }
-        for &block in &self.order {
-            for &inst in &self.blocks[block].insts {
-                for operand in self.insts[inst].operands_mut() {
-                    while let Some(&replacement) = replacements.get(operand) {
-                        *operand = replacement;
-                    }
-                }
+    }
+
+    /// The reference that the branch ending `block` has shown to be no object when it takes its `index`th edge.
+    pub fn nil_on_edge(&self, block: Block, index: usize) -> Option<Value> {
+        let branch = &self.insts[self.terminator(block)];
+        let test = self.def_inst(*branch.args.first().filter(|_| branch.op == Op::CondBr)?)?;
+        match (test.op, index, &test.args[..]) {
+            (Op::IsObject, 1, &[reference]) => Some(reference),
+            (Op::Compare(Comparison::Eq), 0, &[a, b]) | (Op::Compare(Comparison::Ne), 1, &[a, b]) => {
+                self.constant(b).and(Some(a)).or(self.constant(a).and(Some(b)))
             }
+            _ => None,
         }
     }
 }

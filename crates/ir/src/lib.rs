@@ -9,12 +9,15 @@
 
 pub mod analysis;
 mod builder;
+mod edit;
 mod entities;
 mod function;
 mod module;
 mod op;
 mod remark;
+pub mod text;
 mod types;
+mod verify;
 
 pub use builder::Builder;
 pub use entities::*;
@@ -22,4 +25,6 @@ pub use function::*;
 pub use module::*;
 pub use op::*;
 pub use remark::*;
+pub use text::{ParseError, parse};
 pub use types::*;
+pub use verify::{VerifyError, verify, verify_function};

@@ -6,8 +6,8 @@ use strum::{EnumString, IntoStaticStr};
 
 use crate::op::choices;
 use crate::{
-    ClassId, ExternId, FieldId, FuncId, Function, GlobalId, Layout, LayoutId, Name, Op, RefType, SelectorId, Signature,
-    Span, StringId, Type,
+    ClassId, Elision, ExternId, FieldId, FuncId, Function, GlobalId, Layout, LayoutId, Name, Op, Ownership, SelectorId,
+    Signature, Span, StringId, Type,
 };
 
 /// A whole program. Names are unique within each table, and may hold any text.
@@ -33,6 +33,8 @@ pub struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
     /// The functions that the host may call. They keep their signatures. A program starts in the one named `main`.
     pub exports: Vec<FuncId>,
+    /// The counting that optimisation removed. It is kept by source position, since inlining moves code about.
+    pub elisions: Vec<Elision>,
     strings: PrimaryMap<StringId, Name>,
     string_ids: FxHashMap<Name, StringId>,
     slot_ids: FxHashMap<Type, LayoutId>,
@@ -178,6 +180,7 @@ impl Module {
             externs: PrimaryMap::new(),
             functions: PrimaryMap::new(),
             exports: Vec::new(),
+            elisions: Vec::new(),
             strings: PrimaryMap::new(),
             string_ids: FxHashMap::default(),
             slot_ids: FxHashMap::default(),
@@ -201,7 +204,7 @@ impl Module {
 
     /// The layout of one slot that holds a `ty`.
     pub fn slot(&mut self, ty: Type) -> LayoutId {
-        let ty = ty.reference().map_or(ty, |reference| Type::Ref(RefType { nullable: true, ..reference }));
+        let ty = ty.or_nil();
         *self.slot_ids.entry(ty).or_insert_with(|| self.layouts.push(Layout::Slot(ty)))
     }
 
@@ -273,6 +276,32 @@ impl Module {
             Op::ClassMethod(selector) => Some(&self.selectors[selector].signature),
             Op::ApplyExtern(callee) => Some(&self.externs[callee].signature),
             _ => None,
+        }
+    }
+
+    /// Whether an instruction takes over the count of its `index`th operand, not counting those on edges.
+    pub fn consumes(&self, function: &Function, op: Op, index: usize) -> bool {
+        match op {
+            Op::Init | Op::Assign | Op::BeginCow(_) | Op::MoveValue | Op::DestroyValue => index == 0,
+            Op::Return => function.signature.results[index].ownership == Ownership::Owned,
+            _ => self.callee_signature(op).is_some_and(|callee| callee.params[index].ownership == Ownership::Owned),
+        }
+    }
+
+    /// Lends one function for editing beside the rest of the module, where it has no body meanwhile.
+    pub fn edit<T>(&mut self, id: FuncId, edit: impl FnOnce(&Self, &mut Function) -> T) -> T {
+        let original = &mut self.functions[id];
+        let stand_in = Function::new(original.name.clone(), original.signature.clone(), original.span);
+        let mut function = std::mem::replace(original, stand_in);
+        let outcome = edit(self, &mut function);
+        self.functions[id] = function;
+        outcome
+    }
+
+    /// Calls [`Module::edit`] on each function.
+    pub fn edit_all(&mut self, mut edit: impl FnMut(&Self, &mut Function)) {
+        for id in self.functions.keys() {
+            self.edit(id, &mut edit);
         }
     }
 

@@ -99,6 +99,8 @@ pub enum Op {
     // Lifetimes.
     /// `= reference`: a use that does nothing, so the value lives at least until here. Uncounted form only.
     EndLifetime,
+    /// `same = reference`, which holds a count of its own from here on. Uncounted form only.
+    MoveValue,
     /// `= object`: a retain that the program itself asks for.
     ManualRetain,
     /// `= object`: a release that the program itself asks for.

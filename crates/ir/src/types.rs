@@ -63,6 +63,11 @@ impl Type {
         Self::Ref(RefType { class, strength: Strength::Strong, nullable: true })
     }
 
+    /// This type, allowing nil if it is a reference.
+    pub fn or_nil(self) -> Self {
+        self.reference().map_or(self, |reference| Self::Ref(RefType { nullable: true, ..reference }))
+    }
+
     /// The reference type, if this is one.
     pub fn reference(self) -> Option<RefType> {
         if let Self::Ref(reference) = self { Some(reference) } else { None }

@@ -1,0 +1,87 @@
+//! Checks that a module follows the rules of its form.
+//!
+//! In every form:
+//! - class hierarchies have no cycles, buffers begin with their count and capacity, and deinits and methods have the
+//!   signatures that their callers expect;
+//! - each block ends in its only terminator, no edge leads to the entry, and each block can reach a return or a trap;
+//! - each value is defined once, in a place that dominates its uses;
+//! - operands and results have the types that their instruction needs, and only references are owned or guaranteed;
+//! - addresses are never stored, returned or passed along an edge;
+//! - each instruction belongs to the form.
+//!
+//! In the counted form also:
+//! - each owned value is consumed exactly once on every path that returns, and is not used afterwards;
+//! - no guaranteed value is consumed, or used after one of its lenders was.
+
+mod declarations;
+mod ownership;
+mod structure;
+mod types;
+
+use crate::analysis::Cfg;
+use crate::text::FunctionText;
+use crate::{Form, FuncId, Function, Inst, Module, Span};
+
+/// A broken rule.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct VerifyError {
+    /// The function that breaks it, unless a declaration does.
+    pub function: Option<FuncId>,
+    /// The instruction that breaks it.
+    pub inst: Option<Inst>,
+    /// The source position of that instruction or function.
+    pub span: Span,
+    /// The rule, with the function's name and the instruction's text.
+    pub message: String,
+}
+
+/// A rule that one function breaks.
+struct Fault {
+    inst: Option<Inst>,
+    rule: String,
+}
+
+impl Fault {
+    fn at(inst: Inst, rule: impl Into<String>) -> Self {
+        Self { inst: Some(inst), rule: rule.into() }
+    }
+}
+
+/// Checks all of `module`.
+pub fn verify(module: &Module) -> Result<(), VerifyError> {
+    declarations::check(module).map_err(|message| VerifyError {
+        function: None,
+        inst: None,
+        span: Span::LIBRARY,
+        message,
+    })?;
+    module.functions.iter().try_for_each(|(id, function)| {
+        verify_function(module, function, module.form).map_err(|error| VerifyError { function: Some(id), ..error })
+    })
+}
+
+/// Checks one function against the rules of `form`, and against the declarations of `module`.
+pub fn verify_function(module: &Module, function: &Function, form: Form) -> Result<(), VerifyError> {
+    let error = |fault: Fault, text: Option<String>| VerifyError {
+        function: None,
+        inst: fault.inst,
+        span: fault.inst.map_or(function.span, |inst| function.insts[inst].span),
+        message: format!(
+            "in `{}`: {}{}",
+            function.name,
+            fault.rule,
+            text.map(|text| format!(": `{text}`")).unwrap_or_default()
+        ),
+    };
+    structure::check_blocks(function).map_err(|fault| error(fault, None))?;
+
+    let cfg = Cfg::new(function);
+    let checked = structure::check_flow(function, &cfg)
+        .and_then(|()| types::check(module, function, &cfg, form))
+        .and_then(|()| if form == Form::Counted { ownership::check(module, function, &cfg) } else { Ok(()) });
+    checked.map_err(|fault| {
+        let text = fault.inst.map(|inst| FunctionText::new(module, function).inst(inst));
+        error(fault, text)
+    })
+}
