@@ -1,1 +1,41 @@
-//! Inserts and elides reference counting in Arclight's ownership IR.
+//! Inserts reference counting into ownership IR, and leaves out all that it can prove needless.
+//!
+//! In the uncounted form an object lives while a slot holds it, or a value that refers to it has a use ahead. Counting
+//! only has to implement that rule, so the work falls in two:
+//!
+//! - The passes in [`elide`] decide which values need a count of their own, and how soon they may give it up. Each
+//!   argues either that an object is *anchored* by another reference, or that its death is *silent*.
+//! - Insertion then places the copies and destroys that those decisions leave, and lowers them to retains and releases.
+//!   With no decisions made, it gives naive counting.
+//!
+//! ```
+//! let mut module = arclight_ir::parse(
+//!     "air 1 uncounted
+//!      class $Node {
+//!        field next: $Node?
+//!      }
+//!      export @isLast
+//!      func @isLast(%node: $Node) -> (bool) {
+//!        %slot = ref_element_addr %node, $Node.next
+//!        %next = load %slot
+//!        %more = is_object %next
+//!        return %more
+//!      }",
+//! )?;
+//! let mut naive = module.clone();
+//! arclight_arc::count_naively(&mut naive, &Default::default());
+//! assert!(naive.to_string().contains("strong_retain %next"));
+//!
+//! arclight_arc::count_optimally(&mut module, &Default::default());
+//! assert!(!module.to_string().contains("strong_retain"));
+//! # Ok::<(), arclight_ir::ParseError>(())
+//! ```
+
+pub mod elide;
+pub mod facts;
+mod insert;
+mod notes;
+mod pipeline;
+
+pub use notes::Notes;
+pub use pipeline::{Options, PASSES, Pipeline, count_naively, count_optimally};

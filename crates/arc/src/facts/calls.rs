@@ -1,0 +1,72 @@
+//! The call graph. A closure is an object and calling it is a method call, so its targets are known like any others.
+
+use arclight_ir::*;
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use itertools::Itertools;
+
+use super::Classes;
+use super::graph::{self, Edges};
+
+/// Who may call whom.
+pub struct CallGraph {
+    /// The functions in groups that may call each other, callees before callers.
+    pub components: Vec<Vec<FuncId>>,
+    implementations: SecondaryMap<SelectorId, Vec<FuncId>>,
+    recursive: EntitySet<FuncId>,
+    pinned: EntitySet<FuncId>,
+}
+
+impl CallGraph {
+    pub(super) fn new(module: &Module, classes: &Classes) -> Self {
+        let mut implementations = SecondaryMap::<SelectorId, Vec<FuncId>>::new();
+        for class in classes.instances(ClassId::ANY).iter().flat_map(|&class| module.ancestry(class)).unique() {
+            module.classes[class].methods.iter().for_each(|&(selector, method)| implementations[selector].push(method));
+        }
+
+        // Selectors are nodes too, after the functions, so that edges do not multiply as calls times targets.
+        let function_count = module.functions.len();
+        let callee = |op| match op {
+            Op::Apply(callee) => Some(callee.index()),
+            Op::ClassMethod(selector) => Some(function_count + selector.index()),
+            _ => None,
+        };
+        let calls =
+            module.functions.values().map(|function| function.body().filter_map(|(_, data)| callee(data.op)).collect());
+        let dispatches = module
+            .selectors
+            .keys()
+            .map(|selector| implementations[selector].iter().map(|method| method.index()).collect());
+        let edges: Edges = calls.chain(dispatches).collect();
+
+        let (mut components, mut recursive) = (Vec::new(), EntitySet::new());
+        for nodes in graph::components(&edges) {
+            let functions = nodes.iter().copied().filter(|&node| node < function_count).map(FuncId::new).collect_vec();
+            if nodes.len() > 1 || edges[nodes[0]].contains(&nodes[0]) {
+                recursive.extend(functions.iter().copied());
+            }
+            components.extend((!functions.is_empty()).then_some(functions));
+        }
+
+        let mut pinned = EntitySet::new();
+        pinned.extend(module.exports.iter().copied());
+        for class in module.classes.values() {
+            pinned.extend(class.methods.iter().map(|method| method.1).chain(class.deinit));
+        }
+        Self { components, implementations, recursive, pinned }
+    }
+
+    /// The functions that `selector` may call, on any receiver.
+    pub fn implementations(&self, selector: SelectorId) -> &[FuncId] {
+        &self.implementations[selector]
+    }
+
+    /// Whether `function` may call itself, directly or not.
+    pub fn is_recursive(&self, function: FuncId) -> bool {
+        self.recursive.contains(function)
+    }
+
+    /// Whether anything but `apply` may call `function`, so that its signature cannot change.
+    pub fn is_pinned(&self, function: FuncId) -> bool {
+        self.pinned.contains(function)
+    }
+}

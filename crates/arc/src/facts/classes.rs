@@ -1,0 +1,131 @@
+//! The closed class hierarchy, and what a reference of each type can keep alive.
+
+use std::cell::OnceCell;
+
+use arclight_ir::*;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
+use super::graph::{self, Edges};
+
+/// Facts about types. A *type* here is a class with its subclasses, or a union with its members.
+pub struct Classes {
+    /// For each type, the classes that the program makes instances of.
+    instances: SecondaryMap<ClassId, Vec<ClassId>>,
+    /// For each type, the types of the strong references that its instances hold.
+    holds: Edges,
+    held_by: Edges,
+    holders: Vec<OnceCell<FixedBitSet>>,
+    /// The types that can keep alive an object whose death or count the program can observe.
+    observable: FixedBitSet,
+    /// The types that can keep alive an object that is copied on write.
+    copy_on_write: FixedBitSet,
+}
+
+impl Classes {
+    pub(super) fn new(module: &Module) -> Self {
+        let uses = Uses::of(module);
+        let mut instances = SecondaryMap::<ClassId, Vec<ClassId>>::new();
+        let mut holds = vec![Vec::new(); module.classes.len()];
+        for &class in uses.instantiated.iter().sorted().dedup() {
+            let layouts = module.all_fields(class).into_iter().map(|field| module.fields[field].layout);
+            let leaves = layouts.chain(module.classes[class].element).flat_map(|layout| module.leaves(layout));
+            let held: Vec<_> = leaves.filter_map(Type::strong_class).map(ClassId::index).unique().collect();
+            for supertype in module.supertypes(class) {
+                instances[supertype].push(class);
+                holds[supertype.index()].extend(&held);
+            }
+        }
+
+        let held_by = graph::reversed(&holds);
+        let holding = |types: &[ClassId]| holders_of(&instances, &held_by, module, types);
+        let with_deinit = module.classes.iter().filter(|(_, class)| class.deinit.is_some()).map(|(id, _)| id);
+        let observable = holding(&with_deinit.chain(uses.watched).collect_vec());
+        let copy_on_write = holding(&uses.copied_on_write);
+        let holders = vec![OnceCell::new(); holds.len()];
+        Self { instances, holds, held_by, holders, observable, copy_on_write }
+    }
+
+    /// The exact classes that an object of type `class` may have.
+    pub fn instances(&self, class: ClassId) -> &[ClassId] {
+        &self.instances[class]
+    }
+
+    /// The functions that `selector` may call on an object of type `class`.
+    pub fn targets(&self, module: &Module, class: ClassId, selector: SelectorId) -> Vec<FuncId> {
+        self.instances(class).iter().filter_map(|&exact| module.method(exact, selector)).unique().collect()
+    }
+
+    /// Whether nothing that a reference of this type can keep alive has a deinit, is the target of a weaker
+    /// reference, or has its count or address looked at. Such a reference may be released at any time after its last use.
+    pub fn is_silent(&self, class: ClassId) -> bool {
+        !self.observable.contains(class.index())
+    }
+
+    /// Whether keeping a reference of this type for longer might make a write copy a buffer.
+    pub fn may_share_buffer(&self, class: ClassId) -> bool {
+        self.copy_on_write.contains(class.index())
+    }
+
+    /// Whether a reference of type `holder` may be, or keep alive, an object of type `held`.
+    pub fn may_hold(&self, module: &Module, holder: ClassId, held: ClassId) -> bool {
+        let holders =
+            self.holders[held.index()].get_or_init(|| holders_of(&self.instances, &self.held_by, module, &[held]));
+        holders.contains(holder.index())
+    }
+
+    /// The types of the strong references that an object of type `class` may hold directly.
+    pub(super) fn held_types(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        self.holds[class.index()].iter().map(|&held| ClassId::new(held))
+    }
+}
+
+/// The types whose references may be, or keep alive, an object of one of `types`.
+fn holders_of(
+    instances: &SecondaryMap<ClassId, Vec<ClassId>>,
+    held_by: &Edges,
+    module: &Module,
+    types: &[ClassId],
+) -> FixedBitSet {
+    let exact = types.iter().unique().flat_map(|&class| &instances[class]).unique();
+    graph::reachable(held_by, exact.flat_map(|&class| module.supertypes(class)).map(ClassId::index))
+}
+
+/// What the program's instructions do with each type.
+struct Uses {
+    instantiated: Vec<ClassId>,
+    /// Types whose death or count the program can see without a deinit.
+    watched: Vec<ClassId>,
+    copied_on_write: Vec<ClassId>,
+}
+
+impl Uses {
+    fn of(module: &Module) -> Self {
+        // The runtime makes string bytes, and appends to them in place.
+        let mut uses =
+            Self { instantiated: vec![ClassId::BYTES], watched: Vec::new(), copied_on_write: vec![ClassId::BYTES] };
+        for function in module.functions.values() {
+            for (_, data) in function.body() {
+                let operand_class = || {
+                    let ty = function.ty(data.args[0]);
+                    ty.pointee().and_then(|slot| module.slot_type(slot)).unwrap_or(ty).strong_class()
+                };
+                match data.op {
+                    Op::AllocRef(class, _) | Op::StaticRef(class) => uses.instantiated.push(class),
+                    Op::Weaken | Op::ManualRetain | Op::ManualRelease => uses.watched.extend(operand_class()),
+                    Op::IsUnique(Uniqueness::Observed) | Op::BeginCow(Uniqueness::Observed) => {
+                        uses.watched.extend(operand_class())
+                    }
+                    Op::IsUnique(_) | Op::BeginCow(_) => uses.copied_on_write.extend(operand_class()),
+                    // An early death would let a new object take an address that is still in use as an identity.
+                    Op::Convert(Conversion::RefToBits) => {
+                        uses.watched.extend(operand_class().filter(|&class| class != ClassId::BYTES))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        uses
+    }
+}

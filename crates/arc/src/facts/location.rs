@@ -1,0 +1,171 @@
+//! Names for memory. Two slots can be the same only if their locations are equal.
+
+use arclight_ir::*;
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+/// A variable, or one field or element of all the objects of a class at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Root {
+    /// What the function's address parameter with this index points at. Exclusivity keeps it apart from the others.
+    Param(u32),
+    /// The function's stack slot at this address.
+    Stack(Value),
+    /// A global.
+    Global(GlobalId),
+    /// This field of any object.
+    Field(FieldId),
+    /// Any element of any buffer of this class.
+    Element(ClassId),
+}
+
+impl Root {
+    /// Whether other functions know this memory by the same name.
+    pub fn is_shared(self) -> bool {
+        !matches!(self, Self::Param(_) | Self::Stack(_))
+    }
+}
+
+/// One slot within a root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Location {
+    /// The variable, field or element.
+    pub root: Root,
+    /// The slot's index among the root's leaves.
+    pub leaf: u32,
+    /// The type of the strong reference in the slot, if it holds one.
+    pub holds: Option<ClassId>,
+}
+
+impl Location {
+    /// The slot at `address`, or the first slot of the record there.
+    pub fn of(module: &Module, function: &Function, address: Value) -> Self {
+        let pointee = |address| function.ty(address).pointee().expect("an address");
+        let (mut outer, mut leaf) = (address, 0);
+        let root = loop {
+            let Some(data) = function.def_inst(outer) else {
+                let index = function.params().iter().position(|&param| param == outer);
+                break Root::Param(index.expect("only the entry block takes addresses") as u32);
+            };
+            match data.op {
+                Op::GlobalAddr(global) => break Root::Global(global),
+                Op::RefElementAddr(field, _) => break Root::Field(field),
+                Op::TailAddr(class, _) => break Root::Element(class),
+                Op::StructElementAddr(index) => {
+                    outer = data.args[0];
+                    let earlier = &module.parts(pointee(outer))[..index as usize];
+                    leaf += earlier.iter().map(|part| leaf_count(module, part.1)).sum::<u32>();
+                }
+                _ => break Root::Stack(outer),
+            }
+        };
+        Self { root, leaf, holds: module.slot_type(pointee(address)).and_then(Type::strong_class) }
+    }
+
+    /// Every slot at `address`.
+    pub fn all_of(module: &Module, function: &Function, address: Value) -> impl Iterator<Item = Self> + use<> {
+        let first = Self::of(module, function, address);
+        let leaves = module.leaves(function.ty(address).pointee().expect("an address"));
+        (first.leaf..).zip(leaves).map(move |(leaf, ty)| Self { leaf, holds: ty.strong_class(), ..first })
+    }
+
+    /// This location of a callee, as a caller that passes `args` knows it.
+    pub fn in_caller(self, module: &Module, caller: &Function, args: &[Value]) -> Self {
+        let Root::Param(index) = self.root else { return self };
+        let argument = Self::of(module, caller, args[index as usize]);
+        Self { root: argument.root, leaf: argument.leaf + self.leaf, ..self }
+    }
+
+    /// Whether the front end has promised that the slot at `address` cannot change while its object is held.
+    pub fn is_immutable(function: &Function, mut address: Value) -> bool {
+        while let Some(data) = function.def_inst(address) {
+            match data.op {
+                Op::StructElementAddr(_) => address = data.args[0],
+                op => {
+                    return matches!(
+                        op,
+                        Op::RefElementAddr(_, Mutability::Immutable) | Op::TailAddr(_, Mutability::Immutable)
+                    );
+                }
+            }
+        }
+        false
+    }
+}
+
+fn leaf_count(module: &Module, layout: LayoutId) -> u32 {
+    match &module.layouts[layout] {
+        Layout::Slot(_) => 1,
+        Layout::Record { parts, .. } => parts.iter().map(|part| leaf_count(module, part.1)).sum(),
+    }
+}
+
+/// Past this many shared locations a set stands for all of them, which keeps the facts linear in size.
+const LARGEST_SET: usize = 400;
+
+/// A set of locations, which may have been widened to include every shared one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LocationSet {
+    /// Sorted, so the function's own locations come first.
+    listed: SmallVec<[Location; 2]>,
+    all_shared: bool,
+}
+
+impl LocationSet {
+    /// Every location that functions share.
+    pub fn all_shared() -> Self {
+        Self { listed: SmallVec::new(), all_shared: true }
+    }
+
+    /// Whether the set is empty.
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty() && !self.all_shared
+    }
+
+    /// Whether the set has every shared location, besides those that it lists.
+    pub fn has_all_shared(&self) -> bool {
+        self.all_shared
+    }
+
+    /// The locations that the set names one by one.
+    pub fn listed(&self) -> &[Location] {
+        &self.listed
+    }
+
+    /// Whether `location` is in the set.
+    pub fn contains(&self, location: Location) -> bool {
+        (self.all_shared && location.root.is_shared()) || self.listed.binary_search(&location).is_ok()
+    }
+
+    /// Adds all of `other`, and tells whether that changed anything.
+    pub fn absorb(&mut self, other: &Self) -> bool {
+        if self.all_shared >= other.all_shared && other.listed.iter().all(|&location| self.contains(location)) {
+            return false;
+        }
+        *self = Self::new(self.listed.iter().merge(&other.listed).copied(), self.all_shared || other.all_shared);
+        true
+    }
+
+    /// The set with each location replaced by what `rename` gives for it.
+    pub fn filter_map(&self, rename: impl FnMut(Location) -> Option<Location>) -> Self {
+        Self::new(self.listed.iter().copied().filter_map(rename), self.all_shared)
+    }
+
+    fn new(locations: impl Iterator<Item = Location>, all_shared: bool) -> Self {
+        let mut listed: SmallVec<[Location; 2]> = locations.collect();
+        listed.sort_unstable();
+        listed.dedup();
+        let own = listed.partition_point(|location| !location.root.is_shared());
+        let all_shared = all_shared || listed.len() - own > LARGEST_SET;
+        if all_shared {
+            listed.truncate(own);
+        }
+        Self { listed, all_shared }
+    }
+}
+
+impl FromIterator<Location> for LocationSet {
+    fn from_iter<I: IntoIterator<Item = Location>>(locations: I) -> Self {
+        Self::new(locations.into_iter(), false)
+    }
+}

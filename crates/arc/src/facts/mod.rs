@@ -1,0 +1,41 @@
+//! What is true of the whole program. Arclight sees all of it, so none of this is a guess.
+//!
+//! The facts stay true, if less sharp, when a pass moves code between functions or removes some. They must be gathered
+//! again after a pass adds a function or renumbers parameters.
+
+mod calls;
+mod classes;
+mod effects;
+mod graph;
+mod location;
+
+use arclight_ir::{Function, Module, Value};
+pub use calls::CallGraph;
+pub use classes::Classes;
+pub use effects::{Effects, Summaries};
+pub use location::{Location, LocationSet, Root};
+
+/// The facts about one module.
+pub struct Facts {
+    /// Which classes have instances, what they can hold, and whose death is silent.
+    pub classes: Classes,
+    /// Who may call whom.
+    pub calls: CallGraph,
+    /// What each call and each release may do.
+    pub summaries: Summaries,
+}
+
+impl Facts {
+    /// Gathers the facts, in time close to linear in the module's size.
+    pub fn new(module: &Module) -> Self {
+        let classes = Classes::new(module);
+        let calls = CallGraph::new(module, &classes);
+        let summaries = Summaries::new(module, &classes, &calls);
+        Self { classes, calls, summaries }
+    }
+
+    /// Whether nothing can observe when `value` gives up its count.
+    pub fn is_silent(&self, function: &Function, value: Value) -> bool {
+        function.ty(value).strong_class().is_none_or(|class| self.classes.is_silent(class))
+    }
+}

@@ -1,0 +1,10 @@
+//! From lifetimes to retains and releases, in three steps that decide nothing: mark, count, lower.
+
+mod count;
+mod lower;
+mod mark;
+mod wording;
+
+pub(crate) use count::insert_counting;
+pub(crate) use lower::lower_counting;
+pub(crate) use mark::{mark_lifetimes, retain_passed_parameters};

@@ -1,0 +1,99 @@
+//! Collects the passes' reasons, and puts values and slots in the source's terms.
+
+use arclight_ir::*;
+use rustc_hash::FxHashMap;
+
+/// The reasons that the passes give as they decide. No text is built unless remarks were asked for.
+pub struct Notes {
+    enabled: bool,
+    /// Whether the optimiser had its chance, so that what is left has an obstacle.
+    pub(crate) is_optimising: bool,
+    pub(crate) elisions: Vec<Elision>,
+    /// Why each owned value could not be borrowed, by function name.
+    obstacles: FxHashMap<(Name, Value), String>,
+}
+
+impl Notes {
+    /// Notes that are kept only if `enabled`.
+    pub fn new(enabled: bool) -> Self {
+        Self { enabled, is_optimising: false, elisions: Vec::new(), obstacles: FxHashMap::default() }
+    }
+
+    /// Records that the retain at `span` is gone.
+    pub fn elided(&mut self, span: Span, pass: &'static str, argument: Argument, reason: impl FnOnce() -> String) {
+        if self.enabled && span.is_user() {
+            self.elisions.push(Elision { span, pass, argument, reason: reason() });
+        }
+    }
+
+    /// Records why `value` keeps a count of its own.
+    pub(crate) fn blocked(&mut self, function: &Function, value: Value, obstacle: impl FnOnce() -> String) {
+        if self.enabled {
+            self.obstacles.insert((function.name.clone(), value), obstacle());
+        }
+    }
+
+    /// What [`Notes::blocked`] recorded.
+    pub(crate) fn obstacle(&self, function: &Function, value: Value) -> Option<String> {
+        self.obstacles.get(&(function.name.clone(), value)).cloned()
+    }
+
+    /// Attaches a remark to a counting instruction.
+    pub(crate) fn remark(&self, function: &mut Function, inst: Inst, remark: impl FnOnce(&Function) -> Remark) {
+        if self.enabled {
+            let remark = remark(function);
+            function.remarks.insert(inst, remark);
+        }
+    }
+}
+
+/// How many steps of a path such as `a.b.c.d` are worth spelling out.
+const LONGEST_PATH: usize = 8;
+
+/// What the source would call a value, or the slot at an address: `node`, `self.head`, `items[…]`, `make()`.
+pub(crate) fn describe(module: &Module, function: &Function, value: Value) -> String {
+    describe_within(module, function, value, LONGEST_PATH)
+}
+
+fn describe_within(module: &Module, function: &Function, value: Value, steps: usize) -> String {
+    if let Some(name) = &function.values[value].name {
+        return name.to_string();
+    }
+    let class = || function.ty(value).reference().map_or("value", |reference| &module.classes[reference.class].name);
+    let Some(data) = function.def_inst(value).filter(|_| steps > 0) else { return class().into() };
+    let operand = || describe_within(module, function, data.args[0], steps - 1);
+    // Parts with a leading underscore are the library's own plumbing.
+    let member = |name: &str| if name.starts_with('_') { operand() } else { format!("{}.{name}", operand()) };
+    match data.op {
+        Op::Load | Op::Take | Op::Weaken | Op::Strengthen | Op::BeginCow(_) | Op::MoveValue | Op::CopyValue => {
+            operand()
+        }
+        Op::GlobalAddr(global) => module.globals[global].name.to_string(),
+        Op::TailAddr(..) => format!("{}[…]", operand()),
+        Op::RefElementAddr(field, _) => {
+            let field = &module.fields[field];
+            match module.classes[field.class].kind {
+                ClassKind::Closure => field.name.to_string(),
+                ClassKind::Box if module.classes[field.class].fields.len() == 1 => operand(),
+                _ => member(&field.name),
+            }
+        }
+        Op::StructElementAddr(index) => {
+            let record = function.ty(data.args[0]).pointee().expect("the address of a record");
+            member(&module.parts(record)[index as usize].0)
+        }
+        Op::AllocRef(..) => format!("new {}", class()),
+        op if op.is_call() => callee_name(module, op).into(),
+        _ => class().into(),
+    }
+}
+
+/// The name of the function or method that a call instruction calls.
+pub(crate) fn callee_name(module: &Module, op: Op) -> &str {
+    match op {
+        Op::Apply(callee) => &module.functions[callee].name,
+        Op::ClassMethod(selector) => &module.selectors[selector].name,
+        Op::ApplyExtern(callee) => &module.externs[callee].name,
+        _ => "",
+    }
+}

@@ -1,0 +1,133 @@
+//! The order of the passes, and the switches for studying them.
+
+use arclight_ir::{Form, Function, Module, verify};
+
+use crate::facts::Facts;
+use crate::{Notes, elide, insert};
+
+/// The elision passes, in the order in which they first run.
+pub const PASSES: &[&str] = &["promote", "shorten"];
+
+/// How to run the passes.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Record why each counting operation is there, and what was removed.
+    pub remarks: bool,
+    /// After every pass, verify the module and the counting that it would get. On by default in debug builds.
+    pub verify: bool,
+    /// Keep the user's functions that inlining has left without callers, so that a dump can show them.
+    pub keep_inlined: bool,
+    /// The names of passes to skip.
+    pub disabled: Vec<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { remarks: false, verify: cfg!(debug_assertions), keep_inlined: false, disabled: Vec::new() }
+    }
+}
+
+impl Options {
+    /// Whether the pass with this name should run.
+    pub fn enables(&self, pass: &str) -> bool {
+        !self.disabled.iter().any(|disabled| disabled == pass)
+    }
+}
+
+/// Lowers a module by the textbook rule: retain what is bound, read or passed, and release it when its lifetime ends.
+pub fn count_naively(module: &mut Module, options: &Options) {
+    let mut pipeline = Pipeline::start(module, options);
+    if pipeline.module.form == Form::Uncounted {
+        pipeline.run_on_functions("retain-arguments", |_, function, _| insert::retain_passed_parameters(function));
+    }
+    pipeline.count();
+}
+
+/// Lowers a module with as little counting as this crate alone can reach. `arclight-opt` goes further by inlining.
+pub fn count_optimally(module: &mut Module, options: &Options) {
+    let mut pipeline = Pipeline::start(module, options);
+    if pipeline.module.form == Form::Uncounted {
+        pipeline.run_on_functions("promote", elide::promote_slots);
+        pipeline.elide();
+    }
+    pipeline.count();
+}
+
+/// A module on its way to the lowered form. Other optimisations may run between [`Pipeline::start`] and
+/// [`Pipeline::elide`].
+///
+/// They must keep one invariant, which `start` establishes: *an observable death happens only at an `end_lifetime`*.
+/// Wherever else a value is last used, either its type is silent or something else still holds its object.
+pub struct Pipeline<'a> {
+    /// The module.
+    pub module: &'a mut Module,
+    /// The switches.
+    pub options: &'a Options,
+    /// What the passes have had to say.
+    pub notes: Notes,
+}
+
+impl<'a> Pipeline<'a> {
+    /// Spells out where each lifetime ends, if the module is uncounted.
+    pub fn start(module: &'a mut Module, options: &'a Options) -> Self {
+        let pipeline = Self { module, options, notes: Notes::new(options.remarks) };
+        if pipeline.module.form == Form::Uncounted {
+            pipeline.module.edit_all(insert::mark_lifetimes);
+            pipeline.verify("mark-lifetimes");
+        }
+        pipeline
+    }
+
+    /// Runs a pass over the module, unless it is disabled.
+    pub fn run(&mut self, name: &str, pass: impl FnOnce(&mut Module, &mut Notes)) {
+        if self.options.enables(name) {
+            pass(self.module, &mut self.notes);
+            self.verify(name);
+        }
+    }
+
+    /// Runs a pass over each function, unless it is disabled.
+    pub fn run_on_functions(&mut self, name: &str, mut pass: impl FnMut(&Module, &mut Function, &mut Notes)) {
+        self.run(name, |module, notes| module.edit_all(|module, function| pass(module, function, notes)));
+    }
+
+    /// Decides which values need a count, and for how long.
+    pub fn elide(&mut self) {
+        self.notes.is_optimising = true;
+        let facts = Facts::new(self.module);
+        self.run_on_functions("shorten", |_, function, _| elide::shorten_silent_lifetimes(function, &facts));
+    }
+
+    /// Inserts the counting that is left, and lowers it.
+    pub fn count(&mut self) {
+        if self.module.form == Form::Uncounted {
+            insert_counting(self.module, &self.notes);
+            self.verify("insert");
+        }
+        if self.module.form == Form::Counted {
+            self.module.edit_all(|_, function| insert::lower_counting(function));
+            self.module.form = Form::Lowered;
+            self.verify("lower");
+        }
+        self.module.elisions.append(&mut self.notes.elisions);
+    }
+
+    /// A failure here is a bug in a pass, since input is verified before it gets this far.
+    fn verify(&self, pass: &str) {
+        if !self.options.verify {
+            return;
+        }
+        let check = |module: &Module| verify(module).unwrap_or_else(|error| panic!("after the pass `{pass}`, {error}"));
+        check(self.module);
+        if self.module.form == Form::Uncounted {
+            let mut counted = self.module.clone();
+            insert_counting(&mut counted, &Notes::new(false));
+            check(&counted);
+        }
+    }
+}
+
+fn insert_counting(module: &mut Module, notes: &Notes) {
+    module.edit_all(|module, function| insert::insert_counting(module, function, notes));
+    module.form = Form::Counted;
+}
