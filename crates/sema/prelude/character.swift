@@ -70,11 +70,11 @@ extension Character: Hashable, Comparable, ExpressibleByExtendedGraphemeClusterL
 }
 
 /// The scalar that starts at a byte offset.
-@_extern("string_scalar") func _stringScalar(_ text: String, _ offset: Int) -> Int
-@_extern("string_from_scalar") func _stringFromScalar(_ value: Int) -> String
+@_pure @_extern("string_scalar") func _stringScalar(_ text: String, _ offset: Int) -> Int
+@_pure @_extern("string_from_scalar") func _stringFromScalar(_ value: Int) -> String
 /// The value of a decimal digit of any script, or -1.
-@_extern("character_digit_value") func _characterDigitValue(_ character: String) -> Int
-@_extern("scalar_classes") func _scalarClasses(_ value: Int) -> Int
+@_pure @_extern("character_digit_value") func _characterDigitValue(_ character: String) -> Int
+@_pure @_extern("scalar_classes") func _scalarClasses(_ value: Int) -> Int
 
 /// The bits that `_scalarClasses` returns.
 enum _ScalarClass {

@@ -83,14 +83,25 @@ extension Result: Equatable where Success: Equatable, Failure: Equatable {
 
 // MARK: Checks
 
-func precondition(_ condition: Bool, _ message: @autoclosure () -> String = "Precondition failed") {
+/// What lowering calls for a `_trap` whose message is not a literal.
+@_extern("fail") func _fail(_ kind: String, _ message: String) -> Never
+
+@_transparent func precondition(_ condition: Bool, _ message: @autoclosure () -> String = "Precondition failed") {
     if !condition { _trap("precondition", message()) }
 }
 
-func assert(_ condition: Bool, _ message: @autoclosure () -> String = "Assertion failed") {
+@_transparent func assert(_ condition: Bool, _ message: @autoclosure () -> String = "Assertion failed") {
     if !condition { _trap("precondition", message()) }
 }
 
-func preconditionFailure(_ message: String = "Precondition failed") -> Never { _trap("precondition", message) }
-func assertionFailure(_ message: String = "Assertion failed") { _trap("precondition", message) }
-func fatalError(_ message: String = "Fatal error") -> Never { _trap("fatal", message) }
+@_transparent func preconditionFailure(_ message: @autoclosure () -> String = "Precondition failed") -> Never {
+    _trap("precondition", message())
+}
+
+@_transparent func assertionFailure(_ message: @autoclosure () -> String = "Assertion failed") {
+    _trap("precondition", message())
+}
+
+@_transparent func fatalError(_ message: @autoclosure () -> String = "Fatal error") -> Never {
+    _trap("fatal", message())
+}

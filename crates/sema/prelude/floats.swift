@@ -26,11 +26,11 @@ enum FloatingPointSign: Int {
     case plus, minus
 }
 
-@_extern("describe_double") func _describeDouble(_ value: Double) -> String
-@_extern("describe_float") func _describeFloat(_ value: Double) -> String
-/// The value, and 1 if the text is a number or else 0.
-@_extern("parse_double") func _parseDouble(_ text: String) -> (Double, Int)
-@_extern("round_even") func _roundEven(_ value: Double) -> Double
+@_pure @_extern("describe_double") func _describeDouble(_ value: Double) -> String
+@_pure @_extern("describe_float") func _describeFloat(_ value: Float) -> String
+/// The value, and whether the text is a number.
+@_pure @_extern("parse_double") func _parseDouble(_ text: String) -> (Double, Bool)
+@_pure @_extern("round_even") func _roundEven(_ value: Double) -> Double
 
 extension Double: BinaryFloatingPoint {
     typealias Stride = Double
@@ -62,7 +62,7 @@ extension Float: BinaryFloatingPoint {
 
     init(bitPattern: UInt32) { self = _bitCast(bitPattern) }
     var bitPattern: UInt32 { return _bitCast(self) }
-    var description: String { return _describeFloat(Double(self)) }
+    var description: String { return _describeFloat(self) }
 
     func _offsettingBits(by amount: Int) -> Float {
         return Float(bitPattern: bitPattern &+ UInt32(truncatingIfNeeded: amount))
@@ -82,7 +82,7 @@ extension FloatingPoint {
 
     init?(_ description: String) {
         let (value, isNumber) = _parseDouble(description)
-        if isNumber == 0 { return nil }
+        if !isNumber { return nil }
         self = Self(value)
     }
 

@@ -1,7 +1,7 @@
 // Shifts and bit counts.
 
-@_extern("count_ones") func _countOnes(_ bits: UInt64) -> Int
-@_extern("leading_zeros") func _leadingZeros(_ bits: UInt64) -> Int
+@_pure @_extern("count_ones") func _countOnes(_ bits: UInt64) -> Int
+@_pure @_extern("leading_zeros") func _leadingZeros(_ bits: UInt64) -> Int
 
 extension BinaryInteger {
     static func << <Amount: BinaryInteger>(lhs: Self, rhs: Amount) -> Self {

@@ -91,11 +91,11 @@ extension UInt8: FixedWidthInteger, UnsignedInteger {
 
 // MARK: Conversions
 
-@_extern("describe_int") func _describeInt(_ value: Int) -> String
-@_extern("describe_uint") func _describeUInt(_ value: UInt64) -> String
-@_extern("describe_radix") func _describeRadix(_ magnitude: UInt64, _ radix: Int) -> String
+@_pure @_extern("describe_int") func _describeInt(_ value: Int) -> String
+@_pure @_extern("describe_uint") func _describeUInt(_ value: UInt64) -> String
+@_pure @_extern("describe_radix") func _describeRadix(_ magnitude: UInt64, _ radix: Int) -> String
 /// The magnitude and the sign: 1, -1, or 0 if the text is no number.
-@_extern("parse_integer") func _parseInteger(_ text: String, _ radix: Int) -> (UInt64, Int)
+@_pure @_extern("parse_integer") func _parseInteger(_ text: String, _ radix: Int) -> (UInt64, Int)
 
 extension BinaryInteger {
     init() { self = 0 }
@@ -264,4 +264,4 @@ extension BinaryInteger {
     }
 }
 
-@_extern("multiply_high") func _multiplyHigh(_ left: UInt64, _ right: UInt64) -> UInt64
+@_pure @_extern("multiply_high") func _multiplyHigh(_ left: UInt64, _ right: UInt64) -> UInt64

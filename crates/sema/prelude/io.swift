@@ -4,9 +4,9 @@
 @_extern("write_line") func _writeLine(_ text: String)
 /// The next line with its terminator, or the empty string at the end of the input.
 @_extern("read_line") func _readLine() -> String
-@_extern("argument_count") func _argumentCount() -> Int
-@_extern("argument") func _argument(_ index: Int) -> String
-@_extern("exit") func _exit(_ status: Int)
+@_pure @_extern("argument_count") func _argumentCount() -> Int
+@_pure @_extern("argument") func _argument(_ index: Int) -> String
+@_extern("exit") func exit(_ status: Int32) -> Never
 
 protocol TextOutputStream {
     mutating func write(_ string: String)
@@ -62,8 +62,3 @@ enum CommandLine {
 
 var EXIT_SUCCESS: Int32 { return 0 }
 var EXIT_FAILURE: Int32 { return 1 }
-
-func exit(_ status: Int32) -> Never {
-    _exit(Int(status))
-    _trap("fatal", "exit returned")
-}

@@ -1,19 +1,19 @@
 // `String`: storage, comparison and building. `builtins.swift` gives the layout.
 
-@_extern("concatenate") func _concatenate(_ a: String, _ b: String) -> String
-@_extern("concatenate3") func _concatenate3(_ a: String, _ b: String, _ c: String) -> String
-@_extern("concatenate4") func _concatenate4(_ a: String, _ b: String, _ c: String, _ d: String) -> String
+@_pure @_extern("concatenate") func _concatenate(_ a: String, _ b: String) -> String
+@_pure @_extern("concatenate3") func _concatenate3(_ a: String, _ b: String, _ c: String) -> String
+@_pure @_extern("concatenate4") func _concatenate4(_ a: String, _ b: String, _ c: String, _ d: String) -> String
 /// Appends within the spare room of unique storage. Returns the new `_word`, or 0 if there is none.
 @_extern("string_append_in_place") func _stringAppendInPlace(_ text: String, _ suffix: String) -> UInt64
 /// Concatenates, leaving spare room.
-@_extern("string_append") func _stringAppend(_ text: String, _ suffix: String) -> String
-@_extern("string_repeat") func _stringRepeat(_ text: String, _ count: Int) -> String
-@_extern("string_slice") func _stringSlice(_ text: String, _ start: Int, _ end: Int) -> String
+@_pure @_extern("string_append") func _stringAppend(_ text: String, _ suffix: String) -> String
+@_pure @_extern("string_repeat") func _stringRepeat(_ text: String, _ count: Int) -> String
+@_pure @_extern("string_slice") func _stringSlice(_ text: String, _ start: Int, _ end: Int) -> String
 /// Less than, equal to or greater than zero, by canonical equivalence.
-@_extern("string_compare") func _stringCompare(_ lhs: String, _ rhs: String) -> Int
+@_pure @_extern("string_compare") func _stringCompare(_ lhs: String, _ rhs: String) -> Int
 /// The two words of the normal form if that is inline, or else a hash of it.
-@_extern("string_fingerprint") func _stringFingerprint(_ text: String) -> (UInt64, UInt64)
-@_extern("string_quote") func _stringQuote(_ text: String) -> String
+@_pure @_extern("string_fingerprint") func _stringFingerprint(_ text: String) -> (UInt64, UInt64)
+@_pure @_extern("string_quote") func _stringQuote(_ text: String) -> String
 
 extension String {
     var _isInline: Bool { return Int(truncatingIfNeeded: _bytes.bits) < 0 }

@@ -1,9 +1,9 @@
 // `String` and `Substring` as collections of characters.
 
 /// The ends of the grapheme clusters that start and end at a byte offset.
-@_extern("string_next_boundary") func _stringNextBoundary(_ text: String, _ offset: Int) -> Int
-@_extern("string_previous_boundary") func _stringPreviousBoundary(_ text: String, _ offset: Int) -> Int
-@_extern("string_count") func _stringCount(_ text: String, _ start: Int, _ end: Int) -> Int
+@_pure @_extern("string_next_boundary") func _stringNextBoundary(_ text: String, _ offset: Int) -> Int
+@_pure @_extern("string_previous_boundary") func _stringPreviousBoundary(_ text: String, _ offset: Int) -> Int
+@_pure @_extern("string_count") func _stringCount(_ text: String, _ start: Int, _ end: Int) -> Int
 
 /// A byte offset.
 struct _StringIndex: Comparable, Hashable {

@@ -6,9 +6,9 @@ protocol CVarArg {
 }
 
 /// The byte offsets of the next conversion from `start` on, or -1 twice.
-@_extern("format_find") func _formatFind(_ format: String, _ start: Int) -> (Int, Int)
-@_extern("format_integer") func _formatInteger(_ conversion: String, _ value: Int) -> String
-@_extern("format_double") func _formatDouble(_ conversion: String, _ value: Double) -> String
+@_pure @_extern("format_find") func _formatFind(_ format: String, _ start: Int) -> (Int, Int)
+@_pure @_extern("format_integer") func _formatInteger(_ conversion: String, _ value: Int) -> String
+@_pure @_extern("format_double") func _formatDouble(_ conversion: String, _ value: Double) -> String
 
 extension BinaryInteger {
     func _formatted(by conversion: String) -> String { return _formatInteger(conversion, Int(truncatingIfNeeded: self)) }

@@ -6,15 +6,14 @@ where Element == Character, Index == _StringIndex, SubSequence == Substring {
     var _substring: Substring { get }
 }
 
-@_extern("string_uppercased") func _stringUppercased(_ text: String) -> String
-@_extern("string_lowercased") func _stringLowercased(_ text: String) -> String
-@_extern("string_capitalized") func _stringCapitalized(_ text: String) -> String
+@_pure @_extern("string_uppercased") func _stringUppercased(_ text: String) -> String
+@_pure @_extern("string_lowercased") func _stringLowercased(_ text: String) -> String
+@_pure @_extern("string_capitalized") func _stringCapitalized(_ text: String) -> String
 /// The byte offsets of the first match between `start` and `end`, or -1 twice. A match is made of
 /// whole characters, and the empty pattern has none.
-@_extern("string_find") func _stringFind(_ text: String, _ start: Int, _ end: Int, _ pattern: String) -> (Int, Int)
-/// 1 or 0.
-@_extern("string_has_prefix") func _stringHasPrefix(_ text: String, _ start: Int, _ end: Int, _ prefix: String) -> Int
-@_extern("string_has_suffix") func _stringHasSuffix(_ text: String, _ start: Int, _ end: Int, _ suffix: String) -> Int
+@_pure @_extern("string_find") func _stringFind(_ text: String, _ start: Int, _ end: Int, _ pattern: String) -> (Int, Int)
+@_pure @_extern("string_has_prefix") func _stringHasPrefix(_ text: String, _ start: Int, _ end: Int, _ prefix: String) -> Bool
+@_pure @_extern("string_has_suffix") func _stringHasSuffix(_ text: String, _ start: Int, _ end: Int, _ suffix: String) -> Bool
 
 extension StringProtocol {
     static func == <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool { return lhs._string == rhs._string }
@@ -26,12 +25,12 @@ extension StringProtocol {
 
     func hasPrefix<Prefix: StringProtocol>(_ prefix: Prefix) -> Bool {
         let text: Substring = _substring
-        return _stringHasPrefix(text._base, text._start, text._end, prefix._string) != 0
+        return _stringHasPrefix(text._base, text._start, text._end, prefix._string)
     }
 
     func hasSuffix<Suffix: StringProtocol>(_ suffix: Suffix) -> Bool {
         let text: Substring = _substring
-        return _stringHasSuffix(text._base, text._start, text._end, suffix._string) != 0
+        return _stringHasSuffix(text._base, text._start, text._end, suffix._string)
     }
 
     // MARK: Searching
