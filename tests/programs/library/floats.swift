@@ -7,7 +7,7 @@ for text in ["1.5", "-2e3", ".5", "5.", "", "abc", " 1", "inf", "1,5", "0x10"] {
 for value in [2.5, -2.5, 3.5, 0.49, -0.2] {
     print(value.rounded(), value.rounded(.up), value.rounded(.down), value.rounded(.towardZero), value.rounded(.toNearestOrEven))
 }
-print(sqrt(16), 2.0.squareRoot(), pow(2.0, 10), pow(2.0, 0.5), floor(-1.5), ceil(1.2), round(1.5), abs(-0.0), hypot(3.0, 4.0))
+print(sqrt(16), 2.0.squareRoot(), pow(2.0, 10.0), pow(2.0, 0.5), floor(-1.5), ceil(1.2), round(1.5), abs(-0.0), hypot(3.0, 4.0))
 print(sin(0.0), cos(Double.pi), log(M_E), log2(8.0), log10(1000.0), exp(0.0), atan2(1.0, 1.0), sqrt(Float(2)))
 print(7.5.truncatingRemainder(dividingBy: 2), 7.5.remainder(dividingBy: 2), 1.0.nextUp, 1.0.ulp, (-3.0).sign)
 print(Double.nan.isNaN, 1.0.isFinite, (1.0 / 0.0).isInfinite, Double.nan == Double.nan, Double(Int.max), Double(Float(0.1)))

@@ -1,0 +1,135 @@
+//! Numbers to text and back, as Swift writes and reads them.
+
+use std::fmt::{Debug, LowerExp};
+
+use super::text::Text;
+use crate::{Context, Externs, Stop};
+
+pub(super) fn register(externs: &mut Externs) {
+    externs.define("describe_int", |context: &mut Context, value: i64| {
+        integer_text(context, value < 0, value.unsigned_abs(), 10)
+    });
+    externs.define("describe_uint", |context: &mut Context, value| integer_text(context, false, value, 10));
+    externs.define("describe_radix", |context: &mut Context, value, radix| integer_text(context, false, value, radix));
+    externs.define("describe_double", |context: &mut Context, value: f64| {
+        Text::new(context, &describe_float(value, f64::MANTISSA_DIGITS))
+    });
+    externs.define("describe_float", |context: &mut Context, value: f32| {
+        Text::new(context, &describe_float(value, f32::MANTISSA_DIGITS))
+    });
+    externs.define("parse_integer", |_: &mut Context, text: Text, radix: u64| {
+        let number = parse_integer(text.as_str(), radix as u32);
+        Ok(number.map_or((0, 0i64), |(is_negative, magnitude)| (magnitude, if is_negative { -1 } else { 1 })))
+    });
+    externs.define("parse_double", |_: &mut Context, text: Text| {
+        Ok(parse_double(text.as_str()).map_or((0.0, false), |value| (value, true)))
+    });
+}
+
+#[inline(always)]
+fn integer_text(context: &mut Context, is_negative: bool, magnitude: u64, radix: u64) -> Result<Text, Stop> {
+    Text::copied(context, describe_integer(is_negative, magnitude, radix, &mut [0; _]), true)
+}
+
+/// Room for a sign and 64 binary digits.
+type DigitBuffer = [u8; 65];
+
+/// Writes an integer at the end of `buffer`. `radix` is from 2 to 36.
+#[inline]
+fn describe_integer(is_negative: bool, mut magnitude: u64, radix: u64, buffer: &mut DigitBuffer) -> &str {
+    let mut start = buffer.len();
+    loop {
+        start -= 1;
+        buffer[start] = b"0123456789abcdefghijklmnopqrstuvwxyz"[(magnitude % radix) as usize];
+        magnitude /= radix;
+        if magnitude == 0 {
+            break;
+        }
+    }
+    if is_negative {
+        start -= 1;
+        buffer[start] = b'-';
+    }
+    // SAFETY: only ASCII was written.
+    unsafe { std::str::from_utf8_unchecked(&buffer[start..]) }
+}
+
+/// The shortest digits that read back as `value`. Past `2^exact_bits`, where the type no longer holds every integer,
+/// and below 0.0001, they take an exponent.
+fn describe_float<F: Into<f64> + Copy + Debug + LowerExp>(value: F, exact_bits: u32) -> String {
+    let magnitude = value.into().abs();
+    if magnitude.is_nan() {
+        return "nan".to_owned();
+    }
+    let scientific = format!("{value:e}");
+    let Some((digits, Ok(exponent))) = scientific.split_once('e').map(|(digits, rest)| (digits, rest.parse::<i32>()))
+    else {
+        return scientific;
+    };
+    if exponent < -4 || magnitude > (1u64 << exact_bits) as f64 {
+        format!("{digits}e{exponent:+03}")
+    } else {
+        format!("{value:?}")
+    }
+}
+
+/// Whether the text has a minus sign, and the rest after any sign.
+fn split_sign(text: &str) -> (bool, &str) {
+    match text.strip_prefix('-') {
+        Some(rest) => (true, rest),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    }
+}
+
+/// Whether the number is negative, and its magnitude. `radix` is from 2 to 36.
+fn parse_integer(text: &str, radix: u32) -> Option<(bool, u64)> {
+    let (is_negative, digits) = split_sign(text);
+    if digits.starts_with('+') {
+        return None;
+    }
+    Some((is_negative, u64::from_str_radix(digits, radix).ok()?))
+}
+
+/// A decimal or hexadecimal number, an infinity or a NaN, with nothing around it.
+fn parse_double(text: &str) -> Option<f64> {
+    let (is_negative, unsigned) = split_sign(text);
+    let Some(hexadecimal) = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")) else {
+        return text.parse().ok();
+    };
+    let (digits, exponent) = hexadecimal.split_once(['p', 'P']).unwrap_or((hexadecimal, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mut values = whole.chars().chain(fraction.chars()).map(|digit| digit.to_digit(16).map(f64::from));
+    let first = values.next()??;
+    let significand = values.try_fold(first, |sum, digit| Some(sum * 16.0 + digit?))?;
+    let scale = f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
+    let magnitude = significand * scale.exp2();
+    Some(if is_negative { -magnitude } else { magnitude })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integers_are_written_in_any_radix() {
+        let buffer = &mut [0; 65];
+        assert_eq!(describe_integer(false, 0, 10, buffer), "0");
+        assert_eq!(describe_integer(true, 255, 16, buffer), "-ff");
+        assert_eq!(describe_integer(true, u64::MAX, 2, buffer).len(), 65);
+    }
+
+    #[test]
+    fn doubles_take_an_exponent_at_both_extremes() {
+        let values = [1.0, -0.0, 0.0001, 0.00001, 9007199254740992.0, 1e16, 1.5e300, f64::NEG_INFINITY, f64::NAN];
+        let expected = ["1.0", "-0.0", "0.0001", "1e-05", "9007199254740992.0", "1e+16", "1.5e+300", "-inf", "nan"];
+        assert_eq!(values.map(|value| describe_float(value, 53)), expected);
+        assert_eq!(describe_float(0.1f32, 24), "0.1");
+    }
+
+    #[test]
+    fn parsing_takes_one_sign_and_no_spaces() {
+        assert_eq!(parse_integer("-ff", 16), Some((true, 255)));
+        assert_eq!(["", "-", "-+1", " 1", "1.0"].map(|text| parse_integer(text, 10)), [None; 5]);
+        assert_eq!(["-2e3", "0x1.8p1", "0x", " 1"].map(parse_double), [Some(-2000.0), Some(3.0), None, None]);
+    }
+}

@@ -1,0 +1,148 @@
+//! The externs behind `String`, `Substring` and `Character`. Plain text takes byte-wise short cuts.
+
+use std::cmp::Ordering;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::FxBuildHasher;
+
+use super::text::Text;
+use super::{found, unicode};
+use crate::{Context, Externs, Stop};
+
+/// How much longer than its text the storage is that an append makes.
+const GROWTH: usize = 2;
+
+pub(super) fn register(externs: &mut Externs) {
+    register_building(externs);
+    register_searching(externs);
+    register_characters(externs);
+}
+
+fn register_building(externs: &mut Externs) {
+    externs.define("concatenate", |context: &mut Context, a, b| Text::concatenated(context, [a, b], 1));
+    externs.define("concatenate3", |context: &mut Context, a, b, c| Text::concatenated(context, [a, b, c], 1));
+    externs.define("concatenate4", |context: &mut Context, a, b, c, d| Text::concatenated(context, [a, b, c, d], 1));
+    externs.define("string_append", |context: &mut Context, a, b| Text::concatenated(context, [a, b], GROWTH));
+    externs.define("string_append_in_place", |_: &mut Context, text: Text, suffix: Text| {
+        // SAFETY: the prelude calls this only once it has found the storage to be unique.
+        Ok(unsafe { text.append_in_place(&suffix) }.unwrap_or(0))
+    });
+    externs.define("string_repeat", |context: &mut Context, text: Text, count| text.repeated(context, count));
+    externs.define("string_slice", slice);
+
+    let mut transform = |name, function: fn(&str) -> String| {
+        externs.define(name, move |context: &mut Context, text: Text| Text::new(context, &function(text.as_str())));
+    };
+    transform("string_uppercased", str::to_uppercase);
+    // Unlike `str::to_lowercase`, Swift has no special form for a final sigma.
+    transform("string_lowercased", |text| text.chars().flat_map(char::to_lowercase).collect());
+    transform("string_capitalized", unicode::capitalized);
+    transform("string_quote", unicode::quoted);
+}
+
+fn register_searching(externs: &mut Externs) {
+    externs.define("string_compare", |_: &mut Context, left: Text, right: Text| Ok(compare(&left, &right) as i64));
+    externs.define("string_fingerprint", |_: &mut Context, text: Text| Ok(fingerprint(&text)));
+    externs.define("string_find", |_: &mut Context, text: Text, start, end, pattern: Text| {
+        let both_plain = text.is_plain() && pattern.is_plain();
+        Ok(found(start, find(unicode::part(text.as_str(), start, end), pattern.as_str(), both_plain)))
+    });
+    externs.define("string_has_prefix", |_: &mut Context, text: Text, start, end, prefix: Text| {
+        let both_plain = text.is_plain() && prefix.is_plain();
+        let (text, prefix) = (unicode::part(text.as_str(), start, end), prefix.as_str());
+        Ok(if both_plain { text.starts_with(prefix) } else { unicode::has_prefix(text, prefix) })
+    });
+    externs.define("string_has_suffix", |_: &mut Context, text: Text, start, end, suffix: Text| {
+        let both_plain = text.is_plain() && suffix.is_plain();
+        let (text, suffix) = (unicode::part(text.as_str(), start, end), suffix.as_str());
+        Ok(if both_plain { text.ends_with(suffix) } else { unicode::has_suffix(text, suffix) })
+    });
+}
+
+fn register_characters(externs: &mut Externs) {
+    externs.define("string_next_boundary", |_: &mut Context, text: Text, offset| {
+        Ok(unicode::next_boundary(text.as_str(), offset))
+    });
+    externs.define("string_previous_boundary", |_: &mut Context, text: Text, offset| {
+        Ok(unicode::previous_boundary(text.as_str(), offset))
+    });
+    externs.define("string_count", |_: &mut Context, text: Text, start, end| {
+        Ok(unicode::count(unicode::part(text.as_str(), start, end)))
+    });
+    externs.define("string_scalar", |_: &mut Context, text: Text, offset| {
+        Ok(unicode::part(text.as_str(), offset, text.len()).chars().next().map_or(0, u64::from))
+    });
+    externs.define("string_from_scalar", |context: &mut Context, value| {
+        Text::new(context, scalar(value).encode_utf8(&mut [0; 4]))
+    });
+    externs.define("scalar_classes", |_: &mut Context, value| Ok(u64::from(unicode::classes(scalar(value)))));
+    externs.define("character_digit_value", |_: &mut Context, character: Text| {
+        Ok(character.as_str().parse().ok().and_then(unicode::digit_value).map_or(-1, |value| value as i64))
+    });
+}
+
+fn scalar(value: i64) -> char {
+    u32::try_from(value).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+fn slice(context: &mut Context, text: Text, start: usize, end: usize) -> Result<Text, Stop> {
+    let part = unicode::part(text.as_str(), start, end);
+    if part.len() == text.len() { text.shared(context) } else { Text::copied(context, part, text.is_plain()) }
+}
+
+#[inline]
+fn compare(left: &Text, right: &Text) -> Ordering {
+    if !(left.is_plain() && right.is_plain()) {
+        return unicode::compare(left.as_str(), right.as_str());
+    }
+    match (left.inline_content(), right.inline_content()) {
+        (Some(a), Some(b)) => (a.swap_bytes(), left.len()).cmp(&(b.swap_bytes(), right.len())),
+        _ => left.as_str().cmp(right.as_str()),
+    }
+}
+
+/// Two words that equivalent strings share. For plain inline text they are the string itself, as the prelude assumes.
+fn fingerprint(text: &Text) -> (u64, u64) {
+    let normal = if text.is_plain() { text.as_str().into() } else { unicode::normal_form(text.as_str()) };
+    match Text::inline(&normal, text.is_plain() || unicode::is_plain(&normal)) {
+        Some(inline) => inline.words(),
+        None => (FxBuildHasher.hash_one(&normal), 0),
+    }
+}
+
+fn find(text: &str, pattern: &str, both_plain: bool) -> Option<Range<usize>> {
+    let start = match pattern.as_bytes() {
+        [] => None,
+        _ if !both_plain => return unicode::find(text, pattern),
+        &[byte] => text.find(char::from(byte)),
+        _ => text.find(pattern),
+    }?;
+    Some(start..start + pattern.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn inline(text: &str) -> Text {
+        Text::inline(text, unicode::is_plain(text)).unwrap()
+    }
+
+    #[test]
+    fn inline_strings_are_ordered_by_their_bytes() {
+        let ordered = ["", "\0", "Z", "a", "a\0", "ab", "abcdefghij", "b", "é"].map(inline);
+        assert!(ordered.is_sorted_by(|left, right| compare(left, right).is_lt()));
+    }
+
+    #[test]
+    fn equivalent_strings_share_a_fingerprint() {
+        assert_eq!(fingerprint(&inline("\u{212A}")), inline("K").words());
+        assert_eq!(fingerprint(&inline("e\u{301}")), fingerprint(&inline("é")));
+    }
+
+    #[test]
+    fn the_empty_pattern_is_never_found() {
+        assert_eq!(["", "n", "na"].map(|pattern| find("banana", pattern, true)), [None, Some(2..3), Some(2..4)]);
+    }
+}

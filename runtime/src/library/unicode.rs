@@ -1,0 +1,182 @@
+//! Swift's view of Unicode text: grapheme clusters, canonical equivalence and character classes.
+//!
+//! A program can apply one string's index to another, so offsets are rounded down to a scalar and never trusted.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt::Write;
+use std::ops::Range;
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// Whether each byte is one character: all ASCII, and no carriage return to join a line feed.
+pub fn is_plain(text: &str) -> bool {
+    text.is_ascii() && !text.contains('\r')
+}
+
+/// The text between two untrusted offsets.
+pub fn part(text: &str, start: usize, end: usize) -> &str {
+    let end = text.floor_char_boundary(end);
+    &text[text.floor_char_boundary(start).min(end)..end]
+}
+
+/// The end of the character that starts at `offset`.
+pub fn next_boundary(text: &str, offset: usize) -> usize {
+    let start = text.floor_char_boundary(offset);
+    let rest = &text[start..];
+    match rest.as_bytes() {
+        [first, second, ..] if (first | second).is_ascii() && *first != b'\r' => start + 1,
+        _ => start + rest.graphemes(true).next().map_or(0, str::len),
+    }
+}
+
+/// The start of the character that ends at `offset`.
+pub fn previous_boundary(text: &str, offset: usize) -> usize {
+    part(text, 0, offset).grapheme_indices(true).next_back().map_or(0, |(start, _)| start)
+}
+
+/// The number of characters.
+pub fn count(text: &str) -> usize {
+    text.graphemes(true).count()
+}
+
+/// Normalisation form C, which canonically equivalent strings share.
+pub fn normal_form(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.nfc().collect())
+    }
+}
+
+/// The order of the normal forms.
+pub fn compare(left: &str, right: &str) -> Ordering {
+    if left == right { Ordering::Equal } else { normal_form(left).cmp(&normal_form(right)) }
+}
+
+/// The byte length of the leading `characters` if they are equivalent to all of `pattern`.
+fn matched_length<'a>(
+    mut characters: impl Iterator<Item = &'a str>,
+    pattern: impl Iterator<Item = &'a str>,
+) -> Option<usize> {
+    pattern.map(|wanted| characters.next().filter(|found| compare(found, wanted).is_eq()).map(str::len)).sum()
+}
+
+/// Whether `text` starts with the whole characters of `prefix`.
+pub fn has_prefix(text: &str, prefix: &str) -> bool {
+    matched_length(text.graphemes(true), prefix.graphemes(true)).is_some()
+}
+
+/// Whether `text` ends with the whole characters of `suffix`.
+pub fn has_suffix(text: &str, suffix: &str) -> bool {
+    matched_length(text.graphemes(true).rev(), suffix.graphemes(true).rev()).is_some()
+}
+
+/// The first run of whole characters that is equivalent to `pattern`.
+pub fn find(text: &str, pattern: &str) -> Option<Range<usize>> {
+    text.grapheme_indices(true).find_map(|(start, _)| {
+        matched_length(text[start..].graphemes(true), pattern.graphemes(true)).map(|length| start..start + length)
+    })
+}
+
+/// Each word with its first letter in upper case and the rest in lower case.
+pub fn capitalized(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut in_word = false;
+    for scalar in text.chars() {
+        if in_word {
+            result.extend(scalar.to_lowercase());
+        } else {
+            result.extend(scalar.to_uppercase());
+        }
+        in_word = scalar.is_alphabetic() || (in_word && matches!(scalar, '\'' | '’'));
+    }
+    result
+}
+
+/// The text as a string literal.
+pub fn quoted(text: &str) -> String {
+    let mut result = String::with_capacity(text.len() + 2);
+    result.push('"');
+    for scalar in text.chars() {
+        match scalar {
+            '\0' => result.push_str("\\0"),
+            '\t' | '\n' | '\r' | '"' | '\'' | '\\' => result.extend(scalar.escape_default()),
+            _ if scalar.is_ascii_control() => _ = write!(result, "\\u{{{:02X}}}", u32::from(scalar)),
+            _ => result.push(scalar),
+        }
+    }
+    result.push('"');
+    result
+}
+
+/// The classes of a scalar, one bit each, in the order of the prelude's `_ScalarClass`.
+pub fn classes(scalar: char) -> u32 {
+    let (category, group) = (scalar.general_category(), scalar.general_category_group());
+    let is_newline = matches!(scalar, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    let members = [
+        scalar.is_alphabetic(),
+        group == GeneralCategoryGroup::Number,
+        category == GeneralCategory::DecimalNumber,
+        scalar.is_uppercase(),
+        scalar.is_lowercase(),
+        scalar.is_whitespace() && !is_newline,
+        is_newline,
+        group == GeneralCategoryGroup::Punctuation,
+        group == GeneralCategoryGroup::Symbol,
+        category == GeneralCategory::MathSymbol,
+        category == GeneralCategory::CurrencySymbol,
+    ];
+    members.iter().rev().fold(0, |bits, &is_member| bits << 1 | u32::from(is_member))
+}
+
+/// The value of a decimal digit of any script.
+pub fn digit_value(scalar: char) -> Option<usize> {
+    if scalar.is_ascii() {
+        return scalar.to_digit(10).map(|digit| digit as usize);
+    }
+    // Unicode encodes every script's digits as one run from zero to nine.
+    let run = ('\0'..=scalar).rev().take_while(|c| c.general_category() == GeneralCategory::DecimalNumber).count();
+    run.checked_sub(1).map(|before| before % 10)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boundaries_enclose_grapheme_clusters() {
+        let text = "ae\u{301}\r\n🇰🇷";
+        assert_eq!([0, 1, 4, 6].map(|offset| next_boundary(text, offset)), [1, 4, 6, 14]);
+        assert_eq!([1, 4, 6, 14].map(|offset| previous_boundary(text, offset)), [0, 1, 4, 6]);
+        assert_eq!(count(text), 4);
+    }
+
+    #[test]
+    fn offsets_inside_a_scalar_or_past_the_end_are_rounded_down() {
+        assert_eq!(part("é!", 1, 99), "é!");
+        assert_eq!(part("é!", 3, 1), "");
+        assert_eq!(next_boundary("é!", 1), 2);
+    }
+
+    #[test]
+    fn searches_match_whole_equivalent_characters() {
+        let text = "cafe\u{301}s";
+        assert_eq!(compare(text, "cafés"), Ordering::Equal);
+        assert_eq!(find(text, "é"), Some(3..6));
+        assert_eq!(find(text, "e"), None);
+        assert!(has_prefix(text, "café") && !has_prefix(text, "cafe") && has_suffix(text, "és"));
+    }
+
+    #[test]
+    fn quoting_escapes_as_swift_does() {
+        assert_eq!(quoted("it's\t\"é\"\u{7}\0"), r#""it\'s\t\"é\"\u{07}\0""#);
+    }
+
+    #[test]
+    fn digits_of_any_script_have_values() {
+        assert_eq!(['7', '٣', '𝟗', 'x', 'é'].map(digit_value), [Some(7), Some(3), Some(9), None, None]);
+    }
+}
