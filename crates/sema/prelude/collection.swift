@@ -183,6 +183,8 @@ extension Collection {
         return self[bounds]
     }
 
+    subscript(everything: (_Unbounded) -> Void) -> SubSequence { return _slice(startIndex, endIndex) }
+
     func _slice(_ start: Index, _ end: Index) -> SubSequence {
         let bounds: Range<Index> = start..<end
         return self[bounds]

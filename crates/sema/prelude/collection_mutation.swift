@@ -107,6 +107,18 @@ extension RangeReplaceableCollection {
         return result
     }
 
+    static func + <S: Sequence>(lhs: S, rhs: Self) -> Self where S.Element == Element {
+        var result: Self = Self(lhs)
+        result.append(contentsOf: rhs)
+        return result
+    }
+
+    static func + <Other: RangeReplaceableCollection>(lhs: Self, rhs: Other) -> Self where Other.Element == Element {
+        var result: Self = lhs
+        result.append(contentsOf: rhs)
+        return result
+    }
+
     static func += <S: Sequence>(lhs: inout Self, rhs: S) where S.Element == Element { lhs.append(contentsOf: rhs) }
 }
 

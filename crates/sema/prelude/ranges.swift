@@ -231,6 +231,11 @@ struct PartialRangeFrom<Bound: Comparable>: RangeExpression {
     }
 }
 
+/// `c[...]` passes this operator itself as the subscript's argument.
+enum _Unbounded {
+    static postfix func ... (operand: _Unbounded) {}
+}
+
 struct _CountingIterator<Bound: Strideable>: IteratorProtocol {
     var _next: Bound
 

@@ -44,7 +44,7 @@ struct _UnicodeScalarView: BidirectionalCollection, CustomStringConvertible {
     typealias Element = UnicodeScalar
     typealias Index = _StringIndex
     typealias SubSequence = Slice<_UnicodeScalarView>
-    let _text: Substring
+    var _text: Substring
 
     var startIndex: _StringIndex { return _text.startIndex }
     var endIndex: _StringIndex { return _text.endIndex }
@@ -71,6 +71,22 @@ struct _UnicodeScalarView: BidirectionalCollection, CustomStringConvertible {
         let byte: UInt8 = _text._base._byte(at: position._offset)
         if byte < 0x80 { return UnicodeScalar(byte) }
         return UnicodeScalar(_value: _stringScalar(_text._base, position._offset))
+    }
+}
+
+extension _UnicodeScalarView: RangeReplaceableCollection {
+    init() { _text = Substring() }
+
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<_StringIndex>, with newElements: C)
+    where C.Element == UnicodeScalar {
+        _text.replaceSubrange(bounds, with: newElements.map({ (scalar: UnicodeScalar) -> Character in Character(scalar) }))
+    }
+}
+
+extension String {
+    var unicodeScalars: _UnicodeScalarView {
+        get { return _UnicodeScalarView(_text: _substring) }
+        set { self = newValue._text._string }
     }
 }
 
