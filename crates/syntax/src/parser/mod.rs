@@ -103,11 +103,13 @@ impl<'s> Parser<'s> {
     }
 
     pub fn source_file(mut self) -> Parse {
+        let lexical = self.lexer.diagnostics.len();
         let mut statements = self.statements(Container::File);
         while !self.at(Tok::Eof) && !self.has_given_up {
             self.skip_extra_brace();
             statements.append(&mut self.statements(Container::File));
         }
+        self.drop_errors_from_unpaired_braces(lexical);
         let span = Span::new(self.lexer.file, 0, self.lexer.source.len() as u32);
         let diagnostics = recovery::one_error_a_line(self.lexer.diagnostics, self.lexer.source);
         Parse { file: SourceFile { statements, span }, diagnostics }

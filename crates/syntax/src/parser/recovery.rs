@@ -1,10 +1,12 @@
 //! Reporting errors, and carrying on after them without a cascade.
 
+use std::cmp::Ordering;
+
 use super::cursor::Checkpoint;
 use super::{Parsed, Parser, Reported};
 use crate::ast::Fixity;
 use crate::token::{Kw, Tok, Token};
-use crate::{Diagnostic, LineIndex, Span};
+use crate::{Diagnostic, LineIndex, Note, Span};
 
 /// Past this many, more errors help nobody.
 const MAX_ERRORS: usize = 50;
@@ -103,25 +105,41 @@ impl Parser<'_> {
         if self.eat(closer) {
             return Ok(());
         }
-        let (what, opener) = match closer {
-            // An earlier error may have swallowed the brace.
-            Tok::RBrace if self.errors().next().is_some() => return Err(Reported),
-            Tok::RBrace => ("'}'", self.likely_unclosed_brace(opener)),
-            Tok::RBracket => ("',' or ']'", opener),
-            _ => ("',' or ')'", opener),
-        };
         if self.at(Tok::Operator(Fixity::Prefix)) && !self.token.starts_line() {
             return Err(self.lopsided_operator(self.token));
         }
-        let note = format!("to match this '{}'", self.text_of(opener));
-        let error = Diagnostic::error(self.span(), format!("expected {what}, found {}", self.describe_token()));
-        Err(self.report(error.with_note(self.span_of(opener), note)))
+        let error = match closer {
+            Tok::RBrace => Diagnostic::error(self.span(), format!("expected '}}', found {}", self.describe_token())),
+            _ => {
+                let error = self.expectation(if closer == Tok::RParen { "',' or ')'" } else { "',' or ']'" });
+                error.with_note(self.span_of(opener), format!("to match this '{}'", self.text_of(opener)))
+            }
+        };
+        Err(self.report(error))
     }
 
-    /// The first brace after `outer` whose partner is indented less, and so was meant for another.
-    fn likely_unclosed_brace(&self, outer: Token) -> Token {
+    /// Where braces do not pair up, the parser cannot tell what it is inside, so that only its
+    /// first error can be trusted. The lexer's, which are the first `lexical` diagnostics, all can.
+    pub(super) fn drop_errors_from_unpaired_braces(&mut self, lexical: usize) {
+        let count = |kind| self.lexer.tokens.iter().filter(|token| token.kind == kind).count();
+        let Some(first) = self.errors().map(|error| error.span.start).min() else { return };
+        let unclosed = match count(Tok::LBrace).cmp(&count(Tok::RBrace)) {
+            Ordering::Equal => return,
+            Ordering::Less => None,
+            Ordering::Greater => self.likely_unclosed_brace().filter(|brace| brace.start < first),
+        };
+        let note =
+            unclosed.map(|brace| Note { span: self.span_of(brace), message: "this '{' may lack its '}'".into() });
+        let mut later = self.lexer.diagnostics.split_off(lexical);
+        later.retain(|error| error.span.start == first);
+        later.iter_mut().for_each(|error| error.notes.extend(note.clone()));
+        self.lexer.diagnostics.append(&mut later);
+    }
+
+    /// The first brace whose partner is indented less, and so was meant for another; or else one with no partner.
+    fn likely_unclosed_brace(&self) -> Option<Token> {
         let mut open = Vec::new();
-        for &token in self.lexer.tokens.iter().filter(|token| token.start > outer.start) {
+        for &token in &self.lexer.tokens {
             if token.kind == Tok::LBrace {
                 open.push(token);
             } else if token.kind == Tok::RBrace
@@ -129,26 +147,25 @@ impl Parser<'_> {
                 && token.starts_line()
                 && self.indentation(token) < self.indentation(opener)
             {
-                return opener;
+                return Some(opener);
             }
         }
-        outer
+        open.pop()
     }
 
     pub(super) fn skip_extra_brace(&mut self) {
-        if self.errors().next().is_none() {
-            self.report(Diagnostic::error(self.span(), "extraneous '}' at top level").with_label("closes nothing"));
-        }
+        self.report(Diagnostic::error(self.span(), "extraneous '}' at top level").with_label("closes nothing"));
         self.bump();
     }
 
-    /// Reports that `what` should be here: at the end of the previous line if this token starts one.
     pub(super) fn expected(&mut self, what: &str) -> Reported {
-        if self.at(Tok::Error) {
-            return Reported;
-        }
+        if self.at(Tok::Error) { Reported } else { self.report(self.expectation(what)) }
+    }
+
+    /// The error that `what` should be here, placed on the previous line if this token starts one.
+    fn expectation(&self, what: &str) -> Diagnostic {
         let span = if self.token.starts_line() && self.index > 0 { self.span_of(self.previous) } else { self.span() };
-        self.error(span, format!("expected {what}, found {}", self.describe_token()))
+        Diagnostic::error(span, format!("expected {what}, found {}", self.describe_token()))
     }
 
     fn describe_token(&self) -> String {
