@@ -19,6 +19,11 @@ impl Notes {
         Self { enabled, is_optimising: false, elisions: Vec::new(), obstacles: FxHashMap::default() }
     }
 
+    /// Whether anything is being recorded.
+    pub(crate) fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
     /// Records that the retain at `span` is gone.
     pub fn elided(&mut self, span: Span, pass: &'static str, argument: Argument, reason: impl FnOnce() -> String) {
         if self.enabled && span.is_user() {

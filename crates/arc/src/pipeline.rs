@@ -6,7 +6,7 @@ use crate::facts::Facts;
 use crate::{Notes, elide, insert};
 
 /// The elision passes, in the order in which they first run.
-pub const PASSES: &[&str] = &["promote", "shorten"];
+pub const PASSES: &[&str] = &["promote", "shorten", "move-out", "own-parameters", "sink", "borrow", "move-in"];
 
 /// How to run the passes.
 #[derive(Clone, Debug)]
@@ -96,6 +96,18 @@ impl<'a> Pipeline<'a> {
         self.notes.is_optimising = true;
         let facts = Facts::new(self.module);
         self.run_on_functions("shorten", |_, function, _| elide::shorten_silent_lifetimes(function, &facts));
+        self.run_on_functions("move-out", |module, function, notes| {
+            elide::move_out_of_slots(module, function, &facts, notes)
+        });
+        self.run("own-parameters", |module, notes| elide::own_consumed_parameters(module, &facts, notes));
+
+        // Callees now run deinits that their callers used to.
+        let facts = Facts::new(self.module);
+        self.run("sink", |module, notes| elide::sink_retains(module, &facts, notes));
+        self.run("borrow", |module, notes| elide::borrow_anchored_values(module, &facts, notes));
+        self.run_on_functions("move-in", |module, function, notes| {
+            elide::move_into_slots(module, function, &facts, notes)
+        });
     }
 
     /// Inserts the counting that is left, and lowers it.

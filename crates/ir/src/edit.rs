@@ -52,6 +52,16 @@ impl Function {
         self.insts[inst].results.clone()
     }
 
+    /// Removes the instructions for which `keep` does not hold. It must not look at the lists of instructions.
+    pub fn retain_insts(&mut self, mut keep: impl FnMut(&Self, &InstData) -> bool) {
+        for index in 0..self.order.len() {
+            let block = self.order[index];
+            let mut insts = std::mem::take(&mut self.blocks[block].insts);
+            insts.retain(|&inst| keep(self, &self.insts[inst]));
+            self.blocks[block].insts = insts;
+        }
+    }
+
     /// A new zero or nil, at the top of the function.
     pub fn zero(&mut self, ty: Type) -> Value {
         let (entry, zero) = (self.entry(), self.make_inst(Op::Const(0), &[], &[ty.or_nil()], self.span));

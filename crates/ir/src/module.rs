@@ -5,10 +5,7 @@ use rustc_hash::FxHashMap;
 use strum::{EnumString, IntoStaticStr};
 
 use crate::op::choices;
-use crate::{
-    ClassId, Elision, ExternId, FieldId, FuncId, Function, GlobalId, Layout, LayoutId, Name, Op, Ownership, SelectorId,
-    Signature, Span, StringId, Type,
-};
+use crate::*;
 
 /// A whole program. Names are unique within each table, and may hold any text.
 #[derive(Clone, Debug)]
@@ -286,6 +283,16 @@ impl Module {
             Op::Return => function.signature.results[index].ownership == Ownership::Owned,
             _ => self.callee_signature(op).is_some_and(|callee| callee.params[index].ownership == Ownership::Owned),
         }
+    }
+
+    /// The operands whose counts an instruction takes over.
+    pub fn consumed_operands<'a>(&'a self, function: &'a Function, data: &'a InstData) -> impl Iterator<Item = Value> {
+        (0..data.args.len()).filter(|&index| self.consumes(function, data.op, index)).map(|index| data.args[index])
+    }
+
+    /// The operands that an instruction only looks at.
+    pub fn lent_operands<'a>(&'a self, function: &'a Function, data: &'a InstData) -> impl Iterator<Item = Value> {
+        (0..data.args.len()).filter(|&index| !self.consumes(function, data.op, index)).map(|index| data.args[index])
     }
 
     /// Lends one function for editing beside the rest of the module, where it has no body meanwhile.

@@ -18,13 +18,8 @@ pub fn shorten_silent_lifetimes(function: &mut Function, facts: &Facts) {
     // A guard object with a deinit, or an object that a weak reference watches, must last to the end of its scope.
     let must_last =
         |function: &Function, value| function.ownership(value) == Ownership::Owned && !facts.is_silent(function, value);
+    function.retain_insts(|function, data| data.op != Op::EndLifetime || must_last(function, data.args[0]));
     for block in function.order.clone() {
-        let mut insts = std::mem::take(&mut function.blocks[block].insts);
-        insts.retain(|&inst| {
-            function.insts[inst].op != Op::EndLifetime || must_last(function, function.insts[inst].args[0])
-        });
-        function.blocks[block].insts = insts;
-
         let terminator = function.terminator(block);
         if let Op::Trap(..) = function.insts[terminator].op {
             let kept = function.insts[terminator].args.iter().copied().filter(|&value| must_last(function, value));

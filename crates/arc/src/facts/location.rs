@@ -20,6 +20,11 @@ pub enum Root {
 }
 
 impl Root {
+    /// The index of the address parameter, if this is what one points at.
+    pub fn param(self) -> Option<usize> {
+        if let Self::Param(index) = self { Some(index as usize) } else { None }
+    }
+
     /// Whether other functions know this memory by the same name.
     pub fn is_shared(self) -> bool {
         !matches!(self, Self::Param(_) | Self::Stack(_))
@@ -71,8 +76,8 @@ impl Location {
 
     /// This location of a callee, as a caller that passes `args` knows it.
     pub fn in_caller(self, module: &Module, caller: &Function, args: &[Value]) -> Self {
-        let Root::Param(index) = self.root else { return self };
-        let argument = Self::of(module, caller, args[index as usize]);
+        let Some(index) = self.root.param() else { return self };
+        let argument = Self::of(module, caller, args[index]);
         Self { root: argument.root, leaf: argument.leaf + self.leaf, ..self }
     }
 

@@ -9,7 +9,7 @@ mod effects;
 mod graph;
 mod location;
 
-use arclight_ir::{Function, Module, Value};
+use arclight_ir::{ClassId, Function, Module, Value};
 pub use calls::CallGraph;
 pub use classes::Classes;
 pub use effects::{Effects, Summaries};
@@ -32,6 +32,23 @@ impl Facts {
         let calls = CallGraph::new(module, &classes);
         let summaries = Summaries::new(module, &classes, &calls);
         Self { classes, calls, summaries }
+    }
+
+    /// Whether `value` may be, or keep alive, an object of type `class`.
+    pub fn may_hold(&self, module: &Module, function: &Function, value: Value, class: ClassId) -> bool {
+        function.ty(value).strong_class().is_some_and(|holder| self.classes.may_hold(module, holder, class))
+    }
+
+    /// A slot among `writes` that may be what keeps an object of type `class` alive; `Some(None)` if any slot may be.
+    pub fn overwritten_holder(
+        &self,
+        module: &Module,
+        writes: &LocationSet,
+        class: ClassId,
+    ) -> Option<Option<Location>> {
+        let may_hold = |slot: &&Location| slot.holds.is_some_and(|holder| self.classes.may_hold(module, holder, class));
+        let slot = writes.listed().iter().find(may_hold).copied();
+        (slot.is_some() || writes.has_all_shared()).then_some(slot)
     }
 
     /// Whether nothing can observe when `value` gives up its count.

@@ -91,6 +91,9 @@ impl Counter<'_> {
 
     /// Gives `inst` with the counting around it, and updates `live` from after it to before it.
     fn count_inst(&mut self, inst: Inst, live: &mut FxHashSet<Value>) -> Insts {
+        if !self.function.insts[inst].edges.is_empty() {
+            return Insts::from_slice(&[inst]);
+        }
         let InstData { op, mut args, results, .. } = self.function.insts[inst].clone();
         let unused: Values =
             results.iter().copied().filter(|&result| !live.remove(&result) && self.is_owned(result)).collect();

@@ -12,7 +12,7 @@ use crate::*;
 /// Parses and verifies `.air` text. Without a `source` line, the module's spans are positions in the text itself, and
 /// its source name is empty.
 pub fn parse(text: &str) -> Result<Module, ParseError> {
-    let mut parser = Parser { cursor: Cursor::new(text)?, module: Module::new(""), names: Names::default() };
+    let mut parser = Parser { cursor: Cursor::new(text)?, module: Module::new(""), names: Names::default(), has_source: false };
     parser.preamble()?;
     parser.collect_names()?;
     let mut bodies = Vec::new();
@@ -74,6 +74,8 @@ pub(super) struct Parser<'a> {
     pub cursor: Cursor<'a>,
     pub module: Module,
     pub names: Names,
+    /// Whether positions refer to another file than this text.
+    has_source: bool,
 }
 
 impl Parser<'_> {
@@ -88,7 +90,8 @@ impl Parser<'_> {
         }
         self.module.form = self.cursor.literal("`uncounted`, `counted` or `lowered`")?;
         self.cursor.expect_line_end()?;
-        if self.cursor.eat("source") {
+        self.has_source = self.cursor.eat("source");
+        if self.has_source {
             self.module.source_name = self.cursor.name()?;
             self.cursor.expect_line_end()?;
         }
@@ -202,7 +205,7 @@ impl Parser<'_> {
 
     /// The position that follows, or else `previous` if positions refer to another file, or else `here`.
     pub fn span(&mut self, here: Span, previous: Span) -> Parsed<Span> {
-        Ok(self.cursor.position()?.unwrap_or(if self.module.source_name.is_empty() { here } else { previous }))
+        Ok(self.cursor.position()?.unwrap_or(if self.has_source { previous } else { here }))
     }
 
     fn signature(&mut self) -> Parsed<Signature> {

@@ -181,7 +181,7 @@ impl<'a> Body<'a, '_> {
     }
 
     fn immediate(&mut self, mnemonic: &str) -> Parsed<Immediate> {
-        let Parser { cursor, module, names } = &mut *self.parser;
+        let Parser { cursor, module, names, .. } = &mut *self.parser;
         let token = cursor.peek();
         Ok(match token.text {
             "nil" | "false" | "true" => Immediate::Number((cursor.advance().text == "true").into()),

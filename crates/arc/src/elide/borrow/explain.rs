@@ -1,0 +1,93 @@
+//! Says why each value is borrowed, or why it could not be.
+
+use arclight_ir::*;
+
+use super::anchor::{Anchor, Breach};
+use super::{Borrows, Threat};
+use crate::Notes;
+use crate::facts::{Location, Root};
+use crate::notes::{callee_name, describe};
+
+pub(super) fn record(module: &Module, function: &Function, borrows: &Borrows, notes: &mut Notes) {
+    if !notes.is_enabled() {
+        return;
+    }
+    for (_, data) in function.body() {
+        for (value, anchor) in data.results.iter().filter_map(|&value| Some((value, borrows.borrowed(value)?))) {
+            notes.elided(data.span, "borrow", Argument::Anchored, || reason(module, function, data, value, anchor));
+        }
+    }
+    for (&value, threats) in &borrows.refused {
+        if let Some(obstacle) = threats[0].obstacle(module, function, value) {
+            notes.blocked(function, value, || obstacle);
+        }
+    }
+}
+
+fn reason(module: &Module, function: &Function, data: &InstData, value: Value, anchor: &Anchor) -> String {
+    match data.op {
+        Op::Strengthen => format!("nothing can free `{}` while it is in use", describe(module, function, value)),
+        Op::Load if anchor.depends_on_memory() => {
+            format!("`{}` holds it, and is not overwritten meanwhile", describe(module, function, data.args[0]))
+        }
+        Op::Load => format!("`{}` holds it, and cannot change", describe(module, function, data.args[0])),
+        op => format!("`{}` returns what something else holds", callee_name(module, op)),
+    }
+}
+
+impl Threat {
+    /// What stands in the way of borrowing `value`, in the source's terms.
+    pub fn obstacle(self, module: &Module, function: &Function, value: Value) -> Option<String> {
+        let name = |value| describe(module, function, value);
+        Some(match self {
+            Self::Overwrite(inst, breach) => {
+                let target = |slot| slot_name(module, function, slot, value);
+                let data = &function.insts[inst];
+                let (actor, verb) = match data.op {
+                    Op::EndLifetime => (format!("a deinit run by releasing `{}`", name(data.args[0])), "may overwrite"),
+                    Op::ManualRelease => ("a manual release".into(), "may free what holds"),
+                    Op::ApplyExtern(callee) if module.externs[callee].effect == ExternEffect::Sync => {
+                        ("another thread".into(), "may overwrite")
+                    }
+                    Op::IsUnique(_) => (format!("the change to `{}`", name(data.args[0])), "may replace"),
+                    op if op.is_call() => (format!("`{}`", callee_name(module, op)), "may overwrite"),
+                    _ => (format!("the write to `{}`", name(data.args[0])), "may overwrite"),
+                };
+                let object = match breach {
+                    Breach::Slot(slot) => target(slot),
+                    Breach::Holder(Some(slot)) => format!("{}, which may be what keeps it alive", target(slot)),
+                    Breach::Holder(None) => "what keeps it alive".into(),
+                };
+                format!("{actor}{} {verb} {object}", on_line(data.span))
+            }
+            Self::LenderEnds(inst, lender) => {
+                format!("`{}`, which holds it, goes first{}", name(lender), on_line(function.insts[inst].span))
+            }
+            Self::LenderOnSomePaths(lender) => {
+                format!("on another path it comes from `{}`, which does not last until here", name(lender))
+            }
+            Self::OtherThread => "another thread may release the object".into(),
+            Self::NothingToGain => return None,
+        })
+    }
+}
+
+fn on_line(span: Span) -> String {
+    if span.is_user() { format!(" on line {}", span.line) } else { String::new() }
+}
+
+/// The slot as `value` reached it, such as `node.left`, or else by its declaration, such as `Node.left`.
+fn slot_name(module: &Module, function: &Function, slot: Location, value: Value) -> String {
+    let loaded_from = |value| function.def_inst(value).filter(|data| data.op == Op::Load).map(|data| data.args[0]);
+    let mut path = std::iter::successors(loaded_from(value), |&address| loaded_from(function.base(address)));
+    let name = match (path.find(|&address| Location::of(module, function, address) == slot), slot.root) {
+        (Some(address), _) | (_, Root::Stack(address)) => describe(module, function, address),
+        (_, Root::Param(index)) => describe(module, function, function.params()[index as usize]),
+        (_, Root::Global(global)) => module.globals[global].name.to_string(),
+        (_, Root::Field(field)) => {
+            format!("{}.{}", module.classes[module.fields[field].class].name, module.fields[field].name)
+        }
+        (_, Root::Element(buffer)) => return format!("an element of a `{}`", module.classes[buffer].name),
+    };
+    format!("`{name}`")
+}

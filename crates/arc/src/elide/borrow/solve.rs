@@ -1,0 +1,192 @@
+//! Finds the values of one function that can be borrowed, and their anchors.
+
+use std::borrow::Cow;
+
+use arclight_ir::analysis::{Cfg, Dominators, Liveness};
+use arclight_ir::*;
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
+
+use super::anchor::{Anchor, ResultAnchors};
+use super::threat::{self, Threat, Threats};
+use crate::facts::{Facts, Location};
+
+/// The outcome for one function.
+#[derive(Clone, Default)]
+pub(in crate::elide) struct Borrows {
+    anchors: FxHashMap<Value, Anchor>,
+    /// The values that could not be borrowed, each with what stood in the way.
+    pub refused: Threats,
+}
+
+/// What the search and the hunt for threats both look at.
+pub(super) struct Scene<'a> {
+    pub module: &'a Module,
+    pub function: &'a Function,
+    pub facts: &'a Facts,
+    pub cfg: Cfg,
+    pub dominators: Dominators,
+    pub liveness: Liveness,
+    pub homes: SecondaryMap<Value, Option<Block>>,
+}
+
+/// Where a value that might be borrowed gets its object.
+struct Candidate {
+    value: Value,
+    /// The conditions that it adds itself.
+    own: Anchor,
+    /// The values that must stay alive for it: it borrows from the owned ones, and shares the others' anchors.
+    sources: Values,
+    /// The values that might be the unknown holder of its object. Only the owned ones matter, since the others'
+    /// holders are slots or owned values too.
+    possible_holders: Values,
+}
+
+/// Giving up one layer a round finds the fewest owners. A chain deeper than this is given up whole.
+const MOST_LAYERS: usize = 8;
+
+impl Borrows {
+    pub(super) fn solve(module: &Module, function: &Function, facts: &Facts, results: &ResultAnchors) -> Self {
+        let mut borrows = Self::default();
+        if !function.values.values().any(|value| value.ownership == Ownership::Owned) {
+            return borrows;
+        }
+        let cfg = Cfg::new(function);
+        let (dominators, liveness) = (Dominators::new(&cfg), Liveness::new(function, &cfg));
+        let scene = Scene { module, function, facts, cfg, dominators, liveness, homes: function.defining_blocks() };
+        let mut candidates = scene.candidates(results, &mut borrows.refused);
+        for layer in 0.. {
+            borrows.find_anchors(function, &candidates);
+            let mut threats = threat::find(&scene, &borrows);
+            if threats.is_empty() {
+                break;
+            }
+            // Once a value has a count, what was loaded from it may be safe after all: one retain of an array
+            // covers all its elements. So spare a value for now if one of its sources is threatened too.
+            let mut shaken = FxHashSet::default();
+            candidates.retain(|candidate| {
+                let may_recover = layer < MOST_LAYERS && candidate.sources.iter().any(|source| shaken.contains(source));
+                let found = threats.remove(&candidate.value);
+                if may_recover || found.is_some() {
+                    shaken.insert(candidate.value);
+                }
+                found.filter(|_| !may_recover).map(|found| borrows.refused.insert(candidate.value, found)).is_none()
+            });
+        }
+        borrows
+    }
+
+    /// The borrowed values, apart from the function's parameters and immortal objects.
+    pub(super) fn anchors(&self) -> impl Iterator<Item = (Value, &Anchor)> {
+        self.anchors.iter().map(|(&value, anchor)| (value, anchor))
+    }
+
+    /// The anchor of a value that this solution borrows.
+    pub(super) fn borrowed(&self, value: Value) -> Option<&Anchor> {
+        self.anchors.get(&value)
+    }
+
+    /// Whether `value` has a count of its own.
+    pub fn is_owned(&self, function: &Function, value: Value) -> bool {
+        function.ownership(value) == Ownership::Owned && !self.anchors.contains_key(&value)
+    }
+
+    /// The anchor of any value that is not owned.
+    pub(super) fn anchor(&self, function: &Function, value: Value) -> Option<Cow<'_, Anchor>> {
+        if let Some(anchor) = self.anchors.get(&value) {
+            return Some(Cow::Borrowed(anchor));
+        }
+        let params = function.params().iter().position(|&param| param == value).into_iter().collect();
+        (function.ownership(value) != Ownership::Owned).then(|| Cow::Owned(Anchor { params, ..Anchor::default() }))
+    }
+
+    /// Spreads anchors from sources to the values that come from them, round loops too.
+    fn find_anchors(&mut self, function: &Function, candidates: &[Candidate]) {
+        self.anchors = candidates.iter().map(|candidate| (candidate.value, candidate.own.clone())).collect();
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for candidate in candidates {
+                let mut found = Anchor::default();
+                for &source in &candidate.sources {
+                    let lent = || Cow::Owned(Anchor { lenders: smallvec![source], ..Anchor::default() });
+                    found.absorb(&self.anchor(function, source).unwrap_or_else(lent));
+                }
+                found.lenders.extend(
+                    candidate.possible_holders.iter().copied().filter(|&holder| self.is_owned(function, holder)),
+                );
+                changed |= self.anchors.get_mut(&candidate.value).is_some_and(|anchor| anchor.absorb(&found));
+            }
+        }
+    }
+}
+
+impl Scene<'_> {
+    /// The values that might be borrowed, each after the sources that dominate it.
+    fn candidates(&self, results: &ResultAnchors, refused: &mut Threats) -> Vec<Candidate> {
+        let function = self.function;
+        let is_owned = |value| function.ownership(value) == Ownership::Owned;
+        let mut candidates = Vec::new();
+        for &block in self.cfg.order.iter().rev() {
+            let mut live = self.liveness.live_out(function, block);
+            for &inst in function.blocks[block].insts.iter().rev() {
+                let data = &function.insts[inst];
+                data.results.iter().for_each(|result| _ = live.remove(result));
+                for (index, &value) in data.results.iter().enumerate().filter(|&(_, &value)| is_owned(value)) {
+                    let Some((own, sources)) = self.origin(data, index, results) else { continue };
+                    if !own.holders_of.is_empty() && self.module.is_threaded() {
+                        refused.insert(value, smallvec![Threat::OtherThread]);
+                        continue;
+                    }
+                    let others = || live.iter().chain(&data.results).copied().filter(|&other| other != value);
+                    let holders_of = |&class| {
+                        others().filter(move |&other| self.facts.may_hold(self.module, function, other, class))
+                    };
+                    let possible_holders = own.holders_of.iter().flat_map(holders_of).collect();
+                    candidates.push(Candidate { value, own, sources, possible_holders });
+                }
+                live.extend(function.references_used_by(inst));
+            }
+            let params = function.blocks[block].params.iter().enumerate().filter(|_| block != function.entry());
+            for (index, &value) in params.filter(|&(_, &value)| is_owned(value)) {
+                let sources = self.cfg.incoming(function, block).map(|(_, edge)| edge.args[index]).collect();
+                candidates.push(Candidate { value, own: Anchor::default(), sources, possible_holders: Values::new() });
+            }
+        }
+        candidates.reverse();
+        candidates
+    }
+
+    /// The conditions and sources of an instruction's `index`th result, if it can be had without a count.
+    fn origin(&self, data: &InstData, index: usize, results: &ResultAnchors) -> Option<(Anchor, Values)> {
+        let (module, function) = (self.module, self.function);
+        let holder = |address| Some(function.base(address)).filter(|&base| function.is_counted(base));
+        let mut own = Anchor::default();
+        let mut sources = Values::new();
+        let mut depend_on = |slot: Location, address: Option<Value>| {
+            sources.extend(address.and_then(holder));
+            if self.facts.summaries.is_mutable(slot)
+                && !address.is_some_and(|address| Location::is_immutable(function, address))
+            {
+                own.absorb(&Anchor { slots: smallvec![slot], ..Anchor::default() });
+            }
+        };
+        match data.op {
+            Op::Load => depend_on(Location::of(module, function, data.args[0]), Some(data.args[0])),
+            Op::Strengthen => own.holders_of.extend(function.ty(data.results[0]).strong_class()),
+            Op::Apply(callee) => {
+                let lent = results[callee].get(index)?.as_ref()?;
+                for &slot in &lent.slots {
+                    depend_on(
+                        slot.in_caller(module, function, &data.args),
+                        slot.root.param().map(|param| data.args[param]),
+                    );
+                }
+                own.holders_of.clone_from(&lent.holders_of);
+                sources.extend(lent.params.iter().map(|&param| data.args[param]));
+            }
+            _ => return None,
+        }
+        Some((own, sources))
+    }
+}

@@ -1,0 +1,171 @@
+//! Walks each borrowed value's live range, looking for what could break its anchor.
+
+use arclight_ir::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::anchor::{Anchor, Breach};
+use super::solve::{Borrows, Scene};
+
+/// Why a value needs a count of its own.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::elide) enum Threat {
+    /// The instruction, or a function or deinit that it runs, may overwrite a slot of the anchor.
+    Overwrite(Inst, Breach),
+    /// The lender is released or handed on by the instruction, or is already gone there.
+    LenderEnds(Inst, Value),
+    /// The value is a block parameter, and this lender exists on only some of the paths to it.
+    LenderOnSomePaths(Value),
+    /// The value is a block parameter, and every argument has a count to spare.
+    NothingToGain,
+    /// The object's strong holder is unknown, and may belong to another thread.
+    OtherThread,
+}
+
+pub(in crate::elide) type Threats = FxHashMap<Value, SmallVec<[Threat; 2]>>;
+
+/// The first threat to each borrowed value in each block.
+pub(super) fn find(scene: &Scene, borrows: &Borrows) -> Threats {
+    let mut hunt = Hunt { scene, borrows, threats: Threats::default() };
+    for &block in &scene.cfg.order {
+        hunt.check_parameters(block);
+        hunt.check_edges(block);
+        hunt.check_instructions(block);
+    }
+    hunt.threats
+}
+
+/// The borrowed values that must survive an instruction.
+type Exposed<'a> = FxHashMap<Value, &'a Anchor>;
+
+struct Hunt<'a> {
+    scene: &'a Scene<'a>,
+    borrows: &'a Borrows,
+    threats: Threats,
+}
+
+impl<'a> Hunt<'a> {
+    fn check_parameters(&mut self, block: Block) {
+        let Scene { function, cfg, dominators, liveness, homes, .. } = self.scene;
+        for (index, &param) in function.blocks[block].params.iter().enumerate() {
+            let Some(anchor) = self.borrows.borrowed(param) else { continue };
+            // A lender made inside a loop is a new object by the next trip: `best = Term(i)` must own it.
+            let precedes =
+                |lender| homes[lender].is_some_and(|home| home != block && dominators.dominates(home, block));
+            let is_spare = |arg| {
+                arg == param
+                    || !function.is_counted(arg)
+                    || (self.borrows.is_owned(function, arg) && !liveness.is_live_in(arg, block))
+            };
+            let threat = if cfg.incoming(function, block).all(|(_, edge)| is_spare(edge.args[index])) {
+                Some(Threat::NothingToGain)
+            } else {
+                anchor
+                    .lenders
+                    .iter()
+                    .find(|&&lender| !precedes(lender))
+                    .map(|&lender| Threat::LenderOnSomePaths(lender))
+            };
+            if let Some(threat) = threat {
+                self.threats.entry(param).or_default().push(threat);
+            }
+        }
+    }
+
+    fn check_edges(&mut self, block: Block) {
+        let Scene { function, liveness, .. } = self.scene;
+        for edge in function.edges(block) {
+            let params = &function.blocks[edge.target].params;
+            let is_handed_on = |lender| {
+                edge.args
+                    .iter()
+                    .zip(params)
+                    .any(|(&arg, &param)| arg == lender && self.borrows.is_owned(function, param))
+            };
+            for &value in liveness.live_in(edge.target).iter().chain(params) {
+                let lenders = self.borrows.borrowed(value).into_iter().flat_map(|anchor| &anchor.lenders);
+                let mut ended = lenders.filter(|&&lender| !liveness.is_live_in(lender, edge.target));
+                if let Some(&lender) =
+                    ended.find(|&&lender| is_handed_on(lender) || !self.scene.facts.is_silent(function, lender))
+                {
+                    self.threats.entry(value).or_default().push(Threat::LenderEnds(function.terminator(block), lender));
+                }
+            }
+        }
+    }
+
+    fn check_instructions(&mut self, block: Block) {
+        let Scene { module, function, liveness, .. } = self.scene;
+        let mut live = liveness.live_out(function, block);
+        let mut exposed: Exposed = live.iter().filter_map(|&value| self.fragile(value)).collect();
+        let mut earliest = FxHashMap::default();
+        for &inst in function.blocks[block].insts.iter().rev() {
+            let data = &function.insts[inst];
+            // A callee relies on its guaranteed arguments until it returns: `appraise(worn.gem)` may replace `worn`.
+            if data.op.is_call() {
+                exposed.extend(module.lent_operands(function, data).filter_map(|arg| self.fragile(function.base(arg))));
+            }
+            if !data.op.is_pure() && !data.op.is_terminator() {
+                earliest.extend(self.threats_at(inst, &exposed, &live));
+            }
+            for result in &data.results {
+                live.remove(result);
+                exposed.remove(result);
+            }
+            for used in function.references_used_by(inst) {
+                live.insert(used);
+                exposed.extend(self.fragile(used));
+            }
+        }
+        for (value, threat) in earliest {
+            self.threats.entry(value).or_default().push(threat);
+        }
+    }
+
+    /// The threats that one instruction poses, given what is `live` after it.
+    fn threats_at(&self, inst: Inst, exposed: &Exposed, live: &FxHashSet<Value>) -> Vec<(Value, Threat)> {
+        let Scene { module, function, facts, .. } = self.scene;
+        let data = &function.insts[inst];
+        let consumed: Values = module.consumed_operands(function, data).collect();
+        if (exposed.is_empty() && consumed.is_empty()) || self.is_idle_marker(data, live) {
+            return Vec::new();
+        }
+        let effects = facts.summaries.of(module, function, inst);
+        // A silent lender can be kept past its own last use, unless that would cost a retain or a copy of a buffer.
+        let would_share = |lender| effects.tests_uniqueness && self.may_share_buffer(lender);
+        let must_end = |lender| !facts.is_silent(function, lender) || consumed.contains(&lender) || would_share(lender);
+        let ended = |anchor: &Anchor, ends: &dyn Fn(Value) -> bool| {
+            let lender = anchor.lenders.iter().find(|&&lender| !live.contains(&lender) && ends(lender))?;
+            Some(Threat::LenderEnds(inst, *lender))
+        };
+
+        let to_exposed = exposed.iter().filter_map(|(&value, anchor)| {
+            let breach = anchor.broken_by(module, facts, &effects.writes).filter(|_| !data.results.contains(&value));
+            Some((value, breach.map(|breach| Threat::Overwrite(inst, breach)).or_else(|| ended(anchor, &must_end))?))
+        });
+        // What the instruction consumes is retained just before it, so only a shared buffer matters.
+        let to_consumed =
+            consumed.iter().filter_map(|&value| Some((value, ended(self.borrows.borrowed(value)?, &would_share)?)));
+        to_consumed.chain(to_exposed).collect()
+    }
+
+    /// A borrowed value with its anchor, if anything could break that.
+    fn fragile(&self, value: Value) -> Option<(Value, &'a Anchor)> {
+        let anchor = self.borrows.borrowed(value)?;
+        (anchor.depends_on_memory() || !anchor.lenders.is_empty()).then_some((value, anchor))
+    }
+
+    /// Only the last marker of an owned value releases it, and so may run a deinit.
+    fn is_idle_marker(&self, data: &InstData, live: &FxHashSet<Value>) -> bool {
+        let releases = |value| self.borrows.is_owned(self.scene.function, value) && !live.contains(&value);
+        data.op == Op::EndLifetime && !releases(data.args[0])
+    }
+
+    fn may_share_buffer(&self, lender: Value) -> bool {
+        self.scene
+            .function
+            .ty(lender)
+            .strong_class()
+            .is_some_and(|class| self.scene.facts.classes.may_share_buffer(class))
+    }
+}

@@ -1,0 +1,47 @@
+//! Searches backward from an instruction, along every path that leads to it.
+
+use arclight_ir::analysis::Cfg;
+use arclight_ir::*;
+use rustc_hash::FxHashSet;
+
+/// How many instructions one search may pass. It keeps a pass linear in the size of a function.
+const BUDGET: usize = 300;
+
+/// What lies behind an instruction.
+pub(super) struct Behind {
+    /// The nearest instruction that was sought, on each path.
+    pub found: Vec<Inst>,
+    /// Every instruction between those and the start.
+    pub between: Vec<Inst>,
+}
+
+/// Looks back from before the `position`th instruction of `block`. Fails if some path has nothing that is sought.
+pub(super) fn look_back(
+    function: &Function,
+    cfg: &Cfg,
+    block: Block,
+    position: usize,
+    is_sought: impl Fn(&InstData) -> bool,
+) -> Option<Behind> {
+    let mut behind = Behind { found: Vec::new(), between: Vec::new() };
+    let mut visited = FxHashSet::default();
+    let mut pending = vec![(block, position)];
+    'paths: while let Some((block, end)) = pending.pop() {
+        for &inst in function.blocks[block].insts[..end].iter().rev() {
+            if is_sought(&function.insts[inst]) {
+                behind.found.extend((!behind.found.contains(&inst)).then_some(inst));
+                continue 'paths;
+            }
+            behind.between.push(inst);
+            if behind.between.len() > BUDGET {
+                return None;
+            }
+        }
+        if block == function.entry() {
+            return None;
+        }
+        let sources = cfg.predecessors(block).iter().filter(|&&source| visited.insert(source));
+        pending.extend(sources.map(|&source| (source, function.blocks[source].insts.len())));
+    }
+    Some(behind)
+}
