@@ -1,1 +1,31 @@
-//! Compiles Arclight's lowered IR to machine code with Cranelift.
+//! Compiles Arclight's lowered IR to machine code with Cranelift, for x86-64 and aarch64.
+//!
+//! [`compile`] plans the whole program (what is reached, what is hot, where everything lies in memory), turns each
+//! function into CLIF, compiles the functions in parallel, and links them into an [`Executable`].
+//!
+//! ```
+//! use arclight_codegen::runtime::{Ending, Environment, Externs, Instrumentation};
+//!
+//! let module = arclight_ir::parse(EXAMPLE)?;
+//! let executable = arclight_codegen::compile(&module, &Externs::default(), Instrumentation::default())?;
+//! let outcome = executable.run("double", &[21], Environment::new(&mut std::io::sink()))?;
+//! assert_eq!(outcome.ending, Ending::Returned(vec![42]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod emit;
+mod error;
+mod executable;
+mod link;
+mod listing;
+mod machine;
+mod plan;
+mod slot_name;
+mod trap;
+
+pub use arclight_runtime as runtime;
+pub use error::Error;
+pub use executable::{Executable, compile};
+pub use listing::{Listing, listing};
+pub use slot_name::{SlotName, SlotRoot};
+pub use trap::Trap;

@@ -1,0 +1,232 @@
+//! Walks an IR function: its values, blocks, calls and branches.
+
+use arclight_ir::{self as ir, BinaryOp, Block, Edge, FuncId, Function, Inst, InstData, Op, RefType};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self as clif, BlockArg, BlockCall, InstBuilder, JumpTableData, SourceLoc, Value, types};
+use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+
+use super::calls::Values;
+use super::watch::Watch;
+use super::{Effort, Emitter, POINTER, SiteOperand, machine_type};
+use crate::plan::{Cycles, Symbol};
+
+/// A switch with more edges than this jumps through a table.
+const MAX_COMPARED_EDGES: usize = 4;
+
+pub(super) struct Body<'e, 'a> {
+    pub out: &'e mut Emitter<'a>,
+    pub id: FuncId,
+    pub function: &'a Function,
+    pub watch: Watch,
+    operands: SecondaryMap<ir::Value, Option<Operand>>,
+    blocks: SecondaryMap<Block, Option<clif::Block>>,
+}
+
+/// What an IR value became. Constants and offsets are made again at each use, where they fold into the instruction
+/// and take no register in between.
+#[derive(Clone, Copy)]
+pub(super) enum Operand {
+    Constant(i64),
+    At(Base, i64),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Base {
+    Value(Value),
+    Data,
+    Stack(clif::StackSlot),
+}
+
+impl From<Value> for Operand {
+    fn from(value: Value) -> Self {
+        Self::At(Base::Value(value), 0)
+    }
+}
+
+impl<'e, 'a> Body<'e, 'a> {
+    pub fn emit(out: &'e mut Emitter<'a>, id: FuncId, params: &[Value]) -> Effort {
+        let function = &out.plan.module.functions[id];
+        let (cycles, runs_often) = (Cycles::new(function), out.plan.reach.runs_often(id));
+        let operands = SecondaryMap::with_capacity(function.values.len());
+        let mut body = Self { out, id, function, watch: Watch::default(), operands, blocks: SecondaryMap::new() };
+        body.define_all(function.params(), params);
+        cycles.order[1..].iter().for_each(|&block| body.declare_block(block));
+
+        for &block in &cycles.order {
+            let insts = &function.blocks[block].insts;
+            body.out.is_hot = (runs_often || cycles.repeats.contains(block)) && !body.ends_in_trap(block);
+            body.move_to(insts[0]);
+            match body.blocks[block] {
+                Some(target) => body.out.builder.switch_to_block(target),
+                None => body.prologue(),
+            }
+            if cycles.headers.contains(block) {
+                body.out.poll();
+            }
+            body.watch_block();
+            insts.iter().for_each(|&inst| body.instruction(inst));
+        }
+        if runs_often || !cycles.headers.is_empty() { Effort::Full } else { Effort::Quick }
+    }
+
+    fn ends_in_trap(&self, block: Block) -> bool {
+        matches!(self.function.insts[self.function.terminator(block)].op, Op::Trap(..))
+    }
+
+    fn declare_block(&mut self, block: Block) {
+        let target = if self.ends_in_trap(block) { self.out.cold_block() } else { self.out.builder.create_block() };
+        for &param in &self.function.blocks[block].params {
+            let value = self.out.builder.append_block_param(target, machine_type(self.function.ty(param)));
+            self.define(param, value);
+        }
+        self.blocks[block] = Some(target);
+    }
+
+    fn prologue(&mut self) {
+        if self.out.plan.reach.checks_stack.contains(self.id) {
+            self.out.check_stack();
+        }
+        self.watch_entry();
+    }
+
+    fn move_to(&mut self, inst: Inst) {
+        let site = self.out.plan.sites.site(self.id, inst);
+        self.out.site = SiteOperand::Known(site);
+        self.out.builder.set_srcloc(SourceLoc::new(site.0));
+    }
+
+    fn instruction(&mut self, inst: Inst) {
+        let data = &self.function.insts[inst];
+        self.move_to(inst);
+        self.watch_instruction(data);
+        match data.op {
+            Op::Const(bits) => self.define(data.results[0], Operand::Constant(bits)),
+            Op::Unary(_) | Op::Binary(_) | Op::Checked(_) | Op::Overflows(_) => self.scalar(data),
+            Op::Compare(_) | Op::Convert(_) | Op::Select => self.scalar(data),
+            Op::CondFail(..) => {
+                let failed = self.condition(data.args[0]);
+                self.out.leave_when(failed, Emitter::fail);
+            }
+            Op::Apply(callee) => self.call(data, |out, args| out.call(Symbol::Function(callee), args)),
+            Op::ClassMethod(selector) => self.call(data, |out, args| out.call_method(selector, args)),
+            Op::ApplyExtern(callee) => self.call(data, |out, args| out.call_extern(callee, args)),
+            Op::Br => {
+                let (target, args) = self.edge(&data.edges[0]);
+                self.out.ins().jump(target, &args);
+            }
+            Op::CondBr => {
+                let flag = self.condition(data.args[0]);
+                let ((then, then_args), (other, other_args)) = (self.edge(&data.edges[0]), self.edge(&data.edges[1]));
+                self.out.ins().brif(flag, then, &then_args, other, &other_args);
+            }
+            Op::Switch => self.switch(data),
+            Op::Return => {
+                self.watch_return();
+                let results = self.values(&data.args);
+                self.out.ins().return_(&results);
+            }
+            Op::Trap(..) => self.out.fail(),
+            _ => self.object_instruction(data),
+        }
+    }
+
+    fn call(&mut self, data: &InstData, call: impl FnOnce(&mut Emitter<'a>, &[Value]) -> Values) {
+        let args = self.values(&data.args);
+        let results = call(self.out, &args);
+        self.define_all(&data.results, &results);
+    }
+
+    /// A flag to branch on. A negated comparison becomes the opposite one, which fuses with the branch.
+    pub fn condition(&mut self, flag: ir::Value) -> Value {
+        match self.function.def_inst(flag) {
+            Some(InstData { op: Op::Binary(BinaryOp::Xor), args, .. })
+                if self.function.constant(args[1]) == Some(1) =>
+            {
+                let negated = self.value(args[0]);
+                self.out.is_zero(negated)
+            }
+            _ => self.value(flag),
+        }
+    }
+
+    fn edge(&mut self, edge: &Edge) -> (clif::Block, SmallVec<[BlockArg; 8]>) {
+        let target = self.blocks[edge.target].expect("no edge leads to the entry");
+        (target, edge.args.iter().map(|&arg| self.value(arg).into()).collect())
+    }
+
+    fn switch(&mut self, data: &InstData) {
+        let mut index = self.value(data.args[0]);
+        if self.type_of(index) != types::I64 {
+            index = self.out.ins().uextend(types::I64, index);
+        }
+        let edges: Vec<_> = data.edges.iter().map(|edge| self.edge(edge)).collect();
+        let (default, cases) = edges.split_last().expect("a switch has an edge");
+        if edges.len() <= MAX_COMPARED_EDGES {
+            for (case, (target, args)) in (0..).zip(cases) {
+                let (matches, next) =
+                    (self.out.ins().icmp_imm_s(IntCC::Equal, index, case), self.out.builder.create_block());
+                self.out.ins().brif(matches, *target, args, next, &[]);
+                self.out.builder.switch_to_block(next);
+            }
+            self.out.ins().jump(default.0, &default.1);
+            return;
+        }
+        if self.function.ty(data.args[0]) == ir::Type::I64 {
+            let limit = self.out.word(cases.len() as i64);
+            index = self.out.ins().umin(index, limit);
+        }
+        let index = self.out.ins().ireduce(types::I32, index);
+        let pool = &mut self.out.builder.func.dfg.value_lists;
+        let calls: Vec<_> =
+            edges.iter().map(|(target, args)| BlockCall::new(*target, args.iter().copied(), pool)).collect();
+        let table = self.out.builder.create_jump_table(JumpTableData::new(calls[cases.len()], &calls[..cases.len()]));
+        self.out.ins().br_table(index, table);
+    }
+
+    pub fn define(&mut self, value: ir::Value, operand: impl Into<Operand>) {
+        self.operands[value] = Some(operand.into());
+    }
+
+    fn define_all(&mut self, values: &[ir::Value], results: &[Value]) {
+        values.iter().zip(results).for_each(|(&value, &result)| self.define(value, result));
+    }
+
+    pub fn operand(&self, value: ir::Value) -> Operand {
+        self.operands[value].expect("a definition dominates its uses")
+    }
+
+    pub fn value(&mut self, value: ir::Value) -> Value {
+        match (self.operand(value), machine_type(self.function.ty(value))) {
+            (Operand::Constant(bits), types::F64) => self.out.ins().f64const(f64::from_bits(bits as u64)),
+            (Operand::Constant(bits), types::F32) => self.out.ins().f32const(f64::from_bits(bits as u64) as f32),
+            (Operand::Constant(bits), ty) => self.out.ins().iconst(ty, bits & (u64::MAX >> (64 - ty.bits())) as i64),
+            (Operand::At(..), _) => {
+                let (base, offset) = self.address(value);
+                self.out.offset(base, offset)
+            }
+        }
+    }
+
+    pub fn values(&mut self, values: &[ir::Value]) -> Values {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    /// An address or a reference, as a base and an offset.
+    pub fn address(&mut self, value: ir::Value) -> (Value, i64) {
+        match self.operand(value) {
+            Operand::Constant(word) => (self.out.word(word), 0),
+            Operand::At(Base::Value(base), offset) => (base, offset),
+            Operand::At(Base::Data, offset) => self.out.data(offset),
+            Operand::At(Base::Stack(slot), offset) => (self.out.ins().stack_addr(POINTER, slot, 0), offset),
+        }
+    }
+
+    pub fn reference_type(&self, value: ir::Value) -> RefType {
+        self.function.ty(value).reference().expect("the verifier checks operand types")
+    }
+
+    pub fn type_of(&self, value: Value) -> clif::Type {
+        self.out.builder.func.dfg.value_type(value)
+    }
+}

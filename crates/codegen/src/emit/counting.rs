@@ -1,0 +1,127 @@
+//! Retains, releases and uniqueness.
+
+use arclight_ir::{ClassId, RefType, Strength};
+use arclight_runtime::abi::{Entry, header};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, Value, types};
+
+use super::memory::Region;
+use super::{Emitter, POINTER};
+use crate::plan::Symbol;
+
+impl Emitter<'_> {
+    pub(super) fn retain(&mut self, word: Value, ty: RefType) {
+        match ty.strength {
+            Strength::Strong if self.plan.instrumentation.any() => _ = self.call_entry(Entry::Retain, &[word]),
+            Strength::Strong if ty.nullable && !self.is_hot => _ = self.call(Symbol::Retain, &[word]),
+            Strength::Strong => self.if_object(word, ty.nullable, |this| this.increment(word)),
+            Strength::Unowned => self.retain_unowned(word, ty.nullable),
+            Strength::Weak => self.retain_weak(word),
+            Strength::Unmanaged => {}
+        }
+    }
+
+    pub(super) fn release(&mut self, word: Value, ty: RefType) {
+        match ty.strength {
+            Strength::Strong if self.plan.instrumentation.any() => {
+                let site = self.site();
+                self.call(Symbol::Release, &[word, site]);
+            }
+            Strength::Strong if !self.is_hot => _ = self.call(Symbol::Release, &[word]),
+            Strength::Strong => self.if_object(word, ty.nullable, |this| {
+                let was_last = this.decrement(word);
+                this.when_rare(was_last, |this| this.call_destroyer(word, ty.class));
+            }),
+            Strength::Unowned => self.release_unowned(word, ty.nullable),
+            Strength::Weak => self.release_weak(word),
+            Strength::Unmanaged => {}
+        }
+    }
+
+    pub(super) fn increment(&mut self, object: Value) {
+        if self.plan.threaded {
+            self.if_mortal(object, |this| _ = this.add_atomically(object, header::ONE));
+        } else {
+            self.add_count(object, 0, header::ONE);
+        }
+    }
+
+    /// Threads would fight over the cache lines of the immortals that they all use, such as an empty array.
+    fn if_mortal(&mut self, object: Value, then: impl FnOnce(&mut Self)) {
+        let word = self.load_count(object, 0);
+        let flag = self.ins().band_imm_s(word, header::IMMORTAL);
+        let is_mortal = self.is_zero(flag);
+        self.when(is_mortal, then);
+    }
+
+    /// Says whether that was the last reference. The header's count is then unspecified.
+    pub(super) fn decrement(&mut self, object: Value) -> Value {
+        if self.plan.threaded {
+            return self.decrement_atomically(object);
+        }
+        let new = self.add_count(object, 0, -header::ONE);
+        self.ins().icmp_imm_s(IntCC::SignedLessThan, new, 0)
+    }
+
+    fn decrement_atomically(&mut self, object: Value) -> Value {
+        let (mortal, done) = (self.builder.create_block(), self.builder.create_block());
+        let old = self.builder.append_block_param(done, POINTER);
+        let seen = self.load_count(object, 0);
+        let is_immortal = self.ins().band_imm_s(seen, header::IMMORTAL);
+        self.ins().brif(is_immortal, done, &[seen.into()], mortal, &[]);
+        self.builder.switch_to_block(mortal);
+        let before = self.add_atomically(object, -header::ONE);
+        self.ins().jump(done, &[before.into()]);
+        self.builder.switch_to_block(done);
+        self.is_only_reference(old)
+    }
+
+    fn add_atomically(&mut self, object: Value, step: i64) -> Value {
+        let (flags, step) = (self.flags(Region::Counts), self.word(step));
+        self.ins().atomic_rmw(POINTER, flags, AtomicRmwOp::Add, object, step)
+    }
+
+    fn is_only_reference(&mut self, header: Value) -> Value {
+        self.ins().icmp_imm_s(IntCC::SignedLessThan, header, header::ONE)
+    }
+
+    pub(super) fn is_unique(&mut self, word: Value, nullable: bool) -> Value {
+        let no = self.ins().iconst(types::I8, 0);
+        self.map_object(word, nullable, no, |this| {
+            let header = if this.plan.threaded {
+                // Acquires what the threads that let go of the object did with it.
+                let flags = this.flags(Region::Counts);
+                this.ins().atomic_load(POINTER, flags, word)
+            } else {
+                this.load_count(word, 0)
+            };
+            this.is_only_reference(header)
+        })
+    }
+
+    pub(super) fn call_destroyer(&mut self, object: Value, class: ClassId) {
+        if let Some(destroyer) = self.plan.sole_destroyer(class) {
+            self.call(destroyer, &[object]);
+        } else {
+            let destroyer = self.look_up(self.plan.data.destroyers as i64, object);
+            let signature = self.signature_like(Symbol::DestroyAny);
+            self.ins().call_indirect(signature, destroyer, &[object]);
+        }
+    }
+
+    /// Ends the block, and the function, by destroying the object.
+    pub(super) fn tail_call_destroyer(&mut self, object: Value, class: ClassId) {
+        if let Some(destroyer) = self.plan.sole_destroyer(class) {
+            self.tail_call(destroyer, object);
+        } else {
+            let destroyer = self.look_up(self.plan.data.destroyers as i64, object);
+            let signature = self.signature_like(Symbol::DestroyAny);
+            self.ins().return_call_indirect(signature, destroyer, &[object]);
+        }
+    }
+
+    pub(super) fn tail_call(&mut self, destroyer: Symbol, object: Value) {
+        let destroyer = self.import(destroyer);
+        self.ins().return_call(destroyer, &[object]);
+    }
+}

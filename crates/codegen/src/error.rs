@@ -1,0 +1,27 @@
+//! Why a module cannot be compiled or called.
+
+use arclight_ir::Name;
+
+/// Why a module cannot be compiled or called. A trap is no error, but an [`Ending`](arclight_runtime::Ending).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("only a module in the lowered form can be compiled")]
+    NotLowered,
+    #[error("the extern `{0}` is not defined by the runtime or the host")]
+    UnknownExtern(Name),
+    #[error("the extern `{name}` is declared as {declared}, but defined as {defined}")]
+    ExternMismatch { name: Name, declared: String, defined: String },
+    #[error("{0} is too large")]
+    TooLarge(String),
+    #[error("cannot generate code for `{0}`; the targets are x86_64 and aarch64")]
+    UnknownTarget(String),
+    #[error("no function named `{0}` is exported")]
+    UnknownExport(String),
+    #[error("`{0}` cannot be called from the host, which passes only a few scalars")]
+    NotCallable(Name),
+    #[error("`{name}` takes {expected} arguments, but was given {given}")]
+    ArgumentCount { name: Name, expected: usize, given: usize },
+    #[error("Cranelift failed on {subject}: {message}")]
+    Backend { subject: String, message: String },
+}

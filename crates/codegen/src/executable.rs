@@ -1,0 +1,72 @@
+//! A compiled module, and running it.
+
+use arclight_ir::{FuncId, Inst, Module, Span};
+use arclight_runtime::abi::{self, Image};
+use arclight_runtime::{Ending, Environment, Externs, Instrumentation, Outcome, Site};
+
+use crate::link::{Linked, bind};
+use crate::machine::{Target, compile_all};
+use crate::plan::{Plan, Symbol};
+use crate::{Error, Trap};
+
+/// Compiles what the module's exports can reach, for this machine.
+///
+/// The module must be in the lowered form and pass the verifier. That form counts by hand, as C frees by hand: unless
+/// `arclight-arc` made it, only a [checked](Instrumentation::checked) run guards against its mistakes.
+pub fn compile<'m>(
+    module: &'m Module,
+    externs: &Externs,
+    instrumentation: Instrumentation,
+) -> Result<Executable<'m>, Error> {
+    let plan = Plan::new(module, &module.exports, instrumentation)?;
+    let (bindings, target) = (bind(&plan, externs)?, Target::host()?);
+    let linked = Linked::new(&plan, &target, bindings, compile_all(&plan, &target)?)?;
+    Ok(Executable { image: linked.image(&plan), plan, linked })
+}
+
+/// A module's machine code. It may run many times, on several threads at once, and is freed when dropped.
+pub struct Executable<'m> {
+    pub(crate) plan: Plan<'m>,
+    pub(crate) linked: Linked,
+    image: Image,
+}
+
+impl<'m> Executable<'m> {
+    /// Calls an exported function with fresh globals and an empty heap. Each argument is a word; a float is its bits.
+    pub fn run(&self, name: &str, arguments: &[u64], environment: Environment<'_>) -> Result<Outcome<Trap>, Error> {
+        let id = self.module().export(name).ok_or_else(|| Error::UnknownExport(name.to_owned()))?;
+        let (name, signature) = (&self.module().functions[id].name, &self.module().functions[id].signature);
+        let code = self.linked.address(Symbol::Export(id)).ok_or_else(|| Error::NotCallable(name.clone()))?;
+        let (expected, given) = (signature.params.len(), arguments.len());
+        if expected != given {
+            return Err(Error::ArgumentCount { name: name.clone(), expected, given });
+        }
+        #[allow(unsafe_code)]
+        // SAFETY: the code is this image's entry for the function, and it takes that many scalars.
+        let Outcome { ending, counts, snapshot } =
+            unsafe { abi::run(&self.image, code, arguments, signature.results.len(), environment) };
+        let ending = match ending {
+            Ending::Returned(results) => Ending::Returned(results),
+            Ending::Exited(code) => Ending::Exited(code),
+            Ending::OutputFailed(kind) => Ending::OutputFailed(kind),
+            Ending::Cancelled => Ending::Cancelled,
+            Ending::Trapped(fault) => Ending::Trapped(self.explain(fault)),
+        };
+        Ok(Outcome { ending, counts, snapshot })
+    }
+
+    /// The module that was compiled.
+    pub fn module(&self) -> &'m Module {
+        self.plan.module
+    }
+
+    /// The instruction at a site; none for [`Site::NONE`].
+    pub fn locate(&self, site: Site) -> Option<(FuncId, Inst)> {
+        self.plan.sites.locate(site)
+    }
+
+    /// The source position of a site.
+    pub fn span(&self, site: Site) -> Span {
+        self.locate(site).map_or(Span::LIBRARY, |(function, inst)| self.module().functions[function].insts[inst].span)
+    }
+}
