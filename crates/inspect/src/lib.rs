@@ -1,1 +1,21 @@
 //! Turns Arclight's remarks, counts and runtime events into reports.
+//!
+//! This crate runs nothing and does no I/O. It is given modules and what a run observed, and gives data and text.
+//!
+//! - [`Dump`] sets IR beside its source, with the reason for each counting operation.
+//! - A [`Profile`] is one run's counts in the terms of the IR. Two of them make a [`Comparison`] or an [`Explanation`].
+
+mod compare;
+mod dump;
+mod explain;
+mod owners;
+mod palette;
+mod profile;
+mod table;
+
+pub use compare::{Comparison, Difference, FunctionTotals, Measurement, PassEffect, Totals, Verdict};
+pub use dump::{Dump, Selection};
+pub use explain::{Explanation, Kept, LineCost};
+pub use owners::Owners;
+pub use palette::Palette;
+pub use profile::{Profile, Work};

@@ -1,0 +1,231 @@
+//! The command line's grammar and help.
+
+use std::path::PathBuf;
+
+use arclight::{Mode, PassOptions};
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+const EXAMPLES: &str = "\
+Examples:
+  arclight run list.swift -- 1000          run a program, with an argument
+  arclight compare list.swift              count its retains, naive and optimized
+  arclight explain list.swift              see why each retain that is left is there
+  arclight dump list.swift --stage naive   read the IR with textbook counting
+  echo 'print(1 + 1)' | arclight run -     read the source from standard input
+
+Exit codes:
+  0 success   1 errors in the input   2 bad usage or an unreadable file
+  3 a leak, or a difference between the modes   4 the program trapped
+
+Output is coloured on a terminal, unless NO_COLOR is set.";
+
+/// Runs Swift with as little reference counting as is safe, and shows what is left and why.
+#[derive(Parser)]
+#[command(name = "arclight", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile a program and run it
+    #[command(after_help = "Examples:
+  arclight run list.swift -- 1000
+  arclight run list.swift --arc naive --checked")]
+    Run(Run),
+    /// Report errors and warnings, and run nothing
+    Check(Input),
+    /// Print the IR beside the source, with a reason for each retain and release
+    #[command(after_help = "Examples:
+  arclight dump list.swift --stage naive --function append
+  arclight dump list.swift --stage asm --target aarch64-unknown-linux-gnu
+  arclight dump list.swift --all > list.air && arclight run list.air")]
+    Dump(Dump),
+    /// Run with naive and with optimized counting, and set the counts side by side
+    #[command(after_help = "Examples:
+  arclight compare list.swift -- 1000
+  arclight compare list.swift --by-pass --format json")]
+    Compare(Compare),
+    /// Show the source with each retain that is left, why, and how often it ran
+    #[command(after_help = "Example:\n  arclight explain list.swift -- 1000")]
+    Explain(Measure),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(arclight completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// A .swift or .air file, or - for Swift on standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Print the time of each phase to standard error
+    #[arg(long, hide = true)]
+    pub timings: bool,
+}
+
+#[derive(Args)]
+pub struct Passes {
+    /// Skip an optimisation pass; may be repeated
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = pass_names(), hide_possible_values = true)]
+    pub disable_pass: Vec<String>,
+    /// Verify the IR after every pass
+    #[arg(long)]
+    pub verify: bool,
+}
+
+impl Passes {
+    pub fn options(&self) -> PassOptions {
+        let defaults = PassOptions::default();
+        PassOptions { verify: self.verify || defaults.verify, disabled: self.disable_pass.clone(), ..defaults }
+    }
+}
+
+/// What the program is given.
+#[derive(Args)]
+pub struct Conditions {
+    /// Trap when the heap grows past this size, such as 256M
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub max_heap: Option<usize>,
+    /// Seed the program's random numbers
+    #[arg(long, value_name = "NUMBER")]
+    pub seed: Option<u64>,
+    /// The program's arguments
+    #[arg(last = true)]
+    pub args: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to count references
+    #[arg(long, value_enum, default_value_t)]
+    pub arc: Arc,
+    /// Never reuse freed memory, and trap on any touch of it
+    #[arg(long)]
+    pub checked: bool,
+    #[command(flatten)]
+    pub conditions: Conditions,
+    #[command(flatten)]
+    pub passes: Passes,
+}
+
+#[derive(Args)]
+pub struct Dump {
+    #[command(flatten)]
+    pub input: Input,
+    /// How far to compile
+    #[arg(long, value_enum, default_value_t)]
+    pub stage: Stage,
+    /// Show only the functions of this name, such as append or List.append
+    #[arg(long, value_name = "NAME", conflicts_with = "all")]
+    pub function: Option<String>,
+    /// Show the whole module, library included; the IR then runs as an .air file
+    #[arg(long)]
+    pub all: bool,
+    /// The machine to make clif or asm for, such as aarch64-unknown-linux-gnu
+    #[arg(long, value_name = "TRIPLE", value_parser = parse_target)]
+    pub target: Option<String>,
+    /// How to count references in clif or asm
+    #[arg(long, value_enum, default_value_t)]
+    pub arc: Arc,
+    /// Skip all the passes that follow this one
+    #[arg(long, value_name = "PASS", value_parser = pass_names())]
+    pub after: Option<String>,
+    #[command(flatten)]
+    pub passes: Passes,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    #[command(flatten)]
+    pub measure: Measure,
+    /// Also show what each pass contributes, which takes two more runs a pass
+    #[arg(long)]
+    pub by_pass: bool,
+}
+
+#[derive(Args)]
+pub struct Measure {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    #[command(flatten)]
+    pub conditions: Conditions,
+    #[command(flatten)]
+    pub passes: Passes,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Arc {
+    Naive,
+    #[default]
+    #[value(alias = "optimised")]
+    Optimized,
+}
+
+impl From<Arc> for Mode {
+    fn from(arc: Arc) -> Self {
+        match arc {
+            Arc::Naive => Self::Naive,
+            Arc::Optimized => Self::Optimized,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Stage {
+    /// Lifetimes, before any counting
+    Ownership,
+    /// Textbook retains and releases
+    Naive,
+    /// What the optimiser leaves, and what it removed
+    #[default]
+    #[value(alias = "optimised")]
+    Optimized,
+    /// Cranelift's IR
+    Clif,
+    /// Machine code
+    Asm,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    #[value(alias = "table")]
+    Text,
+    Json,
+}
+
+fn pass_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(arclight::passes())
+}
+
+/// `4096`, `64K`, `256M`, `2GiB`: units are powers of 1,024.
+fn parse_size(text: &str) -> Result<usize, &'static str> {
+    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_uppercase().as_str() {
+        "" | "B" => 0,
+        "K" | "KB" | "KIB" => 10,
+        "M" | "MB" | "MIB" => 20,
+        "G" | "GB" | "GIB" => 30,
+        _ => return Err("expected a whole number of bytes, or of K, M or G, such as 256M"),
+    };
+    let number: usize = digits.parse().map_err(|_| "expected a size such as 256M")?;
+    number.checked_mul(1 << shift).ok_or("this size is too large")
+}
+
+/// Also takes an architecture alone, for Linux.
+fn parse_target(text: &str) -> Result<String, &'static str> {
+    use target_lexicon::{Architecture, Triple};
+    let triple = if text.contains('-') { text.to_owned() } else { format!("{text}-unknown-linux-gnu") };
+    match triple.parse::<Triple>().map(|triple| triple.architecture) {
+        Ok(Architecture::X86_64 | Architecture::Aarch64(_)) => Ok(triple),
+        _ => Err("expected an x86_64 or aarch64 triple, such as aarch64-unknown-linux-gnu"),
+    }
+}

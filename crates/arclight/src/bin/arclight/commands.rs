@@ -1,0 +1,158 @@
+//! What each command does with the library.
+
+use std::io::{self, BufReader, IsTerminal};
+
+use arclight::inspect::Verdict;
+use arclight::{
+    DumpOptions, ENTRY, Ending, Environment, Instrumentation, LocatedTrap, Measured, Mode, Palette, Program, Selection,
+    Stage, Timings, Trial,
+};
+use clap::CommandFactory;
+
+use crate::args::{self, Cli, Command, Conditions, Format, Input, Passes};
+use crate::progress::with_progress;
+use crate::{Failure, Status, console};
+
+pub fn execute(command: Command) -> Result<Status, Failure> {
+    match command {
+        Command::Run(args) => run(&args),
+        Command::Check(input) => check(&input),
+        Command::Dump(args) => dump(args),
+        Command::Compare(args) => compare(&args),
+        Command::Explain(args) => explain(&args),
+        Command::Completions { shell } => completions(shell),
+    }
+}
+
+fn run(args: &args::Run) -> Result<Status, Failure> {
+    let build = load(&args.input)?.build(args.arc.into(), &args.passes.options());
+    let mut timings = build.timings().clone();
+    let instrumentation = Instrumentation { checked: args.checked, ..Instrumentation::default() };
+    let executable = timings.measure("codegen", || build.compile(instrumentation))?;
+
+    let (mut input, mut output) = (BufReader::new(io::stdin()), io::stdout());
+    let eager_output = output.is_terminal();
+    let defaults = Environment::new(&mut output);
+    let environment = Environment {
+        eager_output,
+        input: Some(&mut input),
+        arguments: arguments(&args.input, &args.conditions),
+        seed: args.conditions.seed.unwrap_or(defaults.seed),
+        max_heap: args.conditions.max_heap,
+        ..defaults
+    };
+    let outcome = timings.measure("run", || executable.run(ENTRY, &[], environment)).map_err(arclight::Error::from)?;
+    report_timings(&args.input, &timings);
+    let status = status_of(outcome.ending, &build);
+    // The process is about to end, which frees these sooner than dropping them would.
+    std::mem::forget(executable);
+    std::mem::forget(build);
+    status
+}
+
+/// How a run whose output went to standard output ends the command.
+fn status_of(ending: Ending<arclight::Trap>, build: &arclight::Build) -> Result<Status, Failure> {
+    match ending {
+        Ending::Returned(_) | Ending::Cancelled => Ok(Status::Success),
+        Ending::Exited(code) => Ok(Status::Exited(code)),
+        Ending::OutputFailed(kind) => Err(Failure::Write(kind.into())),
+        Ending::Trapped(trap) => Ok(report_trap(Some(&build.locate(trap)))),
+    }
+}
+
+fn check(input: &Input) -> Result<Status, Failure> {
+    report_timings(input, load(input)?.timings());
+    Ok(Status::Success)
+}
+
+fn dump(args: args::Dump) -> Result<Status, Failure> {
+    let (stage, mode) = match args.stage {
+        args::Stage::Ownership => (Stage::Ownership, Mode::Naive),
+        args::Stage::Naive => (Stage::Counted, Mode::Naive),
+        args::Stage::Optimized => (Stage::Counted, args.arc.into()),
+        args::Stage::Clif => (Stage::Clif, args.arc.into()),
+        args::Stage::Asm => (Stage::Asm, args.arc.into()),
+    };
+    let mut passes = args.passes.options();
+    if let Some(last) = &args.after {
+        passes
+            .disabled
+            .extend(arclight::passes().into_iter().skip_while(|pass| pass != last).skip(1).map(String::from));
+    }
+    let selection = args.function.map_or(if args.all { Selection::All } else { Selection::User }, Selection::Named);
+    let options = DumpOptions { stage, mode, selection, target: args.target, passes, palette: console::palette() };
+    console::print(&load(&args.input)?.dump(&options)?)?;
+    Ok(Status::Success)
+}
+
+fn compare(args::Compare { measure, by_pass }: &args::Compare) -> Result<Status, Failure> {
+    let program = load(&measure.input)?;
+    let mut trial = trial(&measure.input, &measure.conditions, &measure.passes);
+    let Measured { mut report, trap } = with_progress("counting in both modes", || program.compare(&mut trial))?;
+    if *by_pass {
+        report.passes = with_progress("measuring each pass", || program.measure_passes(&mut trial))?;
+    }
+    print_report(measure.format, &report, |palette| report.render(palette))?;
+    let status = report_trap(trap.as_ref());
+    Ok(if matches!(report.verdict, Verdict::Different(_)) { Status::Finding } else { status })
+}
+
+fn explain(args: &args::Measure) -> Result<Status, Failure> {
+    let program = load(&args.input)?;
+    let mut trial = trial(&args.input, &args.conditions, &args.passes);
+    let Measured { report, trap } = with_progress("counting in both modes", || program.explain(&mut trial))?;
+    print_report(args.format, &report, |palette| report.render(&program.source().lines(), palette))?;
+    Ok(report_trap(trap.as_ref()))
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "arclight", &mut script);
+    console::print(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Success)
+}
+
+/// Reads and checks the program, and reports its warnings.
+fn load(input: &Input) -> Result<Program, Failure> {
+    let program = Program::new(console::read_source(&input.file)?).map_err(arclight::Error::from)?;
+    console::report(|palette| program.warnings().render(palette));
+    Ok(program)
+}
+
+fn arguments(input: &Input, conditions: &Conditions) -> Vec<String> {
+    [input.file.display().to_string()].into_iter().chain(conditions.args.iter().cloned()).collect()
+}
+
+fn trial(input: &Input, conditions: &Conditions, passes: &Passes) -> Trial<'static> {
+    let mut trial = Trial::with_input(BufReader::new(io::stdin()));
+    trial.arguments = arguments(input, conditions);
+    trial.seed = conditions.seed.unwrap_or(trial.seed);
+    trial.max_heap = conditions.max_heap;
+    trial.passes = passes.options();
+    trial
+}
+
+fn print_report(
+    format: Format,
+    report: &impl serde::Serialize,
+    text: impl FnOnce(Palette) -> String,
+) -> io::Result<()> {
+    console::print(&match format {
+        Format::Text => text(console::palette()),
+        Format::Json => serde_json::to_string_pretty(report)? + "\n",
+    })
+}
+
+fn report_trap(trap: Option<&LocatedTrap>) -> Status {
+    let Some(trap) = trap else { return Status::Success };
+    console::report(|palette| trap.render(palette));
+    Status::Trapped
+}
+
+fn report_timings(input: &Input, timings: &Timings) {
+    if input.timings {
+        let line =
+            |(phase, time): &(_, std::time::Duration)| format!("{phase:<9}{:>9.2} ms\n", time.as_secs_f64() * 1e3);
+        console::report(|_| timings.0.iter().map(line).collect());
+    }
+}

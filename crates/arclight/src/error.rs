@@ -1,0 +1,167 @@
+//! What can go wrong, as values that know how to show themselves.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use arclight_codegen::Trap;
+use arclight_inspect::Palette;
+use arclight_syntax::{Diagnostic, Severity, Span};
+
+use crate::Source;
+
+/// How many diagnostics are shown. The rest are only counted.
+const MAX_SHOWN: usize = 50;
+
+/// Why a program could not be compiled, or did not finish.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The program has errors.
+    #[error(transparent)]
+    Rejected(#[from] Diagnostics),
+    /// The program trapped.
+    #[error("{trap}")]
+    Trapped {
+        /// What it had printed.
+        output: String,
+        /// Why it stopped.
+        trap: Box<LocatedTrap>,
+    },
+    /// The module is valid, but cannot be compiled or started: it may lack `main`, or declare an unknown extern.
+    #[error(transparent)]
+    Backend(#[from] arclight_codegen::Error),
+    /// The caller named a pass, a function or a target that does not exist.
+    #[error("{0}")]
+    Unknown(String),
+}
+
+/// The errors and warnings in one source: errors first, and each kind in source order.
+#[derive(Clone, Debug)]
+pub struct Diagnostics {
+    source: Source,
+    items: Vec<Diagnostic>,
+}
+
+impl Diagnostics {
+    pub(crate) fn new(source: Source, mut items: Vec<Diagnostic>) -> Self {
+        items.sort_by_key(|item| (item.severity, item.span.file, item.span.start));
+        items.dedup();
+        Self { source, items }
+    }
+
+    /// The diagnostics.
+    pub fn items(&self) -> &[Diagnostic] {
+        &self.items
+    }
+
+    /// Whether any is more than a warning.
+    pub fn has_errors(&self) -> bool {
+        self.items.iter().any(Diagnostic::is_error)
+    }
+
+    /// The line, counted from one, that a diagnostic points at.
+    pub fn line(&self, diagnostic: &Diagnostic) -> u32 {
+        self.source.index().line(diagnostic.span.start)
+    }
+
+    /// Each diagnostic with its `FILE:LINE:COLUMN`, source line, notes and hint.
+    pub fn render(&self, palette: Palette) -> String {
+        let mut text: String =
+            self.items.iter().take(MAX_SHOWN).map(|item| render(&self.groups(item), palette) + "\n").collect();
+        if self.items.len() > MAX_SHOWN {
+            text += &format!("... and {} more\n", self.items.len() - MAX_SHOWN);
+        }
+        text
+    }
+
+    fn groups<'a>(&'a self, diagnostic: &'a Diagnostic) -> Vec<Group<'a>> {
+        let level = match diagnostic.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let main = Group::with_title(level.primary_title(&diagnostic.message))
+            .elements(snippet(&self.source, diagnostic.span, diagnostic.label.as_deref()))
+            .elements(diagnostic.hint.as_ref().map(|hint| Level::HELP.message(hint)));
+        let notes = diagnostic.notes.iter().map(|note| {
+            Group::with_title(Level::NOTE.secondary_title(&note.message)).elements(snippet(
+                &self.source,
+                note.span,
+                None,
+            ))
+        });
+        [main].into_iter().chain(notes).collect()
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.render(Palette::PLAIN).trim_end())
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+/// A trap, with the source that it points into.
+#[derive(Clone, Debug)]
+pub struct LocatedTrap {
+    /// Its kind, message and position.
+    pub trap: Trap,
+    source: Source,
+}
+
+impl LocatedTrap {
+    pub(crate) fn new(trap: Trap, source: Source) -> Self {
+        Self { trap, source }
+    }
+
+    /// `trap[KIND]`, the message, the position and the source line.
+    pub fn render(&self, palette: Palette) -> String {
+        let Trap { kind, message, span, notes, .. } = &self.trap;
+        let title = Level::ERROR.with_name("trap").primary_title(message).id(kind.to_string());
+        let needs_checked_run = *kind == arclight_runtime::TrapKind::Unowned && notes.is_empty();
+        let hint =
+            "`arclight run --checked` also shows where the object was made, and where its last strong reference went";
+        let main =
+            self.at(Group::with_title(title), *span).elements(needs_checked_run.then(|| Level::HELP.message(hint)));
+        let notes =
+            notes.iter().map(|&(note, span)| self.at(Group::with_title(Level::NOTE.secondary_title(note)), span));
+        render(&[main].into_iter().chain(notes).collect::<Vec<_>>(), palette)
+    }
+
+    /// Adds a position, and its line unless only the name of the source is known.
+    fn at<'a>(&'a self, group: Group<'a>, position: arclight_ir::Span) -> Group<'a> {
+        let origin = Origin::path(self.source.name());
+        match self.source.span_at(position).filter(|_| !self.source.text().is_empty()) {
+            Some(span) => group.elements(snippet(&self.source, span, None)),
+            None if position.is_user() => {
+                group.element(origin.line(position.line as usize).char_column(position.column as usize))
+            }
+            None => group.element(origin),
+        }
+    }
+}
+
+impl fmt::Display for LocatedTrap {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.render(Palette::PLAIN).trim_end())
+    }
+}
+
+/// The first line of a span, underlined. There is none to show for the prelude.
+fn snippet<'a>(
+    source: &'a Source,
+    span: Span,
+    label: Option<&'a str>,
+) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
+    let number = source.index().line(span.start);
+    let line = source.line_range(number).filter(|_| !span.is_prelude())?;
+    let text = &source.text()[line.clone()];
+    let start = text.floor_char_boundary(span.start as usize - line.start);
+    let end = text.ceil_char_boundary((span.end as usize).saturating_sub(line.start)).max(start);
+    let underline = AnnotationKind::Primary.span(start..end).label(label);
+    Some(Snippet::source(text).path(source.name()).line_start(number as usize).annotation(underline))
+}
+
+fn render(groups: &[Group<'_>], palette: Palette) -> String {
+    let renderer = if palette == Palette::PLAIN { Renderer::plain() } else { Renderer::styled() };
+    renderer.render(groups) + "\n"
+}

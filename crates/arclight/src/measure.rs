@@ -1,0 +1,98 @@
+//! Runs a program in both modes with its counting instrumented.
+
+use arclight_inspect::{Comparison, Difference, Explanation, Owners, PassEffect, Profile, Verdict};
+use arclight_runtime::{Ending, Instrumentation, TrapKind};
+
+use crate::{ENTRY, Error, LocatedTrap, Mode, PassOptions, Program, Trial, passes};
+
+/// A report on some runs. A program that traps is measured up to the trap.
+#[derive(Clone, Debug)]
+pub struct Measured<T> {
+    /// What was found.
+    pub report: T,
+    /// The trap that ended the optimised run, or else the naive one.
+    pub trap: Option<LocatedTrap>,
+}
+
+/// One instrumented run.
+struct Sample {
+    profile: Profile,
+    output: Vec<u8>,
+    ending: String,
+    trap: Option<LocatedTrap>,
+}
+
+impl Program {
+    /// Runs the program in both modes, checks that they behave alike, and sums up their counts.
+    pub fn compare(&self, trial: &mut Trial<'_>) -> Result<Measured<Comparison>, Error> {
+        let options = trial.passes.clone();
+        let naive = self.sample(Mode::Naive, &options, trial)?;
+        let optimized = self.sample(Mode::Optimized, &options, trial)?;
+        let verdict = match naive.difference(&optimized) {
+            None => Verdict::Same,
+            Some(at) if naive.is_exhausted() || optimized.is_exhausted() => Verdict::Exhausted(at),
+            Some(at) if self.module().is_threaded() => Verdict::Scheduling(at),
+            Some(at) if naive.difference(&self.sample(Mode::Naive, &options, trial)?).is_some() => {
+                Verdict::Unrepeatable(at)
+            }
+            Some(at) => Verdict::Different(at),
+        };
+        let report = Comparison::new(&naive.profile, &optimized.profile, &Owners::new(self.module()), verdict);
+        Ok(Measured { report, trap: optimized.trap.or(naive.trap) })
+    }
+
+    /// Runs the program twice for each pass: with the passes up to that one, and with all but that one.
+    pub fn measure_passes(&self, trial: &mut Trial<'_>) -> Result<Vec<PassEffect>, Error> {
+        let options = trial.passes.clone();
+        let enabled: Vec<_> = passes().into_iter().filter(|pass| options.enables(pass)).collect();
+        let mut without = |skipped: &[&str]| {
+            let mut options = options.clone();
+            options.disabled.extend(skipped.iter().map(|&pass| pass.to_owned()));
+            self.sample(Mode::Optimized, &options, trial).map(|sample| sample.profile)
+        };
+        let effect = |(index, &pass)| {
+            let so_far = without(&enabled[index + 1..])?;
+            let increments_without = without(&[pass])?.increments();
+            Ok(PassEffect {
+                pass,
+                increments: so_far.increments(),
+                allocations: so_far.allocations(),
+                increments_without,
+            })
+        };
+        enabled.iter().enumerate().map(effect).collect()
+    }
+
+    /// Runs the program in both modes, and charges each retain and copy to a source line, with its reason.
+    pub fn explain(&self, trial: &mut Trial<'_>) -> Result<Measured<Explanation>, Error> {
+        let options = PassOptions { remarks: true, ..trial.passes.clone() };
+        let naive = self.sample(Mode::Naive, &options, trial)?;
+        let optimized = self.sample(Mode::Optimized, &options, trial)?;
+        let report = Explanation::new(&naive.profile, &optimized.profile, &Owners::new(self.module()));
+        Ok(Measured { report, trap: optimized.trap.or(naive.trap) })
+    }
+
+    fn sample(&self, mode: Mode, options: &PassOptions, trial: &mut Trial<'_>) -> Result<Sample, Error> {
+        let build = self.clone().build(mode, options);
+        let executable = build.compile(Instrumentation { counts: true, ..Instrumentation::default() })?;
+        let mut output = Vec::new();
+        let outcome = executable.run(ENTRY, &[], trial.environment(&mut output))?;
+        let profile = Profile::new(build.module(), &outcome.counts.unwrap_or_default(), |site| executable.locate(site));
+        let (ending, trap) = match outcome.ending {
+            Ending::Trapped(trap) => (format!("trap[{}]", trap.kind), Some(build.locate(trap))),
+            Ending::Exited(code) => (format!("exit({code})"), None),
+            _ => ("the end of the program".to_owned(), None),
+        };
+        Ok(Sample { profile, output, ending, trap })
+    }
+}
+
+impl Sample {
+    fn difference(&self, other: &Self) -> Option<Difference> {
+        Difference::between((&self.output, &self.ending), (&other.output, &other.ending))
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.trap.as_ref().is_some_and(|located| matches!(located.trap.kind, TrapKind::Stack | TrapKind::Memory))
+    }
+}

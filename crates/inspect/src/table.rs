@@ -1,0 +1,87 @@
+//! Aligned columns of text, and the ways in which reports write numbers.
+
+use std::fmt::{self, Display, Formatter};
+
+use anstyle::Style;
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use crate::palette::paint;
+
+/// Rows of a label and figures. Labels align to the left, and figures to the right.
+#[derive(Default)]
+pub(crate) struct Table {
+    rows: Vec<(Style, Vec<String>)>,
+}
+
+impl Table {
+    pub fn row(
+        &mut self,
+        style: Style,
+        label: impl Into<String>,
+        figures: impl IntoIterator<Item = impl Into<String>>,
+    ) {
+        self.rows.push((style, [label.into()].into_iter().chain(figures.into_iter().map(Into::into)).collect()));
+    }
+
+    pub fn gap(&mut self) {
+        self.rows.push((Style::new(), Vec::new()));
+    }
+}
+
+impl Display for Table {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let mut widths = Vec::new();
+        for (_, cells) in &self.rows {
+            widths.resize(widths.len().max(cells.len()), 0);
+            widths.iter_mut().zip(cells).for_each(|(width, cell)| *width = cell.width().max(*width));
+        }
+        for (style, cells) in &self.rows {
+            let padded = cells.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+                let padding = " ".repeat(width - cell.width());
+                if column == 0 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+            });
+            writeln!(f, "{}", paint(*style, padded.format("   ").to_string().trim_end()))?;
+        }
+        Ok(())
+    }
+}
+
+/// `1,234,567`
+pub(crate) fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// `1 retain`, `1,200 retains`
+pub(crate) fn counted(number: u64, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(number), if number == 1 { one } else { many })
+}
+
+/// The share of `before` that is gone in `after`. It is `100%` only if nothing is left.
+pub(crate) fn share_removed(before: u64, after: u64) -> String {
+    match (before, after) {
+        (0, _) => String::new(),
+        (_, 0) => "100%".into(),
+        _ if after == before => "0%".into(),
+        _ => format!("{:.1}%", ((1.0 - after as f64 / before as f64) * 100.0).min(99.9)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn aligns_wide_characters() {
+        let mut table = Table::default();
+        table.row(Style::new(), "노드", [grouped(1_234_567)]);
+        table.row(Style::new(), "main()", [grouped(100)]);
+        assert_eq!(table.to_string(), "노드     1,234,567\nmain()         100\n");
+    }
+
+    #[test]
+    fn never_rounds_up_to_everything() {
+        assert_eq!([0, 1, 500_000].map(|after| share_removed(1_000_000, after)), ["100%", "99.9%", "50.0%"]);
+    }
+}
