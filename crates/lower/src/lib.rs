@@ -1,1 +1,39 @@
-//! Lowers Arclight's typed Swift tree to uncounted ownership IR.
+//! Lowers a checked Swift program to uncounted ownership IR.
+//!
+//! Lowering starts from the top-level code and makes one function for each use of a declaration with concrete types,
+//! so only what is reached costs anything. It emits no counting: slots and markers say where each lifetime ends.
+//!
+//! - `types` decides how each type is spread over IR values, memory and classes.
+//! - `instances` and `dispatch` find the functions to make, the second by filling method tables to a fixed point.
+//! - `emit` builds one function's body.
+
+mod context;
+mod dispatch;
+mod emit;
+mod globals;
+mod hierarchy;
+mod instances;
+mod tidy;
+mod types;
+
+use arclight_ir::Module;
+use arclight_sema::{FuncRef, Program};
+use arclight_syntax::{Diagnostic, LineIndex};
+
+use crate::context::Lowering;
+
+/// Lowers a program that has no errors to a module that exports `main`. `lines` indexes the text of the user's file.
+///
+/// Fails if the program needs endlessly many generic instances, or a value too wide to flatten.
+pub fn lower(program: &Program, source_name: &str, lines: &LineIndex) -> Result<Module, Vec<Diagnostic>> {
+    context::catch_refusal(|| {
+        let mut cx = Lowering::new(program, source_name, lines);
+        let main = cx.function(&FuncRef { func: program.main(), args: Vec::new() });
+        cx.module.exports.push(main);
+        cx.lower_reached();
+        cx.fill_unions();
+        cx.localize_globals(main);
+        cx.module
+    })
+    .map_err(|diagnostic| vec![*diagnostic])
+}

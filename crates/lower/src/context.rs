@@ -1,0 +1,160 @@
+//! The state shared by all of a program's functions while they are lowered.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use arclight_ir as ir;
+use arclight_sema::{Existential, FuncId, FuncRef, NominalId, NominalKind, Program, Substitution, Type, TypeKind};
+use arclight_syntax::{Diagnostic, LineIndex, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::dispatch::Tables;
+use crate::globals::Globals;
+use crate::hierarchy::Hierarchy;
+use crate::instances::Instances;
+use crate::types::{Classes, Shapes};
+
+/// The module so far, and what each of its parts was made from.
+pub struct Lowering<'p> {
+    pub program: &'p Program,
+    pub module: ir::Module,
+    pub shapes: Shapes,
+    pub classes: Classes,
+    pub instances: Instances,
+    pub tables: Tables,
+    pub globals: Globals,
+    pub hierarchy: Hierarchy,
+    /// The latest place in the user's file that led to the work at hand.
+    pub blame: Span,
+    lines: &'p LineIndex,
+    names: FxHashSet<(Namespace, ir::Name)>,
+    name_repeats: FxHashMap<(Namespace, ir::Name), u32>,
+}
+
+/// A table of the module, within which names are unique.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Class,
+    Field(ir::ClassId),
+    Record,
+    Global,
+    Selector,
+    Function,
+}
+
+/// Runs `lower`, and gives the diagnostic instead if it calls [`Lowering::refuse`].
+pub fn catch_refusal<T>(lower: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
+    panic::catch_unwind(AssertUnwindSafe(lower))
+        .map_err(|payload| payload.downcast().unwrap_or_else(|other| panic::resume_unwind(other)))
+}
+
+impl<'p> Lowering<'p> {
+    pub fn new(program: &'p Program, source_name: &str, lines: &'p LineIndex) -> Self {
+        let module = ir::Module::new(source_name);
+        Self {
+            program,
+            names: module.classes.values().map(|class| (Namespace::Class, class.name.clone())).collect(),
+            module,
+            shapes: Shapes::default(),
+            classes: Classes::default(),
+            instances: Instances::default(),
+            tables: Tables::default(),
+            globals: Globals::default(),
+            hierarchy: Hierarchy::new(program),
+            blame: Span::default(),
+            lines,
+            name_repeats: FxHashMap::default(),
+        }
+    }
+
+    /// Gives up on the program. Any request for a type's shape or a function may do so, and nothing can go on without
+    /// the answer, so this unwinds to [`catch_refusal`] as a cancellation does; it is no panic.
+    pub fn refuse(&self, message: String, hint: &str) -> ! {
+        panic::resume_unwind(Box::new(Diagnostic::error(self.blame, message).with_hint(hint)))
+    }
+
+    /// The line and column where `span` starts.
+    pub fn position(&self, span: Span) -> ir::Span {
+        if span.is_prelude() {
+            return ir::Span::LIBRARY;
+        }
+        let position = self.lines.position(span.start);
+        ir::Span { line: position.line, column: position.column }
+    }
+
+    /// `name`, with a number after it if it is taken.
+    pub fn unique_name(&mut self, namespace: Namespace, name: &str) -> ir::Name {
+        let mut candidate = ir::Name::from(name);
+        while !self.names.insert((namespace, candidate.clone())) {
+            let repeats = self.name_repeats.entry((namespace, name.into())).or_insert(1);
+            *repeats += 1;
+            candidate = format!("{name} ({repeats})").into();
+        }
+        candidate
+    }
+
+    /// A prelude type that lowering depends on.
+    pub fn prelude_nominal(&self, name: &str) -> NominalId {
+        self.program.prelude_nominal(name).unwrap_or_else(|| panic!("the prelude declares {name}"))
+    }
+
+    /// A prelude function that lowering depends on.
+    pub fn prelude_func(&self, name: &str) -> FuncId {
+        self.program.prelude_func(name).unwrap_or_else(|| panic!("the prelude declares {name}"))
+    }
+
+    /// A prelude type that is not generic.
+    pub fn prelude_type(&self, name: &str) -> Type {
+        self.program.intern(TypeKind::Nominal(self.prelude_nominal(name), Vec::new()))
+    }
+
+    /// `any Error`.
+    pub fn error_type(&self) -> Type {
+        let protocols = vec![self.prelude_nominal("Error")];
+        self.program.intern(TypeKind::Existential(Existential { protocols, ..Existential::default() }))
+    }
+
+    pub fn metatype_of(&self, ty: Type) -> Type {
+        self.program.intern(TypeKind::Metatype(ty))
+    }
+
+    /// The `T` of `T.Type`.
+    pub fn instance_type(&self, metatype: Type) -> Option<Type> {
+        if let TypeKind::Metatype(ty) = self.program.kind(metatype) { Some(*ty) } else { None }
+    }
+
+    /// The declaration and the generic arguments of a struct, enum or class.
+    pub fn nominal_of(&self, ty: Type) -> Option<(NominalId, &'p [Type])> {
+        if let TypeKind::Nominal(id, args) = self.program.kind(ty) { Some((*id, args)) } else { None }
+    }
+
+    /// The generic arguments of `ty`, if it is the prelude's type `name`.
+    pub fn prelude_args(&self, ty: Type, name: &str) -> Option<&'p [Type]> {
+        let (id, args) = self.nominal_of(ty)?;
+        let nominal = self.program.nominal(id);
+        (nominal.in_prelude && nominal.name == name).then_some(args)
+    }
+
+    pub fn is_class(&self, ty: Type) -> bool {
+        self.nominal_of(ty).is_some_and(|(id, _)| self.program.nominal(id).kind == NominalKind::Class)
+    }
+
+    /// Whether `ty` is a class whose instances may belong to a subclass.
+    pub fn is_open_class(&self, ty: Type) -> bool {
+        self.is_class(ty) && self.nominal_of(ty).is_some_and(|(id, _)| self.may_have_subclasses(id))
+    }
+
+    pub fn is_existential(&self, ty: Type) -> bool {
+        matches!(self.program.kind(ty), TypeKind::Existential(_))
+    }
+
+    /// A class and then its superclasses, nearest first.
+    pub fn ancestry(&self, class: Type) -> impl Iterator<Item = Type> + use<'p> {
+        let program = self.program;
+        std::iter::successors(Some(class), |&class| program.superclass(class))
+    }
+
+    /// What `func`'s generic parameters stand for.
+    pub fn substitution(&self, func: &FuncRef) -> Substitution {
+        Substitution::new(self.program.func_params(func.func), &func.args)
+    }
+}

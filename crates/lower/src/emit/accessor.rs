@@ -1,0 +1,236 @@
+//! Properties and subscripts that are reached through accessors.
+
+use std::rc::Rc;
+
+use arclight_ir::{Mutability, Value, Values};
+use arclight_sema::{
+    Access, AccessorKind, ClosureId, Dispatch, FuncKind, FuncRef, Receiver, StmtKind, Storage, Type, TypeKind, VarRef,
+};
+use smallvec::smallvec;
+
+use super::Emitter;
+use super::cleanup::Cleanup;
+use super::invoke::Operand;
+use super::place::{Intent, Place};
+
+/// A place that is reached through accessors.
+pub struct Computed {
+    pub ty: Type,
+    storage: VarRef,
+    dispatch: Dispatch,
+    base: Option<Place>,
+    indices: Vec<Operand>,
+}
+
+/// A call of a setter that is due when a temporary copy has been modified.
+pub struct WriteBack {
+    ty: Type,
+    copy: Value,
+    setter: Setter,
+}
+
+enum Setter {
+    Declared {
+        func: FuncRef,
+        dispatch: Dispatch,
+        receiver: Option<Operand>,
+        indices: Vec<Operand>,
+    },
+    /// A local variable's, in this frame.
+    Nested(usize, ClosureId),
+}
+
+impl<'p> Emitter<'_, 'p> {
+    pub fn accessor_place(&mut self, access: &'p Access, ty: Type, is_written: bool) -> Place {
+        let storage = VarRef { var: access.storage.var, args: self.concrete_all(&access.storage.args) };
+        let (storage, dispatch) = self.resolve_storage(storage, access.dispatch);
+        let is_mutating = |kind| {
+            let accessor = self.program.accessor(storage.var, kind);
+            accessor.is_some_and(|func| self.program.func(func).receiver == Receiver::Inout)
+        };
+        let writers = [AccessorKind::Set, AccessorKind::Address, AccessorKind::Modify];
+        let writes_base = is_mutating(AccessorKind::Get) || (is_written && writers.into_iter().any(is_mutating));
+        let base = access.base.as_ref().map(|base| {
+            if let Some(metatype) = self.exact_metatype(base) {
+                return Place::Temporary(metatype, Values::new());
+            }
+            // A value is read only after the indices, but a reference is an operand like them.
+            let is_reference = self.program.is_reference(self.concrete(base.ty));
+            if is_reference && !writes_base { self.temporary(base) } else { self.place(base, writes_base) }
+        });
+        let indices = self.operands(&access.indices);
+        self.storage_place(storage, dispatch, base, indices, ty)
+    }
+
+    /// Finds the declaration that an access goes to, as far as types alone can tell.
+    fn resolve_storage(&mut self, storage: VarRef, dispatch: Dispatch) -> (VarRef, Dispatch) {
+        match dispatch {
+            Dispatch::Witness if self.cx.is_existential(storage.args[0]) => {
+                (storage, Dispatch::Opened { generic: 0, argument: None })
+            }
+            Dispatch::Witness => {
+                let (storage, dispatch) = self.program.storage_witness(&storage);
+                self.resolve_storage(storage, dispatch)
+            }
+            Dispatch::Class => {
+                let var = self.program.var(storage.var);
+                let is_dynamic = var.owner.is_some_and(|owner| self.cx.may_be_overridden(owner, var.name));
+                (storage, if is_dynamic { Dispatch::Class } else { Dispatch::Direct })
+            }
+            _ => (storage, dispatch),
+        }
+    }
+
+    fn storage_place(
+        &mut self,
+        storage: VarRef,
+        dispatch: Dispatch,
+        base: Option<Place>,
+        indices: Vec<Operand>,
+        ty: Type,
+    ) -> Place {
+        let var = self.program.var(storage.var);
+        if dispatch != Dispatch::Direct || !self.program.is_plain_stored(storage.var) {
+            return Place::Computed(Box::new(Computed { ty, storage, dispatch, base, indices }));
+        }
+        match (var.storage, var.owner, base) {
+            (Storage::Field, Some(owner), Some(base)) => {
+                let owner = self.program.intern(TypeKind::Nominal(owner, storage.args));
+                self.field_place(base, owner, storage.var)
+            }
+            _ => Place::Global(storage.var),
+        }
+    }
+
+    /// Calls the getter or setter of a protocol's property or subscript, for a concrete type.
+    pub fn access_requirement(&mut self, accessor: &FuncRef, receiver: Option<Operand>, args: &[Operand]) -> Values {
+        let FuncKind::Accessor(var, kind) = self.program.func(accessor.func).kind else { unreachable!("an accessor") };
+        let (storage, dispatch) = self.resolve_storage(VarRef { var, args: accessor.args.clone() }, Dispatch::Witness);
+        let base = receiver.map(|receiver| match receiver.is_address {
+            true => Place::Open(receiver.ty, receiver.values[0]),
+            false => Place::Temporary(receiver.ty, receiver.values),
+        });
+        self.scoped(|this| match args {
+            [value, indices @ ..] if kind == AccessorKind::Set => {
+                let place = this.storage_place(storage, dispatch, base, indices.to_vec(), value.ty);
+                this.assign(&place, &value.values);
+                Values::new()
+            }
+            indices => {
+                let ty = this.cx.interface(accessor).result;
+                let place = this.storage_place(storage, dispatch, base, indices.to_vec(), ty);
+                this.read(&place)
+            }
+        })
+    }
+
+    fn accessor(&self, computed: &Computed, kind: AccessorKind) -> Option<FuncRef> {
+        let func = self.program.accessor(computed.storage.var, kind)?;
+        Some(FuncRef { func, args: computed.storage.args.clone() })
+    }
+
+    /// The base as the receiver of all of `accessors`.
+    fn receiver(&mut self, computed: &Computed, accessors: &[&FuncRef]) -> Option<Operand> {
+        let base = computed.base.as_ref()?;
+        let ty = self.stored_at(base).ty;
+        Some(if accessors.iter().any(|accessor| self.program.func(accessor.func).receiver == Receiver::Inout) {
+            Operand::address(ty, self.open(base, Intent::Modify))
+        } else {
+            Operand::value(ty, self.held_value(base))
+        })
+    }
+
+    fn getter(&self, computed: &Computed) -> FuncRef {
+        self.accessor(computed, AccessorKind::Get).expect("every property has a getter")
+    }
+
+    pub fn get(&mut self, computed: &Computed) -> Values {
+        let getter = self.getter(computed);
+        let receiver = self.receiver(computed, &[&getter]);
+        self.invoke(&getter, computed.dispatch, receiver, &computed.indices, true)
+    }
+
+    /// Passes `values` to the setter, if there is one.
+    pub fn set(&mut self, computed: &Computed, values: &[Value]) -> bool {
+        let Some(setter) = self.accessor(computed, AccessorKind::Set) else { return false };
+        let value = self.held_operand(computed.ty, values.into());
+        self.scope(|this| {
+            let receiver = this.receiver(computed, &[&setter]);
+            this.invoke(&setter, computed.dispatch, receiver, &[&[value], &computed.indices[..]].concat(), true);
+        });
+        true
+    }
+
+    /// Begins a modification that lasts until the current scope is left, and gives the address to modify.
+    pub fn modify(&mut self, computed: &Computed) -> Value {
+        let is_direct = computed.dispatch == Dispatch::Direct;
+        if let Some(addressor) = self.accessor(computed, AccessorKind::Address).filter(|_| is_direct) {
+            let receiver = self.receiver(computed, &[&addressor]);
+            let element = self.invoke(&addressor, Dispatch::Direct, receiver, &computed.indices, false);
+            self.hold(&element);
+            let buffer = self.cx.shape(self.cx.interface(&addressor).result).parts()[0].stored.ty;
+            return self.element_addr(buffer, element[0], element[1], Mutability::Mutable);
+        }
+        if let Some(modifier) = self.accessor(computed, AccessorKind::Modify).filter(|_| is_direct) {
+            let receiver = self.receiver(computed, &[&modifier]);
+            return self.expand_modify(modifier, receiver.iter().chain(&computed.indices));
+        }
+        let (getter, setter) = (self.getter(computed), self.accessor(computed, AccessorKind::Set));
+        let receiver = self.receiver(computed, &[&getter, setter.as_ref().unwrap_or(&getter)]);
+        let values =
+            self.scoped(|this| this.invoke(&getter, computed.dispatch, receiver.clone(), &computed.indices, true));
+        let (dispatch, indices) = (computed.dispatch, computed.indices.clone());
+        let setter = setter.map(|func| Setter::Declared { func, dispatch, receiver, indices });
+        self.copy_for(computed.ty, setter, &values)
+    }
+
+    pub fn modify_local_computed(&mut self, ty: Type, setter: Option<ClosureId>, values: &[Value]) -> Value {
+        self.copy_for(ty, setter.map(|setter| Setter::Nested(self.frame, setter)), values)
+    }
+
+    fn copy_for(&mut self, ty: Type, setter: Option<Setter>, values: &[Value]) -> Value {
+        let Some(setter) = setter else { return self.scratch_copy(ty.into(), values) };
+        let copy = self.spill(ty, values);
+        self.push_cleanup(Cleanup::WriteBack(Rc::new(WriteBack { ty, copy, setter })));
+        copy
+    }
+
+    pub fn write_back(&mut self, write_back: &WriteBack) {
+        self.scope(|this| {
+            let values = this.take(write_back.copy, write_back.ty);
+            let value = this.held_operand(write_back.ty, values);
+            match &write_back.setter {
+                Setter::Declared { func, dispatch, receiver, indices } => {
+                    this.invoke(func, *dispatch, receiver.clone(), &[&[value], &indices[..]].concat(), false)
+                }
+                Setter::Nested(frame, setter) => {
+                    this.in_frame(*frame, |this| this.call_nested(*setter, &[], &[value], false))
+                }
+            };
+        });
+    }
+
+    /// Runs a `_modify` accessor up to its `yield`, and leaves the rest for when the current scope is left.
+    fn expand_modify<'o>(&mut self, modifier: FuncRef, operands: impl Iterator<Item = &'o Operand>) -> Value {
+        let interface = self.cx.interface(&modifier);
+        let mut params: Values = smallvec![];
+        for (operand, &param) in operands.zip(&interface.params) {
+            params.extend(self.pass(operand, param));
+        }
+        let frame = self.add_frame(modifier.into());
+        self.in_frame(frame, |this| {
+            let body = this.body();
+            let locals: Vec<_> = body.self_local.iter().chain(&body.params).copied().collect();
+            this.bind_parameters(&interface.params, &locals, &params);
+            for (index, stmt) in body.block.stmts.iter().enumerate() {
+                if let StmtKind::Yield(yielded) = &stmt.kind {
+                    this.push_cleanup(Cleanup::Resume(frame, &body.block.stmts[index + 1..]));
+                    let place = this.place(yielded, true);
+                    return this.open(&place, Intent::Modify);
+                }
+                this.stmt_even_if_dead(stmt);
+            }
+            unreachable!("a _modify accessor yields")
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! The cleanup stack: what must happen, last to first, when a scope is left.
+
+use std::rc::Rc;
+
+use arclight_ir::{self as ir, Op, Ownership, Value, Values};
+use arclight_sema::{Block, Stmt};
+
+use super::accessor::WriteBack;
+use super::closure::Loan;
+use super::control::Target;
+use super::{Emitter, Exits};
+use crate::types::Stored;
+
+/// Jumps that cross more cleanups than this share the code for them, so that a long function stays linear in size.
+const MAX_REPEATED_CLEANUPS: usize = 6;
+
+/// One thing to do on the way out of a scope.
+#[derive(Clone)]
+pub enum Cleanup<'p> {
+    /// Ends the lifetime of a temporary, first leaf to last.
+    End(Values),
+    Destroy(Value),
+    EndAccess(Value),
+    /// Runs a `defer` block of this frame.
+    Defer(usize, &'p Block),
+    /// Runs what follows the `yield` of this frame.
+    Resume(usize, &'p [Stmt]),
+    /// Moves a variable back out of the box that it was lent to a closure in.
+    Reclaim(Loan),
+    /// Passes a temporary copy to a setter.
+    WriteBack(Rc<WriteBack>),
+    /// Sets the hidden field that says whether the object under construction is complete.
+    RecordCompletion(ir::FieldId),
+    /// Moves a temporary copy back to memory that holds the value in another form.
+    CopyBack {
+        copy: Value,
+        address: Value,
+        stored: Stored,
+    },
+}
+
+/// A cleanup on the stack.
+pub struct Pending<'p> {
+    pub cleanup: Cleanup<'p>,
+    /// For each target, the block that runs this cleanup and those below it, and then jumps there.
+    landings: Vec<(ir::Block, ir::Block)>,
+}
+
+/// Names the cleanup that holds a temporary.
+#[derive(Clone, Copy)]
+pub struct Hold(usize);
+
+impl<'p> Emitter<'_, 'p> {
+    pub fn push_cleanup(&mut self, cleanup: Cleanup<'p>) {
+        self.cleanups.push(Pending { cleanup, landings: Vec::new() });
+    }
+
+    /// Keeps a temporary alive until the current scope is left.
+    pub fn hold(&mut self, values: &[Value]) -> Option<Hold> {
+        let owned = self.owned(values);
+        (!owned.is_empty()).then(|| {
+            self.push_cleanup(Cleanup::End(owned));
+            Hold(self.cleanups.len() - 1)
+        })
+    }
+
+    /// Stops holding a temporary that is about to be handed on.
+    pub fn hand_on(&mut self, hold: Option<Hold>) {
+        if let Some(Hold(index)) = hold {
+            self.cleanups[index].cleanup = Cleanup::End(Values::new());
+            self.cleanups[index..].iter_mut().for_each(|pending| pending.landings.clear());
+        }
+    }
+
+    /// Ends the lifetime of a temporary here.
+    pub fn end(&mut self, values: &[Value]) {
+        for value in self.owned(values) {
+            self.b.effect(Op::EndLifetime, &[value]);
+        }
+    }
+
+    /// Ends the lifetime of those of `values` that are not among `kept`.
+    pub fn end_except(&mut self, values: &[Value], kept: &[Value]) {
+        let kept: rustc_hash::FxHashSet<_> = kept.iter().collect();
+        self.end(&values.iter().filter(|value| !kept.contains(value)).copied().collect::<Values>());
+    }
+
+    fn owned(&self, values: &[Value]) -> Values {
+        values.iter().copied().filter(|&value| self.b.function.ownership(value) == Ownership::Owned).collect()
+    }
+
+    /// The temporaries whose lifetimes have not ended.
+    pub fn held_values(&self) -> Vec<Value> {
+        let mut held = self.owned(&self.in_flight).to_vec();
+        for pending in &self.cleanups {
+            if let Cleanup::End(values) = &pending.cleanup {
+                held.extend(values);
+            }
+        }
+        held
+    }
+
+    /// Runs `emit` in a scope of its own, and gives its value, which outlives the scope.
+    pub fn scoped(&mut self, emit: impl FnOnce(&mut Self) -> Values) -> Values {
+        let depth = self.cleanups.len();
+        let values = emit(self);
+        self.carrying(&values, |this| this.leave_scope(depth));
+        values
+    }
+
+    /// Runs `emit` in a scope of its own.
+    pub fn scope(&mut self, emit: impl FnOnce(&mut Self)) {
+        let depth = self.cleanups.len();
+        emit(self);
+        self.leave_scope(depth);
+    }
+
+    /// Runs and removes the cleanups above `depth`.
+    pub fn leave_scope(&mut self, depth: usize) {
+        while self.cleanups.len() > depth
+            && let Some(pending) = self.cleanups.pop()
+        {
+            self.run(pending.cleanup);
+        }
+    }
+
+    /// Leaves the scopes between here and `target`, and jumps there with `args`.
+    pub fn jump(&mut self, target: Target, args: &[Value]) {
+        let is_shared = self.cleanups.len() > target.depth + MAX_REPEATED_CLEANUPS;
+        let (mut args, mut crossed) = (Values::from(args), Vec::new());
+        while self.is_live
+            && self.cleanups.len() > target.depth
+            && let Some(mut pending) = self.cleanups.pop()
+        {
+            if let Some(&(_, landing)) = pending.landings.iter().find(|landing| landing.0 == target.block) {
+                self.br(landing, &args);
+            } else if is_shared {
+                let params = &self.b.function.blocks[target.block].params;
+                let types: Vec<_> = params.iter().map(|&param| self.b.function.ty(param)).collect();
+                let landing = self.b.block(&types);
+                args = self.fall_into(landing, &args);
+                pending.landings.push((target.block, landing));
+            }
+            self.carrying(&args, |this| this.run(pending.cleanup.clone()));
+            crossed.push(pending);
+        }
+        self.br(target.block, &args);
+        self.cleanups.extend(crossed.into_iter().rev());
+    }
+
+    fn carrying(&mut self, values: &[Value], emit: impl FnOnce(&mut Self)) {
+        let count = self.in_flight.len();
+        self.in_flight.extend(values);
+        emit(self);
+        self.in_flight.truncate(count);
+    }
+
+    fn run(&mut self, cleanup: Cleanup<'p>) {
+        if !self.is_live {
+            return;
+        }
+        match cleanup {
+            Cleanup::End(values) => self.end(&values),
+            Cleanup::Destroy(address) => self.b.effect(Op::DestroyAddr, &[address]),
+            Cleanup::EndAccess(address) => self.b.effect(Op::EndAccess, &[address]),
+            Cleanup::Defer(frame, block) => self.in_frame(frame, |this| this.block(block)),
+            Cleanup::Resume(frame, stmts) => self.in_frame(frame, |this| {
+                let done = this.target();
+                let exits = Exits { returns: Some(done), ..this.exits };
+                this.with_exits(exits, |this| this.scope(|this| this.stmts(stmts)));
+                this.fall_into(done.block, &[]);
+            }),
+            Cleanup::Reclaim(loan) => self.reclaim(loan),
+            Cleanup::WriteBack(write_back) => self.write_back(&write_back),
+            Cleanup::RecordCompletion(flag) => self.record_completion(flag),
+            Cleanup::CopyBack { copy, address, stored } => {
+                let values = self.take(copy, stored.ty);
+                self.assign_stored(address, stored, &values);
+            }
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Closures and nested functions: making them, calling them, and finding their captures from inside.
+
+use arclight_ir::{self as ir, ClassKind, Op, Value, Values};
+use arclight_sema::{Closure, ClosureId, ClosureKind, Expr, ExprKind, LocalId, Type, TypeKind};
+use smallvec::smallvec;
+
+use super::Emitter;
+use super::local::{Binding, BoxedVariable};
+use crate::context::Namespace;
+use crate::dispatch::{Method, MethodKind};
+use crate::instances::{Instance, Interface, Job};
+use crate::types::Stored;
+
+/// How a closure or nested function gets at an outer local.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Capture {
+    Copy,
+    /// Only for a nested function, since addresses are never stored.
+    Address,
+    Box {
+        is_checked: bool,
+    },
+}
+
+/// A variable that has moved from `address` into a box.
+#[derive(Clone, Copy)]
+pub struct Loan {
+    pub address: Value,
+    pub variable: BoxedVariable,
+    pub stored: Stored,
+}
+
+impl<'p> Emitter<'_, 'p> {
+    pub fn make_closure(&mut self, id: ClosureId, capture_list: &'p [(LocalId, Expr)]) -> Values {
+        let closure = &self.body().closures[id];
+        self.lend_captures(id, capture_list);
+        self.scoped(|this| {
+            let mut holds = Vec::new();
+            for (local, value) in capture_list {
+                let (stored, values) = (this.stored_local(*local), this.expr(value));
+                let weakened = this.weaken(stored, &values);
+                this.end_except(&values, &weakened);
+                this.set_binding(*local, Binding::Values(weakened.clone()));
+                holds.push(this.hold(&weakened));
+            }
+            let captures = this.captures(closure);
+            let class = this.closure_class(id, captures);
+            if closure.captures.is_empty() {
+                return smallvec![this.static_ref(class)];
+            }
+            let object = this.b.alloc_ref(class);
+            for (&local, field) in closure.captures.iter().zip(this.cx.module.classes[class].fields.clone()) {
+                let values = this.captured_values(local);
+                this.init_field(object, field, &values);
+            }
+            holds.into_iter().for_each(|hold| this.hand_on(hold));
+            smallvec![object]
+        })
+    }
+
+    /// Lends the variables that the closures in an argument capture, for as long as the call lasts.
+    pub fn lend_to_argument(&mut self, argument: &'p Expr) {
+        match &argument.kind {
+            ExprKind::Closure { closure, capture_list } => {
+                self.lend_captures(*closure, capture_list);
+                capture_list.iter().for_each(|(_, value)| self.lend_to_argument(value));
+            }
+            ExprKind::Convert(_, inner) | ExprKind::Try(_, inner) | ExprKind::Let { value: inner, .. } => {
+                self.lend_to_argument(inner);
+            }
+            _ => {}
+        }
+    }
+
+    fn lend_captures(&mut self, id: ClosureId, capture_list: &[(LocalId, Expr)]) {
+        let body = self.body();
+        for &local in body.closures[id].captures.iter().filter(|&&local| body.locals[local].is_mutable) {
+            if capture_list.iter().all(|entry| entry.0 != local) {
+                self.lend(local);
+            }
+        }
+    }
+
+    fn captures(&self, closure: &Closure) -> Vec<Capture> {
+        closure.captures.iter().map(|&local| self.capture(local)).collect()
+    }
+
+    fn capture(&self, local: LocalId) -> Capture {
+        match self.binding(local) {
+            Binding::Address { .. } if self.body().locals[local].is_mutable => Capture::Address,
+            Binding::Boxed(variable) => Capture::Box { is_checked: variable.is_checked },
+            _ => Capture::Copy,
+        }
+    }
+
+    /// What is passed or stored for a captured local.
+    fn captured_values(&mut self, local: LocalId) -> Values {
+        let stored = self.stored_local(local);
+        match self.binding(local) {
+            Binding::Values(values) => values,
+            Binding::Address { address, .. } if self.capture(local) == Capture::Address => smallvec![address],
+            Binding::Address { address, .. } => self.load(address, stored),
+            Binding::Captured { closure, field } => self.load_field(closure, field, stored),
+            Binding::Boxed(variable) => smallvec![self.box_of(variable)],
+            Binding::Unevaluated(..) => unreachable!("a transparent function only calls its autoclosures"),
+        }
+    }
+
+    fn box_field(&mut self, local: LocalId) -> (ir::FieldId, ir::Type) {
+        let field = self.cx.variable_box(self.local_name(local), self.stored_local(local));
+        (field, ir::Type::object(self.cx.module.fields[field].class))
+    }
+
+    fn closure_class(&mut self, id: ClosureId, captures: Vec<Capture>) -> ir::ClassId {
+        let closure = &self.body().closures[id];
+        let ty = self.concrete(closure.ty);
+        let selector = self.cx.selector(Method { receiver: ty, kind: MethodKind::Call });
+        let (name, span) = (self.closure_name(id), self.cx.position(closure.span));
+        let job = Job::Closure(self.frame().instance.clone(), id, captures.clone());
+        let function = self.cx.request(job, |cx| (name, cx.module.selectors[selector].signature.clone(), span));
+        if let Some(&class) = self.cx.instances.closure_classes.get(&function) {
+            return class;
+        }
+        let (name, union) = (self.cx.module.functions[function].name.clone(), self.cx.class(ty));
+        let class = self.cx.add_class(&name, ClassKind::Closure);
+        let data = &mut self.cx.module.classes[class];
+        (data.span, data.unions, data.methods) = (span, vec![union], vec![(selector, function)]);
+        for (&local, capture) in closure.captures.iter().zip(captures) {
+            let layout = match capture {
+                Capture::Copy => self.cx.shape(self.stored_local(local)).layout,
+                _ => {
+                    let reference = self.box_field(local).1;
+                    self.cx.module.slot(reference)
+                }
+            };
+            let name = self.cx.unique_name(Namespace::Field(class), self.local_name(local));
+            self.cx.module.add_field(class, name, layout);
+        }
+        let declaration = &mut self.cx.module.functions[function];
+        let context = declaration.params()[0];
+        declaration.signature.params[0].ty = ir::Type::object(class);
+        declaration.values[context].ty = ir::Type::object(class);
+        self.cx.instances.closure_classes.insert(function, class);
+        class
+    }
+
+    fn closure_name(&mut self, id: ClosureId) -> String {
+        let (func, ordinal) = (self.frame().instance.func.clone(), self.frame().facts.ordinals[&id]);
+        let outer = self.cx.instance_name(&func);
+        match &self.body().closures[id].kind {
+            ClosureKind::Explicit => format!("closure #{ordinal} in {outer}"),
+            ClosureKind::Auto | ClosureKind::Thunk => format!("implicit closure #{ordinal} in {outer}"),
+            ClosureKind::Function(name) => format!("{name} in {outer}"),
+        }
+    }
+
+    pub fn function_interface(&self, function: Type) -> Interface {
+        match self.program.kind(function) {
+            TypeKind::Function(function) => function.into(),
+            _ => panic!("'{}' is not a function type", self.program.display_type(function)),
+        }
+    }
+
+    pub fn closure_function(&mut self, function: ir::FuncId, instance: &Instance, id: ClosureId, captures: &[Capture]) {
+        self.frame = self.add_frame(instance.clone());
+        let (closure, params) = (&self.body().closures[id], self.params());
+        self.b.name(params[0], "captures");
+        let fields = self.cx.module.classes[self.cx.instances.closure_classes[&function]].fields.clone();
+        for ((&local, &capture), field) in closure.captures.iter().zip(captures).zip(fields) {
+            let binding = match capture {
+                Capture::Box { is_checked } => {
+                    let inside = self.box_field(local).0;
+                    Binding::Boxed(BoxedVariable { object: params[0], capture: Some(field), field: inside, is_checked })
+                }
+                _ => Binding::Captured { closure: params[0], field },
+            };
+            self.set_binding(local, binding);
+        }
+        let interface = self.function_interface(self.concrete(closure.ty));
+        self.function_body(&interface, &closure.params, &params[1..], &closure.block);
+    }
+
+    /// The nested function `id` for these generic arguments, its interface, and the captures that follow its arguments.
+    /// The current scope holds those.
+    pub fn nested_callee(&mut self, id: ClosureId, args: &[Type]) -> (Op, Interface, Values) {
+        let closure = &self.body().closures[id];
+        let mut instance = self.frame().instance.clone();
+        instance.nested_args.extend(closure.generics.iter().copied().zip(self.concrete_all(args)));
+        let ty = if args.is_empty() {
+            self.concrete(closure.ty)
+        } else {
+            instance.nested_args.values().for_each(|&arg| self.cx.check_size(arg));
+            let frame = self.add_frame(instance.clone());
+            self.in_frame(frame, |this| this.concrete(closure.ty))
+        };
+        let (interface, captures) = (self.function_interface(ty), self.captures(closure));
+        let (mut leaves, mut passed) = (Vec::new(), Values::new());
+        for (&local, &capture) in closure.captures.iter().zip(&captures) {
+            let values = self.captured_values(local);
+            match capture {
+                Capture::Copy => {
+                    leaves.extend(&self.cx.shape(self.stored_local(local)).leaves);
+                    self.hold(&values);
+                }
+                Capture::Address => leaves.push(self.b.function.ty(values[0])),
+                Capture::Box { .. } => leaves.push(self.box_field(local).1),
+            }
+            passed.extend(values);
+        }
+        let (name, span) = (self.closure_name(id), self.cx.position(closure.span));
+        let function = self.cx.request(Job::Nested(instance, id, captures), |cx| {
+            let mut signature = cx.signature(&interface);
+            signature.params.extend(leaves.into_iter().map(ir::Param::guaranteed));
+            (name, signature, span)
+        });
+        (Op::Apply(function), interface, passed)
+    }
+
+    pub fn nested_function(&mut self, instance: &Instance, id: ClosureId, captures: &[Capture]) {
+        self.frame = self.add_frame(instance.clone());
+        let (closure, params) = (&self.body().closures[id], self.params());
+        let interface = self.function_interface(self.concrete(closure.ty));
+        let (own, mut rest) = params.split_at(self.cx.signature(&interface).params.len());
+        for (&local, &capture) in closure.captures.iter().zip(captures) {
+            if capture == Capture::Copy {
+                let values = self.split_off(&mut rest, self.stored_local(local));
+                self.alias(local, values);
+                continue;
+            }
+            let value = *rest.split_off_first().expect("a parameter for each capture");
+            self.b.name(value, self.local_name(local));
+            let binding = match capture {
+                Capture::Box { is_checked } => {
+                    let field = self.box_field(local).0;
+                    Binding::Boxed(BoxedVariable { object: value, capture: None, field, is_checked })
+                }
+                _ => Binding::Address { address: value, loan: None },
+            };
+            self.set_binding(local, binding);
+        }
+        self.function_body(&interface, &closure.params, own, &closure.block);
+    }
+}

@@ -1,0 +1,103 @@
+//! A body of the typed tree as one function sees it: its generic arguments, its locals and its loops.
+
+use std::rc::Rc;
+
+use arclight_sema::{Body, ClosureId, ClosureKind, FuncRef, JumpTarget, LocalId, Substitution, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Emitter;
+use super::control::Target;
+use super::local::Binding;
+use crate::instances::Instance;
+
+pub struct Frame<'p> {
+    pub instance: Instance,
+    pub body: &'p Body,
+    pub facts: Rc<BodyFacts>,
+    pub bindings: FxHashMap<LocalId, Binding<'p>>,
+    pub breaks: FxHashMap<JumpTarget, Target>,
+    pub continues: FxHashMap<JumpTarget, Target>,
+    substitution: Substitution,
+}
+
+/// What holds for a body whatever its generic arguments.
+pub struct BodyFacts {
+    /// The variables that live in a box, because a closure that may outlive them captures them.
+    pub boxed: FxHashSet<LocalId>,
+    /// Each closure's number among those of its kind, from 1.
+    pub ordinals: FxHashMap<ClosureId, usize>,
+}
+
+impl BodyFacts {
+    fn new(body: &Body) -> Self {
+        let captures =
+            body.closures.values().filter(|closure| closure.is_escaping).flat_map(|closure| &closure.captures);
+        let mut counts = [0; 2];
+        let ordinals = body.closures.iter().map(|(id, closure)| {
+            let count = &mut counts[usize::from(closure.kind == ClosureKind::Explicit)];
+            *count += 1;
+            (id, *count)
+        });
+        Self {
+            boxed: captures.copied().filter(|&local| body.locals[local].is_mutable).collect(),
+            ordinals: ordinals.collect(),
+        }
+    }
+}
+
+impl<'p> Emitter<'_, 'p> {
+    /// Adds a frame for `instance`, and gives its number.
+    pub fn add_frame(&mut self, instance: Instance) -> usize {
+        let func = instance.func.func;
+        let body = self.program.body(func).unwrap_or_else(|| panic!("{} has a body", self.program.func_name(func)));
+        let mut substitution = self.cx.substitution(&instance.func);
+        instance.nested_args.iter().for_each(|(&param, &ty)| substitution.insert(param, ty));
+        self.frames.push(Frame {
+            facts: self.cx.instances.facts.entry(func).or_insert_with(|| Rc::new(BodyFacts::new(body))).clone(),
+            instance,
+            body,
+            bindings: FxHashMap::default(),
+            breaks: FxHashMap::default(),
+            continues: FxHashMap::default(),
+            substitution,
+        });
+        self.frames.len() - 1
+    }
+
+    pub fn in_frame<T>(&mut self, frame: usize, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = emit(self);
+        self.frame = outer;
+        result
+    }
+
+    pub fn frame(&self) -> &Frame<'p> {
+        &self.frames[self.frame]
+    }
+
+    pub fn frame_mut(&mut self) -> &mut Frame<'p> {
+        &mut self.frames[self.frame]
+    }
+
+    pub fn body(&self) -> &'p Body {
+        self.frame().body
+    }
+
+    /// Whether the code at hand is the prelude's.
+    pub fn in_prelude(&self) -> bool {
+        self.program.func(self.frame().instance.func.func).in_prelude
+    }
+
+    /// The concrete type that a type of the code at hand stands for.
+    pub fn concrete(&self, ty: Type) -> Type {
+        self.program.substitute(ty, &self.frame().substitution)
+    }
+
+    pub fn concrete_all(&self, types: &[Type]) -> Vec<Type> {
+        types.iter().map(|&ty| self.concrete(ty)).collect()
+    }
+
+    pub fn concrete_func(&self, func: &FuncRef) -> FuncRef {
+        FuncRef { func: func.func, args: self.concrete_all(&func.args) }
+    }
+}

@@ -1,0 +1,91 @@
+//! The frame of a function: its parameters, its returns and its throws.
+
+use arclight_ir::{Op, TrapKind, Value, Values};
+use arclight_sema::{Block, Convention, FuncKind, LocalId, Type};
+
+use super::Emitter;
+use crate::instances::{Instance, Interface, Parameter};
+
+impl<'p> Emitter<'_, 'p> {
+    pub fn declared_function(&mut self, instance: &Instance) {
+        self.frame = self.add_frame(instance.clone());
+        let (body, params) = (self.body(), self.params());
+        let interface = self.cx.body_interface(&instance.func);
+        match self.program.func(instance.func.func).kind {
+            FuncKind::Initializer { .. } => return self.initializer(&instance.func, &interface),
+            FuncKind::TopLevel => return self.top_level(&body.block),
+            FuncKind::Deinitializer => self.skip_if_incomplete(interface.params[0].ty, params[0]),
+            _ => {}
+        }
+        let locals: Vec<_> = body.self_local.iter().chain(&body.params).copied().collect();
+        self.function_body(&interface, &locals, &params, &body.block);
+    }
+
+    /// Emits `block` as the whole of a function whose parameters `locals` have the leaves `params`.
+    pub fn function_body(&mut self, interface: &Interface, locals: &[LocalId], params: &[Value], block: &'p Block) {
+        self.with_returns(interface, |this| {
+            this.bind_parameters(&interface.params, locals, params);
+            this.block(block);
+            this.move_to(block.span.last_byte());
+            if interface.result != Type::VOID {
+                this.unreachable();
+            }
+            Values::new()
+        });
+    }
+
+    pub fn bind_parameters(&mut self, params: &[Parameter], locals: &[LocalId], mut values: &[Value]) {
+        debug_assert_eq!(params.len(), locals.len(), "the parameters of {}", self.b.function.name);
+        for (param, &local) in params.iter().zip(locals) {
+            let own = self.split_off_parameter(&mut values, *param);
+            self.bind_parameter(local, param.convention, own);
+        }
+    }
+
+    pub fn split_off_parameter<'v>(&mut self, values: &mut &'v [Value], param: Parameter) -> &'v [Value] {
+        if param.convention != Convention::Inout {
+            return self.split_off(values, param.ty);
+        }
+        values.split_off(..1).expect("an address for each inout parameter")
+    }
+
+    /// Makes the value of `emit`, or whatever it returns or throws, the results of the function.
+    pub fn with_returns(&mut self, interface: &Interface, emit: impl FnOnce(&mut Self) -> Values) {
+        let error = self.cx.error_type();
+        let returns = self.target_for(interface.result);
+        let throws = interface.throws.then(|| self.target_for(error));
+        (self.exits.returns, self.exits.throws) = (Some(returns), throws);
+        let results = self.scoped(emit);
+        let mut results = self.fall_into(returns.block, &results);
+        if interface.throws {
+            results.extend(self.zeros(error));
+        }
+        self.terminate(Op::Return, &results, Vec::new());
+        if let Some(throws) = throws {
+            let thrown = self.enter(throws.block);
+            let mut results = self.zeros(interface.result);
+            results.extend(thrown);
+            self.terminate(Op::Return, &results, Vec::new());
+        }
+    }
+
+    fn top_level(&mut self, block: &'p Block) {
+        let uncaught = self.target_for(self.cx.error_type());
+        self.exits.throws = Some(uncaught);
+        self.block(block);
+        self.move_to(block.span.last_byte());
+        self.terminate(Op::Return, &[], Vec::new());
+        let error = self.enter(uncaught.block);
+        self.hold(&error);
+        self.trap(TrapKind::Fatal, "Error raised at top level");
+    }
+
+    /// Sends `error` to the innermost handler.
+    pub fn throw(&mut self, error: &[Value]) {
+        match self.exits.throws {
+            Some(handler) => self.jump(handler, error),
+            // The arms of a `do` that may not throw on are exhaustive.
+            None => self.unreachable(),
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! Initialisers: allocation, default values, delegation, and failure part of the way through.
+
+use arclight_ir::{self as ir, BinaryOp, Op, Value, Values};
+use arclight_sema::{Body, Call, Callee, Expr, ExprKind, FuncKind, FuncRef, StmtKind, Strength, Type, VarId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
+
+use super::invoke::Operand;
+use super::place::Intent;
+use super::{Emitter, Exits};
+use crate::instances::{Instance, Interface};
+use crate::types::FieldInfo;
+
+/// The object that a class's designated initialiser is filling in.
+pub struct Construction {
+    object: Value,
+    class: Type,
+    /// Whether all fields were cleared when the object was made, because it may die incomplete.
+    is_cleared: bool,
+    /// The fields that hold a value or zeros, whichever path leads to the code at hand.
+    filled: FxHashSet<VarId>,
+    /// Whether the statement at hand is an assignment that every path runs once.
+    is_unconditional: bool,
+    /// In a root class that may die incomplete: for each field without a default, a slot that says whether it is set.
+    progress: FxHashMap<VarId, Value>,
+}
+
+impl<'p> Emitter<'_, 'p> {
+    /// Calls the initialiser `func` on the type `made`.
+    pub fn construct(&mut self, func: &FuncRef, made: Type, args: &[Operand], throws: bool) -> Values {
+        let interface = self.cx.body_interface(func);
+        let Some(declarer) = self.cx.designated_class(func) else {
+            if let Some(values) = self.construct_memberwise(func, made, args) {
+                return values;
+            }
+            let initialized = self.cx.is_class(made).then_some(made);
+            let function = self.cx.declared_function(Instance { initialized, ..func.clone().into() });
+            return self.apply(Op::Apply(function), &interface, args, &[], throws);
+        };
+        let (object, function) = (self.allocate(made), self.cx.function(func));
+        self.scoped(|this| {
+            let hold = this.hold(&[object]);
+            // These classes inherit the initialiser, so all their properties have default values.
+            for class in this.cx.ancestry(made).take_while(|&class| class != declarer) {
+                let fields = this.cx.own_fields(class);
+                this.set_defaults(object, class, &fields);
+            }
+            let operands = [&[Operand::value(declarer, smallvec![object])], args].concat();
+            let succeeded = this.apply(Op::Apply(function), &interface, &operands, &[], throws);
+            this.hand_on(hold);
+            let [succeeded] = succeeded[..] else { return smallvec![object] };
+            let optional = this.program.optional_of(made);
+            let on_success = |this: &mut Self, failed| {
+                this.expect(succeeded, true, failed, &[]);
+                smallvec![object]
+            };
+            this.attempt(optional, on_success, |this| {
+                this.end(&[object]);
+                this.zeros(optional)
+            })
+        })
+    }
+
+    /// The arguments are the struct, if all its initialiser does is store each of them in order. A user's own
+    /// initialiser stays a function, since it has lines to show.
+    fn construct_memberwise(&mut self, func: &FuncRef, made: Type, args: &[Operand]) -> Option<Values> {
+        let (declaration, body) = (self.program.func(func.func), self.program.body(func.func)?);
+        let (owner, _) = self.cx.nominal_of(made)?;
+        let fields = self.program.fields(owner);
+        let is_written = !declaration.in_prelude && declaration.span != self.program.nominal(owner).span;
+        let is_plain = declaration.kind == FuncKind::Initializer { failable: false, delegates: false }
+            && fields.iter().all(|&field| self.program.var(field).strength == Strength::Strong)
+            && self.program.preset_fields(func.func).is_empty();
+        (!is_written && is_plain && stores_parameters(body, fields)).then(|| {
+            args.iter().for_each(|arg| self.hand_on(arg.hold));
+            args.iter().flat_map(|arg| arg.values.clone()).collect()
+        })
+    }
+
+    fn allocate(&mut self, class: Type) -> Value {
+        let id = self.cx.instantiate(class);
+        let object = self.b.alloc_ref(id);
+        if self.cx.completion_flag(class).is_some() {
+            for field in self.cx.module.all_fields(id) {
+                let zeros = self.zeros_of(&self.cx.module.leaves(self.cx.module.fields[field].layout));
+                self.init_field(object, field, &zeros);
+            }
+        }
+        object
+    }
+
+    fn set_defaults(&mut self, object: Value, class: Type, fields: &[FieldInfo]) {
+        let op = if self.cx.completion_flag(class).is_some() { Op::Assign } else { Op::Init };
+        for field in fields {
+            if let Some(values) = self.default_value(class, field.var) {
+                let address = self.field_addr(object, field.id);
+                self.store_stored(op, address, field.stored, &values);
+            }
+        }
+    }
+
+    fn default_value(&mut self, owner: Type, field: VarId) -> Option<Values> {
+        let func = FuncRef { func: self.program.initial_value(field)?, args: self.cx.nominal_of(owner)?.1.to_vec() };
+        Some(self.computed_value(&func))
+    }
+
+    pub fn initializer(&mut self, func: &FuncRef, interface: &Interface) {
+        self.with_returns(interface, |this| {
+            let failed = this.target();
+            this.exits.fails = Some(failed);
+            let results = this.scoped(|this| match this.cx.designated_class(func) {
+                Some(class) => this.designated_initializer(func, class, interface),
+                None => this.value_initializer(func, interface),
+            });
+            this.jump(this.exits.returns.expect("an initialiser returns"), &results);
+            this.enter(failed.block);
+            this.zeros(interface.result)
+        });
+    }
+
+    /// Builds `self` in a variable, which is the result.
+    fn value_initializer(&mut self, func: &FuncRef, interface: &Interface) -> Values {
+        let (body, params) = (self.body(), self.params());
+        let local = body.self_local.expect("an initialiser has a self");
+        let ty = self.stored_local(local).ty;
+        self.bind_parameters(&interface.params, &body.params, &params);
+        self.declare_empty(local);
+        for var in self.program.preset_fields(func.func).iter().copied() {
+            let Some(values) = self.default_value(ty, var) else { continue };
+            let place = self.field_place(super::place::Place::Local(local), ty, var);
+            self.scope(|this| this.assign(&place, &values));
+        }
+        let done = self.target();
+        self.with_exits(Exits { returns: Some(done), ..self.exits }, |this| this.block(&body.block));
+        self.move_to(body.block.span.last_byte());
+        self.fall_into(done.block, &[]);
+        let values = self.consume(local);
+        let is_failable = matches!(self.program.func(func.func).kind, FuncKind::Initializer { failable: true, .. });
+        if is_failable { self.wrap(interface.result, &values) } else { values }
+    }
+
+    fn designated_initializer(&mut self, func: &FuncRef, class: Type, interface: &Interface) -> Values {
+        let (body, params) = (self.body(), self.params());
+        let object = params[0];
+        self.alias(body.self_local.expect("an initialiser has a self"), &[object]);
+        self.bind_parameters(&interface.params[1..], &body.params, &params[1..]);
+        let preset = self.program.preset_fields(func.func);
+        let (defaulted, others): (Vec<_>, Vec<_>) =
+            self.cx.own_fields(class).into_iter().partition(|field| preset.contains(&field.var));
+        self.set_defaults(object, class, &defaulted);
+
+        let flag = self.cx.completion_flag(class);
+        let root_flag = flag.filter(|_| self.program.superclass(class).is_none());
+        let mut progress = FxHashMap::default();
+        if root_flag.is_some() && (interface.throws || interface.result != Type::VOID) {
+            for field in &others {
+                let unset = self.bool(false);
+                progress.insert(field.var, self.spill(self.cx.prelude_type("Bool"), &[unset]));
+            }
+        }
+        let filled = defaulted.iter().map(|field| field.var).collect();
+        let is_cleared = flag.is_some();
+        self.construction = Some(Construction { object, class, is_cleared, filled, is_unconditional: false, progress });
+        if let Some(flag) = root_flag {
+            self.push_cleanup(super::cleanup::Cleanup::RecordCompletion(flag));
+        }
+
+        let done = self.target();
+        self.with_exits(Exits { returns: Some(done), ..self.exits }, |this| {
+            this.scope(|this| {
+                for stmt in &body.block.stmts {
+                    let is_assignment = matches!(&stmt.kind, StmtKind::Expr(expr) if is_assignment(expr));
+                    this.construction.iter_mut().for_each(|construction| construction.is_unconditional = is_assignment);
+                    this.stmt(stmt);
+                }
+                this.construction.iter_mut().for_each(|construction| construction.is_unconditional = false);
+                this.move_to(body.block.span.last_byte());
+            });
+        });
+        self.fall_into(done.block, &[]);
+        if interface.result == Type::VOID { Values::new() } else { smallvec![self.bool(true)] }
+    }
+
+    /// As a root class's initialiser ends, notes whether it has set all its fields. The subclasses have set theirs.
+    pub fn record_completion(&mut self, flag: ir::FieldId) {
+        let Some(construction) = &self.construction else { return };
+        let (object, mut slots) = (construction.object, construction.progress.values().copied().collect::<Vec<_>>());
+        slots.sort();
+        let mut is_complete = self.bool(true);
+        for slot in slots {
+            let is_set = self.b.value(Op::Load, &[slot], ir::Type::Bool);
+            is_complete = self.b.binary(BinaryOp::And, is_complete, is_set);
+        }
+        let address = self.field_addr(object, flag);
+        self.b.effect(Op::Assign, &[is_complete, address]);
+    }
+
+    /// Returns from a `deinit` at once if the object was never completely initialised.
+    pub fn skip_if_incomplete(&mut self, class: Type, object: Value) {
+        if let Some(flag) = self.cx.completion_flag(class) {
+            let is_complete = self.load_field(object, flag, self.cx.prelude_type("Bool"))[0];
+            let is_incomplete = self.not(is_complete);
+            self.when(is_incomplete, |this| this.terminate(Op::Return, &[], Vec::new()));
+        }
+    }
+
+    /// Stores to a field of the object under construction, if this store may be the field's first.
+    pub fn initialize_field(&mut self, object: Value, field: FieldInfo, values: &[Value]) -> bool {
+        let declarer = self.cx.module.fields[field.id].class;
+        let Some(construction) = self.construction.as_mut() else { return false };
+        if construction.object != object || self.cx.class(construction.class) != declarer {
+            return false;
+        }
+        let (is_cleared, progress) = (construction.is_cleared, construction.progress.get(&field.var).copied());
+        let is_first = construction.filled.insert(field.var);
+        let is_only = self.program.var(field.var).is_let || (is_first && construction.is_unconditional);
+        if let Some(slot) = progress {
+            let is_set = self.bool(true);
+            self.b.effect(Op::Assign, &[is_set, slot]);
+        }
+        if !is_only && !is_first {
+            return false;
+        }
+        if !is_only && !is_cleared {
+            self.at_entry(|this| {
+                let address = this.field_addr(object, field.id);
+                this.clear(address, field.stored);
+            });
+        }
+        let address = self.field_addr(object, field.id);
+        self.store_stored(if is_only && !is_cleared { Op::Init } else { Op::Assign }, address, field.stored, values);
+        true
+    }
+
+    /// Puts the instructions of `emit`, which does not branch, at the start of the function.
+    fn at_entry(&mut self, emit: impl FnOnce(&mut Self)) {
+        let (current, entry) = (self.b.current_block(), self.b.function.entry());
+        let start = self.b.function.blocks[current].insts.len();
+        emit(self);
+        let insts = self.b.function.blocks[current].insts.split_off(start);
+        self.b.function.blocks[entry].insts.splice(..0, insts);
+    }
+
+    /// `super.init(...)`.
+    pub fn super_init(&mut self, call: &'p Call) {
+        let Callee::Func(func, _) = &call.callee else { unreachable!("super.init names an initialiser") };
+        let func = self.concrete_func(func);
+        let construction = self.construction.as_ref().expect("super.init is in a designated initialiser");
+        let (object, class) = (construction.object, construction.class);
+        let interface = self.cx.body_interface(&func);
+        let succeeded = self.scoped(|this| {
+            let declarer = interface.params[0].ty;
+            let mut operands = this.operands(&call.args);
+            operands.insert(0, Operand::value(declarer, smallvec![object]));
+            for skipped in this.cx.ancestry(class).skip(1).take_while(|&ancestor| ancestor != declarer) {
+                let fields = this.cx.own_fields(skipped);
+                this.set_defaults(object, skipped, &fields);
+            }
+            let function = this.cx.function(&func);
+            this.apply(Op::Apply(function), &interface, &operands, &[], call.throws)
+        });
+        if let ([succeeded], Some(failed)) = (&succeeded[..], self.exits.fails) {
+            self.expect(*succeeded, true, failed, &[]);
+        }
+    }
+
+    /// `self.init(...)`.
+    pub fn self_init(&mut self, value: &'p Expr) {
+        let local = self.body().self_local.expect("self.init is in an initialiser");
+        let (ty, mut values) = (self.concrete(value.ty), self.expr(value));
+        if self.program.optional_payload(ty).is_some() && ty != self.stored_local(local).ty {
+            values = self.unwrap_or_jump(ty, &values, self.exits.fails.expect("self.init is in an initialiser"));
+        }
+        self.scope(|this| {
+            let address = this.open(&super::place::Place::Local(local), Intent::Write);
+            this.store(Op::Assign, address, &values);
+        });
+    }
+
+    /// The type that the initialiser at hand was called on.
+    pub fn initialized_type(&self) -> Type {
+        let own = || self.stored_local(self.body().self_local.expect("an initialiser has a self")).ty;
+        self.frame().instance.initialized.unwrap_or_else(own)
+    }
+
+    /// [`Self::initialized_type`] as a value of type `metatype`.
+    pub fn initialized_metatype(&mut self, metatype: Type) -> Values {
+        match &self.construction {
+            Some(construction) => self.type_of(construction.class, &[construction.object], metatype),
+            None => self.metatype(self.initialized_type(), metatype),
+        }
+    }
+}
+
+fn is_assignment(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Try(arclight_sema::TryKind::Plain, inner) => is_assignment(inner),
+        kind => matches!(kind, ExprKind::Assign { .. }),
+    }
+}
+
+/// Whether `body` is just `self.field = parameter`, for all of `fields` and all its parameters in order.
+fn stores_parameters(body: &Body, fields: &[VarId]) -> bool {
+    let stmts = &body.block.stmts;
+    let stores = |((stmt, &field), &param): ((&arclight_sema::Stmt, &VarId), &arclight_sema::LocalId)| {
+        let StmtKind::Expr(Expr { kind: ExprKind::Assign { target, value }, .. }) = &stmt.kind else { return false };
+        matches!(target.kind, ExprKind::Field(_, var) if var == field)
+            && matches!(value.kind, ExprKind::Local(local) if local == param)
+    };
+    stmts.len() == fields.len()
+        && body.params.len() == fields.len()
+        && stmts.iter().zip(fields).zip(&body.params).all(stores)
+}

@@ -1,0 +1,195 @@
+//! Local variables: where each one lives, and when it dies.
+
+use arclight_ir::{self as ir, FieldId, Op, Value, Values};
+use arclight_sema::{Convention, Expr, LocalId, Strength};
+
+use super::Emitter;
+use super::cleanup::Cleanup;
+use super::closure::Loan;
+use crate::types::Stored;
+
+/// Where a local is.
+#[derive(Clone)]
+pub enum Binding<'p> {
+    /// In SSA values, in the form in which it is stored.
+    Values(Values),
+    /// In a slot, or in the caller's memory. `loan` is where on the cleanup stack its latest [`Loan`] was put.
+    Address {
+        address: Value,
+        loan: Option<usize>,
+    },
+    /// In a field of the running closure.
+    Captured {
+        closure: Value,
+        field: FieldId,
+    },
+    Boxed(BoxedVariable),
+    /// Nowhere: it is an autoclosure of a function that is expanded in place, and stands for this frame's expression.
+    Unevaluated(usize, &'p Expr),
+}
+
+/// A variable in a box that closures share.
+#[derive(Clone, Copy)]
+pub struct BoxedVariable {
+    /// The box, or the closure whose field `capture` refers to it.
+    pub object: Value,
+    pub capture: Option<FieldId>,
+    /// The box's one field.
+    pub field: FieldId,
+    /// Whether accesses need dynamic checks. A box that is only lent for one call needs none.
+    pub is_checked: bool,
+}
+
+impl<'p> Emitter<'_, 'p> {
+    pub fn stored_local(&self, local: LocalId) -> Stored {
+        let local = &self.body().locals[local];
+        Stored { ty: self.concrete(local.ty), strength: local.strength }
+    }
+
+    pub fn local_name(&self, local: LocalId) -> &'static str {
+        self.body().locals[local].name.as_str()
+    }
+
+    pub fn set_binding(&mut self, local: LocalId, binding: Binding<'p>) {
+        self.frame_mut().bindings.insert(local, binding);
+    }
+
+    pub fn binding(&self, local: LocalId) -> Binding<'p> {
+        let Some(binding) = self.frame().bindings.get(&local) else {
+            let message = format!("'{}' is captured before it is declared", self.local_name(local));
+            self.cx.refuse(message, "move its declaration above the first use of the function that captures it");
+        };
+        if let Binding::Address { address, loan: Some(index) } = *binding
+            && let Some(Cleanup::Reclaim(loan)) = self.cleanups.get(index).map(|pending| &pending.cleanup)
+            && loan.address == address
+        {
+            return Binding::Boxed(loan.variable);
+        }
+        binding.clone()
+    }
+
+    /// Makes `values`, which something else keeps alive, the value of `local`.
+    pub fn alias(&mut self, local: LocalId, values: &[Value]) {
+        let names = self.cx.leaf_names(self.stored_local(local), self.local_name(local));
+        for (&value, name) in values.iter().zip(names) {
+            self.b.function.values[value].name.get_or_insert(name);
+        }
+        self.set_binding(local, Binding::Values(values.into()));
+    }
+
+    /// Hands `values` on to a new local of the current scope.
+    pub fn declare(&mut self, local: LocalId, values: &[Value]) {
+        let stored = self.stored_local(local);
+        let weakened = self.weaken(stored, values);
+        let needs_slot = self.cx.shape(stored).is_counted() && !self.in_prelude();
+        if self.body().locals[local].is_mutable || needs_slot {
+            self.declare_in_memory(local, &weakened);
+        } else {
+            self.alias(local, &weakened);
+            self.hold(&weakened);
+        }
+        if stored.strength != Strength::Strong {
+            self.end(values);
+        }
+    }
+
+    /// Declares a local that is assigned later.
+    pub fn declare_empty(&mut self, local: LocalId) {
+        let zeros = self.zeros(self.stored_local(local));
+        self.declare_in_memory(local, &zeros);
+    }
+
+    fn declare_in_memory(&mut self, local: LocalId, values: &[Value]) {
+        let (stored, name) = (self.stored_local(local), self.local_name(local));
+        if self.frame().facts.boxed.contains(&local) {
+            let variable = self.box_variable(local, values, true);
+            self.hold(&[variable.object]);
+            return self.set_binding(local, Binding::Boxed(variable));
+        }
+        let address = self.spill(stored, values);
+        self.b.name(address, name);
+        self.destroy_later(address, stored);
+        self.set_binding(local, Binding::Address { address, loan: None });
+    }
+
+    fn box_variable(&mut self, local: LocalId, values: &[Value], is_checked: bool) -> BoxedVariable {
+        let name = self.local_name(local);
+        let field = self.cx.variable_box(name, self.stored_local(local));
+        let object = self.new_box(field, values);
+        self.b.name(object, name);
+        BoxedVariable { object, capture: None, field, is_checked }
+    }
+
+    /// Binds a parameter to its leaves, or to its address if it is `inout`.
+    pub fn bind_parameter(&mut self, local: LocalId, convention: Convention, values: &[Value]) {
+        match convention {
+            Convention::Inout => {
+                let name = self.local_name(local);
+                self.b.function.values[values[0]].name.get_or_insert_with(|| name.into());
+                self.set_binding(local, Binding::Address { address: values[0], loan: None });
+                if self.frame().facts.boxed.contains(&local) {
+                    self.lend(local);
+                }
+            }
+            Convention::Consuming => {
+                self.alias(local, values);
+                self.declare_in_memory(local, values);
+            }
+            Convention::Default | Convention::Borrowing if self.body().locals[local].is_mutable => {
+                self.declare_in_memory(local, values);
+            }
+            Convention::Default | Convention::Borrowing => self.alias(local, values),
+        }
+    }
+
+    /// Moves a variable into a box until the current scope is left, since a closure cannot hold its address.
+    pub fn lend(&mut self, local: LocalId) {
+        let Binding::Address { address, .. } = self.binding(local) else { return };
+        let stored = self.stored_local(local);
+        let values = self.take(address, stored);
+        let variable = self.box_variable(local, &values, false);
+        self.set_binding(local, Binding::Address { address, loan: Some(self.cleanups.len()) });
+        self.push_cleanup(Cleanup::Reclaim(Loan { address, variable, stored }));
+    }
+
+    pub fn reclaim(&mut self, loan: Loan) {
+        let inside = self.field_addr(loan.variable.object, loan.variable.field);
+        let values = self.take(inside, loan.stored);
+        self.clear(inside, loan.stored);
+        self.store(Op::Init, loan.address, &values);
+        self.end(&[loan.variable.object]);
+    }
+
+    /// The box of a variable. If it had to be loaded, the current scope holds it.
+    pub fn box_of(&mut self, variable: BoxedVariable) -> Value {
+        let Some(capture) = variable.capture else { return variable.object };
+        let address = self.field_addr(variable.object, capture);
+        let object = self.b.value(Op::Load, &[address], ir::Type::object(self.cx.module.fields[variable.field].class));
+        self.hold(&[object]);
+        object
+    }
+
+    /// `consume x`: takes the value and leaves zeros, so that the variable may still be assigned or destroyed.
+    pub fn consume(&mut self, local: LocalId) -> Values {
+        let stored = self.stored_local(local);
+        let Binding::Address { address, .. } = self.binding(local) else { return self.read_local(local) };
+        let values = self.take(address, stored);
+        self.clear(address, stored);
+        self.strengthen(stored, &values)
+    }
+
+    /// Gives the value that `expr` reads the name of its variable, if it has none.
+    pub fn name_after(&mut self, expr: &Expr, values: &[Value]) {
+        use arclight_sema::ExprKind::{Field, Global, ImplicitSelf, Local};
+        let name = match expr.kind {
+            Local(local) | ImplicitSelf(local) => self.local_name(local),
+            Global(var) | Field(_, var) => self.program.var(var).name.as_str(),
+            _ => return,
+        };
+        if let [value] = *values
+            && self.b.function.ty(value).is_counted()
+        {
+            self.b.function.values[value].name.get_or_insert_with(|| name.into());
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! Places: variables, properties and elements, which are first evaluated and later read, written or modified.
+
+use arclight_ir::{Access, Op, Value, Values};
+use arclight_sema::{ClosureId, Conversion, Expr, ExprKind, LocalId, Strength, Type, VarId};
+
+use super::Emitter;
+use super::accessor::Computed;
+use super::cleanup::Cleanup;
+use super::local::Binding;
+use crate::types::{FieldInfo, Stored};
+
+/// A place whose base objects and indices have been evaluated, and are held by the current scope. No access to it has
+/// begun.
+pub enum Place {
+    /// Not a place at all, but a value that is held.
+    Temporary(Type, Values),
+    /// Memory that is already being accessed.
+    Open(Type, Value),
+    Local(LocalId),
+    Global(VarId),
+    Field(Value, FieldInfo),
+    /// A part of the struct or tuple of this type.
+    Part(Box<Place>, Type, usize),
+    /// The payload of the optional of this type, which traps if that is nil.
+    Forced(Box<Place>, Type),
+    /// The same place under this type.
+    Reinterpreted(Box<Place>, Type),
+    Computed(Box<Computed>),
+    LocalComputed {
+        ty: Type,
+        getter: ClosureId,
+        setter: Option<ClosureId>,
+    },
+}
+
+/// What an access does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    Read,
+    /// Changes the place, and runs no other code meanwhile.
+    Write,
+    Modify,
+}
+
+impl<'p> Emitter<'_, 'p> {
+    /// Evaluates the operands of a place. `is_written` says whether it will be changed.
+    pub fn place(&mut self, expr: &'p Expr, is_written: bool) -> Place {
+        let ty = self.concrete(expr.ty);
+        match &expr.kind {
+            ExprKind::Local(local) | ExprKind::ImplicitSelf(local) => Place::Local(*local),
+            ExprKind::Global(var) => Place::Global(*var),
+            ExprKind::Field(base, var) => {
+                let owner = self.concrete(base.ty);
+                let base = if self.cx.is_class(owner) { self.temporary(base) } else { self.place(base, is_written) };
+                self.field_place(base, owner, *var)
+            }
+            ExprKind::TupleElement(base, index) => {
+                Place::Part(Box::new(self.place(base, is_written)), self.concrete(base.ty), *index)
+            }
+            ExprKind::Accessor(access) => self.accessor_place(access, ty, is_written),
+            ExprKind::LocalAccessor { getter, setter } => Place::LocalComputed { ty, getter: *getter, setter: *setter },
+            ExprKind::Force(base) if is_written => {
+                Place::Forced(Box::new(self.place(base, true)), self.concrete(base.ty))
+            }
+            ExprKind::Bind(base) if is_written => {
+                let (optional, base) = (self.concrete(base.ty), self.place(base, true));
+                let address = self.open(&base, Intent::Modify);
+                let is_some = self.holds_some(optional, address);
+                self.expect(is_some, true, self.exits.chain.expect("'?' is in a chain"), &[]);
+                Place::Open(ty, self.part_addr(address, optional, 0))
+            }
+            ExprKind::Convert(Conversion::Reinterpret, base) if is_written => {
+                Place::Reinterpreted(Box::new(self.place(base, true)), ty)
+            }
+            ExprKind::Try(arclight_sema::TryKind::Plain, inner) => self.place(inner, is_written),
+            _ => self.temporary(expr),
+        }
+    }
+
+    pub fn temporary(&mut self, expr: &'p Expr) -> Place {
+        let values = self.expr(expr);
+        self.hold(&values);
+        Place::Temporary(self.concrete(expr.ty), values)
+    }
+
+    /// The stored property `var` of `base`, which is a struct, or a temporary reference to an object.
+    pub fn field_place(&mut self, base: Place, owner: Type, var: VarId) -> Place {
+        if self.cx.is_class(owner) {
+            let object = self.held_value(&base)[0];
+            return Place::Field(object, self.cx.field(owner, var));
+        }
+        let fields = self.program.fields(self.cx.nominal_of(owner).expect("a struct has fields").0);
+        Place::Part(Box::new(base), owner, fields.iter().position(|&field| field == var).expect("a field of its owner"))
+    }
+
+    pub fn stored_at(&mut self, place: &Place) -> Stored {
+        match place {
+            Place::Temporary(ty, _) | Place::Open(ty, _) | Place::Reinterpreted(_, ty) => (*ty).into(),
+            Place::LocalComputed { ty, .. } => (*ty).into(),
+            Place::Local(local) => self.stored_local(*local),
+            Place::Global(var) => self.cx.stored_global(*var),
+            Place::Field(_, field) => field.stored,
+            Place::Part(_, whole, index) => self.cx.shape(*whole).parts()[*index].stored,
+            Place::Forced(_, optional) => self.program.optional_payload(*optional).expect("an optional").into(),
+            Place::Computed(computed) => computed.ty.into(),
+        }
+    }
+
+    pub fn read_local(&mut self, local: LocalId) -> Values {
+        self.scoped(|this| this.read(&Place::Local(local)))
+    }
+
+    /// The value of a place, which the current scope holds.
+    pub fn held_value(&mut self, place: &Place) -> Values {
+        let values = self.read(place);
+        if !matches!(place, Place::Temporary(..)) {
+            self.hold(&values);
+        }
+        values
+    }
+
+    /// Copies the value out of a place. What that takes lasts until the current scope is left.
+    pub fn read(&mut self, place: &Place) -> Values {
+        let stored = self.stored_at(place);
+        if self.is_in_memory(place) {
+            let address = self.address(place, Intent::Read);
+            return self.load_stored(address, stored);
+        }
+        match place {
+            Place::Temporary(_, values) => values.clone(),
+            Place::Local(local) => match self.binding(*local) {
+                Binding::Values(values) => self.strengthen(stored, &values),
+                _ => unreachable!("other locals are in memory"),
+            },
+            Place::Global(var) => self.read_constant(*var),
+            Place::Part(base, whole, index) => {
+                let values = if self.is_at_hand(base) { self.read(base) } else { self.held_value(base) };
+                let leaves = self.cx.shape(*whole).parts()[*index].leaves.clone();
+                self.strengthen(stored, &values[leaves])
+            }
+            Place::Forced(base, optional) => {
+                let values = self.read(base);
+                self.force(*optional, &values)
+            }
+            Place::Reinterpreted(base, ty) => {
+                let (from, values) = (self.stored_at(base).ty, self.read(base));
+                self.reinterpret(from, *ty, &values)
+            }
+            Place::Computed(computed) => self.get(computed),
+            Place::LocalComputed { getter, .. } => self.call_nested(*getter, &[], &[], true),
+            Place::Open(..) | Place::Field(..) => unreachable!("these are in memory"),
+        }
+    }
+
+    pub fn force(&mut self, optional: Type, values: &[Value]) -> Values {
+        let is_some = self.is_some(optional, values);
+        self.trap_unless_some(is_some);
+        self.unwrap(optional, values)
+    }
+
+    /// Whether a place is part of a value that something else keeps alive.
+    fn is_at_hand(&self, place: &Place) -> bool {
+        match place {
+            Place::Part(base, ..) => self.is_at_hand(base),
+            _ => matches!(place, Place::Temporary(..) | Place::Local(_)),
+        }
+    }
+
+    fn is_in_memory(&self, place: &Place) -> bool {
+        match place {
+            Place::Open(..) | Place::Field(..) => true,
+            Place::Local(local) => !matches!(self.binding(*local), Binding::Values(_)),
+            Place::Global(var) => !self.is_constant(*var),
+            Place::Part(base, ..) => self.is_in_memory(base),
+            _ => false,
+        }
+    }
+
+    /// Hands `values` on to a place. The access lasts until the current scope is left.
+    pub fn assign(&mut self, place: &Place, values: &[Value]) {
+        match place {
+            Place::Field(object, field) if self.initialize_field(*object, *field, values) => return,
+            Place::Computed(computed) if self.set(computed, values) => return,
+            Place::LocalComputed { ty, setter: Some(setter), .. } => {
+                let value = self.held_operand(*ty, values.into());
+                self.call_nested(*setter, &[], &[value], true);
+                return;
+            }
+            Place::Global(var) => self.note_assignment(*var),
+            _ => {}
+        }
+        // The old value is released inside the access, so that a deinit that touches the place traps.
+        let stored = self.stored_at(place);
+        let leaves = &self.cx.shape(stored).leaves;
+        let runs_code =
+            leaves.iter().any(|leaf| leaf.strong_class().is_some_and(|class| class != arclight_ir::ClassId::BYTES));
+        let depth = self.cleanups.len();
+        let hold = self.hold(values);
+        let address = self.address(place, if runs_code { Intent::Modify } else { Intent::Write });
+        let weakened = self.weaken(stored, values);
+        if stored.strength == Strength::Strong {
+            self.hand_on(hold);
+        }
+        self.store(Op::Assign, address, &weakened);
+        self.leave_scope(depth);
+    }
+
+    /// Begins an access that lasts until the current scope is left, and gives the address of a strong value.
+    pub fn open(&mut self, place: &Place, intent: Intent) -> Value {
+        let (stored, address) = (self.stored_at(place), self.address(place, intent));
+        if stored.strength == Strength::Strong { address } else { self.modify_through_copy(address, stored) }
+    }
+
+    /// Begins an access, and gives the address of the value as it is stored.
+    fn address(&mut self, place: &Place, intent: Intent) -> Value {
+        match place {
+            Place::Open(_, address) => *address,
+            Place::Temporary(ty, values) => self.scratch_copy((*ty).into(), values),
+            Place::Local(local) => self.local_address(*local, intent),
+            Place::Global(var) => self.global_address(*var, intent),
+            Place::Field(object, field) => {
+                let address = self.field_addr(*object, field.id);
+                self.access_variable(field.var, address, intent)
+            }
+            Place::Part(base, whole, index) => {
+                let address = self.open(base, intent);
+                self.part_addr(address, *whole, *index)
+            }
+            Place::Forced(base, optional) => {
+                let address = self.open(base, intent);
+                let is_some = self.holds_some(*optional, address);
+                self.trap_unless_some(is_some);
+                self.part_addr(address, *optional, 0)
+            }
+            Place::Reinterpreted(base, ty) => {
+                let address = self.open(base, intent);
+                self.address_as(address, *ty)
+            }
+            Place::Computed(computed) => self.modify(computed),
+            Place::LocalComputed { ty, setter, .. } => {
+                let values = self.read(place);
+                self.modify_local_computed(*ty, *setter, &values)
+            }
+        }
+    }
+
+    /// `address`, or that of a copy that goes back to it, with the layout of the related type `ty`.
+    pub fn address_as(&mut self, address: Value, ty: Type) -> Value {
+        let is_same = self.layout_at(address) == self.cx.shape(ty).layout;
+        if is_same { address } else { self.modify_through_copy(address, ty.into()) }
+    }
+
+    /// A copy of a value that the current scope owns, and whose changes go nowhere.
+    pub fn scratch_copy(&mut self, stored: Stored, values: &[Value]) -> Value {
+        let slot = self.spill(stored, values);
+        self.destroy_later(slot, stored);
+        slot
+    }
+
+    fn local_address(&mut self, local: LocalId, intent: Intent) -> Value {
+        match self.binding(local) {
+            Binding::Values(values) => self.scratch_copy(self.stored_local(local), &values),
+            Binding::Address { address, .. } => address,
+            Binding::Captured { closure, field } => self.field_addr(closure, field),
+            Binding::Unevaluated(..) => unreachable!("a transparent function only calls its autoclosures"),
+            Binding::Boxed(variable) => {
+                let object = self.box_of(variable);
+                let address = self.field_addr(object, variable.field);
+                if variable.is_checked && !self.in_prelude() {
+                    self.begin_access(address, intent);
+                }
+                address
+            }
+        }
+    }
+
+    /// Begins an access to the storage of a property or global, with a check if it is a `var` of the user's.
+    pub fn access_variable(&mut self, var: VarId, address: Value, intent: Intent) -> Value {
+        let var = self.program.var(var);
+        if !var.is_let && !var.in_prelude {
+            self.begin_access(address, intent);
+        }
+        address
+    }
+
+    fn begin_access(&mut self, address: Value, intent: Intent) {
+        match intent {
+            Intent::Read => self.b.effect(Op::CheckAccess(Access::Read), &[address]),
+            Intent::Write => self.b.effect(Op::CheckAccess(Access::Modify), &[address]),
+            Intent::Modify => {
+                self.b.effect(Op::BeginAccess(Access::Modify), &[address]);
+                self.push_cleanup(Cleanup::EndAccess(address));
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The arms of a `switch` or a `catch`.
+
+use arclight_ir::{Block, Edge, Op, Value};
+use arclight_sema::{Arm, Expr, JumpTarget, Pattern, PatternKind, Type};
+use rustc_hash::FxHashMap;
+
+use super::control::Target;
+use super::pattern::{Matched, Variable};
+use super::{Emitter, Exits};
+
+/// With fewer cases, comparing the tag with each is as fast as a jump table.
+const MIN_CASES_FOR_TABLE: usize = 4;
+
+/// One pattern of an arm, and the blocks around its test.
+struct Alternative<'p> {
+    pattern: &'p Pattern,
+    guard: Option<&'p Expr>,
+    entry: Block,
+    /// Where to go if it does not match; `None` if nothing else can.
+    next: Option<Block>,
+    /// Whether only values of the pattern's own case come here.
+    is_case_known: bool,
+}
+
+impl<'p> Emitter<'_, 'p> {
+    pub fn switch(&mut self, target: JumpTarget, subject: &'p Expr, arms: &'p [Arm]) {
+        self.scope(|this| {
+            let subject = this.operand(subject);
+            let done = this.target();
+            this.frame_mut().breaks.insert(target, done);
+            this.arms(subject.ty, &subject.values, arms, None, done);
+            this.enter(done.block);
+        });
+    }
+
+    /// Matches the thrown `error` against `arms`, and throws it on if none takes it.
+    pub fn catch(&mut self, error: &[Value], arms: &'p [Arm], done: Target) {
+        self.scope(|this| {
+            this.hold(error);
+            let unmatched = this.label();
+            this.arms(this.cx.error_type(), error, arms, Some(unmatched), done);
+            this.enter(unmatched);
+            this.throw(error);
+        });
+    }
+
+    /// Runs the first arm that matches, and then jumps to `done`. Without `unmatched`, the arms are exhaustive.
+    fn arms(&mut self, ty: Type, subject: &[Value], arms: &'p [Arm], unmatched: Option<Block>, done: Target) {
+        let mut alternatives = self.dispatch(ty, subject, arms, unmatched).into_iter();
+        let mut body: Option<Block> = None;
+        for arm in arms {
+            let mut variables: Option<Matched> = None;
+            for alternative in alternatives.by_ref().take(arm.patterns.len()) {
+                let mut matched = self.alternative(ty, subject, &alternative);
+                let order = variables.get_or_insert_with(|| matched.clone());
+                matched.sort_by_key(|(variable, _)| order.iter().position(|(first, _)| first == variable));
+                let block = *body.get_or_insert_with(|| self.block_for(&matched));
+                self.br(block, &matched.into_iter().flat_map(|(_, values)| values).collect::<Vec<_>>());
+            }
+            let params = self.enter(body.expect("an arm has a pattern"));
+            let (mut matched, mut rest) = (variables.unwrap_or_default(), &params[..]);
+            for (_, values) in &mut matched {
+                *values = rest.split_off(..values.len()).expect("a parameter for each leaf").into();
+            }
+            let next = self.target();
+            let falls_through = if unmatched.is_none() { Some(next) } else { self.exits.falls_through };
+            self.with_exits(Exits { falls_through, ..self.exits }, |this| {
+                this.scope(|this| {
+                    this.bind(&matched);
+                    this.block(&arm.body);
+                });
+            });
+            self.jump(done, &[]);
+            body = self.reached.contains(&next.block).then_some(next.block);
+        }
+    }
+
+    /// A block that takes the values of the variables.
+    fn block_for(&mut self, matched: &Matched) -> Block {
+        let mut leaves = Vec::new();
+        for (variable, _) in matched {
+            let Variable::Local(local) = *variable else { unreachable!("an arm binds only locals") };
+            leaves.extend(&self.cx.shape(self.stored_local(local).ty).leaves);
+        }
+        self.b.block(&leaves)
+    }
+
+    /// Lays out the tests, and jumps to the first that may match.
+    fn dispatch(
+        &mut self,
+        ty: Type,
+        subject: &[Value],
+        arms: &'p [Arm],
+        unmatched: Option<Block>,
+    ) -> Vec<Alternative<'p>> {
+        let alternative = |(pattern, guard): &'p (Pattern, Option<Expr>)| Alternative {
+            pattern,
+            guard: guard.as_ref(),
+            entry: self.label(),
+            next: None,
+            is_case_known: false,
+        };
+        let mut alternatives: Vec<_> = arms.iter().flat_map(|arm| &arm.patterns).map(alternative).collect();
+        if !self.dispatch_by_table(ty, subject, &mut alternatives) {
+            let mut next = unmatched;
+            for alternative in alternatives.iter_mut().rev() {
+                alternative.next = next.replace(alternative.entry);
+            }
+            match next {
+                Some(first) => self.br(first, &[]),
+                None => self.unreachable(),
+            }
+        }
+        alternatives
+    }
+
+    /// Jumps on an enum's tag straight to the alternatives for that case, if they are plain enough.
+    fn dispatch_by_table(&mut self, ty: Type, subject: &[Value], alternatives: &mut [Alternative]) -> bool {
+        let Some(form) = self.enum_form(ty).filter(|form| form.tag.is_some()) else { return false };
+        let is_plain = |alternative: &Alternative| match alternative.pattern.kind {
+            PatternKind::Case(..) => true,
+            PatternKind::Wildcard | PatternKind::Bind(_) => alternative.guard.is_none(),
+            _ => false,
+        };
+        if form.cases.len() < MIN_CASES_FOR_TABLE || !alternatives.iter().all(is_plain) {
+            return false;
+        }
+        let (mut first, mut default) = (FxHashMap::default(), None);
+        for alternative in alternatives.iter_mut().rev() {
+            if let PatternKind::Case(case, _) = alternative.pattern.kind {
+                alternative.next = first.insert(self.program.case(case).index, alternative.entry).or(default);
+                alternative.is_case_known = true;
+            } else {
+                (first, default) = (FxHashMap::default(), Some(alternative.entry));
+            }
+        }
+        let entry = |index| first.get(&index).copied().or(default).expect("a switch is exhaustive");
+        self.terminate(Op::Switch, &subject[..1], (0..form.cases.len()).map(entry).map(Edge::from).collect());
+        true
+    }
+
+    /// Continues if an alternative matches and its `where` clause holds.
+    fn alternative(&mut self, ty: Type, subject: &[Value], alternative: &Alternative<'p>) -> Matched {
+        self.enter(alternative.entry);
+        self.move_to(alternative.pattern.span);
+        let otherwise = alternative.next.map(|block| Target { block, depth: self.cleanups.len() });
+        let matched = match &alternative.pattern.kind {
+            PatternKind::Case(case, parts) if alternative.is_case_known => {
+                let mut matched = Matched::new();
+                self.match_payload((ty, *case), parts, subject, otherwise, &mut matched);
+                matched
+            }
+            _ => self.match_pattern(alternative.pattern, subject, otherwise),
+        };
+        if let (Some(guard), Some(otherwise)) = (alternative.guard, otherwise) {
+            for (variable, values) in &matched {
+                if let Variable::Local(local) = *variable {
+                    self.alias(local, values);
+                }
+            }
+            self.expect_true(guard, otherwise);
+        }
+        matched
+    }
+}

@@ -1,0 +1,166 @@
+//! The calls that are expanded in place of being made, so that their autoclosures and arrays are never built.
+
+use arclight_ir::{TrapKind, Values};
+use arclight_sema::{
+    Argument, Call, Callee, ClosureKind, Conversion, Expr, ExprKind, FuncKind, FuncRef, Implementation, Stmt, StmtKind,
+    Type,
+};
+
+use super::invoke::Operand;
+use super::local::Binding;
+use super::{Emitter, Exits};
+
+/// An expression that is still to be evaluated, and its frame.
+pub type Unevaluated<'p> = (usize, &'p Expr);
+
+impl<'p> Emitter<'_, 'p> {
+    pub fn expand_call(&mut self, call: &'p Call, ty: Type) -> Option<Values> {
+        let func = match &call.callee {
+            Callee::Func(func, _) => func,
+            Callee::Value(callee) => return self.unevaluated_local(callee).map(|body| self.evaluate(body)),
+            Callee::Nested(..) => return None,
+        };
+        let declaration = self.program.func(func.func);
+        match self.builtin_name(call) {
+            Some("and_then" | "or_else") => self.logical_value(call),
+            Some("coalesce") => self.coalesce(&call.args, ty),
+            Some("trap") => Some(self.trap_call(&call.args)),
+            Some("trap_if") => {
+                let (flag, kind) = (self.expr(call.args[0].expr())[0], self.trap_kind(call.args[1].expr()));
+                let message = self.literal_text((self.frame, call.args[2].expr()));
+                self.trap_if(flag, kind.expect("a kind of trap in the IR"), message.expect("a literal message"));
+                Some(Values::new())
+            }
+            _ if !declaration.in_prelude || call.receiver.is_some() => None,
+            _ if declaration.name == "print" => self.print(&call.args),
+            _ if declaration.attributes.iter().any(|name| *name == "_transparent") => {
+                self.expand_body(self.concrete_func(func), &call.args)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn builtin_name(&self, call: &Call) -> Option<&'static str> {
+        let Callee::Func(func, _) = &call.callee else { return None };
+        if let Implementation::Builtin(name) = self.program.func(func.func).implementation {
+            Some(name.as_str())
+        } else {
+            None
+        }
+    }
+
+    pub fn evaluate(&mut self, (frame, expr): Unevaluated<'p>) -> Values {
+        self.in_frame(frame, |this| this.expr(expr))
+    }
+
+    /// The expression that an autoclosure argument stands for.
+    pub fn autoclosure(&mut self, argument: &'p Expr) -> Option<Unevaluated<'p>> {
+        match &argument.kind {
+            ExprKind::Closure { closure, .. } => {
+                let closure = &self.body().closures[*closure];
+                returned(&closure.block.stmts)
+                    .filter(|_| closure.kind == ClosureKind::Auto)
+                    .map(|body| (self.frame, body))
+            }
+            ExprKind::Convert(Conversion::Reinterpret, inner) => self.autoclosure(inner),
+            _ => {
+                let (frame, value) = self.default_argument(argument)?;
+                self.in_frame(frame, |this| this.autoclosure(value))
+            }
+        }
+    }
+
+    /// The expression that computes a default argument.
+    fn default_argument(&mut self, argument: &'p Expr) -> Option<Unevaluated<'p>> {
+        let ExprKind::Call(call) = &argument.kind else { return None };
+        let Callee::Func(func, _) = &call.callee else { return None };
+        if self.program.func(func.func).kind != FuncKind::Value {
+            return None;
+        }
+        let value = returned(&self.program.body(func.func)?.block.stmts)?;
+        Some((self.add_frame(self.concrete_func(func).into()), value))
+    }
+
+    fn unevaluated_local(&self, callee: &Expr) -> Option<Unevaluated<'p>> {
+        let ExprKind::Local(local) = callee.kind else { return None };
+        if let Binding::Unevaluated(frame, expr) = self.binding(local) { Some((frame, expr)) } else { None }
+    }
+
+    /// The text of an expression that comes down to a string literal.
+    pub fn literal_text(&mut self, (frame, expr): Unevaluated<'p>) -> Option<&'p str> {
+        self.in_frame(frame, |this| match &expr.kind {
+            ExprKind::String(text) => Some(&**text),
+            ExprKind::Call(call) => {
+                let inner = match &call.callee {
+                    Callee::Value(callee) => this.unevaluated_local(callee),
+                    _ => this.default_argument(expr),
+                };
+                this.literal_text(inner?)
+            }
+            _ => None,
+        })
+    }
+
+    fn coalesce(&mut self, args: &'p [Argument], ty: Type) -> Option<Values> {
+        let (optional, fallback) = (args[0].expr(), self.autoclosure(args[1].expr())?);
+        let optional_type = self.concrete(optional.ty);
+        let present = |this: &mut Self, nil| {
+            let values = this.expr(optional);
+            let payload = this.unwrap_or_jump(optional_type, &values, nil);
+            if ty == optional_type { values } else { payload }
+        };
+        Some(self.attempt(ty, present, |this| this.evaluate(fallback)))
+    }
+
+    fn trap_kind(&mut self, kind: &'p Expr) -> Option<TrapKind> {
+        self.literal_text((self.frame, kind))?.parse().ok()
+    }
+
+    fn trap_call(&mut self, args: &'p [Argument]) -> Values {
+        if let (Some(kind), Some(message)) =
+            (self.trap_kind(args[0].expr()), self.literal_text((self.frame, args[1].expr())))
+        {
+            self.trap(kind, message);
+            return Values::new();
+        }
+        self.scoped(|this| {
+            let operands = this.operands(args);
+            this.call_prelude("_fail", &operands)
+        })
+    }
+
+    /// Emits the body of a `@_transparent` function here, with its autoclosures left as expressions.
+    fn expand_body(&mut self, func: FuncRef, args: &'p [Argument]) -> Option<Values> {
+        let (params, interface) = (&self.program.signature(func.func).params, self.cx.interface(&func));
+        let mut lazy = Vec::new();
+        for (param, arg) in params.iter().zip(args) {
+            lazy.push(if param.is_autoclosure { Some(self.autoclosure(arg.expr())?) } else { None });
+        }
+        let frame = self.add_frame(func.into());
+        Some(self.scoped(|this| {
+            for (index, arg) in args.iter().enumerate() {
+                let local = this.frames[frame].body.params[index];
+                let binding = match lazy[index] {
+                    Some((frame, expr)) => Binding::Unevaluated(frame, expr),
+                    None => {
+                        let Operand { values, .. } = this.operand(arg.expr());
+                        Binding::Values(values)
+                    }
+                };
+                this.frames[frame].bindings.insert(local, binding);
+            }
+            let done = this.target_for(interface.result);
+            let exits = Exits { returns: Some(done), ..this.exits };
+            this.in_frame(frame, |this| this.with_exits(exits, |this| this.block(&this.body().block)));
+            if interface.result != Type::VOID {
+                this.unreachable();
+            }
+            this.fall_into(done.block, &[])
+        }))
+    }
+}
+
+/// The expression, if all that `stmts` do is return one.
+pub fn returned(stmts: &[Stmt]) -> Option<&Expr> {
+    if let [Stmt { kind: StmtKind::Return(Some(value)), .. }] = stmts { Some(value) } else { None }
+}

@@ -1,0 +1,234 @@
+//! The functions to make: one for each use of a declaration or closure with concrete types, and the generated ones.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use arclight_ir as ir;
+use arclight_sema::{
+    ClosureId, Convention, FuncId, FuncKind, FuncRef, FunctionType, GenericParamId, Receiver, Type, VarId,
+};
+use arclight_syntax::Span;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::context::{Lowering, Namespace};
+use crate::dispatch::{Inhabitant, Method};
+use crate::emit::{self, BodyFacts, Capture, Style};
+
+/// Generic code whose types branch as they grow would take too long to reach the limit on a type's size.
+const MAX_INSTANCES_OF_ONE_FUNCTION: usize = 20_000;
+
+/// The functions that have been asked for.
+#[derive(Default)]
+pub struct Instances {
+    functions: FxHashMap<Job, ir::FuncId>,
+    pending: Vec<(Job, ir::FuncId, Span)>,
+    counts: FxHashMap<FuncId, usize>,
+    externs: FxHashMap<&'static str, ir::ExternId>,
+    pub closure_classes: FxHashMap<ir::FuncId, ir::ClassId>,
+    pub facts: FxHashMap<FuncId, Rc<BodyFacts>>,
+}
+
+/// A declaration with concrete types for all the generic parameters in scope.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Instance {
+    pub func: FuncRef,
+    /// Those of the generic nested functions around the code at hand.
+    pub nested_args: BTreeMap<GenericParamId, Type>,
+    /// For a delegating initialiser, the type that it was called on, which may be a subclass of its own.
+    pub initialized: Option<Type>,
+}
+
+impl From<FuncRef> for Instance {
+    fn from(func: FuncRef) -> Self {
+        Self { func, nested_args: BTreeMap::new(), initialized: None }
+    }
+}
+
+/// What one IR function is made from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Job {
+    Declared(Instance),
+    /// A closure's body, which finds its captures in its first parameter.
+    Closure(Instance, ClosureId, Vec<Capture>),
+    /// A nested function, which takes its captures after its own parameters.
+    Nested(Instance, ClosureId, Vec<Capture>),
+    /// What a method does for one class. Without a class, it is the answer "no" to a cast.
+    Entry(Method, Option<Inhabitant>),
+    /// The description of a struct, enum or tuple that has none of its own.
+    Description(Type, Style),
+    /// Initialises a static variable unless that has been done.
+    FirstAccess(VarId),
+}
+
+/// A parameter of a function.
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub ty: Type,
+    pub convention: Convention,
+}
+
+impl Parameter {
+    pub fn plain(ty: Type) -> Self {
+        Self { ty, convention: Convention::Default }
+    }
+}
+
+/// A signature with concrete Swift types.
+#[derive(Clone)]
+pub struct Interface {
+    /// The receiver, if there is one, comes first.
+    pub params: Vec<Parameter>,
+    pub result: Type,
+    pub throws: bool,
+}
+
+impl From<&FunctionType> for Interface {
+    fn from(function: &FunctionType) -> Self {
+        let params = function.params.iter().map(|param| Parameter {
+            ty: param.ty,
+            convention: if param.is_inout { Convention::Inout } else { Convention::Default },
+        });
+        Self { params: params.collect(), result: function.result, throws: function.throws }
+    }
+}
+
+impl Lowering<'_> {
+    /// Lowers every function that the code so far can reach.
+    pub fn lower_reached(&mut self) {
+        let blame = self.blame;
+        loop {
+            // Newest first, so that endless instantiation meets a limit early.
+            while let Some((job, id, cause)) = self.instances.pending.pop() {
+                self.blame = cause;
+                self.module.functions[id] = emit::function(self, &job, id);
+            }
+            if !self.extend_tables() {
+                break;
+            }
+        }
+        self.blame = blame;
+    }
+
+    /// The function for a declaration that has a body.
+    pub fn function(&mut self, func: &FuncRef) -> ir::FuncId {
+        self.declared_function(func.clone().into())
+    }
+
+    pub fn declared_function(&mut self, instance: Instance) -> ir::FuncId {
+        self.request(Job::Declared(instance.clone()), |cx| {
+            let func = &instance.func;
+            let count = cx.instances.counts.entry(func.func).or_default();
+            *count += 1;
+            if *count > MAX_INSTANCES_OF_ONE_FUNCTION {
+                cx.refuse_endless_instances();
+            }
+            let interface = cx.body_interface(func);
+            (cx.instance_name(func), cx.signature(&interface), cx.position(cx.program.func(func.func).span))
+        })
+    }
+
+    /// The function for `job`. If it is new, `declare` gives its name, signature and position.
+    pub fn request(
+        &mut self,
+        job: Job,
+        declare: impl FnOnce(&mut Self) -> (String, ir::Signature, ir::Span),
+    ) -> ir::FuncId {
+        if let Some(&id) = self.instances.functions.get(&job) {
+            return id;
+        }
+        let (name, signature, span) = declare(self);
+        let name = self.unique_name(Namespace::Function, &name);
+        let id = self.module.functions.push(ir::Function::new(name, signature, span));
+        self.instances.functions.insert(job.clone(), id);
+        self.instances.pending.push((job, id, self.blame));
+        id
+    }
+
+    /// `Stack.push(_:)<Int>`.
+    pub fn instance_name(&mut self, func: &FuncRef) -> String {
+        if func.func == self.program.main() {
+            return "main".into();
+        }
+        func.args.iter().for_each(|&arg| self.check_size(arg));
+        let name = self.program.func_name(func.func);
+        match &func.args[..] {
+            [] => name,
+            args => format!("{name}<{}>", args.iter().map(|&arg| self.program.display_type(arg)).join(", ")),
+        }
+    }
+
+    /// How callers see `func`.
+    pub fn interface(&self, func: &FuncRef) -> Interface {
+        let (signature, substitution) = (self.program.signature(func.func), self.substitution(func));
+        let concrete = |ty| self.program.substitute(ty, &substitution);
+        let is_mutating = self.program.func(func.func).receiver == Receiver::Inout;
+        let convention = if is_mutating { Convention::Inout } else { Convention::Default };
+        let receiver = signature.receiver.map(|ty| Parameter { ty: concrete(ty), convention });
+        let params =
+            signature.params.iter().map(|param| Parameter { ty: concrete(param.ty), convention: param.convention });
+        Interface {
+            params: receiver.into_iter().chain(params).collect(),
+            result: concrete(signature.result),
+            throws: signature.throws,
+        }
+    }
+
+    /// The interface of `func`'s body. An initialiser takes no metatype. A class's designated one takes the new object
+    /// instead, and if it is failable, says whether it succeeded.
+    pub fn body_interface(&self, func: &FuncRef) -> Interface {
+        let mut interface = self.interface(func);
+        let FuncKind::Initializer { failable, .. } = self.program.func(func.func).kind else { return interface };
+        interface.params.remove(0);
+        if let Some(class) = self.designated_class(func) {
+            interface.params.insert(0, Parameter::plain(class));
+            interface.result = if failable { self.prelude_type("Bool") } else { Type::VOID };
+        }
+        interface
+    }
+
+    /// The class of which `func` is a designated initialiser.
+    pub fn designated_class(&self, func: &FuncRef) -> Option<Type> {
+        let FuncKind::Initializer { delegates: false, .. } = self.program.func(func.func).kind else { return None };
+        let declared = self.instance_type(self.program.signature(func.func).receiver?)?;
+        self.is_class(declared).then(|| self.program.substitute(declared, &self.substitution(func)))
+    }
+
+    /// The flat form of an interface. A function that throws has the error as its last result, and then the others are
+    /// zero.
+    pub fn signature(&mut self, interface: &Interface) -> ir::Signature {
+        let mut params = Vec::new();
+        for param in &interface.params {
+            let shape = self.shape(param.ty);
+            let leaves = shape.leaves.iter().copied();
+            match param.convention {
+                Convention::Inout => params.push(ir::Param::guaranteed(ir::Type::Addr(shape.layout))),
+                Convention::Consuming => params.extend(leaves.map(ir::Param::owned)),
+                Convention::Default | Convention::Borrowing => params.extend(leaves.map(ir::Param::guaranteed)),
+            }
+        }
+        let mut results = self.shape(interface.result).leaves.clone();
+        if interface.throws {
+            results.extend(&self.shape(self.error_type()).leaves);
+            results = results.into_iter().map(ir::Type::or_nil).collect();
+        }
+        ir::Signature { params, results: results.into_iter().map(ir::Param::owned).collect() }
+    }
+
+    /// The runtime function `name`, which the prelude declares as `func`.
+    pub fn external(&mut self, func: &FuncRef, name: &'static str) -> ir::ExternId {
+        if let Some(&id) = self.instances.externs.get(name) {
+            return id;
+        }
+        let has = |attribute: &str| self.program.func(func.func).attributes.iter().any(|known| *known == attribute);
+        let effect = match (has("_pure"), has("_sync")) {
+            (true, _) => ir::ExternEffect::Pure,
+            (_, true) => ir::ExternEffect::Sync,
+            _ => ir::ExternEffect::Io,
+        };
+        let signature = self.signature(&self.interface(func));
+        let id = self.module.externs.push(ir::Extern { name: name.into(), signature, effect, spawns: None });
+        self.instances.externs.insert(name, id);
+        id
+    }
+}

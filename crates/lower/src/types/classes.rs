@@ -1,0 +1,191 @@
+//! The IR classes that stand for Swift's classes, existentials, function types, metatypes, buffers and boxes.
+
+use arclight_ir::{self as ir, ClassId, ClassKind, FieldId};
+use arclight_sema::{CaseId, FuncRef, NominalKind, Representation, Strength, Type, TypeKind, VarId};
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Stored;
+use crate::context::{Lowering, Namespace};
+
+/// The classes made so far. Naming a class is cheap: its fields are added only when some code needs them.
+#[derive(Default)]
+pub struct Classes {
+    of_type: FxHashMap<Type, ClassId>,
+    /// The existentials and their metatypes, whose members are known only at the end.
+    pub open_unions: Vec<(Type, ClassId)>,
+    pub(super) case_boxes: FxHashMap<(Type, CaseId), ClassId>,
+    metatypes: FxHashMap<Type, ClassId>,
+    value_boxes: FxHashMap<Type, FieldId>,
+    variable_boxes: FxHashMap<(ir::Name, Stored), FieldId>,
+    with_fields: FxHashSet<Type>,
+    fields: FxHashMap<(Type, VarId), FieldId>,
+    completion_flags: FxHashMap<Type, FieldId>,
+}
+
+/// A stored property of a class.
+#[derive(Clone, Copy)]
+pub struct FieldInfo {
+    pub id: FieldId,
+    pub var: VarId,
+    pub stored: Stored,
+}
+
+impl Lowering<'_> {
+    /// The class or union of the objects that a value of type `ty` refers to.
+    pub fn class(&mut self, ty: Type) -> ClassId {
+        if let Some(&class) = self.classes.of_type.get(&ty) {
+            return class;
+        }
+        self.check_size(ty);
+        let program = self.program;
+        let class = match program.kind(ty) {
+            TypeKind::Nominal(id, _) => {
+                let nominal = program.nominal(*id);
+                let kind = match (&nominal.representation, nominal.kind) {
+                    (Representation::Opaque(_), _) => ClassKind::Buffer,
+                    (_, NominalKind::Class) => ClassKind::Instance,
+                    _ => ClassKind::Union,
+                };
+                let class = self.add_class(&program.type_name(ty), kind);
+                self.module.classes[class].span = self.position(nominal.span);
+                if kind == ClassKind::Instance {
+                    self.module.classes[class].superclass = program.superclass(ty).map(|parent| self.class(parent));
+                }
+                class
+            }
+            TypeKind::Metatype(instance) if !self.is_existential(*instance) => self.metatype_class(*instance),
+            TypeKind::Function(_) => self.add_class(&program.display_type(ty), ClassKind::Union),
+            _ => {
+                let name = program.display_type(ty);
+                let class = self.add_class(&format!("any {}", name.trim_start_matches("any ")), ClassKind::Union);
+                self.classes.open_unions.push((ty, class));
+                class
+            }
+        };
+        self.classes.of_type.insert(ty, class);
+        class
+    }
+
+    /// The class of the one object that stands for `ty` as a value.
+    pub fn metatype_class(&mut self, ty: Type) -> ClassId {
+        if let Some(&class) = self.classes.metatypes.get(&ty) {
+            return class;
+        }
+        self.check_size(ty);
+        let parent = self.is_class(ty).then(|| self.program.superclass(ty)).flatten();
+        let superclass = parent.map(|parent| self.metatype_class(parent));
+        let class = self.add_class(&format!("{}.Type", self.program.type_name(ty)), ClassKind::Metatype);
+        self.module.classes[class].superclass = superclass;
+        self.classes.metatypes.insert(ty, class);
+        class
+    }
+
+    pub fn add_class(&mut self, name: &str, kind: ClassKind) -> ClassId {
+        let name = self.unique_name(Namespace::Class, name);
+        self.module.classes.push(ir::Class::new(name, kind))
+    }
+
+    pub fn add_field(&mut self, class: ClassId, name: &str, stored: Stored) -> FieldId {
+        let (name, layout) = (self.unique_name(Namespace::Field(class), name), self.shape(stored).layout);
+        self.module.add_field(class, name, layout)
+    }
+
+    /// The class of a `_Buffer`, with its count, capacity and elements.
+    pub fn buffer_class(&mut self, buffer: Type) -> ClassId {
+        let class = self.class(buffer);
+        if self.classes.with_fields.insert(buffer) {
+            let int = self.prelude_type("Int").into();
+            self.add_field(class, "count", int);
+            self.add_field(class, "capacity", int);
+            self.module.classes[class].element = Some(self.shape(self.element_type(buffer)).layout);
+        }
+        class
+    }
+
+    /// The `E` of `_Buffer<E>` or `[E]`.
+    pub fn element_type(&self, buffer: Type) -> Type {
+        self.nominal_of(buffer).expect("a buffer or an array").1[0]
+    }
+
+    /// The one field of the class that holds a `ty` inside an existential.
+    pub fn value_box(&mut self, ty: Type) -> FieldId {
+        if let Some(&field) = self.classes.value_boxes.get(&ty) {
+            return field;
+        }
+        self.check_size(ty);
+        let class = self.add_class(&format!("boxed {}", self.program.type_name(ty)), ClassKind::Box);
+        let field = self.add_field(class, "value", ty.into());
+        self.classes.value_boxes.insert(ty, field);
+        field
+    }
+
+    /// The one field of the class that holds a captured variable.
+    pub fn variable_box(&mut self, name: &str, stored: Stored) -> FieldId {
+        let key = (ir::Name::from(name), stored);
+        if let Some(&field) = self.classes.variable_boxes.get(&key) {
+            return field;
+        }
+        let class = self.add_class(&format!("captured {name}"), ClassKind::Box);
+        let field = self.add_field(class, name, stored);
+        self.classes.variable_boxes.insert(key, field);
+        field
+    }
+
+    /// The stored property `var` of the class `owner`, which declares it.
+    pub fn field(&mut self, owner: Type, var: VarId) -> FieldInfo {
+        self.define_fields(owner);
+        FieldInfo { id: self.classes.fields[&(owner, var)], var, stored: self.stored(owner, var) }
+    }
+
+    /// The stored properties that `class` itself declares, in order.
+    pub fn own_fields(&mut self, class: Type) -> Vec<FieldInfo> {
+        let (id, _) = self.nominal_of(class).expect("a class");
+        self.program.fields(id).iter().map(|&var| self.field(class, var)).collect()
+    }
+
+    /// The hidden field that says whether an object was completely initialised, if it can die before that.
+    pub fn completion_flag(&mut self, class: Type) -> Option<FieldId> {
+        let root = self.ancestry(class).last()?;
+        self.define_fields(root);
+        self.classes.completion_flags.get(&root).copied()
+    }
+
+    /// The class of a new instance of `ty`, with all that it needs to live and die.
+    pub fn instantiate(&mut self, ty: Type) -> ClassId {
+        if self.tables.add_instance(ty) {
+            for ancestor in self.ancestry(ty) {
+                self.define_fields(ancestor);
+                let (id, args) = self.nominal_of(ancestor).expect("a class");
+                let deinit = self.program.deinitializer(id).map(|func| FuncRef { func, args: args.to_vec() });
+                let class = self.class(ancestor);
+                self.module.classes[class].deinit = deinit.map(|deinit| self.function(&deinit));
+            }
+        }
+        self.class(ty)
+    }
+
+    fn define_fields(&mut self, ty: Type) {
+        if !self.classes.with_fields.insert(ty) {
+            return;
+        }
+        let (program, class) = (self.program, self.class(ty));
+        let (id, _) = self.nominal_of(ty).expect("a class");
+        match program.superclass(ty) {
+            Some(superclass) => self.define_fields(superclass),
+            None if self.may_die_incomplete(id) => {
+                let flag = self.add_field(class, "is complete", self.prelude_type("Bool").into());
+                self.classes.completion_flags.insert(ty, flag);
+            }
+            None => {}
+        }
+        // A class's only strong link to its own kind is released after its other fields.
+        let link = Stored { ty: program.optional_of(ty), strength: Strength::Strong };
+        let fields = program.fields(id).iter().map(|&var| (var, self.stored(ty, var))).collect_vec();
+        let only_link = fields.iter().filter(|field| field.1 == link).exactly_one().ok();
+        for &(var, stored) in fields.iter().filter(|&field| Some(field) != only_link).chain(only_link) {
+            let field = self.add_field(class, &program.var(var).name, stored);
+            self.classes.fields.insert((ty, var), field);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! How each concrete type is spread over IR values, memory and classes.
+
+mod classes;
+mod enums;
+mod limits;
+mod shape;
+
+pub use classes::{Classes, FieldInfo};
+pub use enums::{CaseForm, EnumForm};
+pub use shape::{Form, Number, Shapes, Stored};
