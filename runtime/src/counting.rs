@@ -32,8 +32,17 @@ impl Context {
     #[inline]
     pub(crate) fn retain(&mut self, object: Object) -> Result<(), Stop> {
         self.check_usable(object)?;
+        if self.skips_counting(object) {
+            return Ok(());
+        }
         let old = object.header().increment(header::ONE, self.sharing);
         self.note_retain(object, old)
+    }
+
+    /// Threads would fight over the cache lines of the immortals that they all use, such as an empty array.
+    #[inline]
+    fn skips_counting(&self, object: Object) -> bool {
+        self.is_threaded() && object.has_flag(header::IMMORTAL)
     }
 
     /// A retain that nothing balances, and that could therefore wrap the count.
@@ -49,6 +58,9 @@ impl Context {
     /// Says whether that was the last strong reference. The caller must then destroy the object.
     #[inline]
     pub(crate) fn release(&mut self, object: Object) -> Result<bool, Stop> {
+        if self.skips_counting(object) {
+            return Ok(false);
+        }
         let word = object.header().get();
         if self.instrumentation.checked && word < header::ONE && !header::is_live(word) {
             return Err(self.misuse(object, TrapKind::UseAfterFree, "over-release of", "that has no references left"));
@@ -138,7 +150,7 @@ impl Context {
     /// From here on weak references read nil and unowned ones trap.
     #[inline]
     pub(crate) fn begin_deinit(&mut self, object: Object) -> Result<(), Stop> {
-        object.header().set(object.header().get() & (header::ONE - 1) | header::DEINITING);
+        object.header().begin_deinit();
         if let Some(side) = object.side_table(self.class_of(object)) {
             side.table().clear(self.sharing);
         }

@@ -2,7 +2,7 @@
 //!
 //! This file touches no memory but the counts themselves, so that loom can model it as it stands.
 
-use crate::sync::{AcqRel, Acquire, AtomicBool, AtomicI64, AtomicUsize, Relaxed, Release, yield_now};
+use super::sync::{AcqRel, Acquire, AtomicBool, AtomicI64, AtomicUsize, Relaxed, Release, yield_now};
 
 /// The bits of an object's header: flags, then the class, then the strong count less one.
 ///
@@ -97,6 +97,11 @@ impl Count {
             Sharing::OneThread => self.add_alone(-step),
             Sharing::Threads => self.0.fetch_sub(step, AcqRel),
         }
+    }
+
+    /// Marks a header whose last strong reference has gone, and holds its count at one.
+    pub fn begin_deinit(&self) {
+        self.set(self.0.load(Relaxed) & (header::ONE - 1) | header::DEINITING);
     }
 
     /// Adds a strong reference to a header, unless the last one has gone.

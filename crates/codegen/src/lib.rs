@@ -6,7 +6,15 @@
 //! ```
 //! use arclight_codegen::runtime::{Ending, Environment, Externs, Instrumentation};
 //!
-//! let module = arclight_ir::parse(EXAMPLE)?;
+//! let module = arclight_ir::parse(
+//!     "air 1 lowered
+//!     func @double(%n: i64) -> (i64) {
+//!       %twice = checked [sadd] %n, %n
+//!       return %twice
+//!     }
+//!     export @double
+//!     ",
+//! )?;
 //! let executable = arclight_codegen::compile(&module, &Externs::default(), Instrumentation::default())?;
 //! let outcome = executable.run("double", &[21], Environment::new(&mut std::io::sink()))?;
 //! assert_eq!(outcome.ending, Ending::Returned(vec![42]));

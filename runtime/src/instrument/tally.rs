@@ -24,7 +24,8 @@ pub struct SiteCount {
     pub site: Site,
     /// The same if it is the user's, and otherwise the user's instruction that called into the library.
     pub user_site: Site,
-    /// How often it ran, on nil too. Zero for the call of an extern.
+    /// How often it ran, on nil too. Zero for the call of an extern; for a uniqueness check, how often it found
+    /// a mortal object shared.
     pub executed: u64,
     /// How often it raised the strong count of an object that is not immortal.
     pub increments: u64,

@@ -46,7 +46,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// Threads would fight over the cache lines of the immortals that they all use, such as an empty array.
+    /// Like the runtime, threaded code leaves the counts of immortals alone.
     fn if_mortal(&mut self, object: Value, then: impl FnOnce(&mut Self)) {
         let word = self.load_count(object, 0);
         let flag = self.ins().band_imm_s(word, header::IMMORTAL);
@@ -86,6 +86,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn is_unique(&mut self, word: Value, nullable: bool) -> Value {
+        if self.plan.instrumentation.counts {
+            self.call_entry(Entry::Shared, &[word]);
+        }
         let no = self.ins().iconst(types::I8, 0);
         self.map_object(word, nullable, no, |this| {
             let header = if this.plan.threaded {

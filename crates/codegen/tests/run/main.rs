@@ -1,0 +1,9 @@
+//! Compiles lowered IR and runs it.
+
+mod harness;
+mod host;
+mod instruments;
+mod lifetimes;
+mod limits;
+mod scalars;
+mod threads;
