@@ -59,7 +59,7 @@ pub enum Op {
     GlobalAddr(GlobalId),
     /// `address = object`
     RefElementAddr(FieldId, Mutability),
-    /// `address = buffer, index` of an element, unchecked. The class is the buffer's.
+    /// `address = buffer, index` of an element, unchecked. The class is the buffer's, or [`ClassId::BYTES`].
     TailAddr(ClassId, Mutability),
     /// `address = address` of a record's part.
     StructElementAddr(u32),

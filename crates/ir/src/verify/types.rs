@@ -140,6 +140,9 @@ fn is_well_typed(module: &Module, function: &Function, op: Op, args: &[Type], re
             is_strong(strong) && strength(weaker).is_some_and(|strength| strength != Strong)
         }
 
+        (Op::TailAddr(ClassId::BYTES, _), [bytes, I64], [Addr(byte)]) => {
+            is_strong(bytes) && module.slot_type(*byte) == Some(Type::I8)
+        }
         (Op::TailAddr(class, _), [buffer, I64], [_]) => is_strong(buffer) && module.classes[class].element.is_some(),
         (Op::StructElementAddr(index), [Addr(record)], [_]) => (index as usize) < module.parts(*record).len(),
         (Op::Load | Op::Take, [Addr(slot)], [_]) => module.slot_type(*slot).is_some(),

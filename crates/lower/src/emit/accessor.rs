@@ -173,7 +173,10 @@ impl<'p> Emitter<'_, 'p> {
         }
         if let Some(modifier) = self.accessor(computed, AccessorKind::Modify).filter(|_| is_direct) {
             let receiver = self.receiver(computed, &[&modifier]);
-            return self.expand_modify(modifier, receiver.iter().chain(&computed.indices));
+            let span = self.b.span;
+            let address = self.expand_modify(modifier, receiver.iter().chain(&computed.indices));
+            self.b.span = span;
+            return address;
         }
         let (getter, setter) = (self.getter(computed), self.accessor(computed, AccessorKind::Set));
         let receiver = self.receiver(computed, &[&getter, setter.as_ref().unwrap_or(&getter)]);

@@ -159,6 +159,7 @@ impl<'p> Emitter<'_, 'p> {
         if !self.is_live {
             return;
         }
+        let span = self.b.span;
         match cleanup {
             Cleanup::End(values) => self.end(&values),
             Cleanup::Destroy(address) => self.b.effect(Op::DestroyAddr, &[address]),
@@ -178,5 +179,6 @@ impl<'p> Emitter<'_, 'p> {
                 self.assign_stored(address, stored, &values);
             }
         }
+        self.b.span = span;
     }
 }

@@ -40,11 +40,6 @@ impl<'p> Emitter<'_, 'p> {
         let (object, function) = (self.allocate(made), self.cx.function(func));
         self.scoped(|this| {
             let hold = this.hold(&[object]);
-            // These classes inherit the initialiser, so all their properties have default values.
-            for class in this.cx.ancestry(made).take_while(|&class| class != declarer) {
-                let fields = this.cx.own_fields(class);
-                this.set_defaults(object, class, &fields);
-            }
             let operands = [&[Operand::value(declarer, smallvec![object])], args].concat();
             let succeeded = this.apply(Op::Apply(function), &interface, &operands, &[], throws);
             this.hand_on(hold);
@@ -245,17 +240,12 @@ impl<'p> Emitter<'_, 'p> {
     pub fn super_init(&mut self, call: &'p Call) {
         let Callee::Func(func, _) = &call.callee else { unreachable!("super.init names an initialiser") };
         let func = self.concrete_func(func);
-        let construction = self.construction.as_ref().expect("super.init is in a designated initialiser");
-        let (object, class) = (construction.object, construction.class);
+        let object = self.construction.as_ref().expect("super.init is in a designated initialiser").object;
         let interface = self.cx.body_interface(&func);
         let succeeded = self.scoped(|this| {
             let declarer = interface.params[0].ty;
             let mut operands = this.operands(&call.args);
             operands.insert(0, Operand::value(declarer, smallvec![object]));
-            for skipped in this.cx.ancestry(class).skip(1).take_while(|&ancestor| ancestor != declarer) {
-                let fields = this.cx.own_fields(skipped);
-                this.set_defaults(object, skipped, &fields);
-            }
             let function = this.cx.function(&func);
             this.apply(Op::Apply(function), &interface, &operands, &[], call.throws)
         });
