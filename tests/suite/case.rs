@@ -1,0 +1,82 @@
+//! A test program, and the files beside it that say what it must do.
+//!
+//! | file | holds |
+//! | --- | --- |
+//! | `x.out` | its output; for a benchmark, `x.small.out` at the first of the `// sizes:` in its header |
+//! | `x.in` | its standard input |
+//! | `x.trap` | the kind of trap that ends it |
+//! | `x.error` | the line of its error |
+//! | `x.leaks` | each class that it leaks, and how many instances |
+
+use std::fs;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use arclight::{Build, Ending, Instrumentation, Outcome, Source, Trap, Trial};
+use libtest_mimic::Failed;
+use walkdir::WalkDir;
+
+const FOLDERS: [&str; 4] = ["samples", "tests/conformance", "tests/programs", "tests/bench"];
+
+#[derive(Clone)]
+pub struct Case {
+    /// Its path from the root of the workspace.
+    pub name: String,
+    path: PathBuf,
+}
+
+impl Case {
+    pub fn all() -> Vec<Self> {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the workspace");
+        let entries = FOLDERS.iter().flat_map(|folder| WalkDir::new(root.join(folder)).sort_by_file_name());
+        let paths = entries.map(|entry| entry.expect("a readable folder").into_path());
+        paths
+            .filter(|path| path.extension().is_some_and(|extension| extension == "swift"))
+            .map(|path| Self { name: path.strip_prefix(root).expect("a path within").display().to_string(), path })
+            .collect()
+    }
+
+    pub fn source(&self) -> Result<Source, Failed> {
+        Ok(Source::decode(&self.name, fs::read(&self.path)?)?)
+    }
+
+    /// The text of the file beside the program that has this extension.
+    pub fn expected(&self, extension: &str) -> Option<String> {
+        fs::read_to_string(self.path.with_extension(extension)).ok()
+    }
+
+    /// The program's arguments and input.
+    pub fn trial(&self) -> Result<Trial<'static>, Failed> {
+        let source = self.source()?;
+        let sizes = source.text().lines().find_map(|line| line.strip_prefix("// sizes: "));
+        let size = sizes.and_then(|sizes| sizes.split(' ').next());
+        let mut trial = Trial::with_input(Cursor::new(self.expected("in").unwrap_or_default()));
+        trial.arguments = [&*self.name].into_iter().chain(size).map(String::from).collect();
+        Ok(trial)
+    }
+
+    /// Runs a build of the program, and checks its output and its ending.
+    pub fn run(&self, build: &Build, instrumentation: Instrumentation) -> Result<Outcome<Trap>, Failed> {
+        let mut output = Vec::new();
+        let outcome = build.run(instrumentation, self.trial()?.environment(&mut output))?;
+        match (&outcome.ending, self.expected("trap")) {
+            (Ending::Returned(_) | Ending::Exited(0), None) => {}
+            (Ending::Trapped(trap), Some(kind)) if trap.kind.to_string() == kind.trim() => {}
+            (Ending::Trapped(trap), _) => return Err(build.locate(trap.clone()).into()),
+            (ending, _) => return Err(format!("unexpected ending: {ending:?}").into()),
+        }
+        let expected = self.expected("out").or(self.expected("small.out")).ok_or("there is no .out file")?;
+        same_text(&expected, &String::from_utf8_lossy(&output))?;
+        Ok(outcome)
+    }
+}
+
+/// Fails with the first line that differs.
+pub fn same_text(expected: &str, actual: &str) -> Result<(), Failed> {
+    if expected == actual {
+        return Ok(());
+    }
+    let index = expected.split('\n').zip(actual.split('\n')).take_while(|(a, b)| a == b).count();
+    let [expected, actual] = [expected, actual].map(|text| text.split('\n').nth(index));
+    Err(format!("line {}:\n  expected {expected:?}\n  found    {actual:?}", index + 1).into())
+}

@@ -1,0 +1,103 @@
+//! Every program in `samples` and `tests`, in each way that it can be run. [`case`] says what is expected of one.
+//!
+//! A test is named `run`, `air` or `reject` and then the program's path: `cargo test --test programs -- hazards/`.
+
+mod case;
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use arclight::{DumpOptions, Ending, Instrumentation, Mode, PassOptions, Program, Selection, Source, Stage};
+use case::{Case, same_text};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+/// Generous enough for an emulator.
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+
+fn main() {
+    let mut trials = Vec::new();
+    for case in Case::all() {
+        match case.expected("error") {
+            Some(_) => trials.push(trial("reject", case, is_rejected)),
+            None => trials.extend([trial("run", case.clone(), runs), trial("air", case, round_trips)]),
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+/// Generated code cannot be interrupted, so a test that hangs ends the whole process, with its name.
+fn trial(kind: &str, case: Case, test: fn(&Case) -> Result<(), Failed>) -> Trial {
+    let name = format!("{kind}::{}", case.name);
+    Trial::test(name.clone(), move || {
+        let (_running, finished) = mpsc::channel::<()>();
+        std::thread::spawn(move || {
+            if finished.recv_timeout(TIME_LIMIT) == Err(RecvTimeoutError::Timeout) {
+                eprintln!("{name} hangs");
+                std::process::exit(1);
+            }
+        });
+        test(&case)
+    })
+}
+
+/// The program is rejected for its mistake, by one of the first two errors.
+fn is_rejected(case: &Case) -> Result<(), Failed> {
+    let line: u32 = case.expected("error").unwrap_or_default().trim().parse()?;
+    let diagnostics = Program::new(case.source()?).err().ok_or("the program was accepted")?;
+    let errors = || diagnostics.items().iter().filter(|item| item.is_error());
+    let is_found = errors().take(2).any(|error| diagnostics.line(error) == line);
+    let is_fair = errors().all(|error| !error.span.is_prelude() && !error.message.contains("not supported"));
+    if is_found && is_fair { Ok(()) } else { Err(format!("wanted an error on line {line}:\n{diagnostics}").into()) }
+}
+
+/// Both modes behave as expected, plain and checked, and leave the same instances alive.
+fn runs(case: &Case) -> Result<(), Failed> {
+    let program = Program::new(case.source()?)?;
+    let mut survivors = Vec::new();
+    for mode in [Mode::Naive, Mode::Optimized] {
+        let build = program.clone().build(mode, &PassOptions::default());
+        within(format!("{mode:?}"), case.run(&build, Instrumentation::default()))?;
+        let checked = Instrumentation { checked: true, counts: true, ..Instrumentation::default() };
+        let outcome = within(format!("{mode:?}, checked"), case.run(&build, checked))?;
+        if matches!(outcome.ending, Ending::Returned(_)) && !build.module().is_threaded() {
+            let live = outcome.counts.unwrap_or_default().live_at_exit.into_iter();
+            let live = live.map(|live| (&build.module().classes[arclight::ir::ClassId::from_u32(live.class)], live.objects));
+            let instances = live.filter(|(class, _)| class.kind == arclight::ir::ClassKind::Instance);
+            survivors.push(std::collections::BTreeMap::from_iter(instances.map(|(class, count)| (class.name.clone(), count))));
+        }
+    }
+    match &survivors[..] {
+        [naive, optimized] if naive != optimized => {
+            Err(format!("alive at exit: {naive:?} when naive, but {optimized:?} when optimised").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A dump of each stage parses, prints the same again, and runs as the source does.
+fn round_trips(case: &Case) -> Result<(), Failed> {
+    let program = Program::new(case.source()?)?;
+    // `runs` has verified each pass, and the parser verifies the result.
+    let passes = PassOptions { verify: false, ..PassOptions::default() };
+    for (stage, mode) in [(Stage::Ownership, Mode::Naive), (Stage::Counted, Mode::Naive), (Stage::Counted, Mode::Optimized)] {
+        let options = DumpOptions { stage, mode, selection: Selection::All, passes: passes.clone(), ..DumpOptions::default() };
+        let check = || {
+            let text = program.dump(&options)?;
+            let reread = Program::new(Source::new("dump.air", &text))?;
+            same_text(&without_comments(&text), &without_comments(&reread.module().to_string()))?;
+            case.run(&reread.build(Mode::Optimized, &passes), Instrumentation::default())
+        };
+        within(format!("{stage:?}, {mode:?}"), check())?;
+    }
+    Ok(())
+}
+
+/// Cuts each line at its first `//`. Where that is within a string, both texts lose the same.
+fn without_comments(air: &str) -> String {
+    let lines = air.lines().filter_map(|line| line.split("//").next()).map(str::trim);
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn within<T>(setting: String, result: Result<T, Failed>) -> Result<T, Failed> {
+    result.map_err(|failure| format!("{setting}: {}", failure.message().unwrap_or_default()).into())
+}
