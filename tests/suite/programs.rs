@@ -61,9 +61,12 @@ fn runs(case: &Case) -> Result<(), Failed> {
         let outcome = within(format!("{mode:?}, checked"), case.run(&build, checked))?;
         if matches!(outcome.ending, Ending::Returned(_)) && !build.module().is_threaded() {
             let live = outcome.counts.unwrap_or_default().live_at_exit.into_iter();
-            let live = live.map(|live| (&build.module().classes[arclight::ir::ClassId::from_u32(live.class)], live.objects));
+            let live =
+                live.map(|live| (&build.module().classes[arclight::ir::ClassId::from_u32(live.class)], live.objects));
             let instances = live.filter(|(class, _)| class.kind == arclight::ir::ClassKind::Instance);
-            survivors.push(std::collections::BTreeMap::from_iter(instances.map(|(class, count)| (class.name.clone(), count))));
+            survivors.push(std::collections::BTreeMap::from_iter(
+                instances.map(|(class, count)| (class.name.clone(), count)),
+            ));
         }
     }
     match &survivors[..] {
@@ -79,8 +82,11 @@ fn round_trips(case: &Case) -> Result<(), Failed> {
     let program = Program::new(case.source()?)?;
     // `runs` has verified each pass, and the parser verifies the result.
     let passes = PassOptions { verify: false, ..PassOptions::default() };
-    for (stage, mode) in [(Stage::Ownership, Mode::Naive), (Stage::Counted, Mode::Naive), (Stage::Counted, Mode::Optimized)] {
-        let options = DumpOptions { stage, mode, selection: Selection::All, passes: passes.clone(), ..DumpOptions::default() };
+    for (stage, mode) in
+        [(Stage::Ownership, Mode::Naive), (Stage::Counted, Mode::Naive), (Stage::Counted, Mode::Optimized)]
+    {
+        let options =
+            DumpOptions { stage, mode, selection: Selection::All, passes: passes.clone(), ..DumpOptions::default() };
         let check = || {
             let text = program.dump(&options)?;
             let reread = Program::new(Source::new("dump.air", &text))?;

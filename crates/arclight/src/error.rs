@@ -78,7 +78,9 @@ impl Diagnostics {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
+        let is_about_the_file = self.source.text().is_empty();
         let main = Group::with_title(level.primary_title(&diagnostic.message))
+            .elements(is_about_the_file.then(|| Origin::path(self.source.name()).line(1).char_column(1)))
             .elements(snippet(&self.source, diagnostic.span, diagnostic.label.as_deref()))
             .elements(diagnostic.hint.as_ref().map(|hint| Level::HELP.message(hint)));
         let notes = diagnostic.notes.iter().map(|note| {
@@ -146,14 +148,14 @@ impl fmt::Display for LocatedTrap {
     }
 }
 
-/// The first line of a span, underlined. There is none to show for the prelude.
+/// The first line of a span, underlined. There is none to show for the prelude, or for a file that was not read.
 fn snippet<'a>(
     source: &'a Source,
     span: Span,
     label: Option<&'a str>,
 ) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
     let number = source.index().line(span.start);
-    let line = source.line_range(number).filter(|_| !span.is_prelude())?;
+    let line = source.line_range(number).filter(|_| !span.is_prelude() && !source.text().is_empty())?;
     let text = &source.text()[line.clone()];
     let start = text.floor_char_boundary(span.start as usize - line.start);
     let end = text.ceil_char_boundary((span.end as usize).saturating_sub(line.start)).max(start);

@@ -117,6 +117,29 @@ impl Builder {
         self.value(Op::StructElementAddr(index as u32), &[record], Type::Addr(module.parts(layout)[index].1))
     }
 
+    /// Reads a field that is one slot.
+    pub fn load_field(&mut self, module: &Module, object: Value, field: FieldId) -> Value {
+        let address = self.field_addr(module, object, field);
+        self.value(Op::Load, &[address], module.slot_type(module.fields[field].layout).expect("a field of one slot"))
+    }
+
+    /// A new object, with one value for each of its fields, the root class's first.
+    pub fn new_object(&mut self, module: &Module, class: ClassId, values: &[Value]) -> Value {
+        let object = self.alloc_ref(class);
+        for (field, &value) in module.all_fields(class).into_iter().zip(values) {
+            let address = self.field_addr(module, object, field);
+            self.effect(Op::Init, &[value, address]);
+        }
+        object
+    }
+
+    /// Traps with `message` unless the flag is set.
+    pub fn require(&mut self, module: &mut Module, flag: Value, kind: TrapKind, message: &str) {
+        let yes = self.constant(Type::Bool, 1);
+        let fails = self.binary(BinaryOp::Xor, flag, yes);
+        self.effect(Op::CondFail(kind, module.intern(message)), &[fails]);
+    }
+
     /// Calls the function, method or extern that `op` names.
     pub fn call(&mut self, module: &Module, op: Op, args: &[Value]) -> Values {
         let signature = module.callee_signature(op).expect("a call instruction");

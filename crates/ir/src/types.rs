@@ -169,3 +169,13 @@ pub struct Signature {
     /// The results. Only the optimiser makes one `Guaranteed`.
     pub results: Vec<Param>,
 }
+
+impl Signature {
+    /// The usual convention: guaranteed parameters and owned results.
+    pub fn new(params: impl IntoIterator<Item = Type>, results: impl IntoIterator<Item = Type>) -> Self {
+        Self {
+            params: params.into_iter().map(Param::guaranteed).collect(),
+            results: results.into_iter().map(Param::owned).collect(),
+        }
+    }
+}

@@ -46,7 +46,9 @@ fn commands_print_what_is_shown() {
 fn matches(shown: &[&str], printed: &[&str]) -> bool {
     match shown.split_first() {
         None => printed.is_empty(),
-        Some((line, rest)) if line.trim() == ELLIPSIS => (0..=printed.len()).any(|skip| matches(rest, &printed[skip..])),
+        Some((line, rest)) if line.trim() == ELLIPSIS => {
+            (0..=printed.len()).any(|skip| matches(rest, &printed[skip..]))
+        }
         Some((line, rest)) => printed.first() == Some(line) && matches(rest, &printed[1..]),
     }
 }

@@ -51,7 +51,8 @@ fn workspace() -> PathBuf {
 fn command(arguments: &str) -> Command {
     let runner = format!("CARGO_TARGET_{}_UNKNOWN_LINUX_GNU_RUNNER", std::env::consts::ARCH.to_uppercase());
     let runner = std::env::var(runner).unwrap_or_default();
-    let mut words = runner.split_whitespace().chain([env!("CARGO_BIN_EXE_arclight")]).chain(arguments.split_whitespace());
+    let mut words =
+        runner.split_whitespace().chain([env!("CARGO_BIN_EXE_arclight")]).chain(arguments.split_whitespace());
     let mut command = Command::new(words.next().expect("a program"));
     command.args(words).current_dir(workspace()).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
