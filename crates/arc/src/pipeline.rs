@@ -6,7 +6,8 @@ use crate::facts::Facts;
 use crate::{Notes, elide, insert};
 
 /// The elision passes, in the order in which they first run.
-pub const PASSES: &[&str] = &["promote", "shorten", "move-out", "own-parameters", "sink", "borrow", "move-in"];
+pub const PASSES: &[&str] =
+    &["promote", "shorten", "move-out", "own-parameters", "dismantle", "sink", "stack", "borrow", "move-in", "reuse"];
 
 /// How to run the passes.
 #[derive(Clone, Debug)]
@@ -91,7 +92,7 @@ impl<'a> Pipeline<'a> {
         self.run(name, |module, notes| module.edit_all(|module, function| pass(module, function, notes)));
     }
 
-    /// Decides which values need a count, and for how long.
+    /// Decides which values need a count and for how long, and lowers the module accordingly.
     pub fn elide(&mut self) {
         self.notes.is_optimising = true;
         let facts = Facts::new(self.module);
@@ -103,15 +104,26 @@ impl<'a> Pipeline<'a> {
 
         // Callees now run deinits that their callers used to.
         let facts = Facts::new(self.module);
+        self.run("dismantle", |module, notes| elide::dismantle_dying_cells(module, &facts, notes));
         self.run("sink", |module, notes| elide::sink_retains(module, &facts, notes));
+        self.run("stack", |module, _| elide::allocate_on_stack(module, &facts));
         self.run("borrow", |module, notes| elide::borrow_anchored_values(module, &facts, notes));
         self.run_on_functions("move-in", |module, function, notes| {
             elide::move_into_slots(module, function, &facts, notes)
         });
+        self.lower();
+        self.run_on_functions("reuse", |module, function, notes| {
+            elide::reuse_unique_cells(module, function, &facts, notes)
+        });
     }
 
-    /// Inserts the counting that is left, and lowers it.
+    /// Inserts and lowers whatever counting has not been, and leaves the notes in the module.
     pub fn count(&mut self) {
+        self.lower();
+        self.module.elisions.append(&mut self.notes.elisions);
+    }
+
+    fn lower(&mut self) {
         if self.module.form == Form::Uncounted {
             insert_counting(self.module, &self.notes);
             self.verify("insert");
@@ -121,7 +133,6 @@ impl<'a> Pipeline<'a> {
             self.module.form = Form::Lowered;
             self.verify("lower");
         }
-        self.module.elisions.append(&mut self.notes.elisions);
     }
 
     /// A failure here is a bug in a pass, since input is verified before it gets this far.

@@ -21,6 +21,15 @@ impl Builder {
         Self { block: function.entry(), span: function.span, function }
     }
 
+    /// Appends to the unfinished `block` of an existing function.
+    pub fn extend<T>(function: &mut Function, block: Block, span: Span, build: impl FnOnce(&mut Self) -> T) -> T {
+        let stand_in = Function::new(function.name.clone(), Signature::default(), span);
+        let mut builder = Self { function: std::mem::replace(function, stand_in), span, block };
+        let outcome = build(&mut builder);
+        *function = builder.function;
+        outcome
+    }
+
     /// The function, without the blocks that the entry cannot reach. Those need no terminator.
     pub fn finish(mut self) -> Function {
         self.function.remove_unreachable_blocks();

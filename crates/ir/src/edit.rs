@@ -62,6 +62,16 @@ impl Function {
         }
     }
 
+    /// A new block whose parameters are the results of `inst`, which is about to be replaced by code that jumps there.
+    pub fn continuation(&mut self, inst: Inst) -> Block {
+        let block = self.add_block();
+        for result in std::mem::take(&mut self.insts[inst].results) {
+            self.values[result].def = Def::Param(block);
+            self.blocks[block].params.push(result);
+        }
+        block
+    }
+
     /// A new zero or nil, at the top of the function.
     pub fn zero(&mut self, ty: Type) -> Value {
         let (entry, zero) = (self.entry(), self.make_inst(Op::Const(0), &[], &[ty.or_nil()], self.span));

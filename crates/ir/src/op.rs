@@ -115,6 +115,9 @@ pub enum Op {
     Retain,
     /// `= reference`: `strong_release`, `unowned_release` or `weak_release`, by the operand's strength.
     Release,
+    /// `= object`. Frees a unique heap object of exactly this class without releasing its fields. The class must have
+    /// no deinit and no weaker references. Does nothing to nil.
+    DeallocRef(ClassId),
     /// `strong = unowned`. Traps if the object has died, and retains it otherwise.
     StrongRetainUnowned,
     /// `strong = weak`, or the address of a weak slot. Gives nil if the object has died, and retains it otherwise.

@@ -18,6 +18,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::borrow::Plan;
+use super::dismantle::cell_of;
 use crate::Notes;
 use crate::facts::Facts;
 use crate::notes::{callee_name, describe};
@@ -48,6 +49,9 @@ struct Ledger {
     consumed: f32,
     /// ...and how often it passes the value on to a parameter that might.
     passed_on: Vec<(Parameter, f32)>,
+    /// Per call, how often a part of the value is consumed after the value's own last use. If the value is owned and
+    /// unique, `dismantle` takes the part out of it.
+    parts_consumed: f32,
     calls: Vec<(Supply, f32)>,
 }
 
@@ -65,7 +69,8 @@ enum Supply {
 
 /// Starts from all parameters that may be consumed, and drops those that do not pay, until the rest all do.
 fn choose(ledgers: &Ledgers) -> FxHashSet<Parameter> {
-    let mut owned: FxHashSet<_> = ledgers.iter().filter(|entry| entry.1.consumed > 0.0).map(|entry| *entry.0).collect();
+    let mut owned: FxHashSet<_> =
+        ledgers.iter().filter(|entry| entry.1.consumed + entry.1.parts_consumed > 0.0).map(|entry| *entry.0).collect();
     let mut pending = owned.iter().copied().collect_vec();
     while let Some(parameter) = pending.pop() {
         for &(supply, _) in &ledgers[&parameter].calls {
@@ -81,12 +86,16 @@ fn choose(ledgers: &Ledgers) -> FxHashSet<Parameter> {
     while let Some(parameter) = pending.pop() {
         let ledger = &ledgers[&parameter];
         let passed_on = ledger.passed_on.iter().filter(|(inner, _)| owned.contains(inner)).map(|(_, weight)| weight);
-        let saving = (ledger.consumed + passed_on.sum::<f32>()).min(1.0);
         let cost = |supply| match supply {
             Supply::Spare => 0.0,
             Supply::Passed(outer) if owned.contains(&outer) => 0.0,
             _ => 1.0,
         };
+        // A caller that must retain makes the value shared, and the parts of a shared value cost more when it is owned.
+        let may_be_unique = ledger.calls.iter().all(|call| cost(call.0) == 0.0);
+        let saving =
+            (ledger.consumed + passed_on.sum::<f32>() + if may_be_unique { ledger.parts_consumed } else { 0.0 })
+                .min(1.0);
         let gain: f32 = ledger.calls.iter().map(|&(supply, weight)| weight * (saving - cost(supply))).sum();
         if gain <= 0.0 && owned.remove(&parameter) {
             let callers = ledger
@@ -118,7 +127,7 @@ impl Survey<'_> {
         let cfg = Cfg::new(function);
         let (liveness, frequencies) = (Liveness::new(function, &cfg), Frequencies::new(function, &cfg));
         for &block in &cfg.order {
-            let weight = frequencies.of(block);
+            let (weight, mut live) = (frequencies.of(block), liveness.live_out(function, block));
             for edge in function.edges(block) {
                 let is_moved = |&(&arg, &param): &(&Value, &Value)| {
                     self.plan.borrows[self.id].is_owned(function, param) && !liveness.is_live_in(arg, edge.target)
@@ -126,9 +135,8 @@ impl Survey<'_> {
                 let moved = edge.args.iter().zip(&function.blocks[edge.target].params).filter(is_moved).collect_vec();
                 moved
                     .into_iter()
-                    .for_each(|(&arg, _)| self.note_consumed(arg, weight / function.edges(block).len() as f32));
+                    .for_each(|(&arg, _)| self.note_consumed(arg, &live, weight / function.edges(block).len() as f32));
             }
-            let mut live = liveness.live_out(function, block);
             let insts = &function.blocks[block].insts;
             for (position, &inst) in insts.iter().enumerate().rev() {
                 self.note_operands(&function.insts[inst], &insts[position + 1..], &live, weight);
@@ -144,19 +152,30 @@ impl Survey<'_> {
                 Op::Apply(callee) if self.may_change((callee, index)) => {
                     let is_spare = is_last_use && self.facts.is_silent(self.function, arg)
                         || self.ends_with_call(data, arg, following);
-                    self.note_call((callee, index), arg, is_spare, weight);
+                    self.note_call((callee, index), self.whole_of(arg, live), is_spare, weight);
                 }
                 Op::Return if self.plan.lends_result(self.id, index) => {}
-                op if is_last_use && self.module.consumes(self.function, op, index) => self.note_consumed(arg, weight),
+                op if is_last_use && self.module.consumes(self.function, op, index) => {
+                    self.note_consumed(arg, live, weight)
+                }
                 _ => {}
             }
         }
     }
 
-    fn note_consumed(&mut self, value: Value, weight: f32) {
-        if let Some(parameter) = self.as_parameter(value) {
-            self.ledgers.entry(parameter).or_default().consumed += weight;
+    fn note_consumed(&mut self, value: Value, live: &FxHashSet<Value>, weight: f32) {
+        let whole = self.whole_of(value, live);
+        if let Some(parameter) = self.as_parameter(whole) {
+            let ledger = self.ledgers.entry(parameter).or_default();
+            *(if whole == value { &mut ledger.consumed } else { &mut ledger.parts_consumed }) += weight;
         }
+    }
+
+    /// The outermost cell that `value` could be taken out of, since that is not `live` any more; or else `value`.
+    fn whole_of(&self, value: Value, live: &FxHashSet<Value>) -> Value {
+        let outer =
+            |&part: &Value| cell_of(self.module, self.function, self.facts, part).filter(|cell| !live.contains(cell));
+        std::iter::successors(Some(value), outer).last().unwrap_or(value)
     }
 
     fn note_call(&mut self, parameter: Parameter, arg: Value, ends_here: bool, weight: f32) {

@@ -6,6 +6,7 @@ use arclight_ir::*;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::graph::{self, Edges};
 
@@ -19,6 +20,8 @@ pub struct Classes {
     holders: Vec<OnceCell<FixedBitSet>>,
     /// The types that can keep alive an object whose death or count the program can observe.
     observable: FixedBitSet,
+    /// The classes whose own instances are such objects.
+    observed: FxHashSet<ClassId>,
     /// The types that can keep alive an object that is copied on write.
     copy_on_write: FixedBitSet,
 }
@@ -41,10 +44,12 @@ impl Classes {
         let held_by = graph::reversed(&holds);
         let holding = |types: &[ClassId]| holders_of(&instances, &held_by, module, types);
         let with_deinit = module.classes.iter().filter(|(_, class)| class.deinit.is_some()).map(|(id, _)| id);
-        let observable = holding(&with_deinit.chain(uses.watched).collect_vec());
+        let watched = with_deinit.chain(uses.watched).unique().collect_vec();
+        let observed = watched.iter().flat_map(|&class| &instances[class]).copied().collect();
+        let observable = holding(&watched);
         let copy_on_write = holding(&uses.copied_on_write);
         let holders = vec![OnceCell::new(); holds.len()];
-        Self { instances, holds, held_by, holders, observable, copy_on_write }
+        Self { instances, holds, held_by, holders, observable, observed, copy_on_write }
     }
 
     /// The exact classes that an object of type `class` may have.
@@ -61,6 +66,12 @@ impl Classes {
     /// reference, or has its count or address looked at. Such a reference may be released at any time after its last use.
     pub fn is_silent(&self, class: ClassId) -> bool {
         !self.observable.contains(class.index())
+    }
+
+    /// Whether an object with a field of `class` is of exactly that class, and all that its death does is release its
+    /// fields.
+    pub fn can_take_apart(&self, module: &Module, class: ClassId) -> bool {
+        self.instances(class) == [class] && !self.observed.contains(&class) && module.classes[class].element.is_none()
     }
 
     /// Whether keeping a reference of this type for longer might make a write copy a buffer.

@@ -6,6 +6,7 @@
 mod calls;
 mod classes;
 mod effects;
+mod escapes;
 mod graph;
 mod location;
 
@@ -13,6 +14,7 @@ use arclight_ir::{ClassId, Function, Module, Value};
 pub use calls::CallGraph;
 pub use classes::Classes;
 pub use effects::{Effects, Summaries};
+pub use escapes::Escapes;
 pub use location::{Location, LocationSet, Root};
 
 /// The facts about one module.

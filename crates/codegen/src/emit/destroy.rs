@@ -110,7 +110,7 @@ impl Emitter<'_> {
         self.builder.switch_to_block(done);
     }
 
-    fn deallocate(&mut self, number: usize, object: Value) {
+    pub(super) fn deallocate(&mut self, number: usize, object: Value) {
         let class = &self.plan.classes.infos[number];
         let size = match &class.elements {
             None => self.word(class.size as i64),
@@ -136,7 +136,7 @@ impl Emitter<'_> {
                 this.free_cell(object, size);
             }
         };
-        if class.size > MAX_CELL {
+        if class.size > MAX_CELL || self.plan.instrumentation.any() {
             by_runtime(self);
         } else if class.elements.is_some() {
             let is_large = self.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, size, MAX_CELL as i64);

@@ -110,6 +110,12 @@ impl Body<'_, '_> {
                     _ => self.out.end_access(address),
                 }
             }
+            Op::DeallocRef(class) => {
+                let (word, ty) = (self.value(args[0]), self.reference_type(args[0]));
+                if let Some(number) = self.out.plan.classes.number(class) {
+                    self.out.if_object(word, ty.nullable, |out| out.deallocate(number, word));
+                }
+            }
             Op::Retain | Op::Release | Op::ManualRetain | Op::ManualRelease => self.count(data.op, args[0]),
             op => unreachable!("the lowered form has no {op:?}"),
         }

@@ -12,7 +12,8 @@ use crate::*;
 /// Parses and verifies `.air` text. Without a `source` line, the module's spans are positions in the text itself, and
 /// its source name is empty.
 pub fn parse(text: &str) -> Result<Module, ParseError> {
-    let mut parser = Parser { cursor: Cursor::new(text)?, module: Module::new(""), names: Names::default(), has_source: false };
+    let mut parser =
+        Parser { cursor: Cursor::new(text)?, module: Module::new(""), names: Names::default(), has_source: false };
     parser.preamble()?;
     parser.collect_names()?;
     let mut bodies = Vec::new();

@@ -113,7 +113,7 @@ impl<'a> FunctionText<'a> {
             Op::CondFail(_, text) | Op::Trap(_, text) | Op::StringLiteral(text) => {
                 quoted(module.string(text)).to_string()
             }
-            Op::AllocRef(id, _) | Op::StaticRef(id) | Op::IsInstance(id) | Op::TailAddr(id, _) => {
+            Op::AllocRef(id, _) | Op::DeallocRef(id) | Op::StaticRef(id) | Op::IsInstance(id) | Op::TailAddr(id, _) => {
                 class(module, id).to_string()
             }
             Op::RefElementAddr(field, _) => {

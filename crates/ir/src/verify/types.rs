@@ -81,7 +81,9 @@ fn belongs_to(form: Form, op: Op, args: &[Type]) -> bool {
         Op::EndLifetime | Op::MoveValue | Op::DestroyAddr => form == Form::Uncounted,
         Op::Assign => form == Form::Uncounted || !args[0].is_counted(),
         Op::CopyValue | Op::DestroyValue => form == Form::Counted,
-        Op::Retain | Op::Release | Op::StrongRetainUnowned | Op::LoadWeak | Op::StoreWeak => form == Form::Lowered,
+        Op::Retain | Op::Release | Op::DeallocRef(_) | Op::StrongRetainUnowned | Op::LoadWeak | Op::StoreWeak => {
+            form == Form::Lowered
+        }
         _ => true,
     }
 }
@@ -128,6 +130,7 @@ fn is_well_typed(module: &Module, function: &Function, op: Op, args: &[Type], re
         (Op::AllocRef(class, _), [] | [I64], [_]) => {
             has_instances(class) && module.classes[class].element.iter().len() == args.len()
         }
+        (Op::DeallocRef(class), [object], []) => has_instances(class) && is_strong(object),
         (Op::StaticRef(class), [], [_]) => has_instances(class),
         (Op::StringLiteral(_) | Op::GlobalAddr(_), [], [_]) | (Op::AllocStack, [], [Addr(_)]) => true,
         (Op::IsObject, [Type::Ref(_)], [_]) | (Op::EndLifetime, [Type::Ref(_)], []) => true,

@@ -1,0 +1,33 @@
+//! Puts an object in its function's frame when no reference to it can outlive the value that it was made as.
+//!
+//! ```text
+//! %visitor = alloc_ref $Visitor          %visitor = alloc_ref [stack] $Visitor
+//! apply @walk(%tree, %visitor)      =>   apply @walk(%tree, %visitor)
+//! ```
+//!
+//! The object is counted and destroyed as before, so its deinit is on time. This catches the objects that are passed to
+//! calls, which cannot be broken up into registers.
+
+use arclight_ir::*;
+use itertools::Itertools;
+
+use crate::facts::{Escapes, Facts};
+
+/// Moves every allocation that does not escape into the frame.
+pub fn allocate_on_stack(module: &mut Module, facts: &Facts) {
+    let escapes = Escapes::new(module, &facts.calls);
+    for id in module.functions.keys() {
+        let function = &module.functions[id];
+        let local = function.body().filter_map(|(inst, data)| {
+            let Op::AllocRef(class, Placement::Heap) = data.op else { return None };
+            let mut deinits = module.ancestry(class).filter_map(|ancestor| module.classes[ancestor].deinit);
+            let escapes_in_deinit =
+                deinits.any(|deinit| escapes.contains(deinit, module.functions[deinit].params()[0]));
+            let has_fixed_size = data.args.iter().all(|&capacity| function.constant(capacity).is_some());
+            (has_fixed_size && !escapes_in_deinit && !escapes.contains(id, data.results[0])).then_some((inst, class))
+        });
+        for (inst, class) in local.collect_vec() {
+            module.functions[id].insts[inst].op = Op::AllocRef(class, Placement::Stack);
+        }
+    }
+}
