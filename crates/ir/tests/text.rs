@@ -1,0 +1,111 @@
+//! The text form round-trips, and text that breaks a rule gets an error at its place.
+
+use arclight_ir::parse;
+
+const DECLARATIONS: &str = "class $Node {\n  field next: $Node?\n}\n";
+
+/// The error in a function with these parameters and this body, whose first line is line 6.
+fn error(form: &str, params: &str, body: &str) -> String {
+    let text = format!("air 1 {form}\n{DECLARATIONS}func @f({params}) {{\n{}\n}}\n", body.replace("; ", "\n"));
+    parse(&text).err().unwrap_or_else(|| panic!("accepted:\n{text}")).to_string()
+}
+
+#[track_caller]
+fn assert_rejects(form: &str, params: &str, body: &str, line: u32, message: &str) {
+    let error = error(form, params, body);
+    assert!(error.starts_with(&format!("{line}:")) && error.contains(message), "{error}");
+}
+
+#[test]
+fn every_kind_of_declaration_and_operand_round_trips() {
+    let text = r#"air 1 uncounted
+source "목록.swift"
+
+record Point { x: f64, "the \"y\"": weak $Shape? }
+record "i64" { inner: Point }
+class [union] $Shape {}
+class $Base in $Shape at 3:7 {
+  field origin: "i64"
+  deinit @"Base.deinit"
+  method #area = @area
+}
+class $"Stack<Int>": $Base {}
+global @count: i8
+selector #area(@guaranteed $Shape) -> (f64)
+extern [sync] @start(@owned $Shape) spawns #area
+export @area
+
+func [never] @"Base.deinit"(%self: @guaranteed $Base) at 4:3 {
+  %0 = class_method #area(%self)
+  apply extern @start(%self) at 0:0
+  return
+}
+
+func @area(%self: @guaranteed $Shape) -> (f64) {
+  %0 = ref_element_addr [immutable] %self, $Base.origin
+  %1 = struct_element_addr %0, 0
+  %2 = struct_element_addr %1, 0
+  %점.x = load %2
+  %3 = const -1e-7 : f64
+  %4 = cmp [flt] %점.x, %3
+  cond_fail [nil-unwrap] %4, "line\none"
+  %5 = global_addr @count
+  %6 = load %5
+  switch %6, bb1, bb2(%3)
+bb1:
+  br bb2(%점.x)
+bb2(%점.x'2: f64):
+  return %점.x'2
+}
+"#;
+    assert_eq!(parse(text).unwrap().to_string(), text);
+    assert_eq!(parse(&format!("\u{feff}{}", text.replace('\n', " // note\r\n"))).unwrap().to_string(), text);
+}
+
+#[test]
+fn malformed_text_is_rejected() {
+    assert_eq!(parse("air 2 lowered").unwrap_err().to_string(), "1:5: this is format version 2; this release reads 1");
+    assert!(
+        parse("air 1 lowered\nclass $A: $B {}\nclass $B: $A {}").unwrap_err().message.contains("inherits from itself")
+    );
+    assert_rejects("uncounted", "", "frobnicate; return", 6, "no instruction `frobnicate`");
+    assert_rejects("uncounted", "", "%a = load %b; return", 6, "`%b` is not defined");
+    assert_rejects("uncounted", "", "br bb9", 6, "`bb9` is not defined");
+    assert_rejects("uncounted", "", "%a = alloc_ref $Missing; return", 6, "`$Missing` is not declared");
+}
+
+#[test]
+fn broken_structure_is_rejected() {
+    assert_rejects("uncounted", "", "%a = const 1 : i64", 6, "does not end in a terminator");
+    assert_rejects("uncounted", "", "br bb1; bb1:; br bb1", 8, "no exit");
+    assert_rejects("uncounted", "%a: i64, %b: f64", "%c = add %a, %b; return", 6, "do not suit");
+    assert_rejects("uncounted", "%a: $Node", "strong_retain %a; return", 6, "uncounted form does not have");
+    assert_rejects("uncounted", "%a: *i64", "br bb1(%a); bb1(%b: *i64):; return", 6, "address cannot be passed");
+    let one_path = "cond_br %c, bb1, bb2; bb1:; %a = const 1 : i64; br bb2; bb2:; %b = add %a, %a; return";
+    assert_rejects("uncounted", "%c: bool", one_path, 11, "not defined on every path");
+}
+
+#[test]
+fn broken_ownership_is_rejected() {
+    let owned = "%a: @owned $Node, %c: bool";
+    assert_rejects("counted", owned, "return", 6, "never consumed");
+    assert_rejects("counted", owned, "destroy_value %a; destroy_value %a; return", 7, "used after");
+    assert_rejects("counted", "%a: $Node", "destroy_value %a; return", 6, "guaranteed value is consumed");
+    assert_rejects(
+        "counted",
+        owned,
+        "cond_br %c, bb1, bb2; bb1:; destroy_value %a; br bb2; bb2:; return",
+        9,
+        "only some",
+    );
+    let lender_gone = "%s = ref_element_addr %a, $Node.next; %n = load %s : @guaranteed(%a) $Node?; destroy_value %a; \
+                       %o = is_object %n; return";
+    assert_rejects("counted", owned, lender_gone, 9, "what it borrows from");
+    assert_rejects(
+        "counted",
+        owned,
+        "br bb1(%a); bb1(%b: @guaranteed $Node):; destroy_value %a; return",
+        6,
+        "does not list",
+    );
+}
