@@ -1,0 +1,3 @@
+//! Runs the Rust examples of the manual as doctests.
+
+#![cfg_attr(doctest, doc = include_str!("../../docs/library.md"))]
