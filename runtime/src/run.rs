@@ -110,6 +110,9 @@ pub unsafe fn run(
         context.words[..arguments.len()].copy_from_slice(arguments);
         // SAFETY: the caller vouches for the code.
         unsafe { context.call(code) };
+        if image.instrumentation.counts || image.instrumentation.snapshot {
+            run.threads.settle();
+        }
         run.end(Ending::Returned(context.words[..result_count].to_vec()));
     });
     run.threads.join();

@@ -20,13 +20,17 @@ use crate::{Address, Bytes, Context, Externs, Reference, Site, Stop, TrapKind};
 const MAX_RUNNING: usize = 64;
 /// How many workers there may be.
 const MAX_WORKERS: usize = 4096;
+/// How often a thread looks again before it sleeps. Most locks are held for less time than that takes.
+const SPINS: usize = 40;
+/// How long the end of a run waits for jobs that are just finishing, if it is to report what is still alive.
+const GRACE: Duration = Duration::from_millis(100);
 /// Waiters share condition variables by address.
 const WAIT_QUEUES: usize = 61;
 
 pub(crate) fn register(externs: &mut Externs) {
     externs.define("thread_spawn", |context: &mut Context, job: Reference| context.spawn(job));
     externs.define("thread_cores", |_: &mut Context| Ok(std::thread::available_parallelism().map_or(1, usize::from)));
-    externs.define("thread_is_main", |context: &mut Context| Ok(context.thread == 0));
+    externs.define("thread_number", |context: &mut Context| Ok(i64::from(context.thread)));
     externs.define("thread_now", |context: &mut Context| Ok(context.run().threads.start.elapsed().as_nanos() as i64));
     externs.define("thread_sleep", |context: &mut Context, deadline: i64| {
         context.wait_until(0, deadline, || false).map(drop)
@@ -73,6 +77,15 @@ impl Threads {
         drop(self.pool.lock());
         self.has_jobs.notify_all();
         (0..WAIT_QUEUES).for_each(|key| self.wake(key));
+    }
+
+    /// Lets workers drop what they hold. A job may have signalled the first thread just before its own end.
+    pub fn settle(&self) {
+        let is_busy = |pool: &Pool| !pool.jobs.is_empty() || pool.idle + pool.blocked < pool.workers;
+        let start = Instant::now();
+        while is_busy(&self.pool.lock()) && start.elapsed() < GRACE {
+            std::thread::yield_now();
+        }
     }
 
     /// Waits for the workers of a run that has ended.
@@ -143,8 +156,11 @@ impl Context {
     /// Blocks until `is_ready`, or gives false at the deadline, in nanoseconds since the run began. Whoever makes it
     /// ready must then wake `key`.
     fn wait_until(&mut self, key: usize, deadline: i64, mut is_ready: impl FnMut() -> bool) -> Result<bool, Stop> {
-        if is_ready() {
-            return Ok(true);
+        for _ in 0..SPINS {
+            if is_ready() {
+                return Ok(true);
+            }
+            std::hint::spin_loop();
         }
         let (run, threads) = (self.run(), &self.run().threads);
         let deadline = threads.start + Duration::from_nanos(deadline.max(0) as u64);
@@ -200,19 +216,19 @@ fn permits(semaphore: &Bytes) -> &AtomicI64 {
 /// A once flag is zero, then minus one less the number of the thread that initialises, and then this.
 const DONE: i64 = 1;
 
-/// Says whether the caller must initialise and then call `once_end`. Otherwise it waits until another thread has.
+/// Says whether the caller must initialise and then call `once_end`. Otherwise it waits until another thread has. A
+/// thread that asks again while it initialises is let through, to find its own mistake.
 fn once_begin(context: &mut Context, flag: Address<i64>) -> Result<bool, Stop> {
     let mine = -1 - i64::from(context.thread);
-    match once_flag(&flag).compare_exchange(0, mine, Ordering::Acquire, Ordering::Acquire) {
-        Ok(_) => Ok(true),
-        Err(state) if state == mine => {
-            Err(Stop::trap(TrapKind::Fatal, "a static variable's initial value needs itself"))
-        }
-        Err(_) => {
-            let is_done = || once_flag(&flag).load(Ordering::Acquire) == DONE;
-            context.wait_until(flag.as_ptr() as usize, i64::MAX, is_done).map(|_| false)
-        }
+    if once_flag(&flag)
+        .compare_exchange(0, mine, Ordering::Acquire, Ordering::Acquire)
+        .err()
+        .is_none_or(|state| state == mine)
+    {
+        return Ok(true);
     }
+    let is_done = || once_flag(&flag).load(Ordering::Acquire) == DONE;
+    context.wait_until(flag.as_ptr() as usize, i64::MAX, is_done).map(|_| false)
 }
 
 fn once_end(context: &mut Context, flag: Address<i64>) -> Result<(), Stop> {

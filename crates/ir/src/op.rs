@@ -55,7 +55,8 @@ pub enum Op {
     // Addresses. One that points into an object is valid while the reference that it came from is alive.
     /// `address =`: an uninitialised slot or record in the frame, named after the result.
     AllocStack,
-    /// `address =`. Globals start as zeros, and are never released.
+    /// `address =`. Globals start as zeros, and are never released. In a program that starts threads, a load of a
+    /// one-byte global acquires and a store releases, so that a flag can say that other memory is ready.
     GlobalAddr(GlobalId),
     /// `address = object`
     RefElementAddr(FieldId, Mutability),

@@ -56,7 +56,7 @@ impl Lowering<'_> {
         self.globals.states.get(&var).copied()
     }
 
-    fn add_global(&mut self, name: &str, layout: ir::LayoutId) -> GlobalId {
+    pub fn add_global(&mut self, name: &str, layout: ir::LayoutId) -> GlobalId {
         let name = self.unique_name(Namespace::Global, name);
         self.module.globals.push(ir::Global { name, layout })
     }

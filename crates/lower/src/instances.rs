@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::context::{Lowering, Namespace};
-use crate::dispatch::{Inhabitant, Method};
+use crate::dispatch::{Inhabitant, Method, MethodKind};
 use crate::emit::{self, BodyFacts, Capture, Style};
 
 /// Generic code whose types branch as they grow would take too long to reach the limit on a type's size.
@@ -27,6 +27,16 @@ pub struct Instances {
     externs: FxHashMap<&'static str, ir::ExternId>,
     pub closure_classes: FxHashMap<ir::FuncId, ir::ClassId>,
     pub facts: FxHashMap<FuncId, Rc<BodyFacts>>,
+}
+
+impl Instances {
+    /// The function that initialises each static variable, in the order in which they were made.
+    pub fn first_accesses(&self) -> Vec<(VarId, ir::FuncId)> {
+        let first_access = |(job, &id): (&Job, _)| if let Job::FirstAccess(var) = *job { Some((var, id)) } else { None };
+        let mut found: Vec<_> = self.functions.iter().filter_map(first_access).collect();
+        found.sort_by_key(|&(_, id)| id);
+        found
+    }
 }
 
 /// A declaration with concrete types for all the generic parameters in scope.
@@ -226,8 +236,10 @@ impl Lowering<'_> {
             (_, true) => ir::ExternEffect::Sync,
             _ => ir::ExternEffect::Io,
         };
-        let signature = self.signature(&self.interface(func));
-        let id = self.module.externs.push(ir::Extern { name: name.into(), signature, effect, spawns: None });
+        let (interface, starts_thread) = (self.interface(func), has("_spawns"));
+        let signature = self.signature(&interface);
+        let spawns = starts_thread.then(|| self.selector(Method { receiver: interface.params[0].ty, kind: MethodKind::Call }));
+        let id = self.module.externs.push(ir::Extern { name: name.into(), signature, effect, spawns });
         self.instances.externs.insert(name, id);
         id
     }

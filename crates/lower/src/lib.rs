@@ -13,6 +13,7 @@ mod emit;
 mod globals;
 mod hierarchy;
 mod instances;
+mod once;
 mod tidy;
 mod types;
 
@@ -32,6 +33,7 @@ pub fn lower(program: &Program, source_name: &str, lines: &LineIndex) -> Result<
         cx.module.exports.push(main);
         cx.lower_reached();
         cx.fill_unions();
+        cx.synchronize_first_accesses();
         cx.localize_globals(main);
         cx.module
     })

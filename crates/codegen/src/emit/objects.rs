@@ -198,12 +198,28 @@ impl Body<'_, '_> {
         self.out.plan.module.slot_type(self.pointee(address)).expect("the verifier checks operand types")
     }
 
+    /// Whether this is a one-byte global that other threads may watch; see [`Op::GlobalAddr`].
+    fn is_shared_flag(&self, address: ir::Value) -> bool {
+        self.out.plan.threaded
+            && machine_type(self.slot_type(address)) == types::I8
+            && self.function.def_inst(address).is_some_and(|def| matches!(def.op, Op::GlobalAddr(_)))
+    }
+
     fn load(&mut self, address: ir::Value) -> Value {
+        if self.is_shared_flag(address) {
+            let (flags, address) = (self.out.flags(Region::Scalars(types::I8)), self.value(address));
+            return self.out.ins().atomic_load(types::I8, flags, address);
+        }
         let (ty, (base, offset)) = (self.slot_type(address), self.address(address));
         self.out.load(Region::of(ty), machine_type(ty), base, offset)
     }
 
     fn store(&mut self, value: Value, address: ir::Value) {
+        if self.is_shared_flag(address) {
+            let (flags, address) = (self.out.flags(Region::Scalars(types::I8)), self.value(address));
+            self.out.ins().atomic_store(flags, value, address);
+            return;
+        }
         let (ty, (base, offset)) = (self.slot_type(address), self.address(address));
         self.out.store(Region::of(ty), value, base, offset);
         self.watch_store(address, Some(value));

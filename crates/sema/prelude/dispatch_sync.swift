@@ -1,0 +1,158 @@
+// Locks, semaphores, groups and work items.
+
+@_extern("semaphore_new") func _semaphoreNew(_ value: Int) -> _Bytes
+/// False if the deadline passes first.
+@_sync @_extern("semaphore_wait") func _semaphoreWait(_ semaphore: _Bytes, _ deadline: Int) -> Bool
+@_sync @_extern("semaphore_signal") func _semaphoreSignal(_ semaphore: _Bytes)
+
+/// The one way in which a thread waits for another. With a value of one it is a lock.
+struct _Semaphore {
+    let state: _Bytes
+
+    init(_ value: Int) { state = _semaphoreNew(value) }
+
+    func wait() { _ = _semaphoreWait(state, Int.max) }
+    func wait(until deadline: Int) -> Bool { return _semaphoreWait(state, deadline) }
+    func signal() { _semaphoreSignal(state) }
+}
+
+final class NSLock {
+    let _free: _Semaphore = _Semaphore(1)
+
+    init() {}
+
+    func lock() { _free.wait() }
+    func unlock() { _free.signal() }
+    func `try`() -> Bool { return _free.wait(until: 0) }
+
+    func withLock<R>(_ body: () throws -> R) rethrows -> R {
+        lock()
+        defer { unlock() }
+        return try body()
+    }
+}
+
+enum DispatchTimeoutResult { case success, timedOut }
+
+final class DispatchSemaphore {
+    let _permits: _Semaphore
+
+    init(value: Int) {
+        _trapIf(value < 0, "precondition", "a semaphore cannot start below zero")
+        _permits = _Semaphore(value)
+    }
+
+    /// Dispatch gives nonzero if it woke a thread. This always gives zero.
+    @discardableResult func signal() -> Int {
+        _permits.signal()
+        return 0
+    }
+
+    func wait() { _permits.wait() }
+
+    func wait(timeout: DispatchTime) -> DispatchTimeoutResult {
+        return _permits.wait(until: timeout._nanoseconds) ? .success : .timedOut
+    }
+}
+
+final class DispatchGroup {
+    /// Guards the variables below.
+    let _lock: _Semaphore = _Semaphore(1)
+    var _entered: Int = 0
+    var _whenEmpty: [() -> Void] = []
+
+    init() {}
+
+    func enter() {
+        _lock.wait()
+        _entered += 1
+        _lock.signal()
+    }
+
+    func leave() {
+        var actions: [() -> Void] = []
+        _lock.wait()
+        _entered -= 1
+        _trapIf(_entered < 0, "fatal", "'leave' was called more often than 'enter'")
+        if _entered == 0 { swap(&actions, &_whenEmpty) }
+        _lock.signal()
+        for action in actions { action() }
+    }
+
+    func wait() { _ = wait(timeout: DispatchTime.distantFuture) }
+
+    func wait(timeout: DispatchTime) -> DispatchTimeoutResult {
+        let emptied: _Semaphore = _Semaphore(0)
+        _onceEmpty({ emptied.signal() })
+        return emptied.wait(until: timeout._nanoseconds) ? .success : .timedOut
+    }
+
+    func notify(
+        qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [], queue: DispatchQueue,
+        execute work: @escaping () -> Void
+    ) {
+        _onceEmpty({ queue.async(flags: flags, execute: work) })
+    }
+
+    func notify(queue: DispatchQueue, work item: DispatchWorkItem) {
+        _onceEmpty({ queue.async(execute: item) })
+    }
+
+    func _onceEmpty(_ action: @escaping () -> Void) {
+        _lock.wait()
+        let isEmpty: Bool = _entered == 0
+        if !isEmpty { _whenEmpty.append(action) }
+        _lock.signal()
+        if isEmpty { action() }
+    }
+}
+
+final class DispatchWorkItem {
+    let _flags: DispatchWorkItemFlags
+    let _block: () -> Void
+    /// Entered until the item has been performed once.
+    let _pending: DispatchGroup = DispatchGroup()
+    /// Guards the variables below.
+    let _lock: _Semaphore = _Semaphore(1)
+    var _isCancelled: Bool = false
+    var _wasPerformed: Bool = false
+
+    init(qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [], block: @escaping () -> Void) {
+        _flags = flags
+        _block = block
+        _pending.enter()
+    }
+
+    var isCancelled: Bool {
+        _lock.wait()
+        defer { _lock.signal() }
+        return _isCancelled
+    }
+
+    func cancel() {
+        _lock.wait()
+        _isCancelled = true
+        _lock.signal()
+    }
+
+    func perform() {
+        if !isCancelled { _block() }
+        _lock.wait()
+        let isFirst: Bool = !_wasPerformed
+        _wasPerformed = true
+        _lock.signal()
+        if isFirst { _pending.leave() }
+    }
+
+    func wait() { _pending.wait() }
+    func wait(timeout: DispatchTime) -> DispatchTimeoutResult { return _pending.wait(timeout: timeout) }
+
+    func notify(
+        qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [], queue: DispatchQueue,
+        execute work: @escaping () -> Void
+    ) {
+        _pending.notify(flags: flags, queue: queue, execute: work)
+    }
+
+    func notify(queue: DispatchQueue, execute item: DispatchWorkItem) { _pending.notify(queue: queue, work: item) }
+}

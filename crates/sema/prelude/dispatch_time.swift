@@ -1,0 +1,116 @@
+// Time, sleep and timers. A time is in nanoseconds since the run began.
+
+@_extern("thread_now") func _now() -> Int
+@_sync @_extern("thread_sleep") func _sleep(until deadline: Int)
+
+@discardableResult func sleep(_ seconds: UInt32) -> UInt32 {
+    _sleep(until: _now() + Int(seconds) * 1_000_000_000)
+    return 0
+}
+
+@discardableResult func usleep(_ microseconds: UInt32) -> Int32 {
+    _sleep(until: _now() + Int(microseconds) * 1000)
+    return 0
+}
+
+enum DispatchTimeInterval: Equatable {
+    case seconds(Int)
+    case milliseconds(Int)
+    case microseconds(Int)
+    case nanoseconds(Int)
+    case never
+
+    /// A float, so that no interval overflows.
+    var _nanoseconds: Double {
+        switch self {
+        case .seconds(let count): return Double(count) * 1e9
+        case .milliseconds(let count): return Double(count) * 1e6
+        case .microseconds(let count): return Double(count) * 1e3
+        case .nanoseconds(let count): return Double(count)
+        case .never: return Double.infinity
+        }
+    }
+
+    static func == (lhs: DispatchTimeInterval, rhs: DispatchTimeInterval) -> Bool {
+        return lhs._nanoseconds == rhs._nanoseconds
+    }
+}
+
+struct DispatchTime: Comparable {
+    let _nanoseconds: Int
+
+    static func now() -> DispatchTime { return DispatchTime(_nanoseconds: _now()) }
+    static var distantFuture: DispatchTime { return DispatchTime(_nanoseconds: Int.max) }
+
+    var uptimeNanoseconds: UInt64 { return UInt64(_nanoseconds) }
+
+    func advanced(by interval: DispatchTimeInterval) -> DispatchTime { return _adding(interval._nanoseconds) }
+    func distance(to other: DispatchTime) -> DispatchTimeInterval { return .nanoseconds(other._nanoseconds - _nanoseconds) }
+
+    func _adding(_ nanoseconds: Double) -> DispatchTime {
+        let sum: Double = Double(_nanoseconds) + nanoseconds
+        if !(sum < 9e18) { return DispatchTime.distantFuture }
+        return DispatchTime(_nanoseconds: sum > 0 ? Int(sum) : 0)
+    }
+
+    static func == (lhs: DispatchTime, rhs: DispatchTime) -> Bool { return lhs._nanoseconds == rhs._nanoseconds }
+    static func < (lhs: DispatchTime, rhs: DispatchTime) -> Bool { return lhs._nanoseconds < rhs._nanoseconds }
+
+    static func + (time: DispatchTime, seconds: Double) -> DispatchTime { return time._adding(seconds * 1e9) }
+    static func - (time: DispatchTime, seconds: Double) -> DispatchTime { return time._adding(-seconds * 1e9) }
+    static func + (time: DispatchTime, interval: DispatchTimeInterval) -> DispatchTime { return time.advanced(by: interval) }
+    static func - (time: DispatchTime, interval: DispatchTimeInterval) -> DispatchTime {
+        return time._adding(-interval._nanoseconds)
+    }
+}
+
+/// A block that goes to a queue at a deadline.
+struct _Timer {
+    let deadline: Int
+    let queue: DispatchQueue
+    let flags: DispatchWorkItemFlags
+    let work: () -> Void
+}
+
+/// One thread fires all timers, so they reach their queues in the order of their deadlines.
+final class _Timers {
+    static let shared: _Timers = _Timers()
+
+    let changed: _Semaphore = _Semaphore(0)
+    /// Guards the variables below.
+    let lock: _Semaphore = _Semaphore(1)
+    /// The earliest is last.
+    var pending: [_Timer] = []
+    var hasThread: Bool = false
+
+    init() {}
+
+    func add(_ timer: _Timer) {
+        lock.wait()
+        var index: Int = 0
+        while index < pending.count && pending[index].deadline > timer.deadline { index += 1 }
+        pending.insert(timer, at: index)
+        let needsThread: Bool = !hasThread
+        hasThread = true
+        lock.signal()
+        if needsThread { _spawn({ self.serve() }) } else { changed.signal() }
+    }
+
+    func serve() {
+        while true {
+            lock.wait()
+            guard let deadline = pending.last?.deadline else {
+                hasThread = false
+                lock.signal()
+                return
+            }
+            let due: _Timer? = deadline <= _now() ? pending.popLast() : nil
+            lock.signal()
+            if let timer = due {
+                timer.queue.async(flags: timer.flags, execute: timer.work)
+            } else {
+                _ = changed.wait(until: deadline)
+            }
+        }
+    }
+}
