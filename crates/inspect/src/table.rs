@@ -11,10 +11,19 @@ use crate::palette::paint;
 /// Rows of a label and figures. Labels align to the left, and figures to the right.
 #[derive(Default)]
 pub(crate) struct Table {
+    groups: Vec<(&'static str, usize)>,
+    group_style: Style,
     rows: Vec<(Style, Vec<String>)>,
 }
 
+const GAP: &str = "   ";
+
 impl Table {
+    /// A table whose columns of figures have headings above them, each across some number of columns.
+    pub fn with_groups(group_style: Style, groups: &[(&'static str, usize)]) -> Self {
+        Self { groups: groups.to_vec(), group_style, rows: Vec::new() }
+    }
+
     pub fn row(
         &mut self,
         style: Style,
@@ -36,12 +45,20 @@ impl Display for Table {
             widths.resize(widths.len().max(cells.len()), 0);
             widths.iter_mut().zip(cells).for_each(|(width, cell)| *width = cell.width().max(*width));
         }
+        if let (false, [label, figures @ ..]) = (self.groups.is_empty(), &widths[..]) {
+            let mut figures = figures.iter();
+            let headings = self.groups.iter().map(|&(heading, columns)| {
+                let width = figures.by_ref().take(columns).sum::<usize>() + GAP.len() * (columns - 1);
+                format!("{:─^width$}", format!(" {heading} "))
+            });
+            writeln!(f, "{:label$}{GAP}{}", "", paint(self.group_style, headings.format(GAP)))?;
+        }
         for (style, cells) in &self.rows {
             let padded = cells.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
                 let padding = " ".repeat(width - cell.width());
                 if column == 0 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
             });
-            writeln!(f, "{}", paint(*style, padded.format("   ").to_string().trim_end()))?;
+            writeln!(f, "{}", paint(*style, padded.format(GAP).to_string().trim_end()))?;
         }
         Ok(())
     }

@@ -26,8 +26,7 @@ impl Comparison {
 
     fn totals(&self, palette: Palette) -> String {
         let (naive, optimized) = (&self.naive.totals, &self.optimized.totals);
-        let mut table = Table::default();
-        table.row(palette.faint, "", ["executed", "", "", "in the code"]);
+        let mut table = Table::with_groups(palette.faint, &[("executed", 3), ("in the code", 2)]);
         table.row(palette.heading, "", MODES.into_iter().chain(["naive", "optimized"]));
         for &name in naive.written.keys().chain(optimized.written.keys()).unique() {
             let [ran, ran_optimized, written, written_optimized] =
@@ -56,8 +55,7 @@ impl Comparison {
         if rows.is_empty() {
             return String::new();
         }
-        let mut table = Table::default();
-        table.row(palette.faint, "", ["increments", "", "", "allocations"]);
+        let mut table = Table::with_groups(palette.faint, &[("strong increments", 3), ("allocations", 2)]);
         table.row(palette.heading, "by function", MODES.into_iter().chain(["naive", "optimized"]));
         for (name, [naive, optimized]) in rows.iter().take(MAX_LISTED) {
             let allocations = [naive.allocations, optimized.allocations].map(grouped);
@@ -74,8 +72,7 @@ impl Comparison {
             return String::new();
         }
         let naive = &self.naive.totals;
-        let mut table = Table::default();
-        table.row(palette.faint, "", ["with passes so far", "", "", "with all others"]);
+        let mut table = Table::with_groups(palette.faint, &[("with the passes so far", 3), ("without", 1)]);
         table.row(palette.heading, "by pass", ["increments", "removed", "allocations", "increments"]);
         table.row(PLAIN, "(naive)", [grouped(naive.increments), String::new(), grouped(naive.allocations)]);
         for effect in &self.passes {
