@@ -146,6 +146,8 @@ entries! {
     Moved(context, class, target, source, count) { context.note_move(class, target, source, count) }
     /// Tells the observer of a variable in a frame.
     Variable(context, address, size) { context.note_variable(address, size) }
+    /// Tells the observer that a weak slot is read.
+    ReadWeak(context, address) { context.note_weak_read(address) }
     /// Tells the observer that a function starts.
     Enter(context) { context.emit(|_| Some(EventKind::Enter)) }
     /// Tells the observer that a function returns.

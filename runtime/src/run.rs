@@ -45,6 +45,16 @@ impl<'a> Environment<'a> {
             observer: None,
         }
     }
+
+    /// The same environment with an observer, which need not live as long as the rest.
+    pub fn observed_by<'run>(self, observer: &'run mut dyn Observer) -> Environment<'run>
+    where
+        'a: 'run,
+    {
+        let Self { output, eager_output, input, arguments, seed, max_heap, .. } = self;
+        let input = input.map(|input| input as _);
+        Environment { output, eager_output, input, arguments, seed, max_heap, observer: Some(observer) }
+    }
 }
 
 /// What happened in a run. `T` describes a trap.

@@ -40,6 +40,7 @@
 mod dump;
 mod error;
 mod measure;
+mod memory;
 mod program;
 mod source;
 mod trial;
@@ -55,6 +56,7 @@ pub use arclight_syntax::{Diagnostic, Severity};
 pub use dump::{DumpOptions, Stage};
 pub use error::{Diagnostics, Error, LocatedTrap};
 pub use measure::Measured;
+pub use memory::{Observed, Survivors};
 pub use program::{Build, ENTRY, Mode, Program, Timings};
 pub use source::{Language, Source};
 pub use trial::Trial;

@@ -102,6 +102,11 @@ pub struct Build {
 }
 
 impl Build {
+    /// The text that the IR's positions point into.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
     /// The lowered IR.
     pub fn module(&self) -> &Module {
         &self.module

@@ -4,18 +4,23 @@
 //!
 //! - [`Dump`] sets IR beside its source, with the reason for each counting operation.
 //! - A [`Profile`] is one run's counts in the terms of the IR. Two of them make a [`Comparison`] or an [`Explanation`].
+//! - [`leaks`] reads the heap that a run left, and [`trace`] retells a run's events.
 
 mod compare;
 mod dump;
 mod explain;
+pub mod leaks;
+mod names;
 mod owners;
 mod palette;
 mod profile;
 mod table;
+pub mod trace;
 
 pub use compare::{Comparison, Difference, FunctionTotals, Measurement, PassEffect, Totals, Verdict};
 pub use dump::{Dump, Selection};
 pub use explain::{Explanation, Kept, LineCost};
+pub use names::{Subject, UnknownClass};
 pub use owners::Owners;
 pub use palette::Palette;
 pub use profile::{Profile, Work};

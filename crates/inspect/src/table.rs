@@ -75,6 +75,14 @@ pub(crate) fn counted(number: u64, one: &str, many: &str) -> String {
     format!("{} {}", grouped(number), if number == 1 { one } else { many })
 }
 
+/// A line of the source, counted from 1, cut to fit beside other text. It is empty if there is none.
+pub(crate) fn quoted_line(source: &[&str], line: u32) -> String {
+    const LONGEST: usize = 100;
+    let text = (line as usize).checked_sub(1).and_then(|index| source.get(index)).map_or("", |text| text.trim());
+    let (shown, rest) = text.split_at(text.floor_char_boundary(LONGEST));
+    shown.replace(char::is_control, " ") + if rest.is_empty() { "" } else { " ..." }
+}
+
 /// The share of `before` that is gone in `after`. It is `100%` only if nothing is left.
 pub(crate) fn share_removed(before: u64, after: u64) -> String {
     match (before, after) {

@@ -39,6 +39,8 @@ pub enum EventKind {
     Count { object: ObjectId, strength: Strength, old: u64, new: u64, holder: Option<Place> },
     /// The first weak reference gave an object its side table.
     SideTable { object: ObjectId },
+    /// The weak reference in a slot is read or copied.
+    WeakRead { place: Place },
     /// A weak reference was read, and gave the object if it was live.
     WeakLoad { object: ObjectId, live: bool },
     /// An object changed state. It skips `Deinited` if it has no unowned references, and `Freed` if it has no weak ones.

@@ -154,6 +154,10 @@ impl Context {
         self.emit(|recorder| Some(EventKind::WeakLoad { object: *recorder.names.get(&side.address())?, live }))
     }
 
+    pub(crate) fn note_weak_read(&self, address: usize) -> Result<(), Stop> {
+        self.emit(|recorder| Some(EventKind::WeakRead { place: recorder.place(address)? }))
+    }
+
     pub(crate) fn note_manual(&self, object: Object, is_retain: bool) {
         if self.instrumentation.snapshot {
             let mut recorder = self.run().recorder.lock();

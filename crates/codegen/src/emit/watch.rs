@@ -58,6 +58,9 @@ impl Body<'_, '_> {
                 self.watch.line = Some(data.span.line);
             }
         }
+        if instrumentation.events && matches!(data.op, Op::Load | Op::LoadWeak) {
+            self.watch_read(data.args[0]);
+        }
         // These may run other lines.
         if data.op.is_call() || matches!(data.op, Op::Release | Op::ManualRelease) {
             self.watch.line = None;
@@ -83,6 +86,15 @@ impl Body<'_, '_> {
                     out.leave_when(is_destroyed, |out| out.stop(Entry::Touch, &[object]));
                 });
             }
+        }
+    }
+
+    /// Before a load from `source`, which may be a weak slot.
+    fn watch_read(&mut self, source: ir::Value) {
+        let is_weak = |ty: ir::RefType| ty.strength == Strength::Weak;
+        if self.function.ty(source).pointee().is_some() && self.slot_type(source).reference().is_some_and(is_weak) {
+            let address = self.value(source);
+            self.out.call_entry(Entry::ReadWeak, &[address]);
         }
     }
 

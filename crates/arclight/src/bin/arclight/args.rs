@@ -6,11 +6,14 @@ use arclight::{Mode, PassOptions};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
+use crate::memory_args;
+
 const EXAMPLES: &str = "\
 Examples:
   arclight run list.swift -- 1000          run a program, with an argument
   arclight compare list.swift              count its retains, naive and optimized
   arclight explain list.swift              see why each retain that is left is there
+  arclight leaks cycle.swift               find out why an object was never freed
   arclight dump list.swift --stage naive   read the IR with textbook counting
   echo 'print(1 + 1)' | arclight run -     read the source from standard input
 
@@ -51,6 +54,18 @@ pub enum Command {
     /// Show the source with each retain that is left, why, and how often it ran
     #[command(after_help = "Example:\n  arclight explain list.swift -- 1000")]
     Explain(Measure),
+    /// Show each change of every object's counts and state, between the program's own output
+    #[command(after_help = "Examples:
+  arclight trace list.swift --only Node#2
+  arclight trace list.swift --all --arc optimized
+  arclight trace list.swift --weak-model swift3")]
+    Trace(memory_args::Trace),
+    /// Find what is unreachable but never freed, the cycles that hold it, and the fix
+    #[command(after_help = "Examples:
+  arclight leaks cycle.swift
+  arclight leaks cycle.swift --alive --only Person
+  arclight leaks cycle.swift --format dot | dot -Tsvg > leaks.svg")]
+    Leaks(memory_args::Leaks),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(arclight completions bash)")]
     Completions { shell: clap_complete::Shell },

@@ -1,6 +1,6 @@
 //! What each command does with the library.
 
-use std::io::{self, BufReader, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 
 use arclight::inspect::Verdict;
 use arclight::{
@@ -11,7 +11,7 @@ use clap::CommandFactory;
 
 use crate::args::{self, Cli, Command, Conditions, Format, Input, Passes};
 use crate::progress::with_progress;
-use crate::{Failure, Status, console};
+use crate::{Failure, Status, console, memory};
 
 pub fn execute(command: Command) -> Result<Status, Failure> {
     match command {
@@ -20,6 +20,8 @@ pub fn execute(command: Command) -> Result<Status, Failure> {
         Command::Dump(args) => dump(args),
         Command::Compare(args) => compare(&args),
         Command::Explain(args) => explain(&args),
+        Command::Trace(args) => memory::trace(&args),
+        Command::Leaks(args) => memory::leaks(&args),
         Command::Completions { shell } => completions(shell),
     }
 }
@@ -31,16 +33,7 @@ fn run(args: &args::Run) -> Result<Status, Failure> {
     let executable = timings.measure("codegen", || build.compile(instrumentation))?;
 
     let (mut input, mut output) = (BufReader::new(io::stdin()), io::stdout());
-    let eager_output = output.is_terminal();
-    let defaults = Environment::new(&mut output);
-    let environment = Environment {
-        eager_output,
-        input: Some(&mut input),
-        arguments: arguments(&args.input, &args.conditions),
-        seed: args.conditions.seed.unwrap_or(defaults.seed),
-        max_heap: args.conditions.max_heap,
-        ..defaults
-    };
+    let environment = environment(&args.input, &args.conditions, &mut input, &mut output);
     let outcome = timings.measure("run", || executable.run(ENTRY, &[], environment)).map_err(arclight::Error::from)?;
     report_timings(&args.input, &timings);
     let status = status_of(outcome.ending, &build);
@@ -51,7 +44,7 @@ fn run(args: &args::Run) -> Result<Status, Failure> {
 }
 
 /// How a run whose output went to standard output ends the command.
-fn status_of(ending: Ending<arclight::Trap>, build: &arclight::Build) -> Result<Status, Failure> {
+pub fn status_of(ending: Ending<arclight::Trap>, build: &arclight::Build) -> Result<Status, Failure> {
     match ending {
         Ending::Returned(_) | Ending::Cancelled => Ok(Status::Success),
         Ending::Exited(code) => Ok(Status::Exited(code)),
@@ -113,10 +106,28 @@ fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
 }
 
 /// Reads and checks the program, and reports its warnings.
-fn load(input: &Input) -> Result<Program, Failure> {
+pub fn load(input: &Input) -> Result<Program, Failure> {
     let program = Program::new(console::read_source(&input.file)?).map_err(arclight::Error::from)?;
     console::report(|palette| program.warnings().render(palette));
     Ok(program)
+}
+
+/// What a program that runs once is given.
+pub fn environment<'a>(
+    file: &Input,
+    conditions: &Conditions,
+    input: &'a mut (dyn BufRead + Send),
+    output: &'a mut (dyn Write + Send),
+) -> Environment<'a> {
+    let defaults = Environment::new(output);
+    Environment {
+        eager_output: io::stdout().is_terminal(),
+        input: Some(input),
+        arguments: arguments(file, conditions),
+        seed: conditions.seed.unwrap_or(defaults.seed),
+        max_heap: conditions.max_heap,
+        ..defaults
+    }
 }
 
 fn arguments(input: &Input, conditions: &Conditions) -> Vec<String> {

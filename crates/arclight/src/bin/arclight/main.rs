@@ -3,6 +3,8 @@
 mod args;
 mod commands;
 mod console;
+mod memory;
+mod memory_args;
 mod progress;
 
 use std::io::ErrorKind;

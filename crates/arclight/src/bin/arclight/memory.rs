@@ -1,0 +1,75 @@
+//! The commands that watch objects.
+
+use std::io::{self, BufReader, BufWriter, IsTerminal, Write};
+use std::ops::ControlFlow;
+
+use arclight::inspect::trace::{Detail, Step, TraceOptions, TraceText};
+use arclight::ir::Form;
+use arclight::{Mode, Observed, PassOptions, Survivors};
+
+use crate::args::Format;
+use crate::commands::{environment, load, status_of};
+use crate::memory_args::{self as args, GraphFormat};
+use crate::{Failure, Status, console};
+
+pub fn trace(args: &args::Trace) -> Result<Status, Failure> {
+    let (program, mode) = (load(&args.input)?, args.arc.into());
+    let detail = match mode {
+        _ if args.all => Detail::Operations,
+        Mode::Naive if program.module().form == Form::Uncounted => Detail::Textbook,
+        _ => Detail::Net,
+    };
+    let options =
+        TraceOptions { detail, subject: args.only.as_deref().map(Into::into), weak_model: args.weak_model.into() };
+    let build = program.build(mode, &PassOptions { remarks: args.all, ..args.passes.options() });
+
+    let lines = build.source().lines();
+    let mut text = TraceText::new(&lines, console::palette());
+    let (mut out, mut written, is_eager) = (BufWriter::new(io::stdout()), Ok(()), io::stdout().is_terminal());
+    let print = |step: Step| {
+        let shown = match args.format {
+            Format::Text => text.step(&step),
+            Format::Json => step.to_json_lines(),
+        };
+        written = out.write_all(shown.as_bytes()).and_then(|()| if is_eager { out.flush() } else { Ok(()) });
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let (mut input, mut output) = (BufReader::new(io::stdin()), io::sink());
+    let Observed { report, ending } =
+        build.trace(options, environment(&args.input, &args.conditions, &mut input, &mut output), print)?;
+    written?;
+    out.flush()?;
+    if let Some(bytes) = report {
+        console::print(&match args.format {
+            Format::Text => text.dead_bytes(&bytes),
+            Format::Json => bytes.to_json_line(),
+        })?;
+    }
+    status_of(ending, &build)
+}
+
+pub fn leaks(args: &args::Leaks) -> Result<Status, Failure> {
+    let build = load(&args.input)?.build(Mode::Naive, &PassOptions::default());
+    let survivors = match args.only.as_deref() {
+        Some(name) => Survivors::Only(name.into()),
+        None if args.alive => Survivors::All,
+        None => Survivors::None,
+    };
+    let mut output: Box<dyn Write + Send> =
+        if args.format == GraphFormat::Text { Box::new(io::stdout()) } else { Box::new(io::stderr()) };
+    let mut input = BufReader::new(io::stdin());
+    let Observed { report, ending } =
+        build.leaks(&survivors, environment(&args.input, &args.conditions, &mut input, &mut output))?;
+
+    let source = build.source();
+    console::print(&match args.format {
+        GraphFormat::Text => format!("\n{}", report.render(source.name(), &source.lines(), console::palette())),
+        GraphFormat::Json => serde_json::to_string_pretty(&report).map_err(io::Error::from)? + "\n",
+        GraphFormat::Dot => report.to_dot(source.name()),
+    })?;
+    Ok(match status_of(ending, &build)? {
+        Status::Trapped => Status::Trapped,
+        _ if report.found_any() => Status::Finding,
+        status => status,
+    })
+}

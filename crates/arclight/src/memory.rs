@@ -1,0 +1,77 @@
+//! Runs a program to watch its objects: their counts as they change, and the heap that is left.
+
+use std::ops::ControlFlow;
+
+use arclight_codegen::{Executable, Trap};
+use arclight_inspect::leaks::{FinalHeap, Leaks};
+use arclight_inspect::trace::{DeadBytes, Step, TraceOptions, Tracer};
+use arclight_inspect::{Subject, UnknownClass};
+use arclight_runtime::{Ending, Environment, Instrumentation, Outcome};
+
+use crate::{Build, ENTRY, Error};
+
+/// What was seen in one run, and how that run ended.
+#[derive(Clone, Debug)]
+pub struct Observed<T> {
+    /// What was seen, up to the end or the trap.
+    pub report: T,
+    /// How the run ended.
+    pub ending: Ending<Trap>,
+}
+
+/// Which reachable objects [`Build::leaks`] also explains.
+#[derive(Clone, Debug, Default)]
+pub enum Survivors {
+    /// None.
+    #[default]
+    None,
+    /// Every class instance.
+    All,
+    /// One class or object.
+    Only(Subject),
+}
+
+impl Build {
+    /// Runs the program, and finds what is allocated but unreachable at the end. Explanations are best for a
+    /// [naive](crate::Mode::Naive) build, whose closures and stores are still where the source has them.
+    pub fn leaks(&self, survivors: &Survivors, environment: Environment<'_>) -> Result<Observed<Leaks>, Error> {
+        let executable = self.compile(Instrumentation { snapshot: true, ..Instrumentation::default() })?;
+        self.leaks_after(&executable, executable.run(ENTRY, &[], environment)?, survivors)
+    }
+
+    /// Runs the program, and gives each step to `sink` as it happens. The steps hold the program's output too.
+    /// If `sink` breaks, the run is cancelled.
+    pub fn trace(
+        &self,
+        options: TraceOptions,
+        environment: Environment<'_>,
+        sink: impl FnMut(Step) -> ControlFlow<()> + Send,
+    ) -> Result<Observed<Option<DeadBytes>>, Error> {
+        let executable = self.compile(Instrumentation { events: true, ..Instrumentation::default() })?;
+        let mut tracer = Tracer::new(&executable, options, sink)?;
+        let ending = executable.run(ENTRY, &[], environment.observed_by(&mut tracer))?.ending;
+        Ok(Observed { report: tracer.finish(), ending })
+    }
+
+    fn leaks_after(
+        &self,
+        executable: &Executable<'_>,
+        Outcome { ending, snapshot, .. }: Outcome<Trap>,
+        survivors: &Survivors,
+    ) -> Result<Observed<Leaks>, Error> {
+        let (snapshot, lines) = (&snapshot.unwrap_or_default(), &self.source().lines());
+        let heap = FinalHeap { executable, snapshot, returned: matches!(ending, Ending::Returned(_)), lines };
+        let report = match survivors {
+            Survivors::None => heap.leaks(),
+            Survivors::All => heap.leaks_and_survivors(None)?,
+            Survivors::Only(subject) => heap.leaks_and_survivors(Some(subject))?,
+        };
+        Ok(Observed { report, ending })
+    }
+}
+
+impl From<UnknownClass> for Error {
+    fn from(error: UnknownClass) -> Self {
+        Self::Unknown(error.to_string())
+    }
+}

@@ -1,0 +1,129 @@
+//! The strong references of a snapshot: what the roots reach, and the cycles among the rest.
+//!
+//! Nothing here recurses, since a list may be millions of objects long.
+
+use arclight_runtime::{HeapEdge, ObjectId, Snapshot, State, Strength};
+
+use crate::names::Names;
+
+/// The index of an object in the snapshot.
+pub(super) type Node = u32;
+
+/// A snapshot, marked.
+pub(super) struct Graph<'a> {
+    pub snapshot: &'a Snapshot,
+    pub names: &'a Names<'a>,
+    /// The objects that frames held when the run ended.
+    pub in_frames: Vec<Node>,
+    /// The leaked objects with a strong count that neither a reference nor a manual retain accounts for.
+    pub over_retained: Vec<Node>,
+    is_leaked: Vec<bool>,
+}
+
+impl<'a> Graph<'a> {
+    /// Frames are not in the snapshot. If any are left, a count that nothing else explains is theirs.
+    pub fn new(snapshot: &'a Snapshot, names: &'a Names<'a>, has_frames: bool) -> Self {
+        let is_leaked = snapshot.objects.iter().map(|object| object.state == State::Live).collect();
+        let mut graph = Self { snapshot, names, in_frames: Vec::new(), over_retained: Vec::new(), is_leaked };
+        graph.mark(graph.roots().map(|root| root.target).collect());
+        let unexplained = graph.unexplained();
+        if has_frames {
+            graph.mark(unexplained.clone());
+            graph.in_frames = unexplained;
+        } else {
+            graph.over_retained = unexplained;
+        }
+        graph
+    }
+
+    pub fn len(&self) -> usize {
+        self.is_leaked.len()
+    }
+
+    pub fn id(&self, node: Node) -> ObjectId {
+        self.snapshot.objects[node as usize].id
+    }
+
+    pub fn is_leaked(&self, node: Node) -> bool {
+        self.is_leaked[node as usize]
+    }
+
+    pub fn leaked(&self) -> impl Iterator<Item = Node> {
+        (0..self.len() as Node).filter(|&node| self.is_leaked(node))
+    }
+
+    /// The strong references in globals.
+    pub fn roots(&self) -> impl Iterator<Item = &'a HeapEdge> + use<'a> {
+        self.snapshot.roots.iter().filter(is_strong)
+    }
+
+    /// The strong references that an object holds.
+    pub fn edges(&self, node: Node) -> impl Iterator<Item = &'a HeapEdge> + use<'a> {
+        self.snapshot.edges_of(node).iter().filter(is_strong)
+    }
+
+    fn mark(&mut self, mut pending: Vec<Node>) {
+        while let Some(node) = pending.pop() {
+            if std::mem::take(&mut self.is_leaked[node as usize]) {
+                pending.extend(self.edges(node).map(|edge| edge.target));
+            }
+        }
+    }
+
+    fn unexplained(&self) -> Vec<Node> {
+        let mut explained = vec![0u32; self.len()];
+        let referred = self.leaked().flat_map(|node| self.edges(node)).map(|edge| edge.target);
+        let retained = self.snapshot.manual_retains.iter().map(|retain| retain.0);
+        referred.chain(retained).for_each(|node| explained[node as usize] += 1);
+        let is_unexplained =
+            |&node: &Node| u64::from(self.snapshot.objects[node as usize].strong) > u64::from(explained[node as usize]);
+        self.leaked().filter(is_unexplained).collect()
+    }
+
+    /// Visits each strongly connected component of the leaked objects that holds a cycle, by Tarjan's algorithm.
+    pub fn for_each_cycle(&self, mut visit: impl FnMut(&[Node])) {
+        const UNSEEN: u32 = 0;
+        const DONE: u32 = u32::MAX;
+        struct Frame {
+            node: Node,
+            next_edge: u32,
+            /// One more than the node's position in `open`.
+            rank: u32,
+        }
+        // The lowest rank that each open node is known to reach.
+        let mut low: Vec<u32> = self.is_leaked.iter().map(|&is_leaked| if is_leaked { UNSEEN } else { DONE }).collect();
+        let (mut open, mut frames) = (Vec::new(), Vec::new());
+        for start in self.leaked() {
+            let mut entering = (low[start as usize] == UNSEEN).then_some(start);
+            loop {
+                if let Some(node) = entering.take() {
+                    open.push(node);
+                    low[node as usize] = open.len() as u32;
+                    frames.push(Frame { node, next_edge: 0, rank: open.len() as u32 });
+                }
+                let Some(&mut Frame { node, ref mut next_edge, rank }) = frames.last_mut() else { break };
+                match self.snapshot.edges_of(node).get(*next_edge as usize) {
+                    Some(edge) if !is_strong(&edge) => *next_edge += 1,
+                    Some(edge) if low[edge.target as usize] == UNSEEN => entering = Some(edge.target),
+                    Some(edge) => {
+                        low[node as usize] = low[node as usize].min(low[edge.target as usize]);
+                        *next_edge += 1;
+                    }
+                    None if low[node as usize] == rank => {
+                        let component = &open[rank as usize - 1..];
+                        if component.len() > 1 || self.edges(node).any(|edge| edge.target == node) {
+                            visit(component);
+                        }
+                        open.drain(rank as usize - 1..).for_each(|member| low[member as usize] = DONE);
+                        frames.pop();
+                    }
+                    None => _ = frames.pop(),
+                }
+            }
+        }
+    }
+}
+
+fn is_strong(edge: &&HeapEdge) -> bool {
+    edge.strength == Strength::Strong
+}

@@ -1,0 +1,171 @@
+//! Charges each leaked object to a cause, and merges the causes that are alike.
+
+use std::cmp::Reverse;
+
+use arclight_runtime::{Owner, Place, Site, State};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::graph::{Graph, Node};
+use super::links::{Hop, Origin};
+use super::loops::LoopFinder;
+use super::{Census, Cycle, Leaks, Loss, Unbalanced};
+use crate::names::{Names, Role};
+
+/// The cause of an object that has none yet.
+const UNCHARGED: u32 = u32::MAX;
+
+/// The objects that one cause is charged with.
+#[derive(Default)]
+struct Account {
+    /// How often the cause occurs.
+    count: u64,
+    /// The members of its first occurrence.
+    example: Vec<Node>,
+    /// Numbers of objects, by class.
+    members: FxHashMap<u32, u64>,
+    hanging: FxHashMap<u32, u64>,
+    bytes: u64,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Cause {
+    /// The kinds of reference between the members, sorted.
+    Cycle(Vec<Origin>),
+    Retain {
+        class: u32,
+        site: Site,
+        is_manual: bool,
+    },
+}
+
+struct Ledger<'a> {
+    graph: &'a Graph<'a>,
+    accounts: IndexMap<Cause, Account, FxBuildHasher>,
+    /// The index of each object's account.
+    charged: Vec<u32>,
+}
+
+pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
+    let mut leaks = totals(graph);
+    if leaks.bytes == 0 {
+        return leaks;
+    }
+    let mut ledger = Ledger { graph, accounts: IndexMap::default(), charged: vec![UNCHARGED; graph.len()] };
+    ledger.charge_cycles();
+    ledger.charge_retains();
+    ledger.charge_hanging();
+
+    let (names, mut finder, mut watchers) = (graph.names, LoopFinder::new(graph, lines), ledger.watchers());
+    for (index, (cause, account)) in (0..).zip(&ledger.accounts) {
+        let (count, members, hanging) = (account.count, account.members.clone(), account.hanging.clone());
+        let loss = Loss { members: census(names, members), hanging: census(names, hanging), bytes: account.bytes };
+        match *cause {
+            Cause::Cycle(_) => {
+                let seen_by = watchers.remove(&index).unwrap_or_default();
+                leaks.cycles.push(Cycle { count, loss, seen_by, loops: finder.loops(&account.example) });
+            }
+            Cause::Retain { site, is_manual, .. } => {
+                let (example, line) = (names.object(graph.id(account.example[0])), names.span(site).line);
+                leaks.unbalanced.push(Unbalanced { example, count, is_manual, line, loss });
+            }
+        }
+    }
+    leaks.cycles.sort_by_key(|cycle| (Reverse(cycle.loss.bytes), cycle.loops.first().map(|first| first.fix.line)));
+    leaks.unbalanced.sort_by_key(|retain| (Reverse(retain.loss.bytes), retain.line));
+    leaks
+}
+
+fn totals(graph: &Graph) -> Leaks {
+    let classes = graph.names.module.classes.len();
+    let (mut leaked, mut reachable, mut bytes) = (vec![0; classes], vec![0; classes], 0);
+    for (node, object) in (0..).zip(&graph.snapshot.objects) {
+        if graph.is_leaked(node) {
+            leaked[object.id.class as usize] += 1;
+            bytes += object.size as u64;
+        } else if object.state == State::Live {
+            reachable[object.id.class as usize] += 1;
+        }
+    }
+    let [leaked, reachable] = [leaked, reachable].map(|counts| census(graph.names, (0..).zip(counts)));
+    Leaks { leaked, reachable, bytes, ..Leaks::default() }
+}
+
+fn census(names: &Names, counts: impl IntoIterator<Item = (u32, u64)>) -> Census {
+    let instances = counts.into_iter().filter(|&(class, count)| count > 0 && names.role(class) == Role::Instance);
+    instances.map(|(class, count)| (names.class(class).to_owned(), count)).collect()
+}
+
+impl Ledger<'_> {
+    fn charge_cycles(&mut self) {
+        const CURRENT: u32 = UNCHARGED - 1;
+        let graph = self.graph;
+        graph.for_each_cycle(|members| {
+            members.iter().for_each(|&member| self.charged[member as usize] = CURRENT);
+            let mut origins = Vec::new();
+            for &from in members {
+                for edge in graph.edges(from).filter(|edge| self.charged[edge.target as usize] == CURRENT) {
+                    let origin = Hop { from, edge }.origin(graph);
+                    if let Err(position) = origins.binary_search(&origin) {
+                        origins.insert(position, origin);
+                    }
+                }
+            }
+            self.charge(Cause::Cycle(origins), members, members);
+        });
+    }
+
+    fn charge_retains(&mut self) {
+        let graph = self.graph;
+        let manual = graph.snapshot.manual_retains.iter().map(|&(node, site)| (node, site, true));
+        let others = graph.over_retained.iter().map(|&node| (node, graph.snapshot.objects[node as usize].site, false));
+        for (node, site, is_manual) in manual.chain(others).filter(|retain| graph.is_leaked(retain.0)) {
+            let is_new = self.charged[node as usize] == UNCHARGED;
+            let cause = Cause::Retain { class: graph.id(node).class, site, is_manual };
+            self.charge(cause, &[node], is_new.then_some(node).as_slice());
+        }
+    }
+
+    /// Records one occurrence of a cause, which is the first to claim `members`.
+    fn charge(&mut self, cause: Cause, example: &[Node], members: &[Node]) {
+        let entry = self.accounts.entry(cause);
+        let index = entry.index() as u32;
+        let account = entry.or_insert_with(|| Account { example: example.to_vec(), ..Account::default() });
+        account.count += 1;
+        for &member in members {
+            let object = &self.graph.snapshot.objects[member as usize];
+            self.charged[member as usize] = index;
+            *account.members.entry(object.id.class).or_default() += 1;
+            account.bytes += object.size as u64;
+        }
+    }
+
+    fn charge_hanging(&mut self) {
+        let graph = self.graph;
+        let mut pending = Vec::new();
+        for start in graph.leaked() {
+            let index = self.charged[start as usize];
+            let Some((_, account)) = self.accounts.get_index_mut(index as usize) else { continue };
+            pending.push(start);
+            while let Some(node) = pending.pop() {
+                for target in graph.edges(node).map(|edge| edge.target).filter(|&target| graph.is_leaked(target)) {
+                    if self.charged[target as usize] == UNCHARGED {
+                        let object = &graph.snapshot.objects[target as usize];
+                        self.charged[target as usize] = index;
+                        *account.hanging.entry(object.id.class).or_default() += 1;
+                        account.bytes += object.size as u64;
+                        pending.push(target);
+                    }
+                }
+            }
+        }
+    }
+
+    /// For each account, the globals that refer to its objects. None of them is strong.
+    fn watchers(&self) -> std::collections::HashMap<u32, Vec<String>> {
+        let watching = self.graph.snapshot.roots.iter().filter(|root| self.graph.is_leaked(root.target));
+        let name = |offset| self.graph.names.place(Place { owner: Owner::Globals, offset });
+        watching.map(|root| (self.charged[root.target as usize], name(root.offset as usize))).into_group_map()
+    }
+}

@@ -1,0 +1,103 @@
+//! Reads a chain of slots as the references that the source shows.
+//!
+//! `radio.listeners[0]` is one reference to a programmer, but two in memory: a field, and an element of its storage.
+
+use arclight_codegen::SlotRoot;
+use arclight_runtime::{HeapEdge, Owner, Place};
+
+use super::graph::{Graph, Node};
+use super::{Link, Path, captures};
+use crate::names::{Role, Slot};
+
+/// How many references of a path are shown.
+pub(super) const MAX_SHOWN: usize = 6;
+
+/// A strong slot of an object.
+#[derive(Clone, Copy)]
+pub(super) struct Hop<'a> {
+    pub from: Node,
+    pub edge: &'a HeapEdge,
+}
+
+/// What makes two hops alike: the class and the field. All of a collection's elements are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Origin {
+    class: u32,
+    offset: u32,
+}
+
+impl Hop<'_> {
+    pub fn origin(self, graph: &Graph) -> Origin {
+        let id = graph.id(self.from);
+        let is_buffer = graph.names.declaration(id).element.is_some();
+        Origin { class: id.class, offset: if is_buffer { 0 } else { self.edge.offset as u32 } }
+    }
+
+    pub fn role(self, graph: &Graph) -> Role {
+        graph.names.role(graph.id(self.from).class)
+    }
+
+    pub fn slot(self, graph: &Graph) -> Option<Slot> {
+        graph.names.slot(Place { owner: Owner::Object(graph.id(self.from)), offset: self.edge.offset as usize })
+    }
+
+    /// Whether the source has a name for the object that holds this slot.
+    pub fn starts_link(self, graph: &Graph) -> bool {
+        matches!(self.role(graph), Role::Instance | Role::Closure)
+    }
+}
+
+/// Splits a chain into the hops of each link.
+pub(super) fn split<'h, 'a>(graph: &Graph, hops: &'h [Hop<'a>]) -> impl Iterator<Item = &'h [Hop<'a>]> {
+    hops.chunk_by(|_, next| !next.starts_link(graph))
+}
+
+/// Shortens `count` links to a path, and describes only those that it shows.
+pub(super) fn path(count: usize, mut link: impl FnMut(usize) -> Link) -> Path {
+    let first = if count > MAX_SHOWN { MAX_SHOWN / 2 } else { count - 1 };
+    Path { edges: (0..first).chain([count - 1]).map(&mut link).collect(), omitted: (count - 1 - first) as u64 }
+}
+
+/// The link that starts in an object.
+pub(super) fn describe(graph: &Graph, hops: &[Hop]) -> Link {
+    let (first, slot) = (hops[0], hops[0].slot(graph));
+    let is_capture = first.role(graph) == Role::Closure;
+    let start = Link {
+        from: Some(graph.names.object(graph.id(first.from))),
+        via: slot.as_ref().map(Slot::path).unwrap_or_default(),
+        is_capture,
+        to: graph.names.object(graph.id(first.edge.target)),
+        line: graph.names.span(first.edge.site).line,
+        note: is_capture.then(|| captures::Capture::of(graph, hops)?.note()).flatten(),
+    };
+    extend(graph, start, &hops[1..])
+}
+
+/// Follows a link on through collections and boxes.
+pub(super) fn extend(graph: &Graph, mut link: Link, hops: &[Hop]) -> Link {
+    for hop in hops {
+        let (role, Some(slot)) = (hop.role(graph), hop.slot(graph)) else { continue };
+        let is_element = matches!(slot.root, SlotRoot::Element(_));
+        link.via += &match role {
+            _ if is_element => element_path(graph, hop, &slot),
+            Role::Value if slot.name != "value" => format!(".{}", slot.path()),
+            _ => slot.member_path(),
+        };
+        link.to = graph.names.object(graph.id(hop.edge.target));
+        if is_element || role == Role::Variable {
+            link.line = graph.names.span(hop.edge.site).line;
+        }
+    }
+    link
+}
+
+/// The position of an entry in a dictionary or a set means nothing to the program, so it is not shown.
+fn element_path(graph: &Graph, hop: &Hop, slot: &Slot) -> String {
+    let rest = || slot.members.iter().skip(1).map(|(_, member)| format!(".{member}")).collect::<String>();
+    let is_set = graph.names.class(graph.id(hop.from).class).starts_with("Set<");
+    match slot.members.first().filter(|(record, _)| record.starts_with("(key: ")) {
+        Some((_, part)) if &**part == "key" && !is_set => format!(".keys[…]{}", rest()),
+        Some(_) => format!("[…]{}", rest()),
+        None => slot.path(),
+    }
+}

@@ -1,0 +1,202 @@
+//! What a tracing collector would free and ARC never will, why, and what to change.
+//!
+//! A mark from the globals over strong references leaves the leaked objects. Each of those lies on a cycle, carries a
+//! retain that nothing balanced, or hangs off an object that does.
+
+mod alive;
+mod captures;
+mod dot;
+mod fix;
+mod graph;
+mod groups;
+mod links;
+mod loops;
+mod text;
+
+use std::collections::BTreeMap;
+
+use arclight_codegen::Executable;
+use arclight_runtime::Snapshot;
+use serde::Serialize;
+
+use self::graph::Graph;
+use crate::names::{Names, Subject, UnknownClass};
+
+/// Numbers of class instances, by class name.
+pub type Census = BTreeMap<String, u64>;
+
+/// The heap that a run left behind.
+pub struct FinalHeap<'a> {
+    /// The program that ran, with [`snapshot`](arclight_runtime::Instrumentation::snapshot) on.
+    pub executable: &'a Executable<'a>,
+    /// Its heap.
+    pub snapshot: &'a Snapshot,
+    /// Whether its frames are gone. After a trap or `exit`, what they hold counts as reachable.
+    pub returned: bool,
+    /// The lines of the source. They may be missing.
+    pub lines: &'a [&'a str],
+}
+
+/// Everything that is allocated but unreachable.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Leaks {
+    /// The leaked class instances.
+    pub leaked: Census,
+    /// The size of all leaked objects, closures and storage included.
+    pub bytes: u64,
+    /// The cycles, largest first.
+    pub cycles: Vec<Cycle>,
+    /// The retains that nothing balanced, largest first.
+    pub unbalanced: Vec<Unbalanced>,
+    /// The class instances that are still reachable.
+    pub reachable: Census,
+    /// Why they are, if that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alive: Option<Vec<Alive>>,
+}
+
+/// Groups of objects that hold each other, all through the same fields and captures.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cycle {
+    /// How many such groups there are.
+    pub count: u64,
+    /// What leaks with them.
+    #[serde(flatten)]
+    pub loss: Loss,
+    /// The globals whose weak or unowned references still see a member.
+    pub seen_by: Vec<String>,
+    /// Ways around one of the groups. Applying all their fixes frees it.
+    pub loops: Vec<Loop>,
+}
+
+/// What one cause keeps from being freed.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Loss {
+    /// The class instances that are on a cycle, or were retained.
+    pub members: Census,
+    /// Those that only hang off them.
+    pub hanging: Census,
+    /// The size of both, closures and storage included.
+    pub bytes: u64,
+}
+
+/// One way around a cycle, and how to break it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Loop {
+    /// The strong references. The last leads back to the start, and is the one to change.
+    #[serde(flatten)]
+    pub path: Path,
+    /// The change.
+    pub fix: Fix,
+}
+
+/// A chain of strong references. The middle of a long one is left out.
+#[derive(Clone, Debug, Serialize)]
+pub struct Path {
+    /// The first few references, and the last.
+    pub edges: Vec<Link>,
+    /// How many are left out before the last.
+    pub omitted: u64,
+}
+
+/// A strong reference as the source shows it, which may pass through a collection or a box.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Link {
+    /// The object that holds it; none for a global or a frame.
+    pub from: Option<String>,
+    /// The field, capture or global, with any members and indices: `listeners[2].target`.
+    pub via: String,
+    /// Whether it is a closure's capture.
+    pub is_capture: bool,
+    /// The object that it holds.
+    pub to: String,
+    /// The line that made it; 0 if none did.
+    pub line: u32,
+    /// Why it is there, where the source does not make that plain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+/// A change to the source that breaks a loop.
+#[derive(Clone, Debug, Serialize)]
+pub struct Fix {
+    /// The kind of change.
+    pub action: Action,
+    /// What to change: a property such as `Apartment.tenant`, or a captured variable.
+    pub subject: String,
+    /// Where to change it; 0 if that is not known.
+    pub line: u32,
+    /// The change, as a sentence.
+    pub advice: String,
+}
+
+/// The kinds of [`Fix`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// Declare a property `weak`.
+    Weak,
+    /// Declare a property `unowned`.
+    Unowned,
+    /// Change what a closure captures.
+    CaptureWeakly,
+    /// Put a struct with a weak property between a collection or an enum and the object.
+    Wrap,
+    /// Set a reference to nil when the work is done, since no declaration can be weakened.
+    Clear,
+}
+
+/// Objects of one class that were retained at one place, and never released.
+#[derive(Clone, Debug, Serialize)]
+pub struct Unbalanced {
+    /// One of them.
+    pub example: String,
+    /// How many such retains there are.
+    pub count: u64,
+    /// Whether the program retained by hand, as `Unmanaged` does. Otherwise it is lowered IR that lacks a release.
+    pub is_manual: bool,
+    /// The line of a manual retain, or else the line that made the object.
+    pub line: u32,
+    /// What leaks with them.
+    #[serde(flatten)]
+    pub loss: Loss,
+}
+
+/// Objects of one class that one root reaches, and whose last reference is the same field.
+#[derive(Clone, Debug, Serialize)]
+pub struct Alive {
+    /// Their class.
+    pub class: String,
+    /// How many there are.
+    pub count: u64,
+    /// The shortest path from the root to the nearest of them.
+    #[serde(flatten)]
+    pub path: Path,
+}
+
+impl FinalHeap<'_> {
+    /// Finds the leaks.
+    pub fn leaks(&self) -> Leaks {
+        let names = Names::new(self.executable);
+        groups::find(&self.graph(&names), self.lines)
+    }
+
+    /// Finds the leaks, and also says why each class instance, or the `subject`, is still alive.
+    pub fn leaks_and_survivors(&self, subject: Option<&Subject>) -> Result<Leaks, UnknownClass> {
+        let names = Names::new(self.executable);
+        let wanted = subject.map(|subject| subject.resolve(&names)).transpose()?;
+        let graph = self.graph(&names);
+        Ok(Leaks { alive: Some(alive::explain(&graph, wanted.as_ref())), ..groups::find(&graph, self.lines) })
+    }
+
+    fn graph<'a>(&'a self, names: &'a Names<'a>) -> Graph<'a> {
+        Graph::new(self.snapshot, names, !self.returned || names.module.is_threaded())
+    }
+}
+
+impl Leaks {
+    /// Whether any class instance leaked.
+    pub fn found_any(&self) -> bool {
+        !self.leaked.is_empty()
+    }
+}

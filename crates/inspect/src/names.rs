@@ -1,0 +1,281 @@
+//! What a Swift programmer would call the objects and slots that the runtime reports by number.
+
+use arclight_codegen::{Executable, SlotName, SlotRoot};
+use arclight_ir::{Class, ClassId, ClassKind, Function, InstData, Layout, LayoutId, Module, Name, Span};
+use arclight_runtime::{ObjectId, Owner, Place, Site};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+/// What an object stands for in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Role {
+    /// An instance of a class.
+    Instance,
+    /// A closure's captures.
+    Closure,
+    /// A `var` that closures share.
+    Variable,
+    /// The value inside an existential or an indirect enum case.
+    Value,
+    /// The storage of an array, a dictionary or a set.
+    Collection,
+    /// The bytes of a string, the index of a dictionary, or a class that only the library knows.
+    Plumbing,
+}
+
+/// A slot, without the parts that only the compiler and the library know.
+pub(crate) struct Slot {
+    pub root: SlotRoot,
+    /// The name of the field, capture or variable, or the element's `[index]`.
+    pub name: String,
+    /// The members that lead from there to the reference, each with the type that declares it.
+    pub members: Vec<(Name, Name)>,
+    /// Whether the reference is an enum's payload, which cannot be declared weak.
+    pub is_payload: bool,
+    /// Whether all that it can hold is [`Role::Plumbing`].
+    pub holds_plumbing: bool,
+}
+
+impl Slot {
+    /// `banner.alarm`, `[3].value`
+    pub fn path(&self) -> String {
+        self.name.clone() + &self.member_path()
+    }
+
+    /// `.alarm`
+    pub fn member_path(&self) -> String {
+        self.members.iter().map(|(_, member)| format!(".{member}")).collect()
+    }
+}
+
+/// The names in one compiled program.
+pub(crate) struct Names<'a> {
+    executable: &'a Executable<'a>,
+    pub module: &'a Module,
+    /// The role and the unique short name of each class.
+    classes: Vec<(Role, String)>,
+    globals: FxHashSet<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(executable: &'a Executable<'a>) -> Self {
+        let (module, mut taken) = (executable.module(), FxHashSet::default());
+        let classes = module.classes.iter().map(|(id, class)| {
+            let (role, mut name) = present(id, class);
+            if class.kind != ClassKind::Union && !taken.insert(name.clone()) {
+                name = format!("{name}/{}", id.as_u32());
+            }
+            (role, name)
+        });
+        let globals = module.globals.values().map(|global| &*global.name).collect();
+        Self { executable, module, classes: classes.collect(), globals }
+    }
+
+    pub fn role(&self, class: u32) -> Role {
+        self.classes[class as usize].0
+    }
+
+    /// `Person`, `Closure@12`, `[Person]`
+    pub fn class(&self, class: u32) -> &str {
+        &self.classes[class as usize].1
+    }
+
+    pub fn declaration(&self, object: ObjectId) -> &'a Class {
+        &self.module.classes[ClassId::from_u32(object.class)]
+    }
+
+    /// `Person#2`
+    pub fn object(&self, object: ObjectId) -> String {
+        format!("{}#{}", self.class(object.class), object.number)
+    }
+
+    pub fn span(&self, site: Site) -> Span {
+        self.executable.span(site)
+    }
+
+    pub fn function(&self, site: Site) -> Option<&'a Function> {
+        self.executable.locate(site).map(|(function, _)| &self.module.functions[function])
+    }
+
+    pub fn instruction(&self, site: Site) -> Option<&'a InstData> {
+        self.executable.locate(site).map(|(function, inst)| &self.module.functions[function].insts[inst])
+    }
+
+    /// `strong_retain`
+    pub fn mnemonic(&self, site: Site) -> &'static str {
+        self.executable.locate(site).map_or("", |(function, inst)| self.module.functions[function].mnemonic(inst))
+    }
+
+    /// The function and the name of the variable that the `alloc_stack` at `site` makes, if the user declared it.
+    pub fn variable(&self, site: Site) -> Option<(&'a Function, &'a str)> {
+        let (function, data) = (self.function(site)?, self.instruction(site).filter(|data| data.span.is_user())?);
+        Some((function, function.values[*data.results.first()?].name.as_deref()?))
+    }
+
+    /// Whether a variable is a global that lives in the frame of the top-level code while that runs.
+    pub fn is_top_level(&self, function: &Function, variable: &str) -> bool {
+        &*function.name == "main" && self.globals.contains(variable)
+    }
+
+    /// Why the counting instruction at `site` is there, if the module was built with remarks.
+    pub fn cause(&self, site: Site) -> Option<&'a str> {
+        let (function, inst) = self.executable.locate(site)?;
+        self.module.functions[function].remarks.get(&inst).map(|remark| &*remark.cause)
+    }
+
+    pub fn slot(&self, place: Place) -> Option<Slot> {
+        let SlotName { root, parts, .. } = self.executable.slot_name(place.owner, place.offset)?;
+        let (name, mut layout) = self.root(root, place.owner)?;
+        let name = without_repeat(&name).to_owned();
+        let mut slot = Slot { root, name, members: Vec::new(), is_payload: false, holds_plumbing: false };
+        for part in parts {
+            let Layout::Record { name: record, parts: declared } = &self.module.layouts[layout] else { break };
+            layout = declared.iter().find(|declared| declared.0 == part)?.1;
+            match &*declared[0].0 {
+                "tag" if part.parse::<u32>().is_ok() => slot.is_payload = true,
+                "is_some" => {}
+                _ if part.starts_with('_') => {}
+                _ => slot.members.push((record.clone(), part)),
+            }
+        }
+        let class = self.module.slot_type(layout).and_then(|ty| ty.strong_class());
+        slot.holds_plumbing = class.is_some_and(|class| self.role(class.as_u32()) == Role::Plumbing);
+        Some(slot)
+    }
+
+    /// `john`, `Person#1.apartment`, `[Person]#1[0]`, `self in Closure@12#1`
+    pub fn place(&self, place: Place) -> String {
+        let path = self.slot(place).map_or_else(|| "?".to_owned(), |slot| slot.path());
+        let Owner::Object(owner) = place.owner else { return path };
+        match self.role(owner.class) {
+            Role::Closure | Role::Variable => format!("{path} in {}", self.object(owner)),
+            _ if path.starts_with('[') => self.object(owner) + &path,
+            _ => format!("{}.{path}", self.object(owner)),
+        }
+    }
+
+    fn root(&self, root: SlotRoot, owner: Owner) -> Option<(Name, LayoutId)> {
+        let module = self.module;
+        Some(match (root, owner) {
+            (SlotRoot::Field(field), _) => (module.fields[field].name.clone(), module.fields[field].layout),
+            (SlotRoot::Global(global), _) => (module.globals[global].name.clone(), module.globals[global].layout),
+            (SlotRoot::Variable(function, address), _) => {
+                let value = &module.functions[function].values[address];
+                (value.name.clone().unwrap_or_else(|| "a temporary".into()), value.ty.pointee()?)
+            }
+            (SlotRoot::Element(index), Owner::Object(buffer)) => {
+                (format!("[{index}]").into(), self.declaration(buffer).element?)
+            }
+            (SlotRoot::Element(_), _) => return None,
+        })
+    }
+}
+
+/// Recognises the classes that the Swift front end makes. Those of another front end keep their names.
+fn present(id: ClassId, class: &Class) -> (Role, String) {
+    let name = without_repeat(&class.name);
+    match class.kind {
+        ClassKind::Instance if name.starts_with('_') && !class.span.is_user() => (Role::Plumbing, name.to_owned()),
+        ClassKind::Instance | ClassKind::Metatype | ClassKind::Union => (Role::Instance, class.name.to_string()),
+        ClassKind::Closure if class.span.is_user() => (Role::Closure, format!("Closure@{}", class.span.line)),
+        ClassKind::Closure => (Role::Closure, "Closure".to_owned()),
+        ClassKind::Box => match (name.strip_prefix("captured "), name.strip_prefix("boxed ")) {
+            (Some(variable), _) => (Role::Variable, format!("Box({variable})")),
+            (_, Some(value)) => (Role::Value, format!("Any({value})")),
+            _ => (Role::Value, name.to_owned()),
+        },
+        ClassKind::Buffer if id == ClassId::BYTES => (Role::Plumbing, "String".to_owned()),
+        ClassKind::Buffer => match name.strip_prefix("_Buffer<").and_then(|rest| rest.strip_suffix('>')) {
+            Some(element) if element.starts_with('_') => (Role::Plumbing, format!("[{element}]")),
+            Some(element) => (Role::Collection, collection_of(element)),
+            None => (Role::Collection, name.to_owned()),
+        },
+    }
+}
+
+/// A dictionary keeps its entries in a buffer of pairs, and a set is a dictionary.
+fn collection_of(element: &str) -> String {
+    let pair = element.strip_prefix("(key: ").and_then(|rest| rest.strip_suffix(')')?.split_once(", value: "));
+    match pair {
+        Some((key, "_Present")) => format!("Set<{key}>"),
+        Some((key, value)) => format!("[{key}: {value}]"),
+        None => format!("[{element}]"),
+    }
+}
+
+/// `self` for `self (2)`, which is how the front end keeps names unique.
+pub(crate) fn without_repeat(name: &str) -> &str {
+    let split = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    split.filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(name, |(stem, _)| stem)
+}
+
+/// The objects that a user asks about: `Person` for a class, `Person#2` for one object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Subject {
+    class: String,
+    number: Option<u64>,
+}
+
+impl From<&str> for Subject {
+    fn from(text: &str) -> Self {
+        match text.rsplit_once('#').and_then(|(class, number)| Some((class, number.parse().ok()?))) {
+            Some((class, number)) => Self { class: class.to_owned(), number: Some(number) },
+            None => Self { class: text.to_owned(), number: None },
+        }
+    }
+}
+
+impl Subject {
+    /// Which classes are meant: the named one, its subclasses, and every instance of a generic one.
+    pub(crate) fn resolve(&self, names: &Names) -> Result<Wanted, UnknownClass> {
+        let is_named = |class: ClassId| {
+            let rest = names.class(class.as_u32()).strip_prefix(&self.class);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['<', '@', '/']))
+        };
+        let is_meant = |class| match self.number {
+            Some(_) => is_named(class),
+            None => names.module.ancestry(class).any(is_named),
+        };
+        let classes: Vec<_> = names.module.classes.keys().map(is_meant).collect();
+        if !classes.contains(&true) {
+            let known = names.module.classes.values().filter(|class| class.kind == ClassKind::Instance);
+            let known = known.filter(|class| class.span.is_user()).map(|class| class.name.to_string());
+            return Err(UnknownClass { name: self.class.clone(), known: known.collect() });
+        }
+        Ok(Wanted { classes, number: self.number })
+    }
+}
+
+/// A [`Subject`] in one program.
+pub(crate) struct Wanted {
+    classes: Vec<bool>,
+    number: Option<u64>,
+}
+
+impl Wanted {
+    pub fn includes(&self, object: ObjectId) -> bool {
+        self.classes[object.class as usize] && self.number.is_none_or(|number| number == object.number)
+    }
+}
+
+/// A [`Subject`] named a class that the program does not use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownClass {
+    name: String,
+    known: Vec<String>,
+}
+
+impl std::fmt::Display for UnknownClass {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        const MAX_LISTED: usize = 12;
+        write!(f, "the program uses no class named `{}`", self.name)?;
+        match self.known.len() {
+            0 => Ok(()),
+            1..=MAX_LISTED => write!(f, "; it has {}", self.known.join(", ")),
+            count => write!(f, "; it has {} and {} more", self.known[..MAX_LISTED].join(", "), count - MAX_LISTED),
+        }
+    }
+}
+
+impl std::error::Error for UnknownClass {}

@@ -1,0 +1,301 @@
+//! Follows a run's events, and cuts them into steps.
+
+use std::ops::ControlFlow;
+
+use arclight_codegen::Executable;
+use arclight_ir::Op;
+use arclight_runtime::{Event, EventKind, ObjectId, Observer, Owner, Place, Site, State};
+use rustc_hash::FxHashMap;
+
+use super::pending::{Entry, Holder, Pending};
+use super::tracked::Tracked;
+use super::{Content, Count, DeadBytes, Detail, Scope, SlotChange, Stage, Step, TraceOptions, WeakModel};
+use crate::names::{Names, Role, UnknownClass, Wanted};
+
+/// A statement that does more than this is told in several steps, so that the trace keeps streaming.
+const MAX_PENDING: usize = 4096;
+
+/// Where a thread is.
+#[derive(Clone, Copy, Default)]
+struct Position {
+    thread: u32,
+    /// How many of the user's functions are running on it.
+    depth: u32,
+    line: u32,
+    site: Site,
+}
+
+/// The [`Observer`] of a traced run. It gives each step to a sink, which may break to end the run.
+pub struct Tracer<'a, Sink> {
+    names: Names<'a>,
+    options: TraceOptions,
+    wanted: Option<Wanted>,
+    sink: Sink,
+    flow: ControlFlow<()>,
+    objects: FxHashMap<ObjectId, Tracked>,
+    /// The slots that hold an object.
+    slots: FxHashMap<Place, (Count, ObjectId)>,
+    /// The scope of the variable at each address, if the user declared it.
+    variables: FxHashMap<usize, Scope>,
+    depths: FxHashMap<u32, u32>,
+    /// Where the latest event happened, and where the pending ones did.
+    now: Position,
+    statement: Position,
+    pending: Pending,
+    dead_bytes: DeadBytes,
+}
+
+impl<Sink: FnMut(Step) -> ControlFlow<()> + Send> Observer for Tracer<'_, Sink> {
+    fn observe(&mut self, Event { kind, site, user_site, thread }: Event) -> ControlFlow<()> {
+        let depth = self.depths.entry(thread).or_default();
+        *depth = (*depth + u32::from(kind == EventKind::Enter)).saturating_sub(u32::from(kind == EventKind::Leave));
+        let line = if user_site == self.now.site { self.now.line } else { self.names.span(user_site).line };
+        self.now = Position { thread, depth: *depth, line, site: user_site };
+        self.follow(kind, site);
+        self.flow
+    }
+}
+
+impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
+    /// Prepares for one run of a program that was compiled to send [events](arclight_runtime::Instrumentation::events).
+    pub fn new(executable: &'a Executable<'a>, options: TraceOptions, sink: Sink) -> Result<Self, UnknownClass> {
+        let names = Names::new(executable);
+        Ok(Self {
+            wanted: options.subject.as_ref().map(|subject| subject.resolve(&names)).transpose()?,
+            names,
+            options,
+            sink,
+            flow: ControlFlow::Continue(()),
+            objects: FxHashMap::default(),
+            slots: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            depths: FxHashMap::default(),
+            now: Position::default(),
+            statement: Position::default(),
+            pending: Pending::default(),
+            dead_bytes: DeadBytes::default(),
+        })
+    }
+
+    /// Hands on the last step. Under [`WeakModel::Swift3`], also says how much memory dead objects held.
+    pub fn finish(mut self) -> Option<DeadBytes> {
+        self.flush();
+        (self.options.weak_model == WeakModel::Swift3).then_some(self.dead_bytes)
+    }
+
+    fn follow(&mut self, kind: EventKind, site: Site) {
+        match kind {
+            EventKind::Allocate { object, size, .. } => self.allocate(object, size),
+            EventKind::Count { object, strength, new, holder, .. } => {
+                self.count(object, strength.into(), new, holder, site)
+            }
+            EventKind::State { object, state } => self.change(object, None, |tracked| tracked.state = state),
+            EventKind::SideTable { object } => self.side_table(object),
+            EventKind::WeakRead { place } => self.read_weak(place),
+            EventKind::Store { place, strength, target } => {
+                let is_taken =
+                    || self.names.instruction(site).is_some_and(|data| matches!(data.op, Op::Take | Op::MoveElements));
+                let content = match target.filter(|&target| self.can_hold(strength.into(), target)) {
+                    Some(target) => Content::Object(target),
+                    None if is_taken() => Content::Ended,
+                    None => Content::Nothing,
+                };
+                self.store(place, strength.into(), content);
+            }
+            EventKind::Variable { address } => self.declare(address, site),
+            EventKind::Output(bytes) => {
+                self.begin_effect();
+                self.pending.push(Entry::Output(String::from_utf8_lossy(&bytes).into_owned()));
+            }
+            // The lines of a callee do not end the caller's statement, unless they have an effect of their own.
+            EventKind::Line if self.now.thread == self.statement.thread && self.now.depth <= self.statement.depth => {
+                self.begin_effect();
+            }
+            EventKind::Line | EventKind::Enter | EventKind::Leave | EventKind::WeakLoad { .. } => {}
+        }
+    }
+
+    fn allocate(&mut self, object: ObjectId, size: usize) {
+        let is_wanted = self.wanted.as_ref().is_some_and(|wanted| wanted.includes(object));
+        if self.names.role(object.class) == Role::Plumbing && self.options.detail != Detail::Operations && !is_wanted {
+            return;
+        }
+        self.begin_effect();
+        self.objects.insert(object, Tracked::new(size));
+        self.pending.state(object, Stage::Live, self.is_notable(object));
+        self.pending.count(object, Count::Strong, 0, self.options.detail).new = 1;
+    }
+
+    /// `holder` is the slot of a dying object that lets go.
+    fn count(&mut self, object: ObjectId, count: Count, new: u64, holder: Option<Place>, site: Site) {
+        if let Some(place) = holder {
+            self.store(place, count, Content::Ended);
+        }
+        let manual = match self.names.instruction(site).map(|data| data.op) {
+            Some(Op::ManualRetain) => 1,
+            Some(Op::ManualRelease) if holder.is_none() => -1,
+            _ => 0,
+        };
+        if manual != 0 {
+            self.hold(object, count, Holder::Manual, manual);
+        }
+        let cause = (self.options.detail == Detail::Operations).then(|| self.cause(holder, site)).flatten();
+        self.change(object, cause, |tracked| tracked.real[count as usize] = new);
+    }
+
+    fn cause(&self, holder: Option<Place>, site: Site) -> Option<String> {
+        if let Some(place) = holder {
+            return Some(format!("`{}` goes with its owner", self.names.place(place)));
+        }
+        let function = self.names.function(site)?;
+        let cause = self.names.cause(site).unwrap_or_else(|| self.names.mnemonic(site));
+        Some(if function.span.is_user() { cause.to_owned() } else { format!("{cause}, inside `{}`", function.name) })
+    }
+
+    fn side_table(&mut self, object: ObjectId) {
+        let Some(tracked) = self.objects.get_mut(&object) else { return };
+        tracked.has_side_table = true;
+        if self.options.weak_model == WeakModel::SideTables {
+            self.begin_effect();
+            self.pending.push(Entry::SideTable(object));
+        }
+    }
+
+    fn read_weak(&mut self, place: Place) {
+        let Some(&(_, object)) = self.slots.get(&place).filter(|&&(_, object)| !self.is_live(object)) else { return };
+        self.begin_effect();
+        self.pending.seal(object);
+        self.pending.push(Entry::ReadNil(object, place));
+        if self.options.weak_model == WeakModel::Swift3 {
+            self.store(place, Count::Weak, Content::Nothing);
+        }
+    }
+
+    fn declare(&mut self, address: usize, site: Site) {
+        let Position { thread, depth, .. } = self.now;
+        match self.names.variable(site) {
+            Some((function, name)) if self.names.is_top_level(function, name) => {
+                self.variables.insert(address, Scope::Globals)
+            }
+            Some((function, _)) => {
+                self.variables.insert(address, Scope::Frame { thread, depth, function: function.name.clone() })
+            }
+            None => self.variables.remove(&address),
+        };
+    }
+
+    fn store(&mut self, place: Place, count: Count, content: Content) {
+        if matches!(place.owner, Owner::Variable { address, .. } if !self.variables.contains_key(&address)) {
+            return;
+        }
+        let target = if let Content::Object(target) = content { Some(target) } else { None };
+        // A move fills its target first, so this never cuts one in two.
+        if target.is_some() && self.pending.len() >= MAX_PENDING {
+            self.flush();
+        }
+        let old = match target {
+            Some(target) => self.slots.insert(place, (count, target)),
+            None => self.slots.remove(&place),
+        };
+        if old.is_some() || target.is_some() || self.pending.len() == 0 {
+            self.begin_effect();
+        }
+        self.pending.slots.insert(place, (count, content));
+        target.into_iter().for_each(|target| self.hold(target, count, Holder::Slot(place), 1));
+        old.into_iter().for_each(|(count, old)| self.hold(old, count, Holder::Slot(place), -1));
+    }
+
+    /// Records that a holder has taken or let go of a reference.
+    fn hold(&mut self, object: ObjectId, count: Count, holder: Holder, net: i64) {
+        let Some(shown) = self.objects.get(&object).map(|tracked| tracked.shown(count, &self.options)) else { return };
+        if self.options.detail != Detail::Operations {
+            self.begin_effect();
+            *self.pending.count(object, count, shown, self.options.detail).holders.entry(holder).or_default() += net;
+        }
+        self.change(object, None, |tracked| {
+            tracked.holders[count as usize] = tracked.holders[count as usize].saturating_add_signed(net);
+        });
+    }
+
+    /// Edits what is known of an object, and records the difference that it makes to what is shown.
+    fn change(&mut self, object: ObjectId, cause: Option<String>, edit: impl FnOnce(&mut Tracked)) {
+        const COUNTS: [Count; 3] = [Count::Strong, Count::Unowned, Count::Weak];
+        let Some(tracked) = self.objects.get_mut(&object) else { return };
+        let options = &self.options;
+        let view = |tracked: &Tracked| {
+            (COUNTS.map(|count| tracked.shown(count, options)), tracked.stage(options.weak_model), tracked.dead_bytes())
+        };
+        let (old, old_stage, old_bytes) = view(tracked);
+        edit(tracked);
+        let (new, stage, bytes) = view(tracked);
+        if tracked.state == State::Dead {
+            self.objects.remove(&object);
+        }
+        self.dead_bytes.update(old_bytes, bytes);
+        if (old, old_stage) != (new, stage) {
+            self.begin_effect();
+        }
+        for count in COUNTS.into_iter().filter(|&count| old[count as usize] != new[count as usize]) {
+            let entry = self.pending.count(object, count, old[count as usize], self.options.detail);
+            (entry.new, entry.cause) = (new[count as usize], cause.clone());
+        }
+        if stage != old_stage {
+            self.pending.state(object, stage, self.is_notable(object));
+        }
+    }
+
+    fn is_live(&self, object: ObjectId) -> bool {
+        self.objects.get(&object).is_some_and(|tracked| tracked.state == State::Live)
+    }
+
+    /// Swift 3 turns a weak reference to a dead object into nil when it copies it.
+    fn can_hold(&self, count: Count, object: ObjectId) -> bool {
+        match (count, self.options.weak_model) {
+            (Count::Weak, WeakModel::Swift3) => self.is_live(object),
+            _ => self.objects.contains_key(&object),
+        }
+    }
+
+    fn is_notable(&self, object: ObjectId) -> bool {
+        self.options.detail == Detail::Operations
+            || self.wanted.is_some()
+            || self.names.role(object.class) == Role::Instance
+    }
+
+    /// Ends the pending step, unless the current line is its own.
+    fn begin_effect(&mut self) {
+        let key = |position: Position| (position.thread, position.depth, position.line);
+        if key(self.now) != key(self.statement) || self.pending.len() >= 2 * MAX_PENDING {
+            self.flush();
+            self.statement = self.now;
+        }
+    }
+
+    fn flush(&mut self) {
+        if self.pending.len() == 0 || self.flow.is_break() {
+            return;
+        }
+        let mut pending = std::mem::take(&mut self.pending);
+        let wanted = |object| self.wanted.as_ref().is_none_or(|wanted| wanted.includes(object));
+        let changes = pending.changes(&self.names, self.options.detail, wanted);
+        let slots = pending.slots.iter().filter_map(|(&place, &(count, content))| match place.owner {
+            Owner::Object(owner) if pending.is_fleeting(owner) => None,
+            _ => self.slot_change(place, count, content),
+        });
+        let Position { thread, line, site, .. } = self.statement;
+        let function = self.names.function(site).map(|function| function.name.clone());
+        let step = Step { line, function, thread, changes, slots: slots.collect() };
+        self.flow = (self.sink)(step);
+    }
+
+    fn slot_change(&self, place: Place, count: Count, content: Content) -> Option<SlotChange> {
+        let scope = match place.owner {
+            Owner::Globals => Scope::Globals,
+            Owner::Object(object) => Scope::Object(object),
+            Owner::Variable { address, .. } => self.variables.get(&address)?.clone(),
+        };
+        let slot = self.names.slot(place).filter(|slot| !slot.holds_plumbing)?;
+        let key = (scope != Scope::Globals).then_some((place.owner, place.offset));
+        Some(SlotChange { scope, key, name: slot.path(), count, content })
+    }
+}
