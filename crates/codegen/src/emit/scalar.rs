@@ -72,24 +72,29 @@ impl Body<'_, '_> {
     /// The wrapped result, and whether it overflowed. Cranelift fuses a comparison with its branch but not an overflow
     /// flag, so wherever one comparison can tell, it does.
     fn checked(&mut self, op: CheckedOp, data: &InstData, a: Value, b: Value) -> (Value, Value) {
-        use {BinaryOp::*, CheckedOp::*, IntCC::*};
-        let is_negative = |index: usize| self.function.constant(data.args[index]).map(|constant| constant < 0);
-        let (wrapping, overflow_if, variable) = match (op, is_negative(0), is_negative(1)) {
-            (Sadd, _, Some(false)) => (Add, SignedLessThan, a),
-            (Sadd, _, Some(true)) => (Add, SignedGreaterThan, a),
-            (Sadd, Some(false), _) => (Add, SignedLessThan, b),
-            (Sadd, Some(true), _) => (Add, SignedGreaterThan, b),
-            (Ssub, _, Some(false)) => (Sub, SignedGreaterThan, a),
-            (Ssub, _, Some(true)) => (Sub, SignedLessThan, a),
-            (Uadd, ..) => (Add, UnsignedLessThan, a),
-            (Usub, ..) => (Sub, UnsignedGreaterThan, a),
-            (Sadd, ..) => return self.out.ins().sadd_overflow(a, b),
-            (Ssub, ..) => return self.out.ins().ssub_overflow(a, b),
-            (Smul, ..) => return self.out.ins().smul_overflow(a, b),
-            (Umul, ..) => return self.out.ins().umul_overflow(a, b),
+        let constant = |index: usize| self.function.constant(data.args[index]).map(i128::from);
+        let (wrapping, overflows) = match (op, constant(0), constant(1)) {
+            (CheckedOp::Sadd, _, Some(step)) => (BinaryOp::Add, self.leaves_range(a, step)),
+            (CheckedOp::Sadd, Some(step), _) => (BinaryOp::Add, self.leaves_range(b, step)),
+            (CheckedOp::Ssub, _, Some(step)) => (BinaryOp::Sub, self.leaves_range(a, -step)),
+            (CheckedOp::Usub, ..) => (BinaryOp::Sub, self.out.ins().icmp(IntCC::UnsignedLessThan, a, b)),
+            (CheckedOp::Uadd, ..) => {
+                let sum = self.out.ins().iadd(a, b);
+                return (sum, self.out.ins().icmp(IntCC::UnsignedLessThan, sum, a));
+            }
+            (CheckedOp::Sadd, ..) => return self.out.ins().sadd_overflow(a, b),
+            (CheckedOp::Ssub, ..) => return self.out.ins().ssub_overflow(a, b),
+            (CheckedOp::Smul, ..) => return self.out.ins().smul_overflow(a, b),
+            (CheckedOp::Umul, ..) => return self.out.ins().umul_overflow(a, b),
         };
-        let result = self.binary(wrapping, a, b);
-        (result, self.out.ins().icmp(overflow_if, result, variable))
+        (self.binary(wrapping, a, b), overflows)
+    }
+
+    /// Whether adding `step` to a signed integer overflows.
+    fn leaves_range(&mut self, a: Value, step: i128) -> Value {
+        let max = (1 << (self.type_of(a).bits() - 1)) - 1;
+        let (beyond, end) = if step < 0 { (IntCC::SignedLessThan, -max - 1) } else { (IntCC::SignedGreaterThan, max) };
+        self.out.ins().icmp_imm_s(beyond, a, (end - step) as i64)
     }
 
     fn compare(&mut self, comparison: Comparison, a: Value, b: Value) -> Value {
