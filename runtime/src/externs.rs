@@ -148,7 +148,7 @@ impl<T> Address<T> {
 }
 
 macro_rules! one_word {
-    ($($ty:ty $(where $generic:ident)?: $kind:ident, $from_word:expr, $to_word:expr;)*) => {$(
+    ($($ty:ty $(where $generic:ident)?: $kind:ident, |$word:ident| $from_word:expr, |$value:ident| $to_word:expr;)*) => {$(
         impl$(<$generic>)? Words for $ty {
             fn kinds(kinds: &mut Vec<WordKind>) {
                 kinds.push(WordKind::$kind);
@@ -156,33 +156,33 @@ macro_rules! one_word {
 
             #[inline]
             fn read(reader: &mut Reader<'_>) -> Self {
-                let from_word: fn(u64) -> Self = $from_word;
-                from_word(*reader.0.next().expect("signatures are checked"))
+                let $word = *reader.0.next().expect("signatures are checked");
+                $from_word
             }
 
             #[inline]
             fn write(self, writer: &mut Writer<'_>) {
-                let to_word: fn(Self) -> u64 = $to_word;
-                *writer.0.next().expect("signatures are checked") = to_word(self);
+                let $value = self;
+                *writer.0.next().expect("signatures are checked") = $to_word;
             }
         }
     )*};
 }
 
 one_word! {
-    bool: Bool, |word| word != 0, u64::from;
-    u8: I8, |word| word as u8, u64::from;
+    bool: Bool, |word| word != 0, |value| value.into();
+    u8: I8, |word| word as u8, |value| value.into();
     i8: I8, |word| word as i8, |value| value as u64;
-    u16: I16, |word| word as u16, u64::from;
+    u16: I16, |word| word as u16, |value| value.into();
     i16: I16, |word| word as i16, |value| value as u64;
-    u32: I32, |word| word as u32, u64::from;
+    u32: I32, |word| word as u32, |value| value.into();
     i32: I32, |word| word as i32, |value| value as u64;
     u64: I64, |word| word, |value| value;
-    i64: I64, u64::cast_signed, i64::cast_unsigned;
+    i64: I64, |word| word as i64, |value| value as u64;
     usize: I64, |word| word as usize, |value| value as u64;
     f32: F32, |word| f32::from_bits(word as u32), |value| value.to_bits().into();
-    f64: F64, f64::from_bits, f64::to_bits;
-    Bytes: Reference, Bytes::from_bits, Bytes::bits;
+    f64: F64, |word| f64::from_bits(word), |value| value.to_bits();
+    Bytes: Reference, |word| Bytes::from_bits(word), |value| value.bits();
     Reference: Reference, |word| Reference(word as i64), |value| value.0 as u64;
     Address<T> where T: Address, |word| Address(word as usize, PhantomData), |value| value.0 as u64;
 }

@@ -10,6 +10,7 @@ use arclight_ir::{ClassId, ExternId, Form, FuncId, Module, SelectorId, Signature
 use arclight_runtime::Instrumentation;
 use arclight_runtime::abi::{ClassInfo, Entry, MAX_WORDS};
 pub use classes::Classes;
+use cranelift_entity::EntityRef;
 pub use data::{Data, Membership};
 use indexmap::IndexSet;
 pub use layout::Layouts;
@@ -61,6 +62,7 @@ pub struct Plan<'m> {
     pub sites: Sites,
     /// A symbol's index here is its number in CLIF and in the JIT.
     pub symbols: IndexSet<Symbol, FxBuildHasher>,
+    sole_destroyers: Vec<Option<Symbol>>,
 }
 
 impl<'m> Plan<'m> {
@@ -74,9 +76,11 @@ impl<'m> Plan<'m> {
         let classes = Classes::new(module, &reach, &layouts)?;
         let data = Data::new(module, &reach, &layouts, &classes)?;
         let sites = Sites::new(module, &reach.functions);
-        let (threaded, symbols) = (module.is_threaded(), IndexSet::default());
-        let mut plan = Self { module, instrumentation, threaded, reach, layouts, classes, data, sites, symbols };
+        let (threaded, symbols, sole_destroyers) = (module.is_threaded(), IndexSet::default(), Vec::new());
+        let mut plan =
+            Self { module, instrumentation, threaded, reach, layouts, classes, data, sites, symbols, sole_destroyers };
         plan.symbols = plan.list_symbols();
+        plan.sole_destroyers = module.classes.keys().map(|class| plan.find_sole_destroyer(class)).collect();
         Ok(plan)
     }
 
@@ -109,6 +113,10 @@ impl<'m> Plan<'m> {
 
     /// What destroys whichever object a reference to `class` points at, if that is always the same.
     pub fn sole_destroyer(&self, class: ClassId) -> Option<Symbol> {
+        self.sole_destroyers[class.index()]
+    }
+
+    fn find_sole_destroyer(&self, class: ClassId) -> Option<Symbol> {
         let mut destroyers = self.mortal_members(class).map(|number| self.destroyer(number));
         let first = destroyers.next().unwrap_or(Symbol::DestroyAny);
         destroyers.all(|other| other == first).then_some(first)
