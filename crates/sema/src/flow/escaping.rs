@@ -2,13 +2,17 @@
 //! parameters, and the `self` of a value type while it is being changed.
 
 use arclight_syntax::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
 
 use super::Function;
 use super::visit::{self, Visitor};
-use crate::{Block, Call, Callee, ClosureId, ClosureKind, Convention, Conversion, Expr, ExprKind, LocalId};
+use crate::{
+    Block, Call, Callee, ClosureId, ClosureKind, Convention, Conversion, Expr, ExprKind, LocalId, PatternKind, Stmt,
+    StmtKind,
+};
 
 pub(super) fn check<'a>(function: &Function<'a>, block: &'a Block) {
-    Checker(function).block(block);
+    Checker { function, aliases: FxHashMap::default() }.block(block);
 }
 
 /// Whether a call may keep its argument number `index`. A function type does not say, so calls of
@@ -28,25 +32,41 @@ pub(super) fn keeps_argument(function: &Function<'_>, call: &Call, index: usize)
     }
 }
 
-struct Checker<'f, 'a>(&'f Function<'a>);
+struct Checker<'f, 'a> {
+    function: &'f Function<'a>,
+    /// Locals that were initialised from a non-escaping parameter, and that parameter.
+    aliases: FxHashMap<LocalId, LocalId>,
+}
 
 impl<'a> Visitor<'a> for Checker<'_, 'a> {
     fn closure(&mut self, id: ClosureId) {
-        let closure = &self.0.body.closures[id];
+        let closure = &self.function.body.closures[id];
         if closure.is_escaping
             && let Some(error) = closure.captures.iter().find_map(|&local| self.capture_error(local, closure.span))
         {
-            return self.0.report(error);
+            return self.function.report(error);
         }
         self.block(&closure.block);
     }
 
+    fn stmt(&mut self, stmt: &'a Stmt) {
+        if let StmtKind::Let(pattern, value) = &stmt.kind
+            && let (PatternKind::Bind(alias), ExprKind::Local(local)) = (&pattern.kind, &value.kind)
+            && let Some(param) = self.non_escaping_param(*local)
+        {
+            self.aliases.insert(*alias, param);
+        } else {
+            visit::walk_stmt(self, stmt);
+        }
+    }
+
     fn expr(&mut self, expr: &'a Expr) {
         match &expr.kind {
-            ExprKind::Local(local) if self.0.body.locals[*local].is_non_escaping => {
-                let name = self.0.body.locals[*local].name;
+            ExprKind::Local(local) => {
+                let Some(param) = self.non_escaping_param(*local) else { return };
+                let name = self.function.body.locals[param].name;
                 let message = format!("non-escaping parameter '{name}' is used where it could outlive the call");
-                self.0.report(self.suggest_escaping(Diagnostic::error(expr.span, message), *local));
+                self.function.report(self.suggest_escaping(Diagnostic::error(expr.span, message), param));
             }
             ExprKind::Call(call) | ExprKind::SuperInit(call) => {
                 if let Callee::Value(callee) = &call.callee {
@@ -54,7 +74,7 @@ impl<'a> Visitor<'a> for Checker<'_, 'a> {
                 }
                 call.receiver.iter().for_each(|receiver| self.expr(receiver.expr()));
                 for (index, argument) in call.args.iter().enumerate() {
-                    if keeps_argument(self.0, call, index) {
+                    if keeps_argument(self.function, call, index) {
                         self.expr(argument.expr())
                     } else {
                         self.lent(argument.expr())
@@ -84,7 +104,7 @@ impl<'a> Checker<'_, 'a> {
                 self.lent(otherwise);
             }
             ExprKind::Closure { closure, capture_list } => {
-                let closure = &self.0.body.closures[*closure];
+                let closure = &self.function.body.closures[*closure];
                 let is_conversion = closure.kind == ClosureKind::Thunk;
                 capture_list
                     .iter()
@@ -95,15 +115,20 @@ impl<'a> Checker<'_, 'a> {
         }
     }
 
+    /// The non-escaping parameter that `local` is or stands for.
+    fn non_escaping_param(&self, local: LocalId) -> Option<LocalId> {
+        if self.function.body.locals[local].is_non_escaping { Some(local) } else { self.aliases.get(&local).copied() }
+    }
+
     fn capture_error(&self, id: LocalId, span: Span) -> Option<Diagnostic> {
-        let local = &self.0.body.locals[id];
+        let local = &self.function.body.locals[id];
         let name = local.name;
         let error = |what: String| Diagnostic::error(span, format!("escaping closure captures {what}"));
-        if local.is_non_escaping {
-            return Some(self.suggest_escaping(error(format!("non-escaping parameter '{name}'")), id));
+        if let Some(param) = self.non_escaping_param(id) {
+            return Some(self.suggest_escaping(error(format!("non-escaping parameter '{name}'")), param));
         }
         let is_value_being_built =
-            self.0.self_being_initialized() == Some(id) && !self.0.program.is_reference(local.ty);
+            self.function.self_being_initialized() == Some(id) && !self.function.program.is_reference(local.ty);
         if local.convention != Some(Convention::Inout) && !is_value_being_built {
             return None;
         }
@@ -112,7 +137,8 @@ impl<'a> Checker<'_, 'a> {
     }
 
     fn suggest_escaping(&self, error: Diagnostic, param: LocalId) -> Diagnostic {
-        let error = error.with_note(self.0.body.locals[param].span, "function parameters are non-escaping by default");
+        let error =
+            error.with_note(self.function.body.locals[param].span, "function parameters are non-escaping by default");
         error.with_hint("write '@escaping' before the parameter's type")
     }
 }
