@@ -1,0 +1,137 @@
+//! Runs the passes that work on one function, in the order in which they help each other.
+
+use arclight_arc::elide::promote_slots;
+use arclight_arc::{Notes, Options, Pipeline};
+use arclight_ir::*;
+
+use crate::devirtualize::{devirtualize, guard_dispatches};
+use crate::heat::Heat;
+use crate::hoist::hoist_loads;
+use crate::inline::{Inliner, unroll_recursion};
+use crate::knowledge::Knowledge;
+use crate::loads::forward_loads;
+use crate::ranges::remove_proven_checks;
+use crate::scalarize::scalarize;
+use crate::select::form_selects;
+use crate::simplify::simplify;
+use crate::tail_calls::loop_tail_calls;
+
+/// How often one function is searched for calls to inline. Each round can reveal the targets of more closures.
+const MOST_ROUNDS: usize = 6;
+
+/// Lends one function to `work`.
+pub(crate) fn edit(pipeline: &mut Pipeline, id: FuncId, knowledge: &Knowledge, work: impl FnOnce(&mut Editor)) {
+    let Pipeline { module, options, notes, .. } = pipeline;
+    module.edit(id, |module, function| work(&mut Editor { module, id, function, knowledge, options, notes }));
+}
+
+/// Runs passes on one function.
+pub(crate) struct Editor<'a> {
+    module: &'a Module,
+    id: FuncId,
+    function: &'a mut Function,
+    knowledge: &'a Knowledge,
+    options: &'a Options,
+    notes: &'a mut Notes,
+}
+
+impl Editor<'_> {
+    /// Inlines and cleans up in turn, since each opens the way for the other.
+    pub fn absorb_callees(&mut self, inliner: &mut Inliner, heat: Heat) {
+        let id = self.id;
+        inliner.forget(id, self.function);
+        let mut is_guarded = false;
+        for round in 0..MOST_ROUNDS {
+            self.run("devirtualize", devirtualize);
+            let is_inlined = self.run("inline", |module, function, knowledge| {
+                inliner.inline_calls(module, (id, function), heat, knowledge)
+            });
+            if is_inlined {
+                self.promote();
+                self.simplify();
+            }
+            let is_changed = (is_inlined || round == 0) && self.leave_memory();
+            // Tests are the last resort, for the dispatches that inlining has not settled.
+            if !is_inlined && !is_changed {
+                let guard = |module: &_, function: &mut _, knowledge: &_| guard_dispatches(module, function, heat, knowledge);
+                if std::mem::replace(&mut is_guarded, true) || !self.run("guard-dispatch", guard) {
+                    break;
+                }
+            }
+        }
+        if self.run("tail-calls", |_, function, _| loop_tail_calls(id, function)) {
+            self.simplify();
+        }
+        inliner.count_calls(self.function);
+    }
+
+    /// Runs the passes that are best left until no more code will arrive.
+    pub fn finish(&mut self) {
+        let id = self.id;
+        if self.run("inline", |_, function, knowledge| unroll_recursion(id, function, knowledge)) {
+            self.simplify();
+        }
+        self.promote();
+        self.simplify();
+        self.leave_memory();
+        self.run("hoist", hoist_loads);
+        if self.run("ranges", |module, function, _| remove_proven_checks(module, function)) {
+            self.simplify();
+        }
+        if self.run("select", |_, function, _| form_selects(function)) {
+            self.simplify();
+        }
+    }
+
+    /// Turns what it can of objects and loads into plain values, and tells whether there was any.
+    fn leave_memory(&mut self) -> bool {
+        let mut is_changed = false;
+        // Replacing a closure frees the boxes that it captures to be replaced too.
+        for _ in 0..MOST_ROUNDS {
+            if !self.run("scalarize", |module, function, _| scalarize(module, function)) {
+                break;
+            }
+            self.promote();
+            self.simplify();
+            is_changed = true;
+        }
+        if self.run("forward-loads", |module, function, knowledge| forward_loads(module, function, &knowledge.facts)) {
+            self.simplify();
+            is_changed = true;
+        }
+        is_changed
+    }
+
+    pub fn promote(&mut self) {
+        if self.options.enables("promote") {
+            promote_slots(self.module, self.function, self.notes);
+            self.verify("promote");
+        }
+    }
+
+    pub fn simplify(&mut self) {
+        let options = self.options;
+        self.run("simplify", |module, function, knowledge| {
+            simplify(module, function, knowledge, options);
+            true
+        });
+    }
+
+    /// Runs a pass unless it is disabled, and tells whether it changed anything.
+    fn run(&mut self, name: &str, pass: impl FnOnce(&Module, &mut Function, &Knowledge) -> bool) -> bool {
+        let is_changed = self.options.enables(name) && pass(self.module, self.function, self.knowledge);
+        if is_changed {
+            self.verify(name);
+        }
+        is_changed
+    }
+
+    /// A failure here is a bug in a pass, since input is verified before it gets this far.
+    fn verify(&self, pass: &str) {
+        if self.options.verify
+            && let Err(error) = verify_function(self.module, self.function, Form::Uncounted)
+        {
+            panic!("after the pass `{pass}`, {error}");
+        }
+    }
+}

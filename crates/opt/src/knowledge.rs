@@ -1,0 +1,73 @@
+//! The whole-program facts, and the questions about classes that the passes put to them, each answered once.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use arclight_arc::facts::Facts;
+use arclight_ir::*;
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
+
+/// The whole-program facts, with the answers that have been derived from them.
+pub(crate) struct Knowledge {
+    pub facts: Facts,
+    /// The globals that get their first value elsewhere than in `main`.
+    lazy: EntitySet<GlobalId>,
+    targets: RefCell<FxHashMap<(ClassId, SelectorId), Rc<[FuncId]>>>,
+    memberships: RefCell<FxHashMap<(ClassId, ClassId), Option<bool>>>,
+}
+
+impl Knowledge {
+    pub fn new(module: &Module) -> Self {
+        let (main, mut lazy) = (module.export("main"), EntitySet::new());
+        for (_, function) in module.functions.iter().filter(|&(id, _)| Some(id) != main) {
+            let stores = function.body().filter(|(_, data)| data.op == Op::Init);
+            lazy.extend(stores.filter_map(|(_, data)| match function.def_inst(function.base(data.args[1]))?.op {
+                Op::GlobalAddr(global) => Some(global),
+                _ => None,
+            }));
+        }
+        Self { facts: Facts::new(module), lazy, targets: RefCell::default(), memberships: RefCell::default() }
+    }
+
+    /// Whether a call may give `global` its first value, which the facts do not count as a write.
+    pub fn is_lazy(&self, global: GlobalId) -> bool {
+        self.lazy.contains(global)
+    }
+
+    /// The functions that `selector` may call on `receiver`.
+    pub fn targets(&self, module: &Module, function: &Function, receiver: Value, selector: SelectorId) -> Rc<[FuncId]> {
+        if let Some(exact) = exact_class(function, receiver) {
+            return module.method(exact, selector).into_iter().collect();
+        }
+        let class = function.ty(receiver).strong_class().unwrap_or(ClassId::ANY);
+        let find = || self.facts.classes.targets(module, class, selector).into();
+        self.targets.borrow_mut().entry((class, selector)).or_insert_with(find).clone()
+    }
+
+    /// Whether `object` is an instance of `tested`, if all the classes that it may have agree.
+    pub fn is_instance(&self, module: &Module, function: &Function, object: Value, tested: ClassId) -> Option<bool> {
+        let belongs = |exact| module.supertypes(exact).contains(&tested);
+        if let Some(exact) = exact_class(function, object) {
+            return Some(belongs(exact));
+        }
+        let class = function.ty(object).strong_class()?;
+        *self.memberships.borrow_mut().entry((class, tested)).or_insert_with(|| {
+            let mut answers = self.facts.classes.instances(class).iter().map(|&exact| belongs(exact));
+            answers.next().filter(|&first| answers.all(|answer| answer == first))
+        })
+    }
+
+    /// Whether the program can observe when `value` gives up its count, so that its markers must stay.
+    pub fn must_last(&self, function: &Function, value: Value) -> bool {
+        function.ownership(value) == Ownership::Owned && !self.facts.is_silent(function, value)
+    }
+}
+
+/// The class of an object that this function itself makes or names.
+pub(crate) fn exact_class(function: &Function, object: Value) -> Option<ClassId> {
+    match function.def_inst(object)?.op {
+        Op::AllocRef(class, _) | Op::StaticRef(class) => Some(class),
+        _ => None,
+    }
+}

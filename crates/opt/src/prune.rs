@@ -1,0 +1,131 @@
+//! Removes the functions, methods, deinits and externs that the exports cannot reach.
+//!
+//! ```text
+//! class $Unused { method #area = @area }   =>   class $Unused {}
+//! func @area(%self: $Unused) -> (f64) …
+//! ```
+//!
+//! A method is reached once its selector is called and its class, or a subclass, has an instance. Until the last step an
+//! unreachable function only loses its body, so that handles stay valid and the facts do not see it.
+
+use arclight_ir::*;
+use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use crate::body;
+
+/// The bodies of unreachable functions.
+#[derive(Default)]
+pub(crate) struct Pruned {
+    bodies: FxHashMap<FuncId, Function>,
+}
+
+impl Pruned {
+    /// Whether `function` has lost its body.
+    fn contains(&self, function: FuncId) -> bool {
+        self.bodies.contains_key(&function)
+    }
+
+    /// Takes the bodies from the unreachable functions, and takes those functions out of the classes.
+    pub fn prune(&mut self, module: &mut Module) {
+        let Reach { functions, classes, selectors, .. } = Reach::of(module, &module.exports);
+        for (id, class) in module.classes.iter_mut() {
+            class.methods.retain(|&(selector, _)| classes.contains(id) && selectors.contains(selector));
+            class.deinit = class.deinit.filter(|_| classes.contains(id));
+        }
+        let message = module.intern("unreachable");
+        for (id, function) in module.functions.iter_mut().filter(|(id, _)| !functions.contains(*id)) {
+            self.bodies.entry(id).or_insert_with(|| {
+                let mut hollow = Function::new(function.name.clone(), function.signature.clone(), function.span);
+                let (entry, trap) = (hollow.entry(), Op::Trap(TrapKind::Fatal, message));
+                body::terminate(&mut hollow, entry, trap, &[], Vec::new(), function.span);
+                std::mem::replace(function, hollow)
+            });
+        }
+    }
+
+    /// Drops what is unreachable for good, and renumbers the rest. With `keep_user_code`, the user's functions stay.
+    pub fn finish(mut self, module: &mut Module, keep_user_code: bool) {
+        self.prune(module);
+        let is_kept = |&id: &FuncId| !self.contains(id) || (keep_user_code && module.functions[id].span.is_user());
+        let roots: Vec<_> = module.functions.keys().filter(is_kept).collect();
+        self.bodies.into_iter().for_each(|(id, body)| module.functions[id] = body);
+        let reach = Reach::of(module, &roots);
+
+        let function_ids = keep_only(&mut module.functions, &reach.functions);
+        let extern_ids = keep_only(&mut module.externs, &reach.externs);
+        module.exports.iter_mut().for_each(|export| *export = function_ids[export]);
+        for class in module.classes.values_mut() {
+            let functions = class.methods.iter_mut().map(|method| &mut method.1).chain(&mut class.deinit);
+            functions.for_each(|function| *function = function_ids[function]);
+        }
+        for function in module.functions.values_mut() {
+            for &inst in function.order.iter().flat_map(|&block| &function.blocks[block].insts) {
+                match &mut function.insts[inst].op {
+                    Op::Apply(callee) => *callee = function_ids[callee],
+                    Op::ApplyExtern(callee) => *callee = extern_ids[callee],
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+/// Gives the new handle of each entry that is kept.
+fn keep_only<K: EntityRef + std::hash::Hash, V>(table: &mut PrimaryMap<K, V>, kept: &EntitySet<K>) -> FxHashMap<K, K> {
+    let entries = std::mem::take(table).into_iter().filter(|(id, _)| kept.contains(*id));
+    entries.map(|(id, entry)| (id, table.push(entry))).collect()
+}
+
+/// What some functions can reach.
+#[derive(Default)]
+struct Reach {
+    functions: EntitySet<FuncId>,
+    externs: EntitySet<ExternId>,
+    /// The classes with instances, and their superclasses.
+    classes: EntitySet<ClassId>,
+    selectors: EntitySet<SelectorId>,
+    /// The methods of those classes whose selector has not been called yet.
+    waiting: SecondaryMap<SelectorId, Vec<FuncId>>,
+    pending: Vec<FuncId>,
+}
+
+impl Reach {
+    fn of(module: &Module, roots: &[FuncId]) -> Self {
+        let mut reach = Self { pending: roots.to_vec(), ..Self::default() };
+        while let Some(function) = reach.pending.pop() {
+            if reach.functions.insert(function) {
+                module.functions[function].body().for_each(|(_, data)| reach.visit(module, data.op));
+            }
+        }
+        reach
+    }
+
+    fn visit(&mut self, module: &Module, op: Op) {
+        match op {
+            Op::Apply(callee) => self.pending.push(callee),
+            Op::ClassMethod(selector) => self.call(selector),
+            Op::ApplyExtern(callee) => {
+                self.externs.insert(callee);
+                module.externs[callee].spawns.into_iter().for_each(|selector| self.call(selector));
+            }
+            Op::AllocRef(class, _) | Op::StaticRef(class) => self.instantiate(module, class),
+            _ => {}
+        }
+    }
+
+    fn call(&mut self, selector: SelectorId) {
+        self.selectors.insert(selector);
+        self.pending.append(&mut self.waiting[selector]);
+    }
+
+    fn instantiate(&mut self, module: &Module, class: ClassId) {
+        for ancestor in module.ancestry(class).take_while(|&ancestor| self.classes.insert(ancestor)) {
+            self.pending.extend(module.classes[ancestor].deinit);
+            for &(selector, method) in &module.classes[ancestor].methods {
+                let is_called = self.selectors.contains(selector);
+                if is_called { &mut self.pending } else { &mut self.waiting[selector] }.push(method);
+            }
+        }
+    }
+}
