@@ -56,7 +56,12 @@ pub(crate) fn guard_dispatches(module: &Module, function: &mut Function, heat: H
 }
 
 /// The classes to test for, with their targets. The last one stands for all the others.
-fn cases(module: &Module, function: &Function, call: &InstData, knowledge: &Knowledge) -> Option<Vec<(ClassId, FuncId)>> {
+fn cases(
+    module: &Module,
+    function: &Function,
+    call: &InstData,
+    knowledge: &Knowledge,
+) -> Option<Vec<(ClassId, FuncId)>> {
     let Op::ClassMethod(selector) = call.op else { return None };
     let classes = knowledge.facts.classes.instances(function.ty(call.args[0]).strong_class()?);
     if classes.len() > 2 * MOST_TESTS {

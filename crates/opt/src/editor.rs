@@ -53,7 +53,8 @@ impl Editor<'_> {
             let is_changed = (is_inlined || round == 0) && self.leave_memory();
             // Tests are the last resort, for the dispatches that inlining has not settled.
             if !is_inlined && !is_changed {
-                let guard = |module: &_, function: &mut _, knowledge: &_| guard_dispatches(module, function, heat, knowledge);
+                let guard =
+                    |module: &_, function: &mut _, knowledge: &_| guard_dispatches(module, function, heat, knowledge);
                 if std::mem::replace(&mut is_guarded, true) || !self.run("guard-dispatch", guard) {
                     break;
                 }

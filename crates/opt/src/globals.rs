@@ -42,9 +42,8 @@ pub(crate) fn fold_constant_globals(module: &mut Module, facts: &Facts) {
     }
     module.edit_all(|module, function| {
         let loads = function.body().filter(|(_, data)| data.op == Op::Load);
-        let known = loads.filter_map(|(load, data)| {
-            Some((load, (*constants.get(&global_slot(module, function, data.args[0])?)?)?))
-        });
+        let known = loads
+            .filter_map(|(load, data)| Some((load, (*constants.get(&global_slot(module, function, data.args[0])?)?)?)));
         for (load, (op, ty, ownership)) in known.collect_vec() {
             let result = function.result(load);
             (function.insts[load].op, function.insts[load].args) = (op, Values::new());
@@ -66,7 +65,8 @@ pub(crate) fn localize_globals(module: &mut Module) {
     }
     module.edit(main, |module, function| {
         let loops = heat::of_blocks(function, 0).into_iter().filter(|&(_, heat)| heat > 0);
-        let used = loops.flat_map(|(block, _)| &function.blocks[block].insts).flat_map(|&inst| &function.insts[inst].args);
+        let used =
+            loops.flat_map(|(block, _)| &function.blocks[block].insts).flat_map(|&inst| &function.insts[inst].args);
         let used = used.filter_map(|&arg| global(function.def_inst(function.base(arg))?)).sorted().dedup();
         let is_small = |&global: &GlobalId| module.leaves(module.globals[global].layout).len() <= MOST_SLOTS;
         let locals = used.filter(|&global| !shared.contains(global)).filter(is_small).collect_vec();
@@ -99,7 +99,9 @@ fn make_variables(module: &Module, function: &mut Function, globals: &[GlobalId]
     for block in function.order.clone() {
         if function.insts[function.terminator(block)].op == Op::Return {
             let mut epilogue = Vec::new();
-            pairs.iter().for_each(|&(storage, variable)| move_slots(module, function, variable, storage, &mut epilogue));
+            pairs
+                .iter()
+                .for_each(|&(storage, variable)| move_slots(module, function, variable, storage, &mut epilogue));
             let end = function.blocks[block].insts.len() - 1;
             function.blocks[block].insts.splice(end..end, epilogue);
         }

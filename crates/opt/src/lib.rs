@@ -16,13 +16,13 @@ mod knowledge;
 mod loads;
 mod memory;
 mod prune;
+mod ranges;
 mod scalarize;
 mod schedule;
+mod select;
 mod simplify;
 mod specialize;
 mod tail_calls;
-mod ranges;
-mod select;
 
 use arclight_arc::{Options, Pipeline};
 use arclight_ir::{Form, Module};

@@ -68,7 +68,9 @@ pub(crate) fn forward_loads(module: &Module, function: &mut Function, facts: &Fa
     }
 
     let replacements = forwarder.replacements;
-    body::retain_insts(function, |_, data| data.results.first().is_none_or(|result| !replacements.contains_key(result)));
+    body::retain_insts(function, |_, data| {
+        data.results.first().is_none_or(|result| !replacements.contains_key(result))
+    });
     function.replace_values(&replacements);
     !replacements.is_empty()
 }

@@ -102,4 +102,3 @@ fn callees_first(module: &Module) -> Vec<FuncId> {
     }
     order
 }
-

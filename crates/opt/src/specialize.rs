@@ -62,7 +62,8 @@ fn called_parameters(module: &Module, heats: &SecondaryMap<FuncId, Heat>) -> FxH
                 match data.op {
                     Op::ClassMethod(_) if heat > 0 => pending.extend(as_param(data.args[0])),
                     Op::Apply(callee) => {
-                        for (index, param) in data.args.iter().enumerate().filter_map(|(i, &a)| Some((i, as_param(a)?))) {
+                        for (index, param) in data.args.iter().enumerate().filter_map(|(i, &a)| Some((i, as_param(a)?)))
+                        {
                             passed_from.entry((callee, index)).or_default().push(param);
                         }
                     }
@@ -91,7 +92,8 @@ fn sites(
         let narrow = |(index, &arg): (usize, &Value)| {
             let class = caller.ty(arg).strong_class()?;
             let declared = module.functions[callee].signature.params[index].ty.strong_class()?;
-            let is_news = module.classes[class].kind == ClassKind::Closure && facts.classes.instances(declared).len() > 1;
+            let is_news =
+                module.classes[class].kind == ClassKind::Closure && facts.classes.instances(declared).len() > 1;
             (is_news && called.contains(&(callee, index))).then_some((index, class))
         };
         let narrowing: Narrowing = data.args.iter().enumerate().filter_map(narrow).collect();

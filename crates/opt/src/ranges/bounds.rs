@@ -57,7 +57,8 @@ impl Bounds {
     }
 
     fn proves_within(&self, function: &Function, a: Value, gap: i128, b: Value, steps: u32) -> bool {
-        let through = |&(middle, first): &(Value, i128)| self.proves_within(function, middle, gap - first, b, steps - 1);
+        let through =
+            |&(middle, first): &(Value, i128)| self.proves_within(function, middle, gap - first, b, steps - 1);
         (a == b && gap <= 0)
             || self.interval(function, a).high + gap <= self.interval(function, b).low
             || (steps > 0 && self.orderings[a].iter().rev().take(MOST_ORDERINGS).any(through))

@@ -110,7 +110,8 @@ impl Prover<'_> {
         match (data.op, &data.args[..], &data.results[..]) {
             (Op::CondFail(..), &[flag], _) => self.assume(flag, false),
             (Op::Compare(_), _, &[flag]) => {
-                let is_certain = |&holds: &bool| condition(self.function, flag, holds).is_some_and(|it| self.proves(it));
+                let is_certain =
+                    |&holds: &bool| condition(self.function, flag, holds).is_some_and(|it| self.proves(it));
                 if let Some(answer) = [true, false].into_iter().find(is_certain) {
                     let data = &mut self.function.insts[inst];
                     (data.op, data.args, self.has_decided) = (Op::Const(answer.into()), Values::new(), true);
@@ -125,7 +126,8 @@ impl Prover<'_> {
                 }
             }
             _ => {
-                let passed = data.edges.iter().flat_map(|edge| edge.args.iter().zip(&self.function.blocks[edge.target].params));
+                let passed =
+                    data.edges.iter().flat_map(|edge| edge.args.iter().zip(&self.function.blocks[edge.target].params));
                 for (&arg, &param) in passed.filter(|&(&arg, _)| is_integer(self.function.ty(arg))) {
                     let interval = self.bounds.interval(self.function, arg);
                     self.arriving[param] = Some(self.arriving[param].map_or(interval, |other| other.union(interval)));
@@ -155,7 +157,9 @@ impl Prover<'_> {
             Op::Convert(Conversion::Zext) if operand(0).is_natural() => Some(operand(0)),
             Op::Convert(Conversion::Zext) => Some(Interval { low: 0, high: (1 << bits()?) - 1 }),
             Op::Convert(Conversion::Sext | Conversion::Trunc) => bits().map(|_| operand(0)),
-            Op::Unary(UnaryOp::Clz | UnaryOp::Ctz | UnaryOp::Popcount) => Some(Interval { low: 0, high: bits()?.into() }),
+            Op::Unary(UnaryOp::Clz | UnaryOp::Ctz | UnaryOp::Popcount) => {
+                Some(Interval { low: 0, high: bits()?.into() })
+            }
             Op::Select if is_integer(self.function.ty(data.args[1])) => Some(operand(1).union(operand(2))),
             Op::Load => {
                 let Op::RefElementAddr(field, _) = self.function.def_inst(data.args[0])?.op else { return None };

@@ -9,8 +9,8 @@ mod fold;
 mod params;
 mod thread;
 
-use arclight_arc::elide::shorten_silent_lifetimes;
 use arclight_arc::Options;
+use arclight_arc::elide::shorten_silent_lifetimes;
 use arclight_ir::{Function, Module};
 
 pub(crate) use self::algebra::opposite;

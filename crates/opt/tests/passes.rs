@@ -1,0 +1,72 @@
+//! Runs each pass on the IR in `passes/<pass>.air`, after the declarations in `passes/common.air`.
+//!
+//! Only that pass runs, and those in the file's `// also: PASS PASS` comment. Other comments are about the next function,
+//! which is then exported, and look for text in its lowered form, where `; ` joins the lines:
+//!
+//! - `// removes: TEXT` is there without the pass, and gone with it;
+//! - `// adds: TEXT` is there only with the pass;
+//! - `// keeps: TEXT` is there either way, so the pass has refused.
+
+use std::path::Path;
+
+use arclight_arc::Options;
+use arclight_ir::text::FunctionText;
+use arclight_ir::{Module, parse};
+use arclight_opt::{optimize, passes};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+fn main() {
+    let own = passes().into_iter().filter(|pass| !arclight_arc::PASSES.contains(pass));
+    let trials = own.map(|pass| Trial::test(pass, move || check_file(pass))).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+/// A function's name, a directive and its text.
+type Expectation<'a> = (&'a str, &'a str, &'a str);
+
+fn check_file(pass: &str) -> Result<(), Failed> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/passes");
+    let read = |name| std::fs::read_to_string(folder.join(format!("{name}.air")));
+    let text = read("common")? + &read(pass)?;
+    let expectations = expectations(&text);
+    let helpers = text.lines().filter_map(|line| line.strip_prefix("// also: ")).flat_map(str::split_whitespace);
+    let helpers: Vec<_> = helpers.collect();
+
+    let lower = |enabled: &[&str]| {
+        let mut module = parse(&text)?;
+        let is_tested = |name: &str| expectations.iter().any(|expectation| expectation.0 == name);
+        module.exports = module.functions.iter().filter(|(_, f)| is_tested(&f.name)).map(|(id, _)| id).collect();
+        let disabled = passes().into_iter().filter(|pass| !enabled.contains(pass)).map(String::from).collect();
+        optimize(&mut module, &Options { verify: true, disabled, ..Options::default() });
+        Ok::<_, Failed>(module)
+    };
+    let (without, with) = (lower(&helpers)?, lower(&[&helpers[..], &[pass]].concat())?);
+
+    let mut failures = String::new();
+    for &(name, directive, wanted) in &expectations {
+        let [before, after] = [&without, &with].map(|module| lines(module, name, pass == "prune"));
+        if (before.contains(wanted), after.contains(wanted)) != (directive != "adds", directive != "removes") {
+            failures += &format!("`{directive}: {wanted}` fails\n  without: {before}\n  with: {after}\n");
+        }
+    }
+    if failures.is_empty() && !expectations.is_empty() { Ok(()) } else { Err(failures.into()) }
+}
+
+fn expectations(text: &str) -> Vec<Expectation<'_>> {
+    let (mut found, mut waiting) = (Vec::new(), Vec::new());
+    for line in text.lines() {
+        let comment = line.strip_prefix("// ").and_then(|comment| comment.split_once(": "));
+        waiting.extend(comment.filter(|comment| ["removes", "adds", "keeps"].contains(&comment.0)));
+        if let Some(name) = line.strip_prefix("func ").and_then(|header| header.split(['@', '(']).nth(1)) {
+            found.extend(waiting.drain(..).map(|(directive, text)| (name, directive, text)));
+        }
+    }
+    found
+}
+
+/// The text of one function, or of the whole module, on one line.
+fn lines(module: &Module, name: &str, whole_module: bool) -> String {
+    let function = &module.functions[module.export(name).expect("an export is kept")];
+    let text = if whole_module { module.to_string() } else { FunctionText::new(module, function).to_string() };
+    text.lines().map(str::trim).collect::<Vec<_>>().join("; ")
+}
