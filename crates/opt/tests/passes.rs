@@ -44,7 +44,8 @@ fn check_file(pass: &str) -> Result<(), Failed> {
 
     let mut failures = String::new();
     for &(name, directive, wanted) in &expectations {
-        let [before, after] = [&without, &with].map(|module| lines(module, name, pass == "prune"));
+        let text = |module| if pass == "prune" { Module::to_string(module) } else { function_text(module, name) };
+        let [before, after] = [&without, &with].map(|module| one_line(&text(module), wanted.contains(" at ")));
         if (before.contains(wanted), after.contains(wanted)) != (directive != "adds", directive != "removes") {
             failures += &format!("`{directive}: {wanted}` fails\n  without: {before}\n  with: {after}\n");
         }
@@ -64,9 +65,11 @@ fn expectations(text: &str) -> Vec<Expectation<'_>> {
     found
 }
 
-/// The text of one function, or of the whole module, on one line.
-fn lines(module: &Module, name: &str, whole_module: bool) -> String {
-    let function = &module.functions[module.export(name).expect("an export is kept")];
-    let text = if whole_module { module.to_string() } else { FunctionText::new(module, function).to_string() };
-    text.lines().map(str::trim).collect::<Vec<_>>().join("; ")
+fn function_text(module: &Module, name: &str) -> String {
+    FunctionText::new(module, &module.functions[module.export(name).expect("an export is kept")]).to_string()
+}
+
+fn one_line(text: &str, with_positions: bool) -> String {
+    let lines = text.lines().map(|line| line.split_once(" at ").filter(|_| !with_positions).map_or(line, |at| at.0));
+    lines.map(str::trim).collect::<Vec<_>>().join("; ")
 }

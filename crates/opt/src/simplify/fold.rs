@@ -114,7 +114,9 @@ impl Folder<'_> {
                 false
             }
             (Op::CondFail(..), Some(flag)) => {
-                self.assume(flag, false, 0);
+                if !self.shows_nil(flag, false, 0) {
+                    self.assume(flag, false, 0);
+                }
                 self.function.constant(flag) != Some(0)
             }
             (Op::EndLifetime, Some(value)) => self.known_object(value) != Some(false),
@@ -221,6 +223,21 @@ impl Folder<'_> {
             }
             (Op::IsObject, &[reference]) => self.record(Expression::new(Op::IsObject, &[reference]), answer),
             _ => {}
+        }
+    }
+
+    /// Whether `flag` being `holds` would show a reference with an observable death to be no object. A check must not
+    /// teach that: if it fails, only the markers after it keep the object alive up to the trap.
+    fn shows_nil(&self, flag: Value, holds: bool, depth: u32) -> bool {
+        let Some(data) = self.function.def_inst(flag).filter(|_| depth < DEEPEST_CONDITION) else { return false };
+        let must_last = || self.knowledge.must_last(self.function, data.args[0]);
+        match data.op {
+            Op::Binary(op) => {
+                data.args.iter().any(|&part| self.shows_nil(part, holds != (op == BinaryOp::Xor), depth + 1))
+            }
+            Op::IsObject | Op::Compare(Comparison::Ne) => !holds && must_last(),
+            Op::Compare(Comparison::Eq) => holds && must_last(),
+            _ => false,
         }
     }
 
