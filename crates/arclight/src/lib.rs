@@ -42,6 +42,7 @@ mod error;
 mod measure;
 mod memory;
 mod program;
+mod report;
 mod source;
 mod trial;
 

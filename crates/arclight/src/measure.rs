@@ -3,7 +3,7 @@
 use arclight_inspect::{Comparison, Difference, Explanation, Owners, PassEffect, Profile, Verdict};
 use arclight_runtime::{Ending, Instrumentation, TrapKind};
 
-use crate::{ENTRY, Error, LocatedTrap, Mode, PassOptions, Program, Trial, passes};
+use crate::{Build, ENTRY, Error, LocatedTrap, Mode, PassOptions, Program, Trial, passes};
 
 /// A report on some runs. A program that traps is measured up to the trap.
 #[derive(Clone, Debug)]
@@ -15,11 +15,11 @@ pub struct Measured<T> {
 }
 
 /// One instrumented run.
-struct Sample {
-    profile: Profile,
+pub(crate) struct Sample {
+    pub profile: Profile,
     output: Vec<u8>,
     ending: String,
-    trap: Option<LocatedTrap>,
+    pub trap: Option<LocatedTrap>,
 }
 
 impl Program {
@@ -28,7 +28,14 @@ impl Program {
         let options = trial.passes.clone();
         let naive = self.sample(Mode::Naive, &options, trial)?;
         let optimized = self.sample(Mode::Optimized, &options, trial)?;
-        let verdict = match naive.difference(&optimized) {
+        let report = self.comparison(&naive, &optimized, trial)?;
+        Ok(Measured { report, trap: optimized.trap.or(naive.trap) })
+    }
+
+    /// Sets two runs side by side. If they differ, a third tells whether the program itself varies.
+    pub(crate) fn comparison(&self, naive: &Sample, optimized: &Sample, trial: &mut Trial<'_>) -> Result<Comparison, Error> {
+        let options = trial.passes.clone();
+        let verdict = match naive.difference(optimized) {
             None => Verdict::Same,
             Some(at) if naive.is_exhausted() || optimized.is_exhausted() => Verdict::Exhausted(at),
             Some(at) if self.module().is_threaded() => Verdict::Scheduling(at),
@@ -37,8 +44,7 @@ impl Program {
             }
             Some(at) => Verdict::Different(at),
         };
-        let report = Comparison::new(&naive.profile, &optimized.profile, &Owners::new(self.module()), verdict);
-        Ok(Measured { report, trap: optimized.trap.or(naive.trap) })
+        Ok(Comparison::new(&naive.profile, &optimized.profile, &Owners::new(self.module()), verdict))
     }
 
     /// Runs the program twice for each pass: with the passes up to that one, and with all but that one.
@@ -73,7 +79,12 @@ impl Program {
     }
 
     fn sample(&self, mode: Mode, options: &PassOptions, trial: &mut Trial<'_>) -> Result<Sample, Error> {
-        let build = self.clone().build(mode, options);
+        Sample::take(&self.clone().build(mode, options), trial)
+    }
+}
+
+impl Sample {
+    pub fn take(build: &Build, trial: &mut Trial<'_>) -> Result<Self, Error> {
         let executable = build.compile(Instrumentation { counts: true, ..Instrumentation::default() })?;
         let mut output = Vec::new();
         let outcome = executable.run(ENTRY, &[], trial.environment(&mut output))?;
@@ -83,11 +94,9 @@ impl Program {
             Ending::Exited(code) => (format!("exit({code})"), None),
             _ => ("the end of the program".to_owned(), None),
         };
-        Ok(Sample { profile, output, ending, trap })
+        Ok(Self { profile, output, ending, trap })
     }
-}
 
-impl Sample {
     fn difference(&self, other: &Self) -> Option<Difference> {
         Difference::between((&self.output, &self.ending), (&other.output, &other.ending))
     }

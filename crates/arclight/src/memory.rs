@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use arclight_codegen::{Executable, Trap};
+use arclight_codegen::Trap;
 use arclight_inspect::leaks::{FinalHeap, Leaks};
-use arclight_inspect::trace::{DeadBytes, Step, TraceOptions, Tracer};
+use arclight_inspect::trace::{DeadBytes, Detail, Step, TraceOptions, Tracer};
 use arclight_inspect::{Subject, UnknownClass};
-use arclight_runtime::{Ending, Environment, Instrumentation, Outcome};
+use arclight_ir::Form;
+use arclight_runtime::{Ending, Environment, Instrumentation};
 
-use crate::{Build, ENTRY, Error};
+use crate::{Build, ENTRY, Error, Mode, Program};
 
 /// What was seen in one run, and how that run ended.
 #[derive(Clone, Debug)]
@@ -33,10 +34,17 @@ pub enum Survivors {
 
 impl Build {
     /// Runs the program, and finds what is allocated but unreachable at the end. Explanations are best for a
-    /// [naive](crate::Mode::Naive) build, whose closures and stores are still where the source has them.
+    /// [naive](Mode::Naive) build, whose closures and stores are still where the source has them.
     pub fn leaks(&self, survivors: &Survivors, environment: Environment<'_>) -> Result<Observed<Leaks>, Error> {
         let executable = self.compile(Instrumentation { snapshot: true, ..Instrumentation::default() })?;
-        self.leaks_after(&executable, executable.run(ENTRY, &[], environment)?, survivors)
+        let (outcome, lines) = (executable.run(ENTRY, &[], environment)?, self.source().lines());
+        let heap = FinalHeap::new(&executable, &outcome, &lines);
+        let report = match survivors {
+            Survivors::None => heap.leaks(),
+            Survivors::All => heap.leaks_and_survivors(None)?,
+            Survivors::Only(subject) => heap.leaks_and_survivors(Some(subject))?,
+        };
+        Ok(Observed { report, ending: outcome.ending })
     }
 
     /// Runs the program, and gives each step to `sink` as it happens. The steps hold the program's output too.
@@ -52,21 +60,12 @@ impl Build {
         let ending = executable.run(ENTRY, &[], environment.observed_by(&mut tracer))?.ending;
         Ok(Observed { report: tracer.finish(), ending })
     }
+}
 
-    fn leaks_after(
-        &self,
-        executable: &Executable<'_>,
-        Outcome { ending, snapshot, .. }: Outcome<Trap>,
-        survivors: &Survivors,
-    ) -> Result<Observed<Leaks>, Error> {
-        let (snapshot, lines) = (&snapshot.unwrap_or_default(), &self.source().lines());
-        let heap = FinalHeap { executable, snapshot, returned: matches!(ending, Ending::Returned(_)), lines };
-        let report = match survivors {
-            Survivors::None => heap.leaks(),
-            Survivors::All => heap.leaks_and_survivors(None)?,
-            Survivors::Only(subject) => heap.leaks_and_survivors(Some(subject))?,
-        };
-        Ok(Observed { report, ending })
+impl Program {
+    /// The simplest [`Detail`] in which a build can be traced. Textbook counts need every variable to be in memory.
+    pub fn plainest_detail(&self, mode: Mode) -> Detail {
+        if mode == Mode::Naive && self.module().form == Form::Uncounted { Detail::Textbook } else { Detail::Net }
     }
 }
 

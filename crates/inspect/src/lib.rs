@@ -5,6 +5,7 @@
 //! - [`Dump`] sets IR beside its source, with the reason for each counting operation.
 //! - A [`Profile`] is one run's counts in the terms of the IR. Two of them make a [`Comparison`] or an [`Explanation`].
 //! - [`leaks`] reads the heap that a run left, and [`trace`] retells a run's events.
+//! - A [`report`] holds all of these in one web page.
 
 mod compare;
 mod dump;
@@ -14,6 +15,7 @@ mod names;
 mod owners;
 mod palette;
 mod profile;
+pub mod report;
 mod table;
 pub mod trace;
 

@@ -68,7 +68,11 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
             }
             Cause::Retain { site, is_manual, .. } => {
                 let (example, line) = (names.object(graph.id(account.example[0])), names.span(site).line);
-                leaks.unbalanced.push(Unbalanced { example, count, is_manual, line, loss });
+                let advice = match is_manual {
+                    true => "balance it with one `takeRetainedValue()` or `release()`",
+                    false => "its strong count is higher than the references to it; add the missing `strong_release`",
+                };
+                leaks.unbalanced.push(Unbalanced { example, count, is_manual, line, advice, loss });
             }
         }
     }

@@ -14,9 +14,10 @@ mod loops;
 mod text;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
-use arclight_codegen::Executable;
-use arclight_runtime::Snapshot;
+use arclight_codegen::{Executable, Trap};
+use arclight_runtime::{Ending, ObjectId, Outcome, Snapshot};
 use serde::Serialize;
 
 use self::graph::Graph;
@@ -27,14 +28,11 @@ pub type Census = BTreeMap<String, u64>;
 
 /// The heap that a run left behind.
 pub struct FinalHeap<'a> {
-    /// The program that ran, with [`snapshot`](arclight_runtime::Instrumentation::snapshot) on.
-    pub executable: &'a Executable<'a>,
-    /// Its heap.
-    pub snapshot: &'a Snapshot,
-    /// Whether its frames are gone. After a trap or `exit`, what they hold counts as reachable.
-    pub returned: bool,
-    /// The lines of the source. They may be missing.
-    pub lines: &'a [&'a str],
+    executable: &'a Executable<'a>,
+    snapshot: &'a Snapshot,
+    /// After a trap or `exit`, or while other threads run, frames are left. What they hold is reachable.
+    has_frames: bool,
+    lines: &'a [&'a str],
 }
 
 /// Everything that is allocated but unreachable.
@@ -157,6 +155,8 @@ pub struct Unbalanced {
     pub is_manual: bool,
     /// The line of a manual retain, or else the line that made the object.
     pub line: u32,
+    /// What to do about it.
+    pub advice: &'static str,
     /// What leaks with them.
     #[serde(flatten)]
     pub loss: Loss,
@@ -174,7 +174,15 @@ pub struct Alive {
     pub path: Path,
 }
 
-impl FinalHeap<'_> {
+impl<'a> FinalHeap<'a> {
+    /// `lines` are those of the source, and may be missing.
+    /// The heap is empty unless the program was compiled to keep a [snapshot](arclight_runtime::Instrumentation).
+    pub fn new(executable: &'a Executable<'a>, outcome: &'a Outcome<Trap>, lines: &'a [&'a str]) -> Self {
+        static EMPTY: LazyLock<Snapshot> = LazyLock::new(Snapshot::default);
+        let has_frames = !matches!(outcome.ending, Ending::Returned(_)) || executable.module().is_threaded();
+        Self { executable, snapshot: outcome.snapshot.as_ref().unwrap_or(&EMPTY), has_frames, lines }
+    }
+
     /// Finds the leaks.
     pub fn leaks(&self) -> Leaks {
         let names = Names::new(self.executable);
@@ -189,8 +197,16 @@ impl FinalHeap<'_> {
         Ok(Leaks { alive: Some(alive::explain(&graph, wanted.as_ref())), ..groups::find(&graph, self.lines) })
     }
 
-    fn graph<'a>(&'a self, names: &'a Names<'a>) -> Graph<'a> {
-        Graph::new(self.snapshot, names, !self.returned || names.module.is_threaded())
+    /// Visits each leaked object, and then again, with `true`, each that is on a cycle.
+    pub(crate) fn for_each_leak(&self, mut visit: impl FnMut(ObjectId, bool)) {
+        let names = Names::new(self.executable);
+        let graph = self.graph(&names);
+        graph.leaked().for_each(|node| visit(graph.id(node), false));
+        graph.for_each_cycle(|members| members.iter().for_each(|&node| visit(graph.id(node), true)));
+    }
+
+    fn graph<'n>(&'n self, names: &'n Names<'n>) -> Graph<'n> {
+        Graph::new(self.snapshot, names, self.has_frames)
     }
 }
 

@@ -112,12 +112,9 @@ impl Page<'_> {
             count => format!("{} retains that nothing balances, like this one of {example}", grouped(count)),
         };
         writeln!(self.out, "{}", paint(self.palette.heading, heading))?;
-        let (verb, advice) = match retain.is_manual {
-            true => ("retained", "balance it with one `takeRetainedValue()` or `release()`"),
-            false => ("made", "its strong count is higher than the references to it; a `strong_release` is missing"),
-        };
+        let verb = if retain.is_manual { "retained" } else { "made" };
         writeln!(self.out, "  {verb} at{}", self.quote(retain.line))?;
-        self.paragraph(self.palette.good, 2, &format!("fix: {position}{advice}"))?;
+        self.paragraph(self.palette.good, 2, &format!("fix: {position}{}", retain.advice))?;
         self.hanging(&retain.loss)
     }
 

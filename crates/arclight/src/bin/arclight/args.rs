@@ -66,6 +66,9 @@ pub enum Command {
   arclight leaks cycle.swift --alive --only Person
   arclight leaks cycle.swift --format dot | dot -Tsvg > leaks.svg")]
     Leaks(memory_args::Leaks),
+    /// Write one offline web page: a memory graph to step through, the IR, the counts and the leaks
+    #[command(after_help = "Example:\n  arclight report cycle.swift -o cycle.html")]
+    Report(memory_args::Report),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(arclight completions bash)")]
     Completions { shell: clap_complete::Shell },

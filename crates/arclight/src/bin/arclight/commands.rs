@@ -22,6 +22,7 @@ pub fn execute(command: Command) -> Result<Status, Failure> {
         Command::Explain(args) => explain(&args),
         Command::Trace(args) => memory::trace(&args),
         Command::Leaks(args) => memory::leaks(&args),
+        Command::Report(args) => memory::report(&args),
         Command::Completions { shell } => completions(shell),
     }
 }
@@ -134,7 +135,7 @@ fn arguments(input: &Input, conditions: &Conditions) -> Vec<String> {
     [input.file.display().to_string()].into_iter().chain(conditions.args.iter().cloned()).collect()
 }
 
-fn trial(input: &Input, conditions: &Conditions, passes: &Passes) -> Trial<'static> {
+pub fn trial(input: &Input, conditions: &Conditions, passes: &Passes) -> Trial<'static> {
     let mut trial = Trial::with_input(BufReader::new(io::stdin()));
     trial.arguments = arguments(input, conditions);
     trial.seed = conditions.seed.unwrap_or(trial.seed);
@@ -154,7 +155,7 @@ fn print_report(
     })
 }
 
-fn report_trap(trap: Option<&LocatedTrap>) -> Status {
+pub fn report_trap(trap: Option<&LocatedTrap>) -> Status {
     let Some(trap) = trap else { return Status::Success };
     console::report(|palette| trap.render(palette));
     Status::Trapped

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod console;
+mod destination;
 mod memory;
 mod memory_args;
 mod progress;
@@ -35,6 +36,8 @@ enum Failure {
     Library(#[from] arclight::Error),
     #[error("cannot read {0}: {1}")]
     Read(String, std::io::Error),
+    #[error("cannot write {0}: {1}")]
+    Save(String, std::io::Error),
     #[error("cannot write the output: {0}")]
     Write(#[from] std::io::Error),
 }

@@ -4,21 +4,18 @@ use std::io::{self, BufReader, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
 
 use arclight::inspect::trace::{Detail, Step, TraceOptions, TraceText};
-use arclight::ir::Form;
-use arclight::{Mode, Observed, PassOptions, Survivors};
+use arclight::{Measured, Mode, Observed, PassOptions, Survivors};
 
 use crate::args::Format;
-use crate::commands::{environment, load, status_of};
+use crate::commands::{environment, load, report_trap, status_of, trial};
+use crate::destination::Destination;
 use crate::memory_args::{self as args, GraphFormat};
+use crate::progress::with_progress;
 use crate::{Failure, Status, console};
 
 pub fn trace(args: &args::Trace) -> Result<Status, Failure> {
     let (program, mode) = (load(&args.input)?, args.arc.into());
-    let detail = match mode {
-        _ if args.all => Detail::Operations,
-        Mode::Naive if program.module().form == Form::Uncounted => Detail::Textbook,
-        _ => Detail::Net,
-    };
+    let detail = if args.all { Detail::Operations } else { program.plainest_detail(mode) };
     let options =
         TraceOptions { detail, subject: args.only.as_deref().map(Into::into), weak_model: args.weak_model.into() };
     let build = program.build(mode, &PassOptions { remarks: args.all, ..args.passes.options() });
@@ -72,4 +69,13 @@ pub fn leaks(args: &args::Leaks) -> Result<Status, Failure> {
         _ if report.found_any() => Status::Finding,
         status => status,
     })
+}
+
+pub fn report(args: &args::Report) -> Result<Status, Failure> {
+    let program = load(&args.input)?;
+    let destination = Destination::open(&args.output, &args.input.file)?;
+    let mut trial = trial(&args.input, &args.conditions, &args.passes);
+    let Measured { report, trap } = with_progress("running in every mode", || program.report(&mut trial))?;
+    destination.write(&report)?;
+    Ok(report_trap(trap.as_ref()))
 }

@@ -1,7 +1,9 @@
 //! The grammar of the commands that watch objects.
 
+use std::path::PathBuf;
+
 use arclight::inspect::trace;
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, ValueHint};
 
 use crate::args::{Arc, Conditions, Format, Input, Passes};
 
@@ -45,6 +47,19 @@ pub struct Leaks {
     pub only: Option<String>,
     #[command(flatten)]
     pub conditions: Conditions,
+}
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    pub input: Input,
+    /// The page to write, or - for standard output
+    #[arg(short, long, value_name = "OUT.html", value_hint = ValueHint::FilePath)]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub conditions: Conditions,
+    #[command(flatten)]
+    pub passes: Passes,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]

@@ -1,0 +1,63 @@
+//! A file that is replaced whole or not at all.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::{Failure, console};
+
+/// Where a command's result goes: a path, or `-` for standard output.
+pub struct Destination(PathBuf);
+
+impl Destination {
+    /// Refuses a path that cannot be written, or that is the `source`, before any long work is done.
+    pub fn open(path: &Path, source: &Path) -> Result<Self, Failure> {
+        // Following links first lets a link stay one.
+        let destination = Self(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
+        if fs::canonicalize(source).is_ok_and(|source| source == destination.0) {
+            return Err(destination.failure(io::Error::other("it is the program itself")));
+        }
+        if destination.is_replaceable() {
+            destination.draft().map_err(|error| destination.failure(error))?;
+        }
+        Ok(destination)
+    }
+
+    pub fn write(&self, text: &str) -> Result<(), Failure> {
+        if self.0 == Path::new("-") {
+            return Ok(console::print(text)?);
+        }
+        let written = if self.is_replaceable() { self.replace(text) } else { fs::write(&self.0, text) };
+        written.map_err(|error| self.failure(error))
+    }
+
+    /// A device or a pipe is written to where it is.
+    fn is_replaceable(&self) -> bool {
+        self.0 != Path::new("-") && fs::metadata(&self.0).map_or(true, |metadata| metadata.is_file())
+    }
+
+    fn replace(&self, text: &str) -> io::Result<()> {
+        let mut draft = self.draft()?;
+        draft.write_all(text.as_bytes())?;
+        if let Ok(existing) = fs::metadata(&self.0) {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.persist(&self.0)?;
+        Ok(())
+    }
+
+    /// A new file beside the destination, which is deleted when dropped.
+    fn draft(&self) -> io::Result<NamedTempFile> {
+        let folder = self.0.parent().unwrap_or(Path::new("."));
+        let draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
+        // The draft's own name would only confuse.
+        draft.map_err(|error| error.kind().into())
+    }
+
+    fn failure(&self, error: io::Error) -> Failure {
+        Failure::Save(self.0.display().to_string(), error)
+    }
+}
