@@ -35,9 +35,14 @@ pub struct Instrumentation {
 }
 
 impl Instrumentation {
-    /// Whether anything is watched. All counting, allocation and destruction then goes through the runtime.
+    /// Whether anything is watched. All allocation then goes through the runtime.
     pub fn any(self) -> bool {
         self != Self::default()
+    }
+
+    /// Whether all counting and destruction goes through the runtime too. A snapshot has no need of that.
+    pub fn watches_counting(self) -> bool {
+        self.checked || self.counts || self.events
     }
 
     /// Whether the runtime must hear of each store of a reference.

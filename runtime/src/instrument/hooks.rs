@@ -40,13 +40,16 @@ impl Context {
             self.tallies.at(self.site, self.user_site).allocations += 1;
         }
         if self.instrumentation.checked || self.instrumentation.snapshot {
-            self.run().recorder.lock().origins.set(address, self.user_site);
+            let mut recorder = self.run().recorder.lock();
+            recorder.origins.set(address, self.user_site);
+            if self.instrumentation.snapshot && !self.instrumentation.events {
+                let number = recorder.next_number(object);
+                recorder.numbers.set(address, number as u32);
+            }
         }
         self.emit(|recorder| {
             let class = self.class_of(object);
-            let named = &mut recorder.named[object.class_number()];
-            *named += 1;
-            let (id, size) = (ObjectId { class: class.id, number: *named }, object.size(class));
+            let (id, size) = (ObjectId { class: class.id, number: recorder.next_number(object) }, object.size(class));
             recorder.names.insert(address, id);
             recorder.claim(address..address + size, Owner::Object(id));
             Some(EventKind::Allocate { object: id, size, on_stack })

@@ -9,6 +9,7 @@ use super::shadow::Shadow;
 use super::{ObjectId, Observer, Owner, Place};
 use crate::abi::{WORD, header};
 use crate::image::Image;
+use crate::object::Object;
 use crate::{Site, Strength};
 
 /// One lock guards this, so the observer hears the events of all threads in an order in which they happened.
@@ -23,7 +24,9 @@ pub(crate) struct Recorder<'a> {
     /// The object at each address of an object or a side table.
     pub(super) names: FxHashMap<usize, ObjectId>,
     /// How many objects of each class have been named.
-    pub(super) named: Vec<u64>,
+    named: Vec<u64>,
+    /// At a header, the low half of the object's number, in a run that has no `names`.
+    pub(super) numbers: Shadow<u32>,
     /// An object holds one of its own unowned count until it is deinited, and one of its weak count until it is freed.
     /// These are the counts that it has let go of.
     pub(super) unheld: FxHashSet<(ObjectId, Strength)>,
@@ -42,10 +45,16 @@ impl<'a> Recorder<'a> {
             manual_retains: FxHashMap::default(),
             names: FxHashMap::default(),
             named: vec![0; image.classes.len()],
+            numbers: Shadow::default(),
             unheld: FxHashSet::default(),
             holder: None,
             regions: BTreeMap::from([(data, (data + image.data.len() * WORD, Owner::Globals))]),
         }
+    }
+
+    pub(super) fn next_number(&mut self, object: Object) -> u64 {
+        self.named[object.class_number()] += 1;
+        self.named[object.class_number()]
     }
 
     /// Gives memory to a new owner, and forgets the variables of old frames that lay there.

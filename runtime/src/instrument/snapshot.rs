@@ -27,7 +27,7 @@ pub struct Snapshot {
 /// An object of a [`Snapshot`].
 #[derive(Clone, Debug)]
 pub struct HeapObject {
-    /// The name that events gave it. Without events, the objects here are numbered afresh.
+    /// The name that events give it.
     pub id: ObjectId,
     /// `Live`, unless unowned references keep it or the run ended during its `deinit`.
     pub state: State,
@@ -86,16 +86,13 @@ impl Snapshot {
         };
 
         let mut snapshot = Self { objects: Vec::with_capacity(found.len()), ..Self::default() };
-        let mut named = vec![0; run.image.classes.len()];
         for object in found {
             let (class, first_edge) = (&run.image.classes[object.class_number()], snapshot.edges.len());
             if header::is_live(object.header().get()) {
                 let slots = (0..object.slot_count(class)).map(|index| class.slot(index));
                 snapshot.edges.extend(slots.filter_map(|slot| edge(object.address(), slot)));
             }
-            named[object.class_number()] += 1;
-            let fresh_id = ObjectId { class: class.id, number: named[object.class_number()] };
-            snapshot.objects.push(describe(run, &recorder, object, fresh_id, first_edge..snapshot.edges.len()));
+            snapshot.objects.push(describe(run, &recorder, object, first_edge..snapshot.edges.len()));
         }
         snapshot.roots = run.image.roots.iter().filter_map(|&slot| edge(run.data, slot)).collect();
         for (&address, sites) in &recorder.manual_retains {
@@ -106,7 +103,7 @@ impl Snapshot {
     }
 }
 
-fn describe(run: &Run<'_>, recorder: &Recorder<'_>, object: Object, id: ObjectId, edges: Range<usize>) -> HeapObject {
+fn describe(run: &Run<'_>, recorder: &Recorder<'_>, object: Object, edges: Range<usize>) -> HeapObject {
     let (class, word) = (&run.image.classes[object.class_number()], object.header().get());
     let state = match word {
         _ if header::is_live(word) => State::Live,
@@ -114,8 +111,9 @@ fn describe(run: &Run<'_>, recorder: &Recorder<'_>, object: Object, id: ObjectId
         _ => State::Deinited,
     };
     let unowned = || object.unowned_count().get() as u64 - u64::from(state != State::Deinited);
+    let numbered = || ObjectId { class: class.id, number: recorder.numbers.get(object.address()).into() };
     HeapObject {
-        id: recorder.names.get(&object.address()).copied().unwrap_or(id),
+        id: recorder.names.get(&object.address()).copied().unwrap_or_else(numbered),
         state,
         size: object.size(class),
         strong: if state == State::Live { header::strong_count(word) } else { 0 },

@@ -25,7 +25,7 @@ impl Emitter<'_> {
                 }
                 object
             }
-            Some(size) if self.inlines() && size <= MAX_CELL => {
+            Some(size) if self.inlines() && !self.plan.instrumentation.snapshot && size <= MAX_CELL => {
                 let object = self.take_cell(size);
                 self.initialize(object, number, 0, capacity);
                 object

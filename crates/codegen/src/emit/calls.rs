@@ -23,7 +23,7 @@ pub(super) fn signature(plan: &Plan<'_>, isa: &dyn TargetIsa, symbol: Symbol) ->
     let host = isa.default_call_conv();
     match symbol {
         Symbol::Function(function) => internal_signature(&plan.module.functions[function].signature),
-        Symbol::Release if plan.instrumentation.any() => build(INTERNAL, [POINTER, SITE], []),
+        Symbol::Release if plan.instrumentation.watches_counting() => build(INTERNAL, [POINTER, SITE], []),
         Symbol::Destroy(_) | Symbol::DestroyAny | Symbol::Retain | Symbol::Release => build(INTERNAL, [POINTER], []),
         Symbol::RareCall => build(CallConv::PreserveAll, [POINTER, SITE, POINTER], []),
         Symbol::Export(_) | Symbol::ThreadStart(_) => build(host, [], []),

@@ -136,7 +136,7 @@ impl Emitter<'_> {
                 this.free_cell(object, size);
             }
         };
-        if class.size > MAX_CELL || self.plan.instrumentation.any() {
+        if class.size > MAX_CELL || self.plan.instrumentation.watches_counting() {
             by_runtime(self);
         } else if class.elements.is_some() {
             let is_large = self.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, size, MAX_CELL as i64);

@@ -16,7 +16,7 @@ impl Emitter<'_> {
             }
             Symbol::DestroyAny => self.destroy_by_runtime(params[0]),
             Symbol::Retain => self.if_object(params[0], true, |this| this.increment(params[0])),
-            Symbol::Release if self.plan.instrumentation.any() => self.release_by_runtime(params[0], params[1]),
+            Symbol::Release if self.plan.instrumentation.watches_counting() => self.release_by_runtime(params[0], params[1]),
             Symbol::Release => self.if_object(params[0], true, |this| {
                 let was_last = this.decrement(params[0]);
                 this.leave_when(was_last, |this| this.tail_call_destroyer(params[0], ClassId::ANY));
@@ -27,7 +27,7 @@ impl Emitter<'_> {
             Symbol::Function(_) | Symbol::Entry(_) | Symbol::Extern(_) => unreachable!("{symbol:?} is no helper"),
         }
         self.ins().return_(&[]);
-        if self.plan.instrumentation.any() { Effort::Full } else { Effort::Quick }
+        if self.plan.instrumentation.watches_counting() { Effort::Full } else { Effort::Quick }
     }
 
     /// Makes each call that the runtime asks for, until it is done.

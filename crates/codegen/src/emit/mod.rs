@@ -98,7 +98,7 @@ impl<'a> Emitter<'a> {
 
     /// Whether to spell an operation out, as opposed to calling a helper or the runtime.
     fn inlines(&self) -> bool {
-        self.is_hot && !self.plan.instrumentation.any()
+        self.is_hot && !self.plan.instrumentation.watches_counting()
     }
 }
 

@@ -107,7 +107,7 @@ impl<'m> Plan<'m> {
         let info = &self.classes.infos[number];
         let slots = info.slots.len() + info.elements.as_ref().map_or(0, |elements| elements.slots.len());
         let is_worthwhile = self.reach.has_many_objects(self.classes.id(number)) && slots <= MAX_UNROLLED_SLOTS;
-        let needs_runtime = self.instrumentation.any() || self.threaded && has_weaker_counts(info);
+        let needs_runtime = self.instrumentation.watches_counting() || self.threaded && has_weaker_counts(info);
         if is_worthwhile && !needs_runtime { Symbol::Destroy(number) } else { Symbol::DestroyAny }
     }
 
