@@ -1,92 +1,166 @@
-//! The checked program's queries. All take `&self`, and resolve or check what they need on first use.
-#![allow(unused_variables)]
+//! A program's tables. Every query takes `&self`, and resolves or checks what it needs on first use.
 
+use std::cell::{OnceCell, RefCell};
+
+use arclight_syntax::{Diagnostic, LineIndex, Span, ast};
+use cranelift_entity::EntityRef;
+use elsa::FrozenVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::declare::{Alias, Context, Entity, GenericParam, Globals, Query};
+use crate::model::interner::Interner;
 use crate::*;
 
-pub struct Program {}
-
-macro_rules! queries {
-    ($($(#[$doc:meta])* fn $name:ident($($arg:ident: $ty:ty),*) -> $result:ty;)*) => {
-        impl Program {$($(#[$doc])* pub fn $name(&self, $($arg: $ty),*) -> $result { unreachable!() })*}
-    };
+/// The user's file and the prelude.
+pub struct Program {
+    pub(crate) types: Interner,
+    pub(crate) nominals: Arena<NominalId, Nominal>,
+    pub(crate) funcs: Arena<FuncId, Func>,
+    pub(crate) vars: Arena<VarId, Var>,
+    pub(crate) cases: Arena<CaseId, Case>,
+    pub(crate) contexts: Arena<ContextId, Context>,
+    pub(crate) generic_params: Arena<GenericParamId, GenericParam>,
+    pub(crate) aliases: FrozenVec<Box<Alias>>,
+    pub(crate) globals: Globals,
+    pub(crate) known: [OnceCell<Option<NominalId>>; Known::NAMES.len()],
+    /// Whether the first overload is at least as specialised as the second.
+    pub(crate) specializations: RefCell<FxHashMap<(Entity, Entity), bool>>,
+    main: OnceCell<FuncId>,
+    line_index: LineIndex,
+    in_progress: RefCell<FxHashSet<Query>>,
+    diagnostics: RefCell<Vec<Diagnostic>>,
 }
 
-queries! {
+/// A table that can grow while its entries are borrowed.
+pub(crate) struct Arena<Id, T>(FrozenVec<Box<T>>, std::marker::PhantomData<Id>);
+
+impl<Id: EntityRef, T> Arena<Id, T> {
+    fn new() -> Self {
+        Arena(FrozenVec::new(), std::marker::PhantomData)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn next_id(&self) -> Id {
+        Id::new(self.0.len())
+    }
+
+    pub fn push(&self, value: T) -> Id {
+        let id = self.next_id();
+        self.0.push(Box::new(value));
+        id
+    }
+
+    pub fn get(&self, id: Id) -> &T {
+        &self.0[id.index()]
+    }
+
+    /// Every handle, including those added on the way.
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        (0..).take_while(|&index| index < self.0.len()).map(Id::new)
+    }
+}
+
+/// Like `OnceCell::get_or_init`, but `compute` may come back to the same cell. The first answer stays.
+pub(crate) fn cached<T>(cell: &OnceCell<T>, compute: impl FnOnce() -> T) -> &T {
+    if let Some(value) = cell.get() {
+        return value;
+    }
+    let value = compute();
+    cell.get_or_init(|| value)
+}
+
+impl Program {
+    pub(crate) fn new(file: ast::SourceFile, source: &str) -> Program {
+        let mut diagnostics = Vec::new();
+        let prelude = prelude::parse(&mut diagnostics);
+        let program = Program {
+            types: Interner::new(),
+            nominals: Arena::new(),
+            funcs: Arena::new(),
+            vars: Arena::new(),
+            cases: Arena::new(),
+            contexts: Arena::new(),
+            generic_params: Arena::new(),
+            aliases: FrozenVec::new(),
+            globals: Globals::default(),
+            known: Default::default(),
+            specializations: RefCell::default(),
+            main: OnceCell::new(),
+            line_index: LineIndex::new(source),
+            in_progress: RefCell::default(),
+            diagnostics: RefCell::new(diagnostics),
+        };
+        cached(&program.main, || program.declare_files(prelude, file));
+        program
+    }
+
     /// The top-level code.
-    fn main() -> FuncId;
-    /// `None` for a requirement, a builtin or an extern.
-    fn body(func: FuncId) -> Option<&Body>;
-    /// Every function of the user's file, synthesised ones included.
-    fn user_functions() -> Vec<FuncId>;
+    pub fn main(&self) -> FuncId {
+        *self.main.get().expect("set by the constructor")
+    }
 
-    fn nominal(id: NominalId) -> &Nominal;
-    fn func(id: FuncId) -> &Func;
-    fn var(id: VarId) -> &Var;
-    fn case(id: CaseId) -> &Case;
-    fn signature(func: FuncId) -> &Signature;
-    /// The declared type, or a subscript's result, in terms of `var_params`.
-    fn var_type(var: VarId) -> Type;
-    /// A stored variable has `Get`, and `Set` if it is a `var`, for use through dynamic dispatch.
-    fn accessor(var: VarId, kind: AccessorKind) -> Option<FuncId>;
-    /// Whether its storage may be used in place of its accessors: it is stored and has no observers.
-    fn is_plain_stored(var: VarId) -> bool;
-    /// For a `Field` or `OnFirstAccess` variable. It takes the generic arguments of the variable's type. An optional
-    /// `var` without a written value has one too.
-    fn initial_value(var: VarId) -> Option<FuncId>;
-    /// The fields that an initialiser sets to their `initial_value` before its body runs, in order.
-    fn preset_fields(initializer: FuncId) -> Vec<VarId>;
-    /// All generic parameters in scope, outermost first. A protocol's is `Self`.
-    fn nominal_params(id: NominalId) -> &[GenericParamId];
-    fn func_params(id: FuncId) -> &[GenericParamId];
-    fn var_params(id: VarId) -> &[GenericParamId];
-    /// A type's own stored properties, in order.
-    fn fields(id: NominalId) -> &[VarId];
-    fn cases(id: NominalId) -> &[CaseId];
-    /// In terms of the enum's `nominal_params`.
-    fn payload(case: CaseId) -> &[TupleElement];
-    fn deinitializer(class: NominalId) -> Option<FuncId>;
+    pub fn nominal(&self, id: NominalId) -> &Nominal {
+        self.nominals.get(id)
+    }
 
-    fn kind(ty: Type) -> &TypeKind;
-    fn intern(kind: TypeKind) -> Type;
-    /// Also resolves associated types and reveals opaque ones, so concrete arguments give a concrete type.
-    fn substitute(ty: Type, substitution: &Substitution) -> Type;
-    /// A field's type in a struct or class type that declares it.
-    fn field_type(owner: Type, field: VarId) -> Type;
-    /// A case's payload in an enum type.
-    fn payload_types(owner: Type, case: CaseId) -> Vec<Type>;
-    fn superclass(class: Type) -> Option<Type>;
-    fn optional_of(ty: Type) -> Type;
-    fn optional_payload(ty: Type) -> Option<Type>;
-    /// A class, or an existential or generic type that only classes can be.
-    fn is_reference(ty: Type) -> bool;
-    fn conforms(ty: Type, protocol: NominalId) -> bool;
-    /// Whether a value whose dynamic type is `ty` is a `target`: the same type, a subclass, or a conforming type.
-    fn is_instance(ty: Type, target: Type) -> bool;
-    /// What implements a requirement for the concrete `Self` in `args[0]`. It has the requirement's signature, `Self`
-    /// aside, which may be a superclass; it is always called `Direct`. For an accessor, use `storage_witness`.
-    fn witness(requirement: &FuncRef) -> FuncRef;
-    /// The property or subscript that implements a requirement, and how to reach it (`Direct` or `Class`). Its
-    /// accessors may take `self` by value where the requirement's take it `inout`.
-    fn storage_witness(requirement: &VarRef) -> (VarRef, Dispatch);
-    /// What a `Dispatch::Class` call runs for an instance, or the metatype, of `class`. It has the same signature, but
-    /// for class types. For an accessor, use `storage_override`.
-    fn override_of(method: &FuncRef, class: Type) -> FuncRef;
-    fn storage_override(storage: &VarRef, class: Type) -> VarRef;
-    /// The associated type `name` of a concrete type.
-    fn associated_type(ty: Type, name: &str) -> Type;
+    pub fn func(&self, id: FuncId) -> &Func {
+        self.funcs.get(id)
+    }
 
-    fn prelude_nominal(name: &str) -> Option<NominalId>;
-    /// The first global function of that name.
-    fn prelude_func(name: &str) -> Option<FuncId>;
-    /// The first method or initialiser of that base name in a type or protocol, or in its extensions.
-    fn member_func(owner: NominalId, name: &str) -> Option<FuncId>;
-    fn member_var(owner: NominalId, name: &str) -> Option<VarId>;
-    /// As `print(T.self)` gives it: `Array<Int>`.
-    fn type_name(ty: Type) -> String;
-    /// As `String(reflecting: T.self)` gives it: `Swift.Array<main.Node>`.
-    fn qualified_type_name(ty: Type) -> String;
-    /// As a diagnostic gives it: `[Int?]`.
-    fn display_type(ty: Type) -> String;
-    /// `Stack.push(_:)`, `Node.next.getter`.
-    fn func_name(func: FuncId) -> String;
+    pub fn var(&self, id: VarId) -> &Var {
+        self.vars.get(id)
+    }
+
+    pub fn case(&self, id: CaseId) -> &Case {
+        self.cases.get(id)
+    }
+
+    /// Runs `compute`, unless it is `query` that has led here.
+    pub(crate) fn unless_circular<T>(&self, query: Query, compute: impl FnOnce() -> T) -> Option<T> {
+        if !self.in_progress.borrow_mut().insert(query) {
+            return None;
+        }
+        let answer = compute();
+        self.in_progress.borrow_mut().remove(&query);
+        Some(answer)
+    }
+
+    pub(crate) fn is_in_progress(&self, query: Query) -> bool {
+        self.in_progress.borrow().contains(&query)
+    }
+
+    pub(crate) fn report(&self, diagnostic: Diagnostic) {
+        self.diagnostics.borrow_mut().push(diagnostic);
+    }
+
+    pub(crate) fn error(&self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.diagnostics.borrow().iter().any(Diagnostic::is_error)
+    }
+
+    /// What has been reported since the last call, in source order and without repeats.
+    pub(crate) fn take_diagnostics(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = self.diagnostics.take();
+        for diagnostic in &mut diagnostics {
+            diagnostic.notes.retain(|note| !note.span.is_prelude());
+        }
+        diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+        diagnostics.dedup_by(|a, b| a.span == b.span && a.severity == b.severity);
+        diagnostics
+    }
+
+    /// The line and column of a place in the user's file.
+    pub(crate) fn position(&self, span: Span) -> (i128, i128) {
+        if span.is_prelude() {
+            return (0, 0);
+        }
+        let position = self.line_index.position(span.start);
+        (position.line as i128, position.column as i128)
+    }
 }

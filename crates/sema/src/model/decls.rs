@@ -5,6 +5,7 @@ use arclight_syntax::Span;
 use cranelift_entity::entity_impl;
 
 use super::types::Type;
+use crate::declare::{CaseDetail, DefaultValue, FuncDetail, NominalDetail, VarDetail};
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident $prefix:literal,)*) => {$(
@@ -24,6 +25,8 @@ handles! {
     VarId "var",
     CaseId "case",
     GenericParamId "param",
+    /// A place where declarations stand: it gives their type names and generic parameters.
+    ContextId "context",
 }
 
 pub struct Nominal {
@@ -33,6 +36,7 @@ pub struct Nominal {
     pub in_prelude: bool,
     pub is_final: bool,
     pub representation: Representation,
+    pub(crate) detail: NominalDetail,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -67,6 +71,7 @@ pub struct Func {
     pub implementation: Implementation,
     /// The names of its attributes, without `@`.
     pub attributes: Vec<Name>,
+    pub(crate) detail: FuncDetail,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -74,7 +79,7 @@ pub enum FuncKind {
     Function,
     /// Its result is the type, or an optional of it if `failable`. One that `delegates` makes `self` with
     /// `ExprKind::SelfInit` (a class's convenience initialiser); any other fills in the stored properties, starting with
-    /// those that have a `Program::initial_value`.
+    /// `Program::preset_fields`.
     Initializer {
         failable: bool,
         delegates: bool,
@@ -143,6 +148,8 @@ pub struct Param {
     pub is_autoclosure: bool,
     /// Of function type, and not `@escaping`.
     pub is_non_escaping: bool,
+    pub(crate) is_implicitly_unwrapped: bool,
+    pub(crate) default: Option<DefaultValue>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -172,6 +179,7 @@ pub struct Var {
     pub is_requirement: bool,
     pub strength: Strength,
     pub storage: Storage,
+    pub(crate) detail: VarDetail,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -194,4 +202,5 @@ pub struct Case {
     pub index: usize,
     /// It has a payload, and it or its enum is `indirect`.
     pub is_indirect: bool,
+    pub(crate) detail: CaseDetail,
 }

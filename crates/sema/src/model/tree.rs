@@ -52,6 +52,7 @@ pub struct Local {
     pub is_captured: bool,
     /// The closure that declares it; `None` for the function itself.
     pub owner: Option<ClosureId>,
+    pub(crate) is_implicitly_unwrapped: bool,
 }
 
 /// A closure expression or a nested function.
@@ -403,7 +404,22 @@ pub enum Argument {
     Default(Expr),
 }
 
+impl Expr {
+    pub(crate) fn new(kind: ExprKind, ty: Type, span: Span) -> Expr {
+        Expr { kind, ty, span }
+    }
+
+    pub(crate) fn error(span: Span) -> Expr {
+        Expr::new(ExprKind::Error, Type::ERROR, span)
+    }
+}
+
 impl Argument {
+    pub(crate) fn expr_mut(&mut self) -> &mut Expr {
+        let (Argument::Value(expr) | Argument::Inout(expr) | Argument::Default(expr)) = self;
+        expr
+    }
+
     pub fn expr(&self) -> &Expr {
         let (Argument::Value(expr) | Argument::Inout(expr) | Argument::Default(expr)) = self;
         expr

@@ -1,0 +1,294 @@
+//! Calls and subscripts, and the use of a resolved name as a value.
+
+use super::arguments::{Arg, Operand, Style};
+use super::*;
+
+/// What a name, a member or any other expression stands for.
+#[derive(Clone)]
+pub(super) enum Resolved {
+    Value(Expr),
+    Type(Type),
+    /// `Self` in a class: written as a type, but a value at run time.
+    DynamicType(Expr),
+    Module(ContextId),
+    Overloads(Overloads),
+    /// An instance method named through its type.
+    Unapplied(Type, ast::Ident),
+}
+
+#[derive(Clone)]
+pub(super) struct Overloads {
+    pub name: ast::Ident,
+    pub candidates: Vec<Candidate>,
+    pub base: Option<Expr>,
+    pub via: Via,
+}
+
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub entity: Entity,
+    /// The generic arguments that the base decides.
+    pub outer: Vec<Type>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Via {
+    /// A bare name, behind which there may be globals.
+    Name,
+    Member,
+    Super,
+    SuperInit,
+    SelfInit,
+}
+
+impl Resolved {
+    pub fn via(self, via: Via) -> Resolved {
+        match self {
+            Resolved::Overloads(overloads) => Resolved::Overloads(Overloads { via, ..overloads }),
+            other => other,
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn resolve(&mut self, expr: &ast::Expr, hint: Option<Type>) -> Resolved {
+        match &expr.kind {
+            ast::ExprKind::Name(name) if !syntax::is_operator(name.ident.name) => self.resolve_name(name),
+            ast::ExprKind::Member { base, member } => self.resolve_member(base, member, hint),
+            ast::ExprKind::ImplicitMember(name) => self.resolve_implicit_member(name.ident, hint),
+            _ => match self.spells_type(expr).then(|| expr.to_type()).flatten() {
+                Some(ty) => Resolved::Type(self.written_type(&ty)),
+                None => Resolved::Value(self.infer(expr, hint)),
+            },
+        }
+    }
+
+    /// Whether an expression such as `[Int]` or `(A, B)?` is made of the names of types.
+    fn spells_type(&mut self, expr: &ast::Expr) -> bool {
+        use ast::ExprKind::*;
+        match &expr.kind {
+            Type(_) => true,
+            Name(name) => self.scopes.get(name.ident.name).is_none() && self.with_resolver(|it| it.knows(name.ident)),
+            Member { base, .. } => {
+                let (program, context) = (self.program, self.context);
+                let mut hole = |_| crate::Type::ANY;
+                let resolve = |ty| TypeResolver::new(program, context).with_holes(&mut hole).quietly().resolve(&ty);
+                let spelled = self.spells_type(base).then(|| expr.to_type()).flatten().map(resolve);
+                spelled.is_some_and(|ty| self.solver.reduce(ty) != crate::Type::ERROR)
+            }
+            Paren(inner) | OptionalChain(inner) | BindOptional(inner) => self.spells_type(inner),
+            Array(elements) => elements.len() == 1 && self.spells_type(&elements[0]),
+            Dictionary(entries) => entries.len() == 1 && self.spells_type(&entries[0].0),
+            Tuple(elements) => elements.first().is_some_and(|first| self.spells_type(&first.value)),
+            Binary { operator, left, .. } => operator.name == "&" && self.spells_type(left),
+            _ => false,
+        }
+    }
+
+    /// Whether naming the entity, with no arguments, reads a value.
+    pub(super) fn is_value(&self, entity: Entity) -> bool {
+        match entity {
+            Entity::Var(_) => true,
+            Entity::Case(case) => self.program.payload(case).is_empty(),
+            Entity::Func(_) => false,
+        }
+    }
+
+    pub(super) fn value_of(&mut self, resolved: Resolved, syntax: &ast::Expr, hint: Option<Type>) -> Expr {
+        let span = syntax.span;
+        let labels = match &syntax.kind {
+            ast::ExprKind::Name(name)
+            | ast::ExprKind::Member { member: name, .. }
+            | ast::ExprKind::ImplicitMember(name) => name.labels.as_deref(),
+            _ => None,
+        };
+        match resolved {
+            Resolved::Value(value) => value,
+            Resolved::Type(Type::ERROR) => Expr::error(span),
+            Resolved::Type(_) | Resolved::DynamicType(_) => {
+                let diagnostic = Diagnostic::error(span, "a type is not a value by itself");
+                self.report(diagnostic.with_hint("add '()' to make an instance, or '.self' to refer to the type"))
+            }
+            Resolved::Module(_) => self.error(span, "a module is not a value"),
+            Resolved::Unapplied(ty, name) => self.unapplied_method(ty, name, syntax),
+            Resolved::Overloads(mut overloads) => {
+                if labels.is_some() || !overloads.candidates.iter().any(|candidate| self.is_value(candidate.entity)) {
+                    return self.function_reference(overloads, labels, hint, span);
+                }
+                overloads.candidates.retain(|candidate| self.is_value(candidate.entity));
+                self.apply(overloads, Vec::new(), Style::Call, hint, span)
+            }
+        }
+    }
+
+    pub(super) fn call(
+        &mut self,
+        callee: &ast::Expr,
+        arguments: &[ast::Argument],
+        hint: Option<Type>,
+        span: Span,
+    ) -> Expr {
+        if let (ast::ExprKind::Name(name), [only]) = (&callee.kind, arguments)
+            && name.ident.name == "type"
+            && only.label.is_some_and(|label| label.name == "of")
+        {
+            let value = self.infer(&only.value, None);
+            let ty = self.program.metatype_of(value.ty);
+            return Expr::new(ExprKind::TypeOf(Box::new(value)), ty, span);
+        }
+        let init = syntax::ident("init", callee.span);
+        let resolved = match self.resolve(callee, hint.filter(|_| syntax::starts_with_dot(callee))) {
+            Resolved::Type(ty) if self.is_literal_of(arguments, ty) => return self.check(&arguments[0].value, ty),
+            Resolved::Type(ty) if self.program.is_existential(ty) => {
+                let name = self.solver.describe(ty);
+                Resolved::Value(
+                    self.error(callee.span, format!("'{name}' is not a concrete type, so it has no initialisers")),
+                )
+            }
+            Resolved::Type(ty) => self.member_of(self.metatype(ty, callee.span), init),
+            Resolved::DynamicType(value) => self.member_of(value, init),
+            other => other,
+        };
+        let args: Vec<_> = arguments.iter().map(Arg::written).collect();
+        let resolved = match resolved {
+            Resolved::Overloads(overloads) => match self.callable(overloads, &args) {
+                Ok(overloads) => return self.apply(overloads, args, Style::Call, hint, span),
+                Err(values) => Resolved::Overloads(values),
+            },
+            other => other,
+        };
+        let function = self.value_of(resolved, callee, None);
+        self.call_value(function, args, hint, span)
+    }
+
+    /// `UInt8(7)` means `7 as UInt8`.
+    fn is_literal_of(&mut self, arguments: &[ast::Argument], ty: Type) -> bool {
+        let [ast::Argument { label: None, value, .. }] = arguments else { return false };
+        let is_candidate = ty != Type::ERROR && !self.program.contents(ty).variable;
+        is_candidate && literals::kind_of(value).is_some_and(|literal| self.solver.accepts(ty, literal))
+    }
+
+    /// The functions that a call may mean, or else the variables, whose value it calls.
+    fn callable(&mut self, mut overloads: Overloads, args: &[Arg]) -> Result<Overloads, Overloads> {
+        let fits = |this: &Self, overloads: &Overloads| {
+            let mut functions = overloads.candidates.iter().filter(|candidate| !this.is_value(candidate.entity));
+            functions.any(|candidate| this.match_labels(candidate.entity, args, Style::Call).is_ok())
+        };
+        let program = self.program;
+        let holds_function = |candidate: &Candidate| {
+            candidate.entity.as_var().is_some_and(|var| {
+                let ty = program.var_type(var);
+                program.as_function(program.optional_payload(ty).unwrap_or(ty)).is_some()
+            })
+        };
+        let shadows = |first: &Candidate| {
+            !program.head(first.entity).in_prelude && overloads.base.is_none() && holds_function(first)
+        };
+        if !fits(self, &overloads) || overloads.candidates.first().is_some_and(shadows) {
+            if overloads.candidates.iter().any(holds_function) {
+                return Err(overloads);
+            }
+            let globals = self.global_overloads(overloads.name);
+            if overloads.via == Via::Name && fits(self, &globals) {
+                overloads = globals;
+            } else if overloads.candidates.iter().all(|candidate| self.is_value(candidate.entity)) {
+                return Err(overloads);
+            }
+        }
+        overloads.candidates.retain(|candidate| !self.is_value(candidate.entity));
+        Ok(overloads)
+    }
+
+    fn call_value(&mut self, function: Expr, args: Vec<Arg>, hint: Option<Type>, span: Span) -> Expr {
+        let program = self.program;
+        let function = self.unwrap_implicitly(function);
+        let ty = self.solver.settle(function.ty);
+        let Some(signature) = program.as_function(ty) else {
+            let name = syntax::ident("callAsFunction", function.span);
+            if !self.visible_members(ty, name).is_empty() {
+                let method = self.member_of(function, name);
+                return self.apply_resolved(method, args, hint, span);
+            }
+            self.report_uncallable(&function);
+            return self.abandon(args, span);
+        };
+        if let Some(labelled) = args.iter().find(|arg| arg.label.is_some()) {
+            self.error(labelled.span, "the arguments of a function value have no labels");
+            return self.abandon(args, span);
+        }
+        if args.len() != signature.params.len() {
+            self.error(
+                span,
+                format!(
+                    "this function takes {}, not {}",
+                    call_errors::count(signature.params.len(), "argument"),
+                    args.len()
+                ),
+            );
+            return self.abandon(args, span);
+        }
+        let args =
+            args.into_iter().zip(&signature.params).map(|(arg, &param)| self.checked_argument(arg, param)).collect();
+        let call = Call { callee: Callee::Value(function), receiver: None, args, throws: signature.throws };
+        Expr::new(ExprKind::Call(Box::new(call)), signature.result, span)
+    }
+
+    fn report_uncallable(&mut self, value: &Expr) {
+        if self.is_poisoned(value.ty) {
+            return;
+        }
+        let shown = self.solver.describe(value.ty);
+        let diagnostic = Diagnostic::error(value.span, format!("a value of type '{shown}' cannot be called"));
+        self.report(match self.solver.kind(value.ty) {
+            TypeKind::Metatype(_) => diagnostic.with_hint("write '.init(...)' to make an instance"),
+            _ if self.solver.optional_payload(value.ty).is_some() => {
+                diagnostic.with_hint("unwrap it first, with '?' or '!'")
+            }
+            _ => diagnostic,
+        });
+    }
+
+    pub(super) fn subscript(
+        &mut self,
+        base: &ast::Expr,
+        arguments: &[ast::Argument],
+        hint: Option<Type>,
+        span: Span,
+    ) -> Expr {
+        if arguments.first().and_then(|first| first.label).is_some_and(|label| label.name == "keyPath") {
+            return self
+                .report(Diagnostic::unsupported(span, "a key path subscript").with_hint("call a closure instead"));
+        }
+        let name = syntax::ident("subscript", span);
+        let resolved = if matches!(base.kind, ast::ExprKind::Super) {
+            self.super_member(name, base.span)
+        } else {
+            let value = match self.resolve(base, hint.filter(|_| syntax::starts_with_dot(base))) {
+                Resolved::Type(ty) => self.metatype(ty, base.span),
+                Resolved::DynamicType(value) => value,
+                resolved => self.value_of(resolved, base, None),
+            };
+            self.member_of(value, name)
+        };
+        self.apply_resolved(resolved, arguments.iter().map(Arg::written).collect(), hint, span)
+    }
+
+    fn apply_resolved(&mut self, resolved: Resolved, args: Vec<Arg>, hint: Option<Type>, span: Span) -> Expr {
+        match resolved {
+            Resolved::Overloads(overloads) => self.apply(overloads, args, Style::Call, hint, span),
+            _ => self.abandon(args, span),
+        }
+    }
+
+    /// Gives up on a call, but still finds the errors inside its arguments.
+    pub(super) fn abandon(&mut self, args: Vec<Arg>, span: Span) -> Expr {
+        for arg in args {
+            match arg.operand {
+                Operand::Syntax(syntax) => drop(self.infer(syntax, Some(Type::ERROR))),
+                Operand::Typed(value) => drop(self.solver.unify(value.ty, Type::ERROR)),
+                Operand::Reference(..) => {}
+            }
+        }
+        Expr::error(span)
+    }
+}

@@ -1,0 +1,127 @@
+//! Spells out a conversion between two final types, which the solver has already allowed.
+
+use super::apply::Use;
+use super::*;
+
+impl Checker<'_> {
+    pub(super) fn convert(&mut self, value: Expr, to: Type) -> Expr {
+        let (program, from) = (self.program, value.ty);
+        let primitive = |value: Expr, conversion| value.wrap(to, |inner| ExprKind::Convert(conversion, inner));
+        if from == to || from == Type::ERROR || to == Type::ERROR {
+            return value;
+        }
+        if let Some(payload) = program.optional_payload(to).filter(|_| from != Type::NEVER) {
+            return self.convert_to_optional(value, payload, to);
+        }
+        match (program.kind(from), program.kind(to)) {
+            (TypeKind::Never, _) => primitive(value, Conversion::Unreachable),
+            (_, TypeKind::Existential(_)) => primitive(value, Conversion::Erase),
+            (TypeKind::Tuple(_), TypeKind::Tuple(_)) => self.convert_tuple(value, to),
+            (TypeKind::Function(from), TypeKind::Function(function)) => {
+                self.convert_function(value, from, function, to)
+            }
+            _ if program.is_known(Known::AnyHashable, to) => self.erase_to_hashable(value, to),
+            (TypeKind::Nominal(a, from_args), TypeKind::Nominal(b, to_args)) if a == b && !program.is_class(to) => {
+                let name = format!("_convert{}", program.nominal(*a).name);
+                let mut args = vec![value];
+                for (&from, &to) in from_args.iter().zip(to_args) {
+                    args.push(self.converter(from, to, args[0].span));
+                }
+                self.call_prelude(&name, [from_args.as_slice(), to_args].concat(), args, to)
+            }
+            _ => primitive(value, Conversion::Reinterpret),
+        }
+    }
+
+    fn convert_to_optional(&mut self, value: Expr, payload: Type, to: Type) -> Expr {
+        let wrap = |value: Expr| value.wrap(to, |inner| ExprKind::Convert(Conversion::Wrap, inner));
+        let is_as_deep = self.solver.strip_optionals(value.ty).1 >= self.solver.strip_optionals(to).1;
+        let inner = self.program.optional_payload(value.ty).filter(|_| is_as_deep);
+        match inner {
+            Some(inner) if self.program.is_class(inner) && self.program.is_class(payload) => {
+                value.wrap(to, |inner| ExprKind::Convert(Conversion::Reinterpret, inner))
+            }
+            Some(inner) => wrap(self.convert(value.wrap(inner, ExprKind::Bind), payload)).wrap(to, ExprKind::Chain),
+            None => wrap(self.convert(value, payload)),
+        }
+    }
+
+    fn convert_tuple(&mut self, value: Expr, to: Type) -> Expr {
+        let (from_parts, to_parts, span) =
+            (self.program.kind(value.ty).parts(), self.program.kind(to).parts(), value.span);
+        let rebuild = |this: &mut Self, parts: Vec<Expr>| {
+            Expr::new(
+                ExprKind::Tuple(parts.into_iter().zip(&to_parts).map(|(part, &ty)| this.convert(part, ty)).collect()),
+                to,
+                span,
+            )
+        };
+        match value.kind {
+            ExprKind::Tuple(parts) => rebuild(self, parts),
+            _ if from_parts == to_parts => value.wrap(to, |inner| ExprKind::Convert(Conversion::Reinterpret, inner)),
+            _ => {
+                let whole = self.temporary(value.ty, span);
+                let body = Box::new(rebuild(self, self.spread(&[whole], true, span)));
+                let pattern = Box::new(Pattern { kind: PatternKind::Bind(whole), ty: value.ty, span });
+                Expr::new(ExprKind::Let { pattern, value: Box::new(value), body }, to, span)
+            }
+        }
+    }
+
+    fn convert_function(&mut self, mut value: Expr, from: &FunctionType, function: &FunctionType, to: Type) -> Expr {
+        let span = value.span;
+        let mut capture_list = Vec::new();
+        match value.kind {
+            // A closure that does not throw can simply be given a throwing type.
+            ExprKind::Closure { closure, .. } if from.params == function.params && from.result == function.result => {
+                self.closures[closure.index()].ty = to;
+                return Expr { ty: to, ..value };
+            }
+            ExprKind::Local(local) if !self.local(local).is_mutable => {}
+            _ => {
+                let local = self.temporary(value.ty, span);
+                capture_list.push((local, std::mem::replace(&mut value, self.read_local(local, span))));
+            }
+        }
+        let params = self.thunk_params(&function.params, span);
+        let operands = self.spread(&params, params.len() != from.params.len(), span).into_iter().zip(&from.params);
+        let args = operands.map(|(arg, param)| {
+            if param.is_inout { Argument::Inout(arg) } else { Argument::Value(self.convert(arg, param.ty)) }
+        });
+        let call = Call { args: args.collect(), callee: Callee::Value(value), receiver: None, throws: from.throws };
+        let mut result = Expr::new(ExprKind::Call(Box::new(call)), from.result, span);
+        if from.throws {
+            result = result.wrap(from.result, |inner| ExprKind::Try(TryKind::Plain, inner));
+        }
+        let block = Block::returning(self.convert(result, function.result));
+        self.closure_expr(ClosureKind::Thunk, to, params, block, capture_list)
+    }
+
+    /// A closure that converts one element of a collection.
+    fn converter(&mut self, from: Type, to: Type, span: Span) -> Expr {
+        let types = vec![ParamType { ty: from, is_inout: false }];
+        let params = self.thunk_params(&types, span);
+        let block = Block::returning(self.convert(self.read_local(params[0], span), to));
+        self.closure_expr(ClosureKind::Thunk, self.program.function_of(types, to, false), params, block, Vec::new())
+    }
+
+    fn erase_to_hashable(&mut self, value: Expr, to: Type) -> Expr {
+        let (program, span) = (self.program, value.span);
+        let inits = program.known(Known::AnyHashable).map(|id| program.members_named(id, Name::new("init")));
+        let Some(&entity) =
+            inits.iter().flat_map(|inits| inits.iter()).find(|&&init| program.own_params(init).len() == 1)
+        else {
+            return Expr::error(span);
+        };
+        let (receiver, generic_args) = (Some(Argument::Value(self.metatype(to, span))), vec![value.ty]);
+        let usage = Use {
+            entity,
+            generic_args,
+            dispatch: Dispatch::Direct,
+            receiver,
+            args: vec![Argument::Value(value)],
+            throws: false,
+        };
+        self.emit(usage, to, span)
+    }
+}

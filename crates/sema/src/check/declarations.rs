@@ -1,0 +1,301 @@
+//! Declarations among statements: variables, nested functions and local types.
+
+use std::rc::Rc;
+
+use super::patterns::Binder;
+use super::statements::Tail;
+use super::*;
+use crate::declare::{BindingExt, bound_names, wrapper_attribute};
+use crate::program::cached;
+
+impl Checker<'_> {
+    /// Types and functions can be used anywhere in their block.
+    pub(super) fn hoist_declarations(&mut self, block: &ast::Block) {
+        let program = self.program;
+        let decls = || {
+            block
+                .statements
+                .iter()
+                .filter_map(|stmt| if let ast::StmtKind::Decl(decl) = &stmt.kind { Some(&**decl) } else { None })
+        };
+        let mut types = decls()
+            .filter(|decl| matches!(decl.kind, ast::DeclKind::Nominal(_) | ast::DeclKind::TypeAlias(_)))
+            .peekable();
+        if types.peek().is_some() {
+            self.context = program.block_context(self.context);
+            types.for_each(|decl| program.declare_type(self.context, self.context, decl.clone()));
+        }
+        for decl in decls() {
+            let ast::DeclKind::Func(syntax) = &decl.kind else { continue };
+            let id = program.declare_func(self.context, Rc::new(decl.clone()), true);
+            let closure = self.new_closure(
+                ClosureKind::Function(syntax.name.name),
+                Type::ERROR,
+                Vec::new(),
+                Block::of([], decl.span),
+            );
+            self.nested_functions.insert(id, closure);
+            self.nested_by_closure.insert(closure, id);
+            self.bind(syntax.name, Binding::Function(id));
+        }
+    }
+
+    pub(super) fn declaration(&mut self, decl: &ast::Decl, out: &mut Vec<Stmt>) {
+        match &decl.kind {
+            ast::DeclKind::Var(var) => {
+                for binding in &var.bindings {
+                    let kinds = self.variable(decl, var.mutability, binding);
+                    out.extend(kinds.into_iter().map(|kind| Stmt { kind, span: decl.span }));
+                }
+            }
+            ast::DeclKind::Func(syntax) => {
+                let is_this = |&id: &FuncId| self.program.func(id).span == syntax.name.span;
+                if let Some(id) = self.scopes.all_functions(syntax.name.name).find(is_this) {
+                    self.nested_function(id);
+                }
+            }
+            ast::DeclKind::Nominal(_) | ast::DeclKind::TypeAlias(_) => {}
+            _ => drop(self.error(decl.span, "this declaration is not valid inside a function")),
+        }
+    }
+
+    fn nested_function(&mut self, id: FuncId) {
+        let program = self.program;
+        let (func, signature, generics) =
+            (program.func(id), program.signature(id), program.own_params(Entity::Func(id)));
+        let Some(body) = func.written_body() else { return };
+        if !generics.is_empty() {
+            self.solver.assume(program.requirements(func.detail.context));
+        }
+        let outer_name = std::mem::replace(&mut self.named_function, id);
+        let ((params, block, hidden), frame) = self.in_frame(Frame::new(FrameKind::Closure, Type::VOID), |this| {
+            this.in_scope(|this| {
+                this.context = func.detail.context;
+                let (params, hidden) = (this.bind_params(&signature.params), this.expect_result(id, signature.result));
+                (params, this.body_block(body.block()), hidden)
+            })
+        });
+        self.named_function = outer_name;
+        if let Some(hidden) = hidden {
+            self.solver.settle_all(hidden);
+            cached(&func.detail.opaque_type, || self.solver.resolve(hidden));
+        }
+        let types =
+            signature.params.iter().map(|param| ParamType { ty: self.solver.reduce(param.ty), ..param.param_type() });
+        let ty = program.function_of(types.collect(), frame.result, signature.throws);
+        let closure = &mut self.closures[self.nested_functions[&id].index()];
+        (closure.ty, closure.params, closure.block, closure.generics) = (ty, params, block, generics.to_vec());
+    }
+
+    /// A value as a variable of this strength holds it.
+    pub(super) fn as_held(&mut self, value: Expr, strength: Strength) -> Expr {
+        match strength {
+            Strength::Weak => self.made_optional(value),
+            _ => value,
+        }
+    }
+
+    /// The value of a binding, converted to its written type if it has one.
+    pub(super) fn binding_value(&mut self, binding: &ast::VarBinding, strength: Strength) -> Expr {
+        let span = binding.span;
+        match (binding.ty.as_ref().map(|ty| self.written_type(ty)), &binding.value) {
+            (Some(ty), Some(value)) => self.check(value, ty),
+            (Some(ty), None) => Expr::new(ExprKind::Nil, ty, span),
+            (None, Some(value)) => {
+                let value = self.infer(value, None);
+                self.as_held(value, strength)
+            }
+            (None, None) => self.error(span, "a variable needs a type or a value"),
+        }
+    }
+
+    /// A variable's type must be known by the end of its declaration, unless an enclosing closure's is still open.
+    pub(super) fn known_type_of(&mut self, name: ast::Ident, ty: Type) -> Type {
+        let ty = self.solver.resolve(ty);
+        let contents = self.program.contents(ty);
+        if !contents.variable || self.open_statements > 0 {
+            return ty;
+        }
+        if !contents.error
+            && !self.diagnostics.last().is_some_and(|last| last.is_error() && last.span.start >= name.span.start)
+        {
+            let diagnostic = Diagnostic::error(name.span, format!("the type of '{}' cannot be inferred", name.name));
+            self.report(
+                diagnostic
+                    .with_hint(format!("write it after the name; so far it is '{}'", self.program.display_type(ty))),
+            );
+        }
+        Type::ERROR
+    }
+
+    fn variable(&mut self, decl: &ast::Decl, mutability: ast::Mutability, binding: &ast::VarBinding) -> Vec<StmtKind> {
+        let strength = Strength::from(decl.modifiers.ownership);
+        let is_top_level = self.is_top_level();
+        let has_getter = binding.accessors.iter().any(|accessor| accessor.kind == ast::AccessorKind::Get);
+        if is_top_level && has_getter {
+            return Vec::new();
+        }
+        let has_code = !binding.accessors.is_empty() || decl.modifiers.is_lazy || wrapper_attribute(decl).is_some();
+        if let (ast::PatternKind::Binding { name, .. }, true) = (&binding.pattern.kind, has_code && !is_top_level) {
+            return self.variable_with_code(decl, binding, *name);
+        }
+        let value = self.solve(binding.span, |this| this.binding_value(binding, strength));
+        let is_constant = mutability == ast::Mutability::Let;
+        let misuse = validate::check_weak_constant(strength, is_constant, decl.span);
+        self.diagnostics
+            .extend(misuse.or_else(|| validate::check_strength(&mut self.solver, strength, value.ty, binding.span)));
+
+        let has_value = binding.value.is_some() || !is_constant && binding.starts_as_nil();
+        let pattern =
+            self.pattern(&binding.pattern, value.ty, if is_top_level { Binder::Global } else { Binder::Plain });
+        let is_unwrapped =
+            binding.ty.as_ref().is_some_and(|ty| matches!(ty.kind, ast::TypeKind::ImplicitlyUnwrapped(_)));
+        let mut declarations = Vec::new();
+        for name in bound_names(&binding.pattern) {
+            if let Some(&var) = self.program.globals.by_binding.borrow().get(&name.span) {
+                declarations.push(StmtKind::DeclareGlobal(var));
+            } else if let Some(Binding::Local(id)) = self.scopes.get(name.name) {
+                let local = self.local_mut(id);
+                (local.strength, local.is_deferred, local.is_implicitly_unwrapped) =
+                    (strength, !has_value, is_unwrapped);
+                declarations.push(StmtKind::Declare(id));
+            }
+        }
+        if has_value { vec![StmtKind::Let(pattern, value)] } else { declarations }
+    }
+
+    /// A local that is computed, observed, lazy or wrapped becomes a getter and a setter, over hidden storage.
+    fn variable_with_code(&mut self, decl: &ast::Decl, binding: &ast::VarBinding, name: ast::Ident) -> Vec<StmtKind> {
+        let accessor = |kind| binding.accessors.iter().find(|accessor| accessor.kind == kind);
+        if let Some(getter) = accessor(ast::AccessorKind::Get) {
+            let ty = binding.ty.as_ref().map_or(Type::ERROR, |ty| self.written_type(ty));
+            let getter = self.local_getter(name, ty, |this| this.accessor_block(getter, Tail::Return, None));
+            let setter = accessor(ast::AccessorKind::Set).map(|setter| {
+                self.local_setter(name, ty, |this, value| {
+                    this.accessor_block(setter, Tail::Discard, Some(("newValue", value)))
+                })
+            });
+            self.bind(name, Binding::Computed { getter, setter, ty });
+            return Vec::new();
+        }
+        let wrapper = wrapper_attribute(decl);
+        let mut value = self.solve(binding.span, |this| match wrapper {
+            Some(wrapper) => {
+                let ty = this.wrapper_for(wrapper, binding);
+                this.check(&syntax::wrapper_call(wrapper, binding.value.clone()), ty)
+            }
+            None if binding.value.is_none() && !binding.starts_as_nil() => {
+                this.report(Diagnostic::unsupported(binding.span, "an observed or lazy local without an initial value"))
+            }
+            None => this.binding_value(binding, decl.modifiers.ownership.into()),
+        });
+        let (mut ty, span) = (value.ty, name.span);
+        let lazy_value = decl
+            .modifiers
+            .is_lazy
+            .then(|| std::mem::replace(&mut value, Expr::new(ExprKind::Nil, self.program.optional_of(ty), span)));
+        let storage = self.new_local(Name::new(&format!("_{}", name.name)), value.ty, span);
+        (self.local_mut(storage).is_mutable, self.local_mut(storage).strength) =
+            (true, decl.modifiers.ownership.into());
+        let mut place = self.read_local(storage, span);
+        if wrapper.is_some() {
+            self.scopes.shadow(self.local(storage).name, Binding::Local(storage));
+            if !self.visible_members(place.ty, syntax::ident("projectedValue", span)).is_empty() {
+                let projection = self.property(place.clone(), "projectedValue");
+                let (name, ty) = (syntax::ident(&format!("${}", name.name), span), projection.ty);
+                let getter = self.local_getter(name, ty, |_| Block::returning(projection));
+                self.bind(name, Binding::Computed { getter, setter: None, ty });
+            }
+            place = self.property(place, "wrappedValue");
+            ty = place.ty;
+        }
+        let getter = self.local_getter(name, ty, |this| match lazy_value {
+            Some(value) => this.lazy_read(place.clone(), value),
+            None => Block::returning(place.clone()),
+        });
+        let setter = self.is_mutable(&place).then(|| {
+            self.local_setter(name, ty, |this, new_value| {
+                this.scopes.shadow(
+                    name.name,
+                    if place.ty == this.local(storage).ty {
+                        Binding::Local(storage)
+                    } else {
+                        Binding::Computed { getter, setter: None, ty }
+                    },
+                );
+                this.local_observed_store(binding, place, new_value)
+            })
+        });
+        self.bind(name, Binding::Computed { getter, setter, ty });
+        vec![StmtKind::Let(Pattern { kind: PatternKind::Bind(storage), ty: value.ty, span }, value)]
+    }
+
+    fn local_observed_store(&mut self, binding: &ast::VarBinding, place: Expr, new_value: LocalId) -> Block {
+        let span = place.span;
+        let observer = |kind| binding.accessors.iter().find(|accessor| accessor.kind == kind);
+        let old_value = self.temporary(place.ty, span);
+        let mut run = |kind, name, value| {
+            let body = self.accessor_block(observer(kind)?, Tail::Discard, Some((name, value)));
+            let ty = self.program.function_of(Vec::new(), Type::VOID, false);
+            let callee = Callee::Nested(
+                self.new_closure(ClosureKind::Function(Name::new(name)), ty, Vec::new(), body),
+                Vec::new(),
+            );
+            let call = Call { callee, receiver: None, args: Vec::new(), throws: false };
+            Some(StmtKind::Expr(Expr::new(ExprKind::Call(Box::new(call)), Type::VOID, span)))
+        };
+        let (will_set, did_set) = (
+            run(ast::AccessorKind::WillSet, "newValue", new_value),
+            run(ast::AccessorKind::DidSet, "oldValue", old_value),
+        );
+        let is_kept = self
+            .closures
+            .iter_mut()
+            .rev()
+            .take_while(|it| binding.span.contains(it.span))
+            .any(|it| captures::mentions(&mut it.block, old_value));
+        let save = is_kept
+            .then(|| StmtKind::Let(Pattern { kind: PatternKind::Bind(old_value), ty: place.ty, span }, place.clone()));
+        let value = self.read_local(new_value, span).converted(place.ty);
+        Block::of([save, will_set, Some(StmtKind::Expr(place.assign(value))), did_set].into_iter().flatten(), span)
+    }
+
+    /// An accessor's statements, with its parameter under its written or its usual name.
+    fn accessor_block(&mut self, accessor: &ast::Accessor, tail: Tail, value: Option<(&str, LocalId)>) -> Block {
+        let Some(body) = &accessor.body else { return Block::of([], accessor.span) };
+        self.in_scope(|this| {
+            if let Some((name, local)) = value {
+                this.scopes.shadow(accessor.param.map_or(Name::new(name), |param| param.name), Binding::Local(local));
+            }
+            if tail == Tail::Return { this.body_block(body.block()) } else { this.block(body.block(), tail) }
+        })
+    }
+
+    fn local_getter(&mut self, name: ast::Ident, ty: Type, body: impl FnOnce(&mut Self) -> Block) -> ClosureId {
+        let (block, _) = self.in_frame(Frame::new(FrameKind::Closure, ty), body);
+        self.new_closure(
+            ClosureKind::Function(name.name),
+            self.program.function_of(Vec::new(), ty, false),
+            Vec::new(),
+            block,
+        )
+    }
+
+    fn local_setter(
+        &mut self,
+        name: ast::Ident,
+        ty: Type,
+        body: impl FnOnce(&mut Self, LocalId) -> Block,
+    ) -> ClosureId {
+        let types = vec![ParamType { ty, is_inout: false }];
+        let params = self.thunk_params(&types, name.span);
+        let (block, _) = self
+            .in_frame(Frame::new(FrameKind::Closure, Type::VOID), |this| this.in_scope(|this| body(this, params[0])));
+        self.new_closure(
+            ClosureKind::Function(name.name),
+            self.program.function_of(types, Type::VOID, false),
+            params,
+            block,
+        )
+    }
+}

@@ -1,0 +1,296 @@
+//! Types function bodies.
+//!
+//! One pass over the syntax builds the typed tree, with inference variables in its types and a mark wherever a value
+//! must convert. Each statement settles the variables that it made. `finish` then fills the types in, spells the
+//! conversions out, and `captures` works out what closures hold.
+
+mod apply;
+mod arguments;
+mod call_errors;
+mod calls;
+mod captures;
+mod closures;
+mod conversions;
+mod declarations;
+mod expressions;
+mod finish;
+mod forwarding;
+mod functions;
+mod literals;
+mod members;
+mod names;
+mod operators;
+mod overloads;
+mod patterns;
+mod places;
+mod properties;
+mod references;
+mod scopes;
+mod statements;
+mod syntax;
+
+use arclight_syntax::{Diagnostic, Span, ast};
+use cranelift_entity::EntityRef;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use self::functions::check_body;
+pub(crate) use self::literals::literal_fits;
+pub(crate) use self::properties::infer_var_type;
+use self::scopes::{Binding, Scopes};
+use crate::declare::{Entity, TypeResolver};
+use crate::solve::{Snapshot, Solver};
+use crate::*;
+
+/// How many times one statement may check a closure again. It keeps nested overloads from taking exponential time.
+const RETRIES: u32 = 256;
+
+struct Checker<'p> {
+    program: &'p Program,
+    solver: Solver<'p>,
+    func: &'p Func,
+    context: ContextId,
+    locals: Vec<Local>,
+    closures: Vec<Closure>,
+    self_local: Option<LocalId>,
+    scopes: Scopes,
+    nested_functions: FxHashMap<FuncId, ClosureId>,
+    nested_by_closure: FxHashMap<ClosureId, FuncId>,
+    frame: Frame,
+    /// How many statements are being inferred, one inside another's closure.
+    open_statements: u32,
+    retries_left: u32,
+    jump_targets: u32,
+    calls_super_init: bool,
+    /// What `#function` names: the function, or one nested in it.
+    named_function: FuncId,
+    dictionary_literals: FxHashSet<Span>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// The innermost function, closure or `defer` block.
+struct Frame {
+    kind: FrameKind,
+    result: Type,
+    jumps: Vec<Jump>,
+    /// How many enclosing `do` blocks catch every error.
+    catchers: u32,
+    throws: bool,
+    returns_value: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FrameKind {
+    Function,
+    Closure,
+    Defer,
+    /// The branches of an `if` or `switch` expression.
+    Branches,
+}
+
+/// A statement that `break` or `continue` can name.
+struct Jump {
+    target: JumpTarget,
+    label: Option<Name>,
+    kind: JumpKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum JumpKind {
+    Loop,
+    Switch,
+    Block,
+}
+
+/// A point that checking can go back to, to try something else.
+struct Checkpoint {
+    solver: Snapshot,
+    locals: usize,
+    closures: usize,
+    diagnostics: usize,
+    throws: bool,
+}
+
+impl Frame {
+    fn new(kind: FrameKind, result: Type) -> Frame {
+        Frame { kind, result, jumps: Vec::new(), catchers: 0, throws: false, returns_value: false }
+    }
+}
+
+impl<'p> Checker<'p> {
+    fn new(program: &'p Program, id: FuncId) -> Self {
+        let func = program.func(id);
+        Checker {
+            program,
+            solver: program.solver_in(func.detail.context),
+            func,
+            context: func.detail.context,
+            locals: Vec::new(),
+            closures: Vec::new(),
+            self_local: None,
+            scopes: Scopes::default(),
+            nested_functions: FxHashMap::default(),
+            nested_by_closure: FxHashMap::default(),
+            frame: Frame::new(FrameKind::Function, Type::VOID),
+            open_statements: 0,
+            retries_left: RETRIES,
+            jump_targets: 0,
+            calls_super_init: false,
+            named_function: id,
+            dictionary_literals: FxHashSet::default(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) -> Expr {
+        let span = diagnostic.span;
+        self.diagnostics.push(diagnostic);
+        Expr::error(span)
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) -> Expr {
+        self.report(Diagnostic::error(span, message))
+    }
+
+    /// Whether the type stems from something already reported, so that nothing more should be said of it.
+    fn is_poisoned(&self, ty: Type) -> bool {
+        self.program.contents(self.solver.resolve(ty)).error
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            solver: self.solver.snapshot(),
+            locals: self.locals.len(),
+            closures: self.closures.len(),
+            diagnostics: self.diagnostics.len(),
+            throws: self.frame.throws,
+        }
+    }
+
+    fn has_failed_since(&self, checkpoint: &Checkpoint) -> bool {
+        self.diagnostics[checkpoint.diagnostics..].iter().any(Diagnostic::is_error)
+    }
+
+    /// Undoes everything since the checkpoint, and returns what was reported in that time.
+    fn roll_back(&mut self, checkpoint: Checkpoint) -> Vec<Diagnostic> {
+        if self.closures.len() > checkpoint.closures {
+            self.retries_left = self.retries_left.saturating_sub(1);
+        }
+        self.solver.roll_back(checkpoint.solver);
+        self.locals.truncate(checkpoint.locals);
+        self.closures.truncate(checkpoint.closures);
+        self.frame.throws = checkpoint.throws;
+        self.diagnostics.split_off(checkpoint.diagnostics)
+    }
+
+    /// Runs `infer` as one unit of inference: the literals in it get their default types at its end.
+    fn solve<T>(&mut self, span: Span, infer: impl FnOnce(&mut Self) -> T) -> T {
+        if self.open_statements == 0 {
+            self.retries_left = RETRIES;
+        }
+        let (start, checkpoint) = (self.solver.variable_count(), self.checkpoint());
+        self.open_statements += 1;
+        let result = infer(self);
+        self.open_statements -= 1;
+        if !self.solver.settle_since(start) && !self.has_failed_since(&checkpoint) {
+            let reason = self.solver.describe_unmet().map(|reason| format!(": {reason}")).unwrap_or_default();
+            self.error(span, format!("no type fits a literal here{reason}"));
+        }
+        result
+    }
+
+    fn in_frame<T>(&mut self, frame: Frame, check: impl FnOnce(&mut Self) -> T) -> (T, Frame) {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = check(self);
+        (result, std::mem::replace(&mut self.frame, outer))
+    }
+
+    fn local(&self, id: LocalId) -> &Local {
+        &self.locals[id.index()]
+    }
+
+    fn local_mut(&mut self, id: LocalId) -> &mut Local {
+        &mut self.locals[id.index()]
+    }
+
+    /// A strong constant that no name refers to yet.
+    fn new_local(&mut self, name: Name, ty: Type, span: Span) -> LocalId {
+        self.locals.push(Local {
+            name,
+            ty,
+            span,
+            is_mutable: false,
+            convention: None,
+            strength: Strength::Strong,
+            is_non_escaping: false,
+            is_deferred: false,
+            is_captured: false,
+            owner: None,
+            is_implicitly_unwrapped: false,
+        });
+        LocalId::new(self.locals.len() - 1)
+    }
+
+    fn temporary(&mut self, ty: Type, span: Span) -> LocalId {
+        self.new_local(Name::new("$temporary"), ty, span)
+    }
+
+    fn read_local(&self, id: LocalId, span: Span) -> Expr {
+        Expr::new(ExprKind::Local(id), self.local(id).ty, span)
+    }
+
+    fn new_closure(&mut self, kind: ClosureKind, ty: Type, params: Vec<LocalId>, block: Block) -> ClosureId {
+        let is_escaping = !matches!(kind, ClosureKind::Function(_));
+        let (span, generics, captures) = (block.span, Vec::new(), Vec::new());
+        self.closures.push(Closure { kind, span, ty, generics, params, captures, is_escaping, block });
+        ClosureId::new(self.closures.len() - 1)
+    }
+
+    /// Runs a type resolver whose holes are inference variables.
+    fn with_resolver<T>(&mut self, resolve: impl FnOnce(&mut TypeResolver) -> T) -> T {
+        let mut hole = |fallback| self.solver.fresh_or(fallback);
+        resolve(&mut TypeResolver::new(self.program, self.context).with_holes(&mut hole))
+    }
+
+    fn written_type(&mut self, syntax: &ast::TypeExpr) -> Type {
+        let ty = self.with_resolver(|resolver| resolver.resolve(syntax));
+        self.usable_type(ty, syntax.span)
+    }
+
+    /// Reduces a type that the source spells, and checks its generic arguments.
+    fn usable_type(&mut self, spelled: Type, span: Span) -> Type {
+        validate::usable_type(&mut self.solver, spelled, span).unwrap_or_else(|diagnostic| self.report(*diagnostic).ty)
+    }
+}
+
+impl Block {
+    fn of(kinds: impl IntoIterator<Item = StmtKind>, span: Span) -> Block {
+        Block { stmts: kinds.into_iter().map(|kind| Stmt { kind, span }).collect(), span }
+    }
+
+    fn returning(value: Expr) -> Block {
+        let span = value.span;
+        Block::of([StmtKind::Return(Some(value))], span)
+    }
+}
+
+impl Expr {
+    /// A node of type `ty` around this one, at the same place.
+    fn wrap(self, ty: Type, kind: impl FnOnce(Box<Expr>) -> ExprKind) -> Expr {
+        let span = self.span;
+        Expr::new(kind(Box::new(self)), ty, span)
+    }
+
+    /// Marks a conversion that is known to hold. `finish` decides what it takes.
+    fn converted(self, ty: Type) -> Expr {
+        if self.ty == ty { self } else { self.wrap(ty, |inner| ExprKind::Convert(Conversion::Reinterpret, inner)) }
+    }
+
+    fn take(&mut self) -> Expr {
+        std::mem::replace(self, Expr::error(self.span))
+    }
+
+    fn assign(self, value: Expr) -> Expr {
+        let span = self.span.to(value.span);
+        Expr::new(ExprKind::Assign { target: Box::new(self), value: Box::new(value) }, Type::VOID, span)
+    }
+}

@@ -1,0 +1,167 @@
+//! Resolves a name that stands by itself.
+
+use super::calls::{Candidate, Overloads, Resolved, Via};
+use super::*;
+use crate::declare::module_context;
+
+impl Checker<'_> {
+    pub(super) fn resolve_name(&mut self, name: &ast::NameRef) -> Resolved {
+        let ident = name.ident;
+        match self.scopes.get(ident.name) {
+            Some(Binding::Local(local)) => return Resolved::Value(self.read_local(local, ident.span)),
+            Some(Binding::Computed { getter, setter, ty }) => {
+                return Resolved::Value(Expr::new(ExprKind::LocalAccessor { getter, setter }, ty, ident.span));
+            }
+            Some(Binding::Function(_)) => return Resolved::Overloads(self.nested_overloads(ident)),
+            None if ident.name == "Self" => return self.dynamic_self(name),
+            None => {}
+        }
+        if let Some(member) = self.enclosing_member(ident) {
+            return member;
+        }
+        let globals = self.global_overloads(ident);
+        let is_users = globals.candidates.first().is_some_and(|first| !self.program.head(first.entity).in_prelude);
+        if !is_users && self.with_resolver(|resolver| resolver.knows(ident)) {
+            return self.named_type(name);
+        }
+        match module_context(ident.name) {
+            _ if !globals.candidates.is_empty() => Resolved::Overloads(globals),
+            Some(file) => Resolved::Module(file),
+            None => Resolved::Value(self.unknown_name(ident)),
+        }
+    }
+
+    fn named_type(&mut self, name: &ast::NameRef) -> Resolved {
+        let ty = self.with_resolver(|resolver| resolver.named(None, name.ident, &name.generic_arguments));
+        Resolved::Type(self.usable_type(ty, name.ident.span))
+    }
+
+    /// In a class, `Self` is the type of the very object.
+    fn dynamic_self(&mut self, name: &ast::NameRef) -> Resolved {
+        let span = name.ident.span;
+        let is_dynamic =
+            |owner| self.program.nominal(owner).kind == NominalKind::Class && !self.program.nominal(owner).is_final;
+        let Some(this) = self.self_local.filter(|_| self.func.owner.is_some_and(is_dynamic)) else {
+            return self.named_type(name);
+        };
+        let this = self.read_local(this, span);
+        let metatype = self.program.metatype_of(this.ty);
+        Resolved::DynamicType(match self.func.receiver {
+            _ if self.func.is_initializer() && self.frame.kind == FrameKind::Function => {
+                Expr::new(ExprKind::InitializedType, metatype, span)
+            }
+            Receiver::Metatype if !self.func.is_initializer() => this,
+            _ => this.wrap(metatype, ExprKind::TypeOf),
+        })
+    }
+
+    fn nested_overloads(&mut self, name: ast::Ident) -> Overloads {
+        let program = self.program;
+        let candidates = self.scopes.functions(name.name).into_iter().map(Entity::Func).map(|entity| {
+            let params = program.entity_params(entity);
+            let outer = program.param_types(&params[..params.len() - program.own_params(entity).len()]);
+            Candidate { entity, outer: outer.into_iter().map(|ty| self.solver.reduce(ty)).collect() }
+        });
+        Overloads { name, candidates: candidates.collect(), base: None, via: Via::Name }
+    }
+
+    pub(super) fn global_overloads(&self, name: ast::Ident) -> Overloads {
+        let mut entities = self.program.globals_named(name.name, name.span);
+        // The user's variable hides the prelude's.
+        if let Some(first) = entities.iter().position(|entity| entity.as_var().is_some()) {
+            let var = entities[first];
+            entities.retain(|&entity| entity == var || entity.as_var().is_none());
+        }
+        let candidates = entities.into_iter().map(|entity| Candidate { entity, outer: Vec::new() }).collect();
+        Overloads { name, candidates, base: None, via: Via::Member }
+    }
+
+    /// A member of one of the types around the code.
+    fn enclosing_member(&mut self, name: ast::Ident) -> Option<Resolved> {
+        let program = self.program;
+        for (depth, owner) in program.enclosing_types(self.context).enumerate() {
+            let ty = self.solver.reduce(program.self_type(owner));
+            let members = self.visible_members(ty, name);
+            if members.is_empty() {
+                continue;
+            }
+            let this = self.self_local.filter(|_| depth == 0);
+            let has_instance =
+                this.is_some() && (self.func.receiver != Receiver::Metatype || self.func.is_initializer());
+            let (statics, instance): (Vec<_>, Vec<_>) =
+                members.into_iter().partition(|&member| program.head(member).is_static);
+            let (members, base) = match this {
+                _ if has_instance && !instance.is_empty() => (instance, self.implicit_self(name)),
+                _ if statics.is_empty() || has_instance => {
+                    let is_elsewhere =
+                        !self.global_overloads(name).candidates.is_empty() || self.with_resolver(|it| it.knows(name));
+                    if is_elsewhere {
+                        return None;
+                    }
+                    return Some(Resolved::Value(self.misplaced_member(name, owner, statics.is_empty())));
+                }
+                Some(this) if program.is_class(ty) && !program.nominal(owner).is_final => {
+                    (statics, self.read_local(this, name.span))
+                }
+                _ => (statics, Expr::new(ExprKind::Metatype, program.metatype_of(ty), name.span)),
+            };
+            return Some(self.member_overloads(base, ty, members, name, Via::Name));
+        }
+        None
+    }
+
+    fn misplaced_member(&mut self, name: ast::Ident, owner: NominalId, is_instance_member: bool) -> Expr {
+        let (text, owner) = (name.name, self.program.nominal(owner).name);
+        self.report(if !is_instance_member {
+            Diagnostic::error(
+                name.span,
+                format!("the static member '{text}' cannot be used on an instance of '{owner}'"),
+            )
+            .with_hint(format!("write 'Self.{text}'"))
+        } else if self.func.kind == FuncKind::Value {
+            Diagnostic::error(name.span, format!("the instance member '{text}' cannot be used before 'self' exists"))
+                .with_hint("make the property 'lazy', or set it in an initialiser")
+        } else {
+            Diagnostic::error(name.span, format!("the instance member '{text}' cannot be used on the type '{owner}'"))
+        })
+    }
+
+    /// The local that `self` means here, which a capture list or `guard let self` may have rebound.
+    pub(super) fn current_self(&self) -> Option<LocalId> {
+        match self.scopes.get(Name::new("self"))? {
+            Binding::Local(local) => Some(local),
+            _ => None,
+        }
+    }
+
+    fn implicit_self(&mut self, name: ast::Ident) -> Expr {
+        let Some(this) = self.current_self() else { return Expr::error(name.span) };
+        if self.local(this).strength == Strength::Weak {
+            let diagnostic = Diagnostic::error(
+                name.span,
+                format!("'self' is optional here, so '{}' needs it spelled out", name.name),
+            );
+            return self.report(
+                diagnostic.with_hint(format!(
+                    "write 'self?.{}', or start with 'guard let self else {{ return }}'",
+                    name.name
+                )),
+            );
+        }
+        Expr::new(ExprKind::ImplicitSelf(this), self.local(this).ty, name.span)
+    }
+
+    pub(super) fn unknown_name(&mut self, name: ast::Ident) -> Expr {
+        if let Some(diagnostic) = suggest::left_out(name) {
+            return self.report(diagnostic);
+        }
+        let program = self.program;
+        let mut known = [self.scopes.names(), &suggest::type_names(program, self.context)].concat();
+        known.extend(program.globals.values.borrow().keys());
+        for owner in program.enclosing_types(self.context) {
+            known.extend(self.solver.member_names(program.self_type(owner)));
+        }
+        let diagnostic = Diagnostic::error(name.span, format!("cannot find '{}' in scope", name.name));
+        self.report(suggest::with_near_name(diagnostic, name.name, known))
+    }
+}

@@ -1,0 +1,350 @@
+//! Statements and blocks.
+
+use super::patterns::Binder;
+use super::*;
+
+/// What becomes of the value of a block's lone expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tail {
+    Discard,
+    Return,
+    /// It is the value of an `if` or `switch` expression.
+    Produce,
+}
+
+impl Checker<'_> {
+    pub(super) fn block(&mut self, block: &ast::Block, tail: Tail) -> Block {
+        let ends_in_throw = matches!(block.statements.last(), Some(ast::Stmt { kind: ast::StmtKind::Throw(_), .. }));
+        let tail = match block.statements.as_slice() {
+            [ast::Stmt { kind: ast::StmtKind::Expr(_) | ast::StmtKind::If(_) | ast::StmtKind::Switch(_), .. }] => tail,
+            _ if tail == Tail::Produce && !ends_in_throw => {
+                self.error(block.span, "each branch of an 'if' or 'switch' expression must be a single expression");
+                Tail::Discard
+            }
+            _ => Tail::Discard,
+        };
+        self.in_scope(|this| {
+            this.hoist_declarations(block);
+            let mut stmts = Vec::with_capacity(block.statements.len());
+            for stmt in &block.statements {
+                match &stmt.kind {
+                    ast::StmtKind::Decl(decl) => this.declaration(decl, &mut stmts),
+                    _ => stmts.push(Stmt { kind: this.statement(stmt, None, tail), span: stmt.span }),
+                }
+            }
+            Block { stmts, span: block.span }
+        })
+    }
+
+    fn statement(&mut self, stmt: &ast::Stmt, label: Option<Name>, tail: Tail) -> StmtKind {
+        use ast::StmtKind as Syntax;
+        let span = stmt.span;
+        match &stmt.kind {
+            Syntax::Expr(value) => self.expression_statement(value, tail),
+            Syntax::If(_) | Syntax::Do { .. } if label.is_some() => {
+                let (target, kind) = self.with_jump(JumpKind::Block, label, |this| this.statement(stmt, None, tail));
+                StmtKind::Do { target, body: Block::of([kind], span) }
+            }
+            Syntax::If(branch) => self.if_statement(branch, tail, span),
+            Syntax::Switch(switch) => self.switch(switch, label, tail),
+            Syntax::Guard { conditions, otherwise } => {
+                let otherwise = self.block(otherwise, Tail::Discard);
+                let is_top_level = self.is_top_level();
+                StmtKind::Guard { conditions: self.conditions(conditions, Binder::Guard { is_top_level }), otherwise }
+            }
+            Syntax::While { conditions, body } => self.in_scope(|this| {
+                let conditions = this.conditions(conditions, Binder::Condition);
+                let (target, body) = this.with_jump(JumpKind::Loop, label, |this| this.block(body, Tail::Discard));
+                StmtKind::While { target, conditions, body }
+            }),
+            Syntax::Repeat { body, condition } => {
+                let (target, body) = self.with_jump(JumpKind::Loop, label, |this| this.block(body, Tail::Discard));
+                StmtKind::Repeat { target, body, condition: self.boolean(condition) }
+            }
+            Syntax::For(each) => self.in_scope(|this| this.for_loop(each, label)),
+            Syntax::Do { body, catches } if catches.is_empty() => {
+                let (target, body) = self.with_jump(JumpKind::Block, None, |this| this.block(body, Tail::Discard));
+                StmtKind::Do { target, body }
+            }
+            Syntax::Do { body, catches } => self.do_catch(body, catches),
+            Syntax::Defer(body) => StmtKind::Defer(
+                self.in_frame(Frame::new(FrameKind::Defer, Type::VOID), |this| this.block(body, Tail::Discard)).0,
+            ),
+            Syntax::Labeled { label, statement } => self.statement(statement, Some(label.name), tail),
+            Syntax::Break(label) => self.jump(*label, false, span),
+            Syntax::Continue(label) => self.jump(*label, true, span),
+            Syntax::Fallthrough if self.frame.jumps.iter().any(|jump| jump.kind == JumpKind::Switch) => {
+                StmtKind::Fallthrough
+            }
+            Syntax::Fallthrough => StmtKind::Expr(self.error(span, "'fallthrough' is only allowed in a 'switch'")),
+            Syntax::Return(value) => self.return_statement(value.as_ref(), span),
+            Syntax::Throw(error) => {
+                self.frame.throws |= self.frame.catchers == 0;
+                StmtKind::Throw(self.solved_check(error, self.program.known_type(Known::Error, &[])))
+            }
+            Syntax::Yield(place) => StmtKind::Yield(self.solved(place)),
+            Syntax::Decl(_) => StmtKind::Expr(self.error(span, "a declaration cannot have a label")),
+        }
+    }
+
+    /// Whether this is the outermost scope of the top-level code, whose variables are globals.
+    pub(super) fn is_top_level(&self) -> bool {
+        self.func.kind == FuncKind::TopLevel && self.scopes.depth() == 1
+    }
+
+    fn expression_statement(&mut self, syntax: &ast::Expr, tail: Tail) -> StmtKind {
+        if tail == Tail::Discard {
+            let value = self.solved(syntax);
+            self.check_discarded(&value);
+            return StmtKind::Expr(value);
+        }
+        self.frame.returns_value = true;
+        let result = self.frame.result;
+        let value = self.solve(syntax.span, |this| {
+            let value = this.collection_of_type(syntax, result).unwrap_or_else(|| this.infer(syntax, Some(result)));
+            // A branch that never finishes says nothing of the others' type.
+            if this.solver.shallow(value.ty) == Type::NEVER { value } else { this.coerce(value, result) }
+        });
+        match tail {
+            _ if self.solver.shallow(value.ty) == Type::NEVER => StmtKind::Expr(value),
+            Tail::Produce => StmtKind::Produce(value),
+            _ => StmtKind::Return(Some(value)),
+        }
+    }
+
+    fn check_discarded(&mut self, value: &Expr) {
+        match &value.kind {
+            ExprKind::Closure { .. } => {
+                let diagnostic = Diagnostic::error(value.span, "this function is never called");
+                self.report(diagnostic.with_hint("add '()' to call it, or write 'do { }' for a scope"));
+            }
+            ExprKind::SelfInit(made) if self.solver.optional_payload(made.ty).is_some() && !self.func.is_failable() => {
+                let is_own_optional =
+                    self.self_local.is_some_and(|this| self.solver.optional_payload(self.local(this).ty).is_some());
+                if !is_own_optional {
+                    self.error(value.span, "an initialiser that cannot fail cannot call one that can, except with '!'");
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn return_statement(&mut self, value: Option<&ast::Expr>, span: Span) -> StmtKind {
+        let result = self.frame.result;
+        let in_initializer = self.func.is_initializer() && self.frame.kind == FrameKind::Function;
+        let problem = match (self.frame.kind, value) {
+            (FrameKind::Defer, _) => "'return' cannot leave a 'defer' block",
+            (FrameKind::Branches, _) => "'return' cannot leave an 'if' or 'switch' expression",
+            (FrameKind::Function, _) if self.func.kind == FuncKind::TopLevel => {
+                "'return' is only allowed in a function"
+            }
+            (_, Some(value)) if in_initializer && syntax::is_nil(value) && self.func.is_failable() => {
+                return StmtKind::FailInit;
+            }
+            (_, Some(value)) if in_initializer && syntax::is_nil(value) => "only an 'init?' can return 'nil'",
+            (_, Some(_)) if in_initializer => "an initialiser cannot return a value",
+            (_, Some(value)) => {
+                self.frame.returns_value = true;
+                return StmtKind::Return(Some(self.solved_check(value, result)));
+            }
+            (_, None) if self.solver.unify(result, Type::VOID) => return StmtKind::Return(None),
+            (_, None) => "this function must return a value",
+        };
+        StmtKind::Expr(self.error(span, problem))
+    }
+
+    fn with_jump<T>(
+        &mut self,
+        kind: JumpKind,
+        label: Option<Name>,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> (JumpTarget, T) {
+        let target = JumpTarget(self.jump_targets);
+        self.jump_targets += 1;
+        self.frame.jumps.push(Jump { target, label, kind });
+        let result = check(self);
+        self.frame.jumps.pop();
+        (target, result)
+    }
+
+    fn jump(&mut self, label: Option<ast::Ident>, is_continue: bool, span: Span) -> StmtKind {
+        let found = self.frame.jumps.iter().rfind(|jump| match label {
+            Some(label) => jump.label == Some(label.name),
+            None => jump.kind == JumpKind::Loop || jump.kind == JumpKind::Switch && !is_continue,
+        });
+        let problem = match (found, label) {
+            (Some(jump), _) if !is_continue => return StmtKind::Break(jump.target),
+            (Some(jump), _) if jump.kind == JumpKind::Loop => return StmtKind::Continue(jump.target),
+            (None, Some(label)) => format!("no enclosing statement has the label '{}'", label.name),
+            _ if is_continue => "'continue' is only allowed in a loop".to_owned(),
+            _ => "'break' is only allowed in a loop or a 'switch'".to_owned(),
+        };
+        StmtKind::Expr(self.error(span, problem))
+    }
+
+    fn boolean(&mut self, condition: &ast::Expr) -> Expr {
+        self.solved_check(condition, self.program.bool_type())
+    }
+
+    fn conditions(&mut self, conditions: &[ast::Condition], binder: Binder) -> Vec<Condition> {
+        let condition = |condition: &ast::Condition| match &condition.kind {
+            ast::ConditionKind::Expr(test) => Condition::Bool(self.boolean(test)),
+            ast::ConditionKind::Case { pattern, value } => {
+                let value = self.solved(value);
+                Condition::Match(self.pattern(pattern, value.ty, binder), value)
+            }
+            ast::ConditionKind::Unwrap { pattern, ty, value } => {
+                let value = self.solve(value.span, |this| match ty {
+                    Some(ty) => {
+                        let ty = this.written_type(ty);
+                        this.check(value, this.program.optional_of(ty))
+                    }
+                    None => this.infer(value, None),
+                });
+                let payload = self.payload_of(value.ty).unwrap_or_else(|| {
+                    let shown = self.solver.describe(value.ty);
+                    self.error(value.span, format!("a conditional binding needs an optional, not '{shown}'")).ty
+                });
+                let inner = Box::new(self.pattern(pattern, payload, binder));
+                Condition::Match(Pattern { kind: PatternKind::Some(inner), ty: value.ty, span: pattern.span }, value)
+            }
+        };
+        conditions.iter().map(condition).collect()
+    }
+
+    pub(super) fn if_statement(&mut self, branch: &ast::If, tail: Tail, span: Span) -> StmtKind {
+        if tail == Tail::Produce && branch.otherwise.is_none() {
+            self.error(span, "an 'if' expression needs an 'else'");
+        }
+        let (conditions, then) = self
+            .in_scope(|this| (this.conditions(&branch.conditions, Binder::Condition), this.block(&branch.then, tail)));
+        StmtKind::If { conditions, then, otherwise: branch.otherwise.as_ref().map(|block| self.block(block, tail)) }
+    }
+
+    pub(super) fn switch(&mut self, switch: &ast::Switch, label: Option<Name>, tail: Tail) -> StmtKind {
+        let subject = self.solved(&switch.subject);
+        let (target, arms) = self.with_jump(JumpKind::Switch, label, |this| {
+            switch.cases.iter().map(|case| this.arm(&case.items, &case.body, subject.ty, tail)).collect::<Vec<_>>()
+        });
+        for (index, arm) in arms.iter().enumerate() {
+            let Some(last) = arm.body.stmts.last().filter(|last| matches!(last.kind, StmtKind::Fallthrough)) else {
+                continue;
+            };
+            match switch.cases.get(index + 1) {
+                None => drop(self.error(last.span, "there is no next case to fall through to")),
+                Some(next) if next.items.iter().any(|item| !declare::bound_names(&item.pattern).is_empty()) => {
+                    self.report(Diagnostic::unsupported(last.span, "'fallthrough' into a case that binds names"));
+                }
+                Some(_) => {}
+            }
+        }
+        StmtKind::Switch { target, subject, arms }
+    }
+
+    fn arm(&mut self, items: &[ast::CaseItem], body: &ast::Block, ty: Type, tail: Tail) -> Arm {
+        self.in_scope(|this| {
+            let names = |item: &ast::CaseItem| declare::bound_names(&item.pattern).len();
+            if let Some(odd) = items.iter().find(|item| names(item) != names(&items[0])) {
+                this.error(odd.pattern.span, "every pattern of a case must bind the same names");
+            }
+            let item = |(index, item): (usize, &ast::CaseItem)| {
+                let pattern =
+                    this.pattern(&item.pattern, ty, if index == 0 { Binder::Plain } else { Binder::Alternative });
+                (pattern, item.guard.as_ref().map(|guard| this.boolean(guard)))
+            };
+            Arm { patterns: items.iter().enumerate().map(item).collect(), body: this.block(body, tail) }
+        })
+    }
+
+    fn do_catch(&mut self, body: &ast::Block, catches: &[ast::Catch]) -> StmtKind {
+        let takes_all = |item: &ast::CaseItem| {
+            item.guard.is_none()
+                && matches!(item.pattern.kind, ast::PatternKind::Wildcard | ast::PatternKind::Binding { .. })
+        };
+        let catches_all = u32::from(catches.iter().flat_map(|catch| &catch.items).any(takes_all));
+        self.frame.catchers += catches_all;
+        let body = self.block(body, Tail::Discard);
+        self.frame.catchers -= catches_all;
+        let error = self.program.known_type(Known::Error, &[]);
+        StmtKind::DoCatch {
+            body,
+            arms: catches.iter().map(|catch| self.arm(&catch.items, &catch.body, error, Tail::Discard)).collect(),
+        }
+    }
+
+    fn for_loop(&mut self, each: &ast::For, label: Option<Name>) -> StmtKind {
+        let span = each.sequence.span;
+        let sequence = self.solve(span, |this| this.sequence(each));
+        let make_iterator = self.call_requirement(sequence, Known::Sequence, "makeIterator");
+        let iterator = self.new_local(Name::new("$iterator"), make_iterator.ty, span);
+        self.local_mut(iterator).is_mutable = true;
+        let mut next = self.call_requirement(self.read_local(iterator, span), Known::IteratorProtocol, "next");
+        let mut element = self.payload_of(next.ty).unwrap_or(Type::ERROR);
+        if let Some(written) = &each.ty {
+            element = self.written_type(written);
+            next = self.coerce(next, self.program.optional_of(element));
+        }
+        let pattern = self.pattern(&each.pattern, element, Binder::Plain);
+        let filter = each.filter.as_ref().map(|filter| self.boolean(filter));
+        let (target, body) = self.with_jump(JumpKind::Loop, label, |this| this.block(&each.body, Tail::Discard));
+        StmtKind::For(Box::new(ForLoop { target, iterator, make_iterator, next, pattern, filter, body }))
+    }
+
+    fn sequence(&mut self, each: &ast::For) -> Expr {
+        let program = self.program;
+        let element = each.ty.as_ref().map(|ty| self.written_type(ty));
+        let is_literal = matches!(each.sequence.kind, ast::ExprKind::Array(_));
+        let sequence = match element.filter(|_| is_literal) {
+            Some(element) => self.check(&each.sequence, program.known_type(Known::Array, &[element])),
+            None => self.infer(&each.sequence, None),
+        };
+        let sequence = self.unwrap_implicitly(sequence);
+        let ty = self.solver.settle(sequence.ty);
+        let required = program.known_type(Known::Sequence, &[]);
+        if !self.solver.coerce(ty, required) {
+            let message = format!("'for'-'in' needs a 'Sequence', and '{}' is not one", self.solver.describe(ty));
+            let diagnostic = Diagnostic::error(sequence.span, message);
+            return self.report(if program.optional_payload(ty).is_some() {
+                diagnostic.with_hint(expressions::UNWRAP_HINT)
+            } else {
+                diagnostic
+            });
+        }
+        if let Some(element) = element {
+            let actual = self.solver.project(ty, Name::new("Element"));
+            self.solver.unify(actual, element);
+        }
+        sequence
+    }
+
+    /// Calls a protocol's method that takes no arguments, on a value that conforms.
+    fn call_requirement(&mut self, base: Expr, protocol: Known, name: &str) -> Expr {
+        let (program, span, ty) = (self.program, base.span, self.solver.shallow(base.ty));
+        let method =
+            program.known(protocol).and_then(|id| program.member_func(id, name)).filter(|_| !self.is_poisoned(ty));
+        let Some(entity) = method.map(Entity::Func) else { return Expr::error(span) };
+        let element = self.solver.project(ty, Name::new("Element"));
+        let result = match program.kind(ty) {
+            // The iterator of an existential sequence keeps the type of its elements.
+            TypeKind::Existential(_) if protocol == Known::Sequence => {
+                let (protocols, fixed) =
+                    (Vec::from_iter(program.known(Known::IteratorProtocol)), vec![(Name::new("Element"), element)]);
+                program.intern(TypeKind::Existential(Existential { protocols, fixed, ..Existential::default() }))
+            }
+            _ if protocol == Known::Sequence => self.solver.project(ty, Name::new("Iterator")),
+            _ => program.optional_of(element),
+        };
+        let dispatch = if program.is_existential(ty) {
+            Dispatch::Opened { generic: 0, argument: None }
+        } else {
+            Dispatch::Witness
+        };
+        let receiver =
+            Some(if program.mutates_receiver(entity) { Argument::Inout(base) } else { Argument::Value(base) });
+        self.emit(
+            apply::Use { entity, generic_args: vec![ty], dispatch, receiver, args: Vec::new(), throws: false },
+            result,
+            span,
+        )
+    }
+}

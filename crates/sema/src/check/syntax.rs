@@ -1,0 +1,92 @@
+//! Builds the syntax that sugar stands for, and answers questions about the shape of syntax.
+
+use arclight_syntax::{Name, Span, ast};
+
+pub(super) fn ident(name: &str, span: Span) -> ast::Ident {
+    ast::Ident { name: Name::new(name), span }
+}
+
+pub(super) fn name(ident: ast::Ident) -> ast::Expr {
+    ast::Expr { kind: ast::ExprKind::Name(ident.into()), span: ident.span }
+}
+
+pub(super) fn member(base: ast::Expr, member: ast::Ident) -> ast::Expr {
+    ast::Expr { kind: ast::ExprKind::Member { base: Box::new(base), member: member.into() }, span: member.span }
+}
+
+/// `Wrapper(wrappedValue: value, arguments)`.
+pub(super) fn wrapper_call(attribute: &ast::Attribute, value: Option<ast::Expr>) -> ast::Expr {
+    let span = attribute.span;
+    let callee =
+        ast::NameRef { ident: attribute.name, generic_arguments: attribute.generic_arguments.clone(), labels: None };
+    let wrapped =
+        value.map(|value| ast::Argument { label: Some(ident("wrappedValue", span)), value, is_trailing: false });
+    let arguments = wrapped.into_iter().chain(attribute.arguments.iter().flatten().cloned()).collect();
+    let callee = Box::new(ast::Expr { kind: ast::ExprKind::Name(callee), span });
+    ast::Expr { kind: ast::ExprKind::Call { callee, arguments }, span }
+}
+
+/// `{ body }`, where `body` uses `$0` and its kin up to `arity`.
+pub(super) fn closure(arity: u32, body: ast::Expr) -> ast::Closure {
+    let span = body.span;
+    let body = ast::Block { statements: vec![ast::Stmt { kind: ast::StmtKind::Expr(body), span }], span };
+    ast::Closure { captures: Vec::new(), params: None, anonymous_params: arity, throws: false, result: None, body }
+}
+
+pub(super) fn without_parentheses(expr: &ast::Expr) -> &ast::Expr {
+    match &expr.kind {
+        ast::ExprKind::Paren(inner) => without_parentheses(inner),
+        _ => expr,
+    }
+}
+
+pub(super) fn is_nil(expr: &ast::Expr) -> bool {
+    matches!(without_parentheses(expr).kind, ast::ExprKind::Nil)
+}
+
+pub(super) fn is_operator(name: Name) -> bool {
+    name.starts_with(|c: char| "/=-+!*%<>&|^~?.".contains(c) || ('\u{2190}'..='\u{2bff}').contains(&c))
+}
+
+/// Whether a chain of members and calls starts with `.name`.
+pub(super) fn starts_with_dot(expr: &ast::Expr) -> bool {
+    use ast::ExprKind::*;
+    match &expr.kind {
+        ImplicitMember(_) => true,
+        Member { base, .. } | Subscript { base, .. } | Call { callee: base, .. } => starts_with_dot(base),
+        ForceUnwrap(inner) | BindOptional(inner) | OptionalChain(inner) => starts_with_dot(inner),
+        _ => false,
+    }
+}
+
+/// Whether the expression can only be typed once its expected type is known.
+pub(super) fn needs_context(expr: &ast::Expr) -> bool {
+    use ast::ExprKind::*;
+    match &expr.kind {
+        Closure(_) | KeyPath { .. } => true,
+        Name(name) => is_operator(name.ident.name),
+        Paren(inner) | Try { value: inner, .. } | Prefix { operand: inner, .. } => needs_context(inner),
+        Array(elements) => elements.iter().any(needs_context),
+        Dictionary(entries) => entries.iter().any(|(key, value)| needs_context(key) || needs_context(value)),
+        Tuple(elements) => elements.iter().any(|element| needs_context(&element.value)),
+        Ternary { then, otherwise, .. } => needs_context(then) || needs_context(otherwise),
+        Binary { left, right, .. } => needs_context(right) && needs_context(left),
+        _ => starts_with_dot(expr),
+    }
+}
+
+/// Whether a block is one expression, or one `if` or `switch` whose branches all are.
+pub(super) fn is_value(block: &ast::Block) -> bool {
+    let is_branch = |block: &ast::Block| {
+        is_value(block) || matches!(block.statements.last(), Some(ast::Stmt { kind: ast::StmtKind::Throw(_), .. }))
+    };
+    match block.statements.as_slice() {
+        [only] => match &only.kind {
+            ast::StmtKind::Expr(_) => true,
+            ast::StmtKind::If(branch) => is_branch(&branch.then) && branch.otherwise.as_ref().is_some_and(is_branch),
+            ast::StmtKind::Switch(switch) => switch.cases.iter().all(|case| is_branch(&case.body)),
+            _ => false,
+        },
+        _ => false,
+    }
+}

@@ -1,0 +1,139 @@
+//! Finds the type that a conforming type has for an associated type.
+
+use itertools::Itertools;
+
+use super::*;
+
+impl Program {
+    /// In terms of the type's generic parameters, and not yet reduced.
+    pub(crate) fn type_witness(&self, id: NominalId, name: Name) -> Option<Type> {
+        let cache = &self.nominal(id).detail.type_witnesses;
+        if let Some(&known) = cache.borrow().get(&name) {
+            return known;
+        }
+        let witness = self.unless_circular(Query::TypeWitness(id, name), || self.find_type_witness(id, name))?;
+        // A failure may be due only to a question still open further up, so it is not kept.
+        if witness.is_some() {
+            cache.borrow_mut().insert(name, witness);
+        }
+        witness
+    }
+
+    fn find_type_witness(&self, id: NominalId, name: Name) -> Option<Type> {
+        let (self_type, nominal) = (self.self_type(id), self.nominal(id));
+        let ident = ast::Ident { name, span: nominal.span };
+        let declared = TypeResolver::new(self, nominal.detail.context).quietly().member(self_type, ident, &[])?;
+        if declared != self.intern(TypeKind::Associated(self_type, name)) {
+            return Some(declared);
+        }
+        let protocols = self.conformances(id).keys().copied();
+        // The most refined protocol first, since its defaults replace those that it inherits.
+        let protocols =
+            protocols.sorted_by_key(|&protocol| std::cmp::Reverse(self.conformances(protocol).len())).collect_vec();
+        (protocols.iter().find_map(|&protocol| self.infer_from_members(id, protocol, name, false)))
+            .or_else(|| protocols.iter().find_map(|&protocol| self.infer_from_same_type(id, protocol, name)))
+            .or_else(|| protocols.iter().find_map(|&protocol| self.default_type(id, protocol, name)))
+            .or_else(|| protocols.iter().find_map(|&protocol| self.infer_from_members(id, protocol, name, true)))
+    }
+
+    fn as_conforming(&self, ty: Type, protocol: NominalId, id: NominalId) -> Type {
+        self.replace_params(ty, &Substitution::new(self.nominal_params(protocol), &[self.self_type(id)]))
+    }
+
+    fn default_type(&self, id: NominalId, protocol: NominalId, name: Name) -> Option<Type> {
+        let detail = &self.nominal(protocol).detail;
+        let associated = detail.associated_types.iter().find(|associated| associated.name.name == name)?;
+        Some(self.as_conforming(self.resolve_type(detail.context, associated.default.as_ref()?), protocol, id))
+    }
+
+    /// `Element` from `Iterator.Element == Element`.
+    fn infer_from_same_type(&self, id: NominalId, protocol: NominalId, name: Name) -> Option<Type> {
+        let wanted = self.intern(TypeKind::Associated(self.self_type(protocol), name));
+        self.self_requirements(protocol).iter().find_map(|&requirement| match requirement {
+            Requirement::Same(a, b) if a == wanted || b == wanted => {
+                self.usable_witness(id, self.as_conforming(if a == wanted { b } else { a }, protocol, id))
+            }
+            _ => None,
+        })
+    }
+
+    fn usable_witness(&self, id: NominalId, ty: Type) -> Option<Type> {
+        let reduced = self.solver_in(self.nominal(id).detail.context).reduce(ty);
+        (!self.contents(reduced).error).then_some(reduced)
+    }
+
+    /// Reads the type off a member that has the name and shape of a requirement that mentions it.
+    fn infer_from_members(
+        &self,
+        id: NominalId,
+        protocol: NominalId,
+        name: Name,
+        from_extensions: bool,
+    ) -> Option<Type> {
+        let wanted = self.intern(TypeKind::Associated(self.self_type(protocol), name));
+        let types = |signature: &Signature| {
+            signature.params.iter().map(|param| param.ty).chain([signature.result]).collect_vec()
+        };
+        self.protocol_member_type(self.protocol_closure(protocol), name)?;
+        for requirement in self.protocol_requirements(protocol) {
+            let (head, required) = (self.head(requirement), self.entity_signature(requirement));
+            if !types(required).into_iter().any(|ty| self.mentions(ty, wanted)) {
+                continue;
+            }
+            let mut solver = self.solver_in(self.conformances(id)[&protocol].context);
+            for member in solver.lookup(self.self_type(id), head.name) {
+                let member_head = self.head(member);
+                let Some(owner) = member_head.owner.filter(|&owner| self.is_protocol(owner) == from_extensions) else {
+                    continue;
+                };
+                let is_alike = member_head.is_static == head.is_static
+                    && member.as_var().is_some() == requirement.as_var().is_some()
+                    && self.own_params(member).len() == self.own_params(requirement).len()
+                    && self.entity_signature(member).has_labels_of(required);
+                let Some(args) = solver.arguments_as(self.self_type(id), owner).filter(|_| is_alike) else { continue };
+                if from_extensions && solver.probe(|solver| solver.instantiate(member, &args)).is_none() {
+                    continue;
+                }
+                let substitution = Substitution::new(self.nominal_params(owner), &args);
+                let mut found = None;
+                let fits =
+                    types(required).into_iter().zip(types(self.entity_signature(member))).all(|(pattern, actual)| {
+                        let actual = solver.substitute(actual, &substitution);
+                        if self.mentions(pattern, wanted) {
+                            return self.read_off(pattern, actual, wanted, &mut found);
+                        }
+                        let expected = solver.reduce(self.as_conforming(pattern, protocol, id));
+                        !self.own_params(member).is_empty() || solver.unify(expected, actual)
+                    });
+                let is_local =
+                    |ty| self.own_params(member).iter().any(|&param| self.mentions(ty, self.param_type(param)));
+                if let Some(witness) =
+                    found.filter(|&ty| fits && !is_local(ty)).and_then(|ty| self.usable_witness(id, ty))
+                {
+                    return Some(witness);
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether `actual` has the shape of `pattern`. Sets `found` to what stands where `pattern` has `wanted`.
+    fn read_off(&self, pattern: Type, actual: Type, wanted: Type, found: &mut Option<Type>) -> bool {
+        if pattern == wanted {
+            found.get_or_insert(actual);
+            return true;
+        }
+        let (a, b) = (self.kind(pattern), self.kind(actual));
+        let same_shape = match (a, b) {
+            _ if !self.mentions(pattern, wanted) => return true,
+            (TypeKind::Nominal(a, _), TypeKind::Nominal(b, _)) => a == b,
+            _ => std::mem::discriminant(a) == std::mem::discriminant(b) && a.parts().len() == b.parts().len(),
+        };
+        same_shape && a.parts().into_iter().zip(b.parts()).all(|(a, b)| self.read_off(a, b, wanted, found))
+    }
+
+    /// The functions, properties and subscripts that a protocol itself requires.
+    pub(crate) fn protocol_requirements(&self, protocol: NominalId) -> impl Iterator<Item = Entity> {
+        self.members(protocol).by_name.values().flatten().copied().filter(|&member| self.head(member).is_requirement)
+    }
+}

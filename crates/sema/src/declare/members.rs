@@ -1,0 +1,183 @@
+//! Declares functions, and the members of a type when it is first looked at.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use arclight_syntax::{Diagnostic, ast};
+
+use super::*;
+use crate::program::cached;
+
+impl Program {
+    /// The members that the source declares.
+    pub(crate) fn members(&self, id: NominalId) -> &Members {
+        let detail = &self.nominal(id).detail;
+        cached(&detail.members, || {
+            let mut members = Members::default();
+            for (context, decl) in detail.undeclared.take() {
+                self.declare_member(id, context, Rc::new(decl), &mut members);
+            }
+            members
+        })
+    }
+
+    /// The type's own members of one name, those that the checker adds included.
+    pub(crate) fn members_named(&self, id: NominalId, name: Name) -> Rc<[Entity]> {
+        let cache = &self.nominal(id).detail.complete_members;
+        if let Some(members) = cache.borrow().get(&name) {
+            return members.clone();
+        }
+        let mut members = self.members(id).by_name.get(&name).cloned().unwrap_or_default();
+        if !self.is_protocol(id) {
+            let derived = self.derived_member(id, name, &members);
+            if name == "init" {
+                members.extend(self.implicit_initializers(id, &members));
+            }
+            members.extend(derived);
+        }
+        cache.borrow_mut().entry(name).or_insert(members.into()).clone()
+    }
+
+    pub(super) fn declare_member(&self, id: NominalId, context: ContextId, decl: Rc<ast::Decl>, members: &mut Members) {
+        let nominal = self.nominal(id);
+        let is_in_body = context == nominal.detail.context;
+        let entities = match &decl.kind {
+            ast::DeclKind::Func(_) | ast::DeclKind::Init(_) => {
+                vec![Entity::Func(self.declare_func(context, decl, false))]
+            }
+            ast::DeclKind::Var(_) | ast::DeclKind::Subscript(_) => {
+                let vars = self.declare_vars(context, &decl);
+                members.fields.extend(vars.iter().filter(|&&var| self.var(var).storage == Storage::Field));
+                vars.into_iter().map(Entity::Var).collect()
+            }
+            ast::DeclKind::Cases(cases) if nominal.kind == NominalKind::Enum && is_in_body => {
+                let is_indirect = decl.modifiers.is_indirect || nominal.detail.decl.modifiers.is_indirect;
+                cases.iter().map(|case| Entity::Case(self.declare_case(id, case, is_indirect, members))).collect()
+            }
+            ast::DeclKind::Deinit(_) if nominal.kind == NominalKind::Class && is_in_body => {
+                let span = decl.span;
+                if members.deinitializer.replace(self.declare_func(context, decl, false)).is_some() {
+                    self.error(span, "invalid redeclaration of 'deinit'");
+                }
+                return;
+            }
+            ast::DeclKind::Deinit(_) => {
+                let diagnostic =
+                    Diagnostic::error(decl.span, "a deinitialiser may only be declared in the body of a class");
+                return self.report(diagnostic.with_hint("only objects have a lifetime; make the type a 'class'"));
+            }
+            ast::DeclKind::Cases(_) => {
+                return self.error(decl.span, "a case may only be declared in the body of an enum");
+            }
+            _ => return self.error(decl.span, "this declaration is not valid inside a type"),
+        };
+        for entity in entities {
+            members.by_name.entry(self.head(entity).name).or_default().push(entity);
+        }
+    }
+
+    fn declare_case(
+        &self,
+        owner: NominalId,
+        syntax: &ast::EnumCase,
+        is_indirect: bool,
+        members: &mut Members,
+    ) -> CaseId {
+        let case = self.cases.push(Case {
+            name: syntax.name.name,
+            span: syntax.name.span,
+            owner,
+            index: members.cases.len(),
+            is_indirect: is_indirect && !syntax.payload.is_empty(),
+            detail: CaseDetail { syntax: syntax.clone(), payload: OnceCell::new(), signature: OnceCell::new() },
+        });
+        members.cases.push(case);
+        case
+    }
+
+    /// The type whose body or extension `context` is, and whether it is a protocol's body.
+    pub(super) fn owner_of(&self, context: ContextId) -> (Option<NominalId>, bool) {
+        match self.context(context).kind {
+            ContextKind::Type(id) => (Some(id), self.is_protocol(id)),
+            ContextKind::Extension(id) => (Some(id), false),
+            _ => (None, false),
+        }
+    }
+
+    pub(crate) fn declare_func(&self, parent: ContextId, decl: Rc<ast::Decl>, is_nested: bool) -> FuncId {
+        let (owner, is_requirement) = if is_nested { (None, false) } else { self.owner_of(parent) };
+        let modifiers = decl.modifiers;
+        let (name, span, kind) = match &decl.kind {
+            ast::DeclKind::Func(func) => (func.name.name, func.name.span, FuncKind::Function),
+            ast::DeclKind::Init(init) => {
+                let is_class = owner.is_some_and(|id| self.nominal(id).kind == NominalKind::Class);
+                let calls_init = || init.body.as_ref().is_some_and(|body| calls_self_init(body.block()));
+                let delegates = if is_class { modifiers.is_convenience } else { calls_init() };
+                (
+                    Name::new("init"),
+                    keyword_span(&decl),
+                    FuncKind::Initializer { failable: init.is_failable, delegates },
+                )
+            }
+            _ => (Name::new("deinit"), keyword_span(&decl), FuncKind::Deinitializer),
+        };
+        let mut func =
+            self.new_func(name, kind, span, self.generic_context(parent, &decl), FuncSource::Decl(decl.clone()));
+        func.receiver = match kind {
+            _ if owner.is_none() => Receiver::None,
+            FuncKind::Initializer { .. } => Receiver::Metatype,
+            _ if modifiers.is_static || modifiers.is_class => Receiver::Metatype,
+            _ if modifiers.is_mutating => Receiver::Inout,
+            _ => Receiver::Value,
+        };
+        func.owner = owner;
+        func.is_requirement = is_requirement;
+        func.implementation = implementation(&decl);
+        func.attributes = decl.attributes.iter().map(|attribute| attribute.name.name).collect();
+        func.detail.modifiers = modifiers;
+        func.detail.is_nested = is_nested;
+        self.funcs.push(func)
+    }
+}
+
+/// The start of a declaration that has no name: its modifiers and keyword, up to its body.
+fn keyword_span(decl: &ast::Decl) -> Span {
+    let body = match &decl.kind {
+        ast::DeclKind::Init(init) => init.body.as_ref(),
+        ast::DeclKind::Deinit(body) => Some(body),
+        _ => None,
+    };
+    Span { end: body.map_or(decl.span.end, |body| body.span().start), ..decl.span }
+}
+
+pub(super) fn implementation(decl: &ast::Decl) -> Implementation {
+    let argument = |name| decl.attribute(name).filter(|_| decl.span.is_prelude())?.string_argument().map(Name::new);
+    (argument("_builtin").map(Implementation::Builtin))
+        .or(argument("_extern").map(Implementation::Extern))
+        .unwrap_or(Implementation::Body)
+}
+
+fn calls_self_init(block: &ast::Block) -> bool {
+    block.statements.iter().any(|stmt| match &stmt.kind {
+        ast::StmtKind::Expr(expr) => is_self_init(expr),
+        ast::StmtKind::If(branch) => {
+            calls_self_init(&branch.then) || branch.otherwise.as_ref().is_some_and(calls_self_init)
+        }
+        ast::StmtKind::Switch(switch) => switch.cases.iter().any(|case| calls_self_init(&case.body)),
+        ast::StmtKind::Guard { otherwise: body, .. } | ast::StmtKind::While { body, .. } => calls_self_init(body),
+        ast::StmtKind::For(each) => calls_self_init(&each.body),
+        ast::StmtKind::Do { body, catches } => {
+            calls_self_init(body) || catches.iter().any(|arm| calls_self_init(&arm.body))
+        }
+        _ => false,
+    })
+}
+
+fn is_self_init(expr: &ast::Expr) -> bool {
+    match &expr.kind {
+        ast::ExprKind::Try { value: inner, .. } | ast::ExprKind::ForceUnwrap(inner) => is_self_init(inner),
+        ast::ExprKind::Call { callee, .. } => matches!(&callee.kind,
+            ast::ExprKind::Member { base, member } if matches!(base.kind, ast::ExprKind::SelfValue) && member.ident.name == "init"),
+        _ => false,
+    }
+}

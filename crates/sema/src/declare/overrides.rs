@@ -1,0 +1,142 @@
+//! Which members of a class override which, and how a member is dispatched.
+
+use arclight_syntax::ast;
+
+use super::*;
+use crate::program::cached;
+
+impl Program {
+    /// The nearest member of a superclass with this one's name and type.
+    pub(crate) fn overridden(&self, entity: Entity) -> Option<Entity> {
+        let cell = match entity {
+            Entity::Func(id) => &self.func(id).detail.overridden,
+            Entity::Var(id) => &self.var(id).detail.overridden,
+            Entity::Case(_) => return None,
+        };
+        *cached(cell, || {
+            let head = self.head(entity);
+            let depth = if head.name == "init" { 1 } else { usize::MAX };
+            self.ancestors(head.owner?).skip(1).take(depth).find_map(|class| {
+                self.members_named(class, head.name).iter().copied().find(|&base| self.can_override(entity, base))
+            })
+        })
+    }
+
+    fn can_override(&self, entity: Entity, base: Entity) -> bool {
+        let (head, base_head) = (self.head(entity), self.head(base));
+        let is_hidden = base_head.modifiers.access == Some(ast::Access::Private);
+        if is_hidden || head.is_static != base_head.is_static || entity.as_var().is_some() != base.as_var().is_some() {
+            return false;
+        }
+        if entity.as_var().is_some_and(|var| !self.var(var).is_subscript()) {
+            return true;
+        }
+        let Some(inherited) = self.signature_seen_from(base, entity) else { return false };
+        let (own, mut solver) = (self.entity_signature(entity), self.solver_in(head.context));
+        let own = own.map_types(|ty| solver.reduce(ty));
+        own.has_labels_of(&inherited)
+            && own.params.iter().zip(&inherited.params).all(|(a, b)| a.param_type() == b.param_type())
+            && (head.name == "init" || solver.coerce(own.result, inherited.result))
+    }
+
+    /// The signature of `base`, a member of a superclass, in terms of the generic parameters of `member`.
+    pub(crate) fn signature_seen_from(&self, base: Entity, member: Entity) -> Option<Signature> {
+        let (head, base_head) = (self.head(member), self.head(base));
+        let mut solver = self.solver_in(head.context);
+        let mut args = solver.arguments_as(self.self_type(head.owner?), base_head.owner?)?;
+        args.extend(self.param_types(&self.entity_params(member)[self.nominal_params(head.owner?).len()..]));
+        let params = self.entity_params(base);
+        let substitution = Substitution::new(params, &args);
+        (params.len() == args.len())
+            .then(|| self.entity_signature(base).map_types(|ty| solver.substitute(ty, &substitution)))
+    }
+
+    /// The entity, then each that it overrides.
+    pub(crate) fn override_chain(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        std::iter::successors(Some(entity), |&entity| self.overridden(entity))
+    }
+
+    /// Whether some subclass overrides this property.
+    pub(crate) fn is_overridden(&self, id: VarId) -> bool {
+        let var = self.var(id);
+        let Some(owner) = var.owner.filter(|_| self.globals.overridden_names.borrow().contains(&var.name)) else {
+            return false;
+        };
+        *cached(&var.detail.is_overridden, || {
+            let mut subclasses = self.nominals.ids().filter(|&class| {
+                !self.nominal(class).in_prelude && self.ancestors(class).skip(1).any(|ancestor| ancestor == owner)
+            });
+            subclasses.any(|class| self.members(class).by_name.contains_key(&var.name))
+        })
+    }
+
+    /// Whether a subclass may override it.
+    pub(crate) fn is_overridable(&self, entity: Entity) -> bool {
+        let head = self.head(entity);
+        head.owner.is_some_and(|owner| self.nominal(owner).kind == NominalKind::Class && !self.nominal(owner).is_final)
+            && !head.modifiers.is_final
+            && !head.modifiers.is_static
+            && !self.is_in_extension(head.context)
+    }
+
+    /// How a use of the entity finds its code, when nothing is known of the receiver but its type.
+    pub(crate) fn dispatch_of(&self, entity: Entity) -> Dispatch {
+        let head = self.head(entity);
+        let is_dynamic = match entity {
+            _ if head.is_requirement => return Dispatch::Witness,
+            Entity::Var(id) if !self.var(id).is_subscript() => self.is_overridden(id),
+            Entity::Func(id) if self.func(id).delegates() => head.modifiers.is_required,
+            _ => head.modifiers.access != Some(ast::Access::Private),
+        };
+        if is_dynamic && self.is_overridable(entity) { Dispatch::Class } else { Dispatch::Direct }
+    }
+
+    /// The member that stands for `base` in `class`, with its generic arguments.
+    fn find_override(&self, base: Entity, args: &[Type], class: Type) -> Option<(Entity, Vec<Type>)> {
+        let head = self.head(base);
+        let (id, _) = self.as_nominal(class)?;
+        let member = self.ancestors(id).take_while(|&ancestor| Some(ancestor) != head.owner).find_map(|ancestor| {
+            let overrides = |&member: &Entity| self.override_chain(member).skip(1).any(|entity| entity == base);
+            self.members_named(ancestor, head.name).iter().copied().find(overrides)
+        })?;
+        let mut member_args = self.concrete_solver().arguments_as(class, self.head(member).owner?)?;
+        member_args.extend(&args[self.nominal_params(head.owner?).len()..]);
+        Some((member, member_args))
+    }
+
+    /// What a [`Dispatch::Class`] call runs for an instance, or the metatype, of `class`. It has the same signature,
+    /// but for class types. For an accessor, use [`Program::storage_override`].
+    pub fn override_of(&self, method: &FuncRef, class: Type) -> FuncRef {
+        let class = self.instance_type(class).unwrap_or(class);
+        match self.find_override(Entity::Func(method.func), &method.args, class) {
+            Some((Entity::Func(func), args)) => FuncRef { func: self.override_with_signature(func, method.func), args },
+            _ => method.clone(),
+        }
+    }
+
+    pub fn storage_override(&self, storage: &VarRef, class: Type) -> VarRef {
+        let class = self.instance_type(class).unwrap_or(class);
+        match self.find_override(Entity::Var(storage.var), &storage.args, class) {
+            Some((Entity::Var(var), args)) => VarRef { var, args },
+            _ => storage.clone(),
+        }
+    }
+
+    /// An override may throw less than its base, and promise more of its result.
+    fn override_with_signature(&self, id: FuncId, base: FuncId) -> FuncId {
+        let (func, own) = (self.func(id), self.signature(id));
+        let Some(wanted) = self.signature_seen_from(Entity::Func(base), Entity::Func(id)) else { return id };
+        let result = self.solver_in(func.detail.context).reduce(own.result);
+        let is_object = |ty| self.is_class(self.optional_payload(ty).unwrap_or(ty));
+        let same_optionality =
+            self.optional_payload(result).is_some() == self.optional_payload(wanted.result).is_some();
+        if !self.needs_adapter(base, id) && (result == wanted.result || is_object(wanted.result) && same_optionality) {
+            return id;
+        }
+        *func.detail.adapters.borrow_mut().entry(base).or_insert_with(|| {
+            let args = self.param_types(self.func_params(id));
+            let forward = Forward { target: Entity::Func(id), args, dispatch: Dispatch::Direct };
+            self.adapter(func.detail.context, func.receiver, Signature { receiver: own.receiver, ..wanted }, forward)
+        })
+    }
+}

@@ -1,0 +1,369 @@
+//! Turns a type as written into a [`Type`]. Associated types stay as spelled; the solver reduces them.
+
+use arclight_syntax::{Diagnostic, Span, ast};
+
+use super::*;
+use crate::program::cached;
+
+pub(crate) struct TypeResolver<'a> {
+    program: &'a Program,
+    context: ContextId,
+    /// Supplies the types that are left for inference, as in `Array` or `[_]`.
+    holes: Option<&'a mut dyn FnMut(Option<Type>) -> Type>,
+    /// The function whose result is being resolved, where `some P` may stand.
+    opaque_owner: Option<FuncId>,
+    is_quiet: bool,
+}
+
+/// A type's declaration, with the generic arguments of the types around it.
+enum Found {
+    Generic(TypeEntity, Vec<Type>),
+    Complete(Type),
+}
+
+impl Program {
+    pub(crate) fn resolve_type(&self, context: ContextId, ty: &ast::TypeExpr) -> Type {
+        TypeResolver::new(self, context).resolve(ty)
+    }
+
+    pub(crate) fn alias_type(&self, index: usize) -> Type {
+        let alias = &self.aliases[index];
+        *cached(&alias.ty, || {
+            let resolved =
+                self.unless_circular(Query::Alias(index), || self.resolve_type(alias.context, alias.target()));
+            resolved.unwrap_or_else(|| {
+                self.error(alias.name.span, format!("the type alias '{}' refers to itself", alias.name.name));
+                Type::ERROR
+            })
+        })
+    }
+
+    /// The type named in a protocol or in one that it inherits, and the protocol that has it.
+    pub(crate) fn protocol_member_type(
+        &self,
+        protocols: impl IntoIterator<Item = NominalId>,
+        name: Name,
+    ) -> Option<(NominalId, TypeEntity)> {
+        let declared = |id| Some((id, *self.context(self.nominal(id).detail.context).types.borrow().get(&name)?));
+        protocols.into_iter().filter_map(declared).min_by_key(|&(_, entity)| entity != TypeEntity::Associated)
+    }
+}
+
+impl<'a> TypeResolver<'a> {
+    pub fn new(program: &'a Program, context: ContextId) -> Self {
+        TypeResolver { program, context, holes: None, opaque_owner: None, is_quiet: false }
+    }
+
+    /// `holes` is given the type to fall back on, if there is one.
+    pub fn with_holes(self, holes: &'a mut dyn FnMut(Option<Type>) -> Type) -> Self {
+        TypeResolver { holes: Some(holes), ..self }
+    }
+
+    pub fn as_result_of(self, func: Option<FuncId>) -> Self {
+        TypeResolver { opaque_owner: func, ..self }
+    }
+
+    pub fn quietly(self) -> Self {
+        TypeResolver { is_quiet: true, ..self }
+    }
+
+    pub fn resolve(&mut self, ty: &ast::TypeExpr) -> Type {
+        let program = self.program;
+        match &ty.kind {
+            ast::TypeKind::Named { base, name, arguments } => self.named(base.as_deref(), *name, arguments),
+            ast::TypeKind::Array(element) => program.known_type(Known::Array, &[self.resolve(element)]),
+            ast::TypeKind::Dictionary(key, value) => {
+                program.known_type(Known::Dictionary, &[self.resolve(key), self.resolve(value)])
+            }
+            ast::TypeKind::Optional(inner) | ast::TypeKind::ImplicitlyUnwrapped(inner) => {
+                program.optional_of(self.resolve(inner))
+            }
+            ast::TypeKind::Tuple(elements) => {
+                let element = |e: &ast::TupleTypeElement| TupleElement {
+                    label: e.label.map(|l| l.name),
+                    ty: self.resolve(&e.ty),
+                };
+                program.intern(TypeKind::Tuple(elements.iter().map(element).collect()))
+            }
+            ast::TypeKind::Function(function) => {
+                let params = function.params.iter().map(|param| self.param(param)).collect();
+                program.function_of(params, self.resolve(&function.result), function.throws)
+            }
+            ast::TypeKind::Composition(parts) => self.composition(parts),
+            ast::TypeKind::Any(inner) => self.resolve(inner),
+            ast::TypeKind::Some(bound) => self.opaque(bound, ty.span),
+            ast::TypeKind::Metatype(inner) => program.metatype_of(self.resolve(inner)),
+            ast::TypeKind::Placeholder => match &mut self.holes {
+                Some(hole) => hole(None),
+                None => self.fail(Diagnostic::error(ty.span, "a type placeholder is not allowed here")),
+            },
+            ast::TypeKind::Error => Type::ERROR,
+        }
+    }
+
+    /// A parameter's type as its function sees it.
+    pub fn param(&mut self, param: &ast::ParamType) -> ParamType {
+        let ty = self.resolve(&param.ty);
+        let ty = if param.is_variadic { self.program.known_type(Known::Array, &[ty]) } else { ty };
+        ParamType { ty, is_inout: param.convention == ast::Convention::Inout }
+    }
+
+    /// Whether the bare `name` is a type here.
+    pub fn knows(&self, name: ast::Ident) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// The member type `base.name`, if there is one.
+    pub fn member(&mut self, base: Type, name: ast::Ident, arguments: &[ast::TypeExpr]) -> Option<Type> {
+        let found = self.find_member(base, name.name)?;
+        Some(self.apply(found, name, arguments))
+    }
+
+    fn fail(&self, diagnostic: Diagnostic) -> Type {
+        if !self.is_quiet {
+            self.program.report(diagnostic);
+        }
+        Type::ERROR
+    }
+
+    pub fn named(&mut self, base: Option<&ast::TypeExpr>, name: ast::Ident, arguments: &[ast::TypeExpr]) -> Type {
+        let program = self.program;
+        let found = match base {
+            None => self.find(name),
+            Some(base) => {
+                match program.module_named(base).filter(|_| program.extended_nominal(self.context, base).is_none()) {
+                    Some(file) => TypeResolver::new(program, file).find(name),
+                    None => {
+                        let base = self.resolve(base);
+                        let missing = || format!("'{}' has no member type '{}'", program.display_type(base), name.name);
+                        return match self.member(base, name, arguments) {
+                            Some(ty) => ty,
+                            None if program.contents(base).error => Type::ERROR,
+                            None => self.fail(Diagnostic::error(name.span, missing())),
+                        };
+                    }
+                }
+            }
+        };
+        match found {
+            Some(found) => self.apply(found, name, arguments),
+            None if self.is_quiet => Type::ERROR,
+            None => self.fail(suggest::unknown_type(program, self.context, name)),
+        }
+    }
+
+    fn find(&self, ident: ast::Ident) -> Option<Found> {
+        let (program, name) = (self.program, ident.name);
+        let mut associated = None;
+        for id in program.enclosing(self.context) {
+            let context = program.context(id);
+            let inherited = match context.kind {
+                ContextKind::Extension(_) => 0,
+                ContextKind::Type(nominal) if program.is_protocol(nominal) => 0,
+                _ => context.parent.map_or(0, |parent| program.context(parent).params.len()),
+            };
+            let own =
+                context.params[inherited..].iter().rfind(|&&param| program.generic_params.get(param).name == name);
+            if let Some(&param) = own {
+                return Some(Found::Complete(program.param_type(param)));
+            }
+            let found = match context.kind {
+                ContextKind::Type(nominal) | ContextKind::Extension(nominal) if name == "Self" => {
+                    Some(Found::Complete(program.self_type(nominal)))
+                }
+                ContextKind::Type(nominal) | ContextKind::Extension(nominal) => self.find_in_type(id, nominal, name),
+                _ if context.in_prelude && !ident.span.is_prelude() && name.starts_with('_') => None,
+                _ => context
+                    .types
+                    .borrow()
+                    .get(&name)
+                    .map(|&entity| Found::Generic(entity, program.param_types(&context.params))),
+            };
+            match found {
+                // The user's own `Element` or `Index` is not hidden by an associated type that is only inferred.
+                Some(Found::Complete(ty)) if self.is_inferred_member(ty) => associated = associated.or(found),
+                Some(_) if context.in_prelude && associated.is_some() => break,
+                Some(_) => return found,
+                None => {}
+            }
+        }
+        associated.or_else(|| self.built_in(name).map(Found::Complete))
+    }
+
+    fn is_inferred_member(&self, ty: Type) -> bool {
+        matches!(self.program.kind(ty), TypeKind::Associated(base, _) if self.program.as_nominal(*base).is_some())
+    }
+
+    fn built_in(&self, name: Name) -> Option<Type> {
+        Some(match name.as_str() {
+            "Any" => Type::ANY,
+            "AnyObject" => Type::ANY_OBJECT,
+            "AnyClass" => self.program.metatype_of(Type::ANY_OBJECT),
+            "Void" => Type::VOID,
+            "Never" => Type::NEVER,
+            _ => return None,
+        })
+    }
+
+    fn find_in_type(&self, context: ContextId, nominal: NominalId, name: Name) -> Option<Found> {
+        let program = self.program;
+        let self_type = program.self_type(nominal);
+        if !program.is_protocol(nominal) {
+            return self.find_member(self_type, name);
+        }
+        let mut protocols = program.protocol_closure(nominal);
+        // `extension P where Self: Q` also sees the names of `Q`.
+        if let Some(ast::DeclKind::Extension(extension)) = program.context(context).decl.as_ref().map(|decl| &decl.kind)
+        {
+            let is_self = |ty: &ast::TypeExpr| matches!(&ty.kind, ast::TypeKind::Named { base: None, name, .. } if name.name == "Self");
+            let bounds = extension.requirements.iter().filter(|requirement| is_self(&requirement.subject));
+            let bounds = bounds.filter_map(|requirement| program.extended_nominal(context, &requirement.constraint));
+            protocols.extend(bounds.filter(|&id| program.is_protocol(id)).flat_map(|id| program.protocol_closure(id)));
+        }
+        self.find_in_protocols(self_type, protocols, name)
+    }
+
+    fn find_in_protocols(
+        &self,
+        base: Type,
+        protocols: impl IntoIterator<Item = NominalId>,
+        name: Name,
+    ) -> Option<Found> {
+        Some(match self.program.protocol_member_type(protocols, name)?.1 {
+            TypeEntity::Associated => Found::Complete(self.program.intern(TypeKind::Associated(base, name))),
+            entity => Found::Generic(entity, vec![base]),
+        })
+    }
+
+    fn find_member(&self, base: Type, name: Name) -> Option<Found> {
+        let program = self.program;
+        match program.kind(base) {
+            TypeKind::Nominal(id, args) => {
+                let context = program.context(program.nominal(*id).detail.context);
+                if let Some(&entity) = context.types.borrow().get(&name) {
+                    return Some(Found::Generic(entity, args.clone()));
+                }
+                if let Some(index) = context.params.iter().rposition(|&p| program.generic_params.get(p).name == name) {
+                    return Some(Found::Complete(args[index]));
+                }
+                if program.is_in_progress(Query::Inheritance(*id)) {
+                    return None;
+                }
+                let inherited = program.superclass_as_spelled(base).and_then(|class| self.find_member(class, name));
+                inherited.or_else(|| self.find_in_protocols(base, program.conformances(*id).keys().copied(), name))
+            }
+            TypeKind::Existential(any) => {
+                self.find_in_protocols(base, any.protocols.iter().flat_map(|&id| program.protocol_closure(id)), name)
+            }
+            _ if program.is_abstract(base) => Some(Found::Complete(program.intern(TypeKind::Associated(base, name)))),
+            _ => None,
+        }
+    }
+
+    fn apply(&mut self, found: Found, name: ast::Ident, arguments: &[ast::TypeExpr]) -> Type {
+        let program = self.program;
+        let (entity, mut args) = match found {
+            Found::Generic(entity, outer) => (entity, outer),
+            Found::Complete(ty) if arguments.is_empty() => return ty,
+            Found::Complete(_) => return self.wrong_argument_count(name, 0),
+        };
+        let (context, own) = match entity {
+            TypeEntity::Nominal(id) if program.is_protocol(id) => return self.protocol(id, name, arguments),
+            TypeEntity::Nominal(id) => {
+                let context = program.nominal(id).detail.context;
+                let outer = program.context(context).parent.map_or(0, |parent| program.context(parent).params.len());
+                (context, program.nominal_params(id).len() - outer)
+            }
+            TypeEntity::Alias(index) => (program.aliases[index].context, program.aliases[index].own_params),
+            TypeEntity::Associated => return Type::ERROR,
+        };
+        let params = &program.context(context).params;
+        args.truncate(params.len() - own);
+        if arguments.len() == own {
+            args.extend(arguments.iter().map(|argument| self.resolve(argument)));
+        } else if arguments.is_empty() {
+            // Inside a generic type, its bare name stands for the type itself.
+            let is_inside = params.last().is_some_and(|param| program.context(self.context).params.contains(param));
+            for &param in &params[params.len() - own..] {
+                let fallback = is_inside.then(|| program.param_type(param));
+                match (&mut self.holes, fallback) {
+                    (Some(hole), _) => args.push(hole(fallback)),
+                    (None, Some(fallback)) => args.push(fallback),
+                    (None, None) => return self.wrong_argument_count(name, own),
+                }
+            }
+        } else {
+            return self.wrong_argument_count(name, own);
+        }
+        match entity {
+            _ if args.contains(&Type::ERROR) => Type::ERROR,
+            TypeEntity::Nominal(id) => program.intern(TypeKind::Nominal(id, args)),
+            TypeEntity::Alias(index) => {
+                program.replace_params(program.alias_type(index), &Substitution::new(params, &args))
+            }
+            TypeEntity::Associated => Type::ERROR,
+        }
+    }
+
+    fn wrong_argument_count(&self, name: ast::Ident, expected: usize) -> Type {
+        let message = match expected {
+            0 => format!("'{}' takes no generic arguments", name.name),
+            1 => format!("'{}' needs one generic argument in <...>", name.name),
+            _ => format!("'{}' needs {expected} generic arguments in <...>", name.name),
+        };
+        self.fail(Diagnostic::error(name.span, message))
+    }
+
+    fn protocol(&mut self, id: NominalId, name: ast::Ident, arguments: &[ast::TypeExpr]) -> Type {
+        let program = self.program;
+        let ast::DeclKind::Nominal(syntax) = &program.nominal(id).detail.decl.kind else { return Type::ERROR };
+        let primary = &syntax.primary_associated_types;
+        if !arguments.is_empty() && arguments.len() != primary.len() {
+            return self.wrong_argument_count(name, primary.len());
+        }
+        let fixed = primary.iter().zip(arguments).map(|(name, argument)| (name.name, self.resolve(argument))).collect();
+        program.intern(TypeKind::Existential(Existential { protocols: vec![id], fixed, ..Existential::default() }))
+    }
+
+    fn composition(&mut self, parts: &[ast::TypeExpr]) -> Type {
+        let program = self.program;
+        let mut all = Existential::default();
+        for part in parts {
+            let ty = self.resolve(part);
+            match program.kind(ty) {
+                TypeKind::Existential(any) => {
+                    all.protocols.extend(&any.protocols);
+                    all.fixed.extend(&any.fixed);
+                    all.superclass = all.superclass.or(any.superclass);
+                    all.any_object |= any.any_object;
+                }
+                TypeKind::Error => return Type::ERROR,
+                _ if program.is_class(ty) => all.superclass = Some(ty),
+                _ => {
+                    let message = format!("'{}' is neither a protocol nor a class", program.display_type(ty));
+                    return self.fail(Diagnostic::error(part.span, message));
+                }
+            }
+        }
+        program.canonical_existential(all)
+    }
+
+    fn opaque(&mut self, bound: &ast::TypeExpr, span: Span) -> Type {
+        let program = self.program;
+        let params = &program.context(self.context).params;
+        if let Some(&param) = params.iter().find(|&&param| program.generic_params.get(param).span == span) {
+            return program.param_type(param);
+        }
+        if let Some(func) = self.opaque_owner.take() {
+            let bound = self.resolve(bound);
+            cached(&program.func(func).detail.opaque_bound, || bound);
+            return program.intern(TypeKind::Opaque(func, program.param_types(params)));
+        }
+        match &mut self.holes {
+            Some(hole) => hole(None),
+            None => self.fail(
+                Diagnostic::unsupported(span, "'some' in this position").with_hint("use 'any', or a generic parameter"),
+            ),
+        }
+    }
+}

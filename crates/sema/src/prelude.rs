@@ -1,0 +1,92 @@
+//! The prelude's source, and the types in it that the checker itself needs.
+
+use arclight_syntax::{Diagnostic, FileId, ast};
+
+use crate::*;
+
+/// The name and text of each file, numbered as by [`FileId::prelude`].
+pub const PRELUDE_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/prelude_files.rs"));
+
+/// The file of source text that the checker writes itself.
+pub(crate) const GENERATED: FileId = FileId::prelude(PRELUDE_FILES.len());
+
+/// The prelude's top-level statements. Function bodies are parsed when they are first checked.
+pub(crate) fn parse(diagnostics: &mut Vec<Diagnostic>) -> Vec<ast::Stmt> {
+    let mut statements = Vec::new();
+    for (index, (_, text)) in PRELUDE_FILES.iter().enumerate() {
+        let parse = arclight_syntax::parse_lazily(text, FileId::prelude(index));
+        diagnostics.extend(parse.diagnostics);
+        statements.extend(parse.file.statements);
+    }
+    statements
+}
+
+macro_rules! known {
+    ($($name:ident)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+        pub(crate) enum Known { $($name),* }
+
+        impl Known {
+            pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+        }
+    };
+}
+
+known! {
+    Optional Array Dictionary Set Bool Int Double String Character AnyHashable
+    Error Sequence IteratorProtocol Equatable Hashable Comparable CaseIterable RawRepresentable Sendable
+    ExpressibleByIntegerLiteral ExpressibleByFloatLiteral ExpressibleByStringLiteral ExpressibleByBooleanLiteral
+    ExpressibleByArrayLiteral ExpressibleByDictionaryLiteral ExpressibleByNilLiteral
+    ExpressibleByExtendedGraphemeClusterLiteral ExpressibleByUnicodeScalarLiteral ExpressibleByStringInterpolation
+}
+
+impl Program {
+    pub(crate) fn known(&self, known: Known) -> Option<NominalId> {
+        *self.known[known as usize].get_or_init(|| self.prelude_nominal(Known::NAMES[known as usize]))
+    }
+
+    /// A known type with these generic arguments, or the existential of a known protocol.
+    pub(crate) fn known_type(&self, known: Known, args: &[Type]) -> Type {
+        match self.known(known) {
+            Some(id) if self.nominal(id).kind == NominalKind::Protocol => self.existential_of(id),
+            Some(id) if !args.contains(&Type::ERROR) => self.intern(TypeKind::Nominal(id, args.to_vec())),
+            _ => Type::ERROR,
+        }
+    }
+
+    /// The generic arguments of `ty`, if it is that known type.
+    pub(crate) fn known_args(&self, known: Known, ty: Type) -> Option<&[Type]> {
+        self.as_nominal(ty).filter(|&(id, _)| Some(id) == self.known(known)).map(|(_, args)| args)
+    }
+
+    pub(crate) fn is_known(&self, known: Known, ty: Type) -> bool {
+        self.known_args(known, ty).is_some()
+    }
+
+    pub(crate) fn bool_type(&self) -> Type {
+        self.known_type(Known::Bool, &[])
+    }
+
+    pub(crate) fn string_type(&self) -> Type {
+        self.known_type(Known::String, &[])
+    }
+
+    /// The `i64` of a type declared `@_scalar("i64")`.
+    pub(crate) fn scalar_name(&self, ty: Type) -> Option<Name> {
+        match self.nominal(self.as_nominal(ty)?.0).representation {
+            Representation::Scalar(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The values of a built-in integer type.
+    pub(crate) fn integer_range(&self, ty: Type) -> Option<std::ops::RangeInclusive<i128>> {
+        let (sign, bits) = self.scalar_name(ty)?.as_str().split_at(1);
+        let bits: u32 = bits.parse().ok()?;
+        match sign {
+            "i" => Some(-(1 << (bits - 1))..=(1 << (bits - 1)) - 1),
+            "u" => Some(0..=(1 << bits) - 1),
+            _ => None,
+        }
+    }
+}

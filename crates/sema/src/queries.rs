@@ -1,0 +1,127 @@
+//! The questions that later stages ask, most of them about concrete types.
+
+use std::rc::Rc;
+
+use crate::declare::{Entity, FuncSource, Query, TypeEntity, file_context};
+use crate::program::cached;
+use crate::solve::Solver;
+use crate::*;
+
+impl Program {
+    /// `None` for a requirement, a builtin or an extern.
+    pub fn body(&self, id: FuncId) -> Option<&Body> {
+        let func = self.func(id);
+        if let Some(body) = func.detail.body.get() {
+            return Some(body);
+        }
+        let lacks_code = matches!(func.detail.source, FuncSource::Decl(_) | FuncSource::Accessor(Some(_)))
+            && func.written_body().is_none();
+        if lacks_code || func.is_requirement || func.detail.is_nested || func.implementation != Implementation::Body {
+            return None;
+        }
+        let body = self.unless_circular(Query::Body(id), || check::check_body(self, id))?;
+        Some(cached(&func.detail.body, || body))
+    }
+
+    /// Every function of the user's file that has been reached, those that the checker writes included.
+    pub fn user_functions(&self) -> Vec<FuncId> {
+        self.funcs.ids().filter(|&id| !self.func(id).in_prelude && !self.func(id).detail.is_nested).collect()
+    }
+
+    /// All generic parameters in scope, outermost first. A protocol's is `Self`.
+    pub fn nominal_params(&self, id: NominalId) -> &[GenericParamId] {
+        &self.context(self.nominal(id).detail.context).params
+    }
+
+    pub fn func_params(&self, id: FuncId) -> &[GenericParamId] {
+        self.entity_params(Entity::Func(id))
+    }
+
+    pub fn var_params(&self, id: VarId) -> &[GenericParamId] {
+        self.entity_params(Entity::Var(id))
+    }
+
+    /// A type's own stored properties, in order.
+    pub fn fields(&self, id: NominalId) -> &[VarId] {
+        &self.members(id).fields
+    }
+
+    pub fn cases(&self, id: NominalId) -> &[CaseId] {
+        &self.members(id).cases
+    }
+
+    pub fn deinitializer(&self, class: NominalId) -> Option<FuncId> {
+        self.members(class).deinitializer
+    }
+
+    /// A solver that assumes nothing, and sees through opaque types.
+    pub(crate) fn concrete_solver(&self) -> Solver<'_> {
+        let prelude = self.context(file_context(true));
+        Solver::new(self, cached(&prelude.environment, Rc::default).clone()).revealing()
+    }
+
+    /// Also resolves associated types and reveals opaque ones, so concrete arguments give a concrete type.
+    pub fn substitute(&self, ty: Type, substitution: &Substitution) -> Type {
+        if self.contents(ty).generic { self.concrete_solver().substitute(ty, substitution) } else { ty }
+    }
+
+    fn as_member_of(&self, owner: Type, ty: Type) -> Type {
+        let substitution = self.as_nominal(owner).map(|(id, args)| Substitution::new(self.nominal_params(id), args));
+        self.substitute(ty, &substitution.unwrap_or_default())
+    }
+
+    /// A field's type in a struct or class type that declares it.
+    pub fn field_type(&self, owner: Type, field: VarId) -> Type {
+        self.as_member_of(owner, self.var_type(field))
+    }
+
+    /// A case's payload in an enum type.
+    pub fn payload_types(&self, owner: Type, case: CaseId) -> Vec<Type> {
+        self.payload(case).iter().map(|field| self.as_member_of(owner, field.ty)).collect()
+    }
+
+    pub fn superclass(&self, class: Type) -> Option<Type> {
+        Some(self.as_member_of(class, self.inheritance(self.as_nominal(class)?.0).superclass?))
+    }
+
+    /// A class, or an existential that only classes can be.
+    pub fn is_reference(&self, ty: Type) -> bool {
+        self.concrete_solver().is_reference(ty)
+    }
+
+    pub fn conforms(&self, ty: Type, protocol: NominalId) -> bool {
+        self.concrete_solver().conforms(ty, protocol)
+    }
+
+    /// Whether a value whose dynamic type is `ty` is a `target`: the same type, a subclass, or a conforming type.
+    pub fn is_instance(&self, ty: Type, target: Type) -> bool {
+        self.concrete_solver().is_subtype(ty, target)
+    }
+
+    /// The associated type `name` of a concrete type.
+    pub fn associated_type(&self, ty: Type, name: &str) -> Type {
+        self.concrete_solver().project(ty, Name::new(name))
+    }
+
+    pub fn prelude_nominal(&self, name: &str) -> Option<NominalId> {
+        match self.context(file_context(true)).types.borrow().get(&Name::new(name))? {
+            TypeEntity::Nominal(id) => Some(*id),
+            _ => None,
+        }
+    }
+
+    /// The first global function of that name.
+    pub fn prelude_func(&self, name: &str) -> Option<FuncId> {
+        let globals = self.globals.values.borrow();
+        globals.get(&Name::new(name))?.iter().filter_map(|entity| entity.as_func()).find(|&id| self.func(id).in_prelude)
+    }
+
+    /// The first method or initialiser of that base name in a type or protocol, or in its extensions.
+    pub fn member_func(&self, owner: NominalId, name: &str) -> Option<FuncId> {
+        self.members_named(owner, Name::new(name)).iter().find_map(|entity| entity.as_func())
+    }
+
+    pub fn member_var(&self, owner: NominalId, name: &str) -> Option<VarId> {
+        self.members_named(owner, Name::new(name)).iter().find_map(|entity| entity.as_var())
+    }
+}

@@ -1,0 +1,303 @@
+//! Relates types that may hold inference variables.
+//!
+//! There is no search here. A variable keeps the constraints that wait for it, and binding it checks them at once, so
+//! every relation succeeds or fails on the spot. Callers try alternatives with [`Solver::attempt`] and
+//! [`Solver::probe`].
+
+mod coerce;
+mod environment;
+mod literals;
+mod require;
+
+use std::rc::Rc;
+
+pub(crate) use self::environment::Environment;
+pub(crate) use self::literals::Literal;
+use crate::declare::Requirement;
+use crate::*;
+
+pub(crate) struct Solver<'p> {
+    pub program: &'p Program,
+    environment: Rc<Environment>,
+    reveals_opaque: bool,
+    variables: Vec<Variable>,
+    trail: Vec<Change>,
+    /// The latest requirement that did not hold, for a diagnostic.
+    pub unmet: Option<Requirement>,
+}
+
+#[derive(Default)]
+struct Variable {
+    binding: Option<Type>,
+    literal: Option<Literal>,
+    constraints: Vec<Constraint>,
+}
+
+/// What must hold of a variable once it is known.
+#[derive(Clone, PartialEq)]
+enum Constraint {
+    Conforms(NominalId),
+    Subclass(Type),
+    Class,
+    /// Its associated type of that name is this type.
+    Projects(Name, Type),
+    /// It is written as an array literal with elements of these types.
+    Elements(Rc<[Type]>),
+    /// It is written as a dictionary literal with these keys and values.
+    Entries(Rc<[Type]>, Rc<[Type]>),
+    /// It is this type, if nothing else decides.
+    Fallback(Type),
+}
+
+enum Change {
+    Bound(u32),
+    Literal(u32, Option<Literal>),
+    Constrained(u32),
+}
+
+/// A state that the solver can return to. Variables made since then remain, as they were when new.
+#[derive(Clone, Copy)]
+pub(crate) struct Snapshot(usize);
+
+impl<'p> Solver<'p> {
+    pub fn new(program: &'p Program, environment: Rc<Environment>) -> Self {
+        Solver { program, environment, reveals_opaque: false, variables: Vec::new(), trail: Vec::new(), unmet: None }
+    }
+
+    pub fn revealing(self) -> Self {
+        Solver { reveals_opaque: true, ..self }
+    }
+
+    pub fn fresh(&mut self) -> Type {
+        self.add_variable(Variable::default())
+    }
+
+    pub fn fresh_or(&mut self, fallback: Option<Type>) -> Type {
+        self.add_variable(Variable {
+            constraints: Vec::from_iter(fallback.map(Constraint::Fallback)),
+            ..Variable::default()
+        })
+    }
+
+    fn add_variable(&mut self, variable: Variable) -> Type {
+        self.variables.push(variable);
+        self.program.intern(TypeKind::Variable(self.variables.len() as u32 - 1))
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.variables.len()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.trail.len())
+    }
+
+    pub fn roll_back(&mut self, snapshot: Snapshot) {
+        for change in self.trail.drain(snapshot.0..).rev() {
+            match change {
+                Change::Bound(index) => self.variables[index as usize].binding = None,
+                Change::Literal(index, literal) => self.variables[index as usize].literal = literal,
+                Change::Constrained(index) => drop(self.variables[index as usize].constraints.pop()),
+            }
+        }
+    }
+
+    /// Keeps what `relate` binds only if it succeeds.
+    pub fn attempt(&mut self, relate: impl FnOnce(&mut Self) -> bool) -> bool {
+        let snapshot = self.snapshot();
+        let holds = relate(self);
+        if !holds {
+            self.roll_back(snapshot);
+        }
+        holds
+    }
+
+    /// Keeps nothing that `relate` binds.
+    pub fn probe<T>(&mut self, relate: impl FnOnce(&mut Self) -> T) -> T {
+        let snapshot = self.snapshot();
+        let answer = relate(self);
+        self.roll_back(snapshot);
+        answer
+    }
+
+    /// Follows bound variables at the top of `ty`.
+    pub fn shallow(&self, mut ty: Type) -> Type {
+        while let TypeKind::Variable(index) = self.program.kind(ty)
+            && let Some(binding) = self.variables[*index as usize].binding
+        {
+            ty = binding;
+        }
+        ty
+    }
+
+    /// Replaces every bound variable in `ty`.
+    pub fn resolve(&self, ty: Type) -> Type {
+        let ty = self.shallow(ty);
+        if self.program.contents(ty).variable { self.program.map_parts(ty, |part| self.resolve(part)) } else { ty }
+    }
+
+    pub fn kind(&self, ty: Type) -> &'p TypeKind {
+        self.program.kind(self.shallow(ty))
+    }
+
+    fn unbound(&self, ty: Type) -> Option<u32> {
+        match self.kind(ty) {
+            TypeKind::Variable(index) => Some(*index),
+            _ => None,
+        }
+    }
+
+    pub fn is_unknown(&self, ty: Type) -> bool {
+        self.unbound(ty).is_some()
+    }
+
+    pub fn optional_payload(&self, ty: Type) -> Option<Type> {
+        self.program.optional_payload(self.shallow(ty))
+    }
+
+    /// `ty` without any of its layers of `Optional`, and their number.
+    pub fn strip_optionals(&self, ty: Type) -> (Type, usize) {
+        match self.optional_payload(ty) {
+            Some(payload) => {
+                let (core, depth) = self.strip_optionals(payload);
+                (core, depth + 1)
+            }
+            None => (self.shallow(ty), 0),
+        }
+    }
+
+    /// Makes two types the same. On failure nothing is bound.
+    pub fn unify(&mut self, a: Type, b: Type) -> bool {
+        self.attempt(|solver| solver.equate(a, b))
+    }
+
+    fn equate(&mut self, a: Type, b: Type) -> bool {
+        let (a, b) = (self.shallow(a), self.shallow(b));
+        let (kind_a, kind_b) = (self.program.kind(a), self.program.kind(b));
+        let same_shape = match (kind_a, kind_b) {
+            _ if a == b => return true,
+            // The newer variable joins the older, which therefore stays open as long as its own statement does.
+            (&TypeKind::Variable(x), &TypeKind::Variable(y)) => return self.merge(x.max(y), x.min(y)),
+            (&TypeKind::Variable(x), _) => return self.bind(x, b),
+            (_, &TypeKind::Variable(y)) => return self.bind(y, a),
+            (TypeKind::Error, _) | (_, TypeKind::Error) => return true,
+            (TypeKind::Nominal(x, _), TypeKind::Nominal(y, _)) => x == y,
+            (TypeKind::Opaque(x, _), TypeKind::Opaque(y, _)) => x == y,
+            (TypeKind::Associated(_, x), TypeKind::Associated(_, y)) => x == y,
+            (TypeKind::Metatype(_), TypeKind::Metatype(_)) => true,
+            (TypeKind::Tuple(x), TypeKind::Tuple(y)) => x.iter().map(|e| e.label).eq(y.iter().map(|e| e.label)),
+            (TypeKind::Function(x), TypeKind::Function(y)) => {
+                x.throws == y.throws && x.params.iter().map(|p| p.is_inout).eq(y.params.iter().map(|p| p.is_inout))
+            }
+            (TypeKind::Existential(x), TypeKind::Existential(y)) => {
+                (&x.protocols, x.any_object, x.fixed.len()) == (&y.protocols, y.any_object, y.fixed.len())
+                    && x.superclass.is_some() == y.superclass.is_some()
+            }
+            _ => false,
+        };
+        same_shape && kind_a.parts().into_iter().zip(kind_b.parts()).all(|(a, b)| self.equate(a, b))
+    }
+
+    /// A same-type requirement does not mind the labels of a tuple.
+    fn equate_loosely(&mut self, a: Type, b: Type) -> bool {
+        match (self.kind(a), self.kind(b)) {
+            (TypeKind::Tuple(x), TypeKind::Tuple(y)) => {
+                x.len() == y.len() && x.iter().zip(y).all(|(x, y)| self.equate(x.ty, y.ty))
+            }
+            _ => self.equate(a, b),
+        }
+    }
+
+    fn merge(&mut self, newer: u32, older: u32) -> bool {
+        let old = self.variables[older as usize].literal;
+        let literal = match (self.variables[newer as usize].literal, old) {
+            (Some(a), Some(b)) => match a.meet(b) {
+                Some(literal) => Some(literal),
+                None => return false,
+            },
+            (a, b) => a.or(b),
+        };
+        if literal != old {
+            self.trail.push(Change::Literal(older, old));
+            self.variables[older as usize].literal = literal;
+        }
+        let older_type = self.program.intern(TypeKind::Variable(older));
+        self.set_and_wake(newer, older_type)
+    }
+
+    fn bind(&mut self, index: u32, ty: Type) -> bool {
+        let literal = self.variables[index as usize].literal;
+        !self.occurs(index, ty)
+            && literal.is_none_or(|literal| self.accepts(ty, literal))
+            && self.set_and_wake(index, ty)
+    }
+
+    fn occurs(&self, index: u32, ty: Type) -> bool {
+        self.program.contents(ty).variable
+            && (self.unbound(ty) == Some(index)
+                || self.kind(ty).parts().into_iter().any(|part| self.occurs(index, part)))
+    }
+
+    fn set_and_wake(&mut self, index: u32, ty: Type) -> bool {
+        self.trail.push(Change::Bound(index));
+        let variable = &mut self.variables[index as usize];
+        variable.binding = Some(ty);
+        let constraints = variable.constraints.clone();
+        if !self.is_unknown(ty) && !self.fill_literal(ty, &constraints) {
+            return false;
+        }
+        constraints.into_iter().all(|constraint| self.constrain(ty, constraint))
+    }
+
+    /// Checks the constraint, or leaves it to wait if `ty` is not known yet.
+    fn constrain(&mut self, ty: Type, constraint: Constraint) -> bool {
+        let Some(index) = self.unbound(ty) else {
+            return match constraint {
+                Constraint::Conforms(protocol) => self.require(Requirement::Conforms(ty, protocol)),
+                Constraint::Subclass(class) => self.require(Requirement::Subclass(ty, class)),
+                Constraint::Class => self.require(Requirement::Class(ty)),
+                Constraint::Projects(name, result) => {
+                    let actual = self.project(ty, name);
+                    self.equate_loosely(actual, result)
+                }
+                Constraint::Elements(_) | Constraint::Entries(..) | Constraint::Fallback(_) => true,
+            };
+        };
+        // Long chains of operators repeat the same few conformances.
+        let constraints = &mut self.variables[index as usize].constraints;
+        if !(matches!(constraint, Constraint::Conforms(_))
+            && constraints.iter().rev().take(8).any(|c| *c == constraint))
+        {
+            constraints.push(constraint);
+            self.trail.push(Change::Constrained(index));
+        }
+        true
+    }
+
+    /// Replaces generic parameters, and reduces what remains under the assumptions in force.
+    pub fn substitute(&mut self, ty: Type, substitution: &Substitution) -> Type {
+        let program = self.program;
+        if !program.contents(ty).generic {
+            return ty;
+        }
+        match program.kind(ty) {
+            TypeKind::Param(param) => substitution.get(*param).unwrap_or_else(|| self.rewrite(ty)),
+            TypeKind::Associated(base, name) => {
+                let base = self.substitute(*base, substitution);
+                self.project(base, *name)
+            }
+            TypeKind::Opaque(func, args) if self.reveals_opaque => {
+                let args: Vec<_> = args.iter().map(|&arg| self.substitute(arg, substitution)).collect();
+                program.body(*func);
+                let hidden = program.func(*func).detail.opaque_type.get().copied().unwrap_or(Type::ERROR);
+                self.substitute(hidden, &Substitution::new(program.func_params(*func), &args))
+            }
+            _ => program.map_parts(ty, |part| self.substitute(part, substitution)),
+        }
+    }
+
+    /// The one spelling of `ty` under the assumptions in force.
+    pub fn reduce(&mut self, ty: Type) -> Type {
+        self.substitute(ty, &Substitution::default())
+    }
+}

@@ -1,0 +1,179 @@
+//! Checks generic requirements, and gives declarations fresh generic arguments.
+
+use super::{Constraint, Solver};
+use crate::declare::{Entity, Requirement};
+use crate::*;
+
+impl Solver<'_> {
+    pub fn conforms(&mut self, ty: Type, protocol: NominalId) -> bool {
+        self.probe(|solver| solver.require(Requirement::Conforms(ty, protocol)))
+    }
+
+    pub fn conforms_to_known(&mut self, ty: Type, known: Known) -> bool {
+        self.program.known(known).is_some_and(|protocol| self.conforms(ty, protocol))
+    }
+
+    /// Makes the requirement hold, now or when its subject is known. On failure, variables may be left bound.
+    pub fn require(&mut self, requirement: Requirement) -> bool {
+        let subject = self.shallow(requirement.subject());
+        let is_unknown = self.is_unknown(subject);
+        let holds = match requirement {
+            Requirement::Same(a, b) => self.equate_loosely(a, b),
+            _ if subject == Type::ERROR => true,
+            Requirement::Conforms(_, protocol) if is_unknown => self.constrain(subject, Constraint::Conforms(protocol)),
+            Requirement::Subclass(_, class) if is_unknown => self.constrain(subject, Constraint::Subclass(class)),
+            Requirement::Class(_) if is_unknown => self.constrain(subject, Constraint::Class),
+            Requirement::Conforms(_, protocol) => self.require_conformance(subject, protocol),
+            Requirement::Subclass(_, class) => self.upcast(subject, class),
+            Requirement::Class(_) => self.is_reference(subject),
+        };
+        if !holds {
+            self.unmet = Some(requirement.map(|ty| self.resolve(ty)));
+        }
+        holds
+    }
+
+    fn require_conformance(&mut self, ty: Type, protocol: NominalId) -> bool {
+        let program = self.program;
+        let is = |known| program.known(known) == Some(protocol);
+        match program.kind(ty) {
+            _ if is(Known::Sendable) => true,
+            TypeKind::Never => is(Known::Error),
+            TypeKind::Nominal(id, _) => {
+                let stated =
+                    program.ancestors(*id).find_map(|class| Some((class, program.conformances(class).get(&protocol)?)));
+                let Some((class, conformance)) = stated else { return false };
+                let unconditional = program.requirements(program.nominal(class).detail.context).len();
+                let conditions = &program.requirements(conformance.context)[unconditional..];
+                conditions.is_empty()
+                    || self.arguments_as(ty, class).is_some_and(|args| {
+                        self.require_all(conditions, &Substitution::new(program.nominal_params(class), &args))
+                    })
+            }
+            // An existential is a box, and the box does not conform. Only `any Error` does.
+            TypeKind::Existential(_) if !is(Known::Error) => false,
+            _ => self.is_bounded_by(ty, protocol),
+        }
+    }
+
+    fn is_bounded_by(&mut self, ty: Type, protocol: NominalId) -> bool {
+        let bounds = self.bounds(ty);
+        bounds.protocols.contains(&protocol)
+            || bounds.superclass.is_some_and(|class| self.require_conformance(class, protocol))
+    }
+
+    pub fn require_all(&mut self, requirements: &[Requirement], substitution: &Substitution) -> bool {
+        requirements.iter().all(|requirement| {
+            let requirement = requirement.map(|ty| self.substitute(ty, substitution));
+            self.require(requirement)
+        })
+    }
+
+    /// Like [`Solver::require`], but an existential subject stands for the type of its content.
+    pub(super) fn require_of_content(&mut self, requirement: Requirement) -> bool {
+        match requirement {
+            Requirement::Conforms(ty, protocol) if self.program.is_existential(self.shallow(ty)) => {
+                self.is_bounded_by(self.shallow(ty), protocol) || self.require(requirement)
+            }
+            _ => self.require(requirement),
+        }
+    }
+
+    pub fn is_reference(&mut self, ty: Type) -> bool {
+        let ty = self.shallow(ty);
+        self.program.is_class(ty) || self.bounds(ty).is_class
+    }
+
+    /// The class that `ty` is, or that bounds it.
+    pub fn class_of(&mut self, ty: Type) -> Option<Type> {
+        let ty = self.shallow(ty);
+        if self.program.is_class(ty) { Some(ty) } else { self.bounds(ty).superclass.map(|class| self.reduce(class)) }
+    }
+
+    pub fn superclass(&mut self, class: Type) -> Option<Type> {
+        let program = self.program;
+        let (id, args) = program.as_nominal(self.shallow(class))?;
+        Some(self.substitute(program.inheritance(id).superclass?, &Substitution::new(program.nominal_params(id), args)))
+    }
+
+    /// The generic arguments that `ty` gives to `owner`: itself, one of its superclasses, or one of its protocols.
+    pub fn arguments_as(&mut self, ty: Type, owner: NominalId) -> Option<Vec<Type>> {
+        let program = self.program;
+        let ty = self.shallow(ty);
+        match program.as_nominal(ty) {
+            _ if program.is_protocol(owner) => Some(vec![ty]),
+            Some((id, args)) if id == owner => Some(args.to_vec()),
+            Some(_) => self.superclass(ty).and_then(|parent| self.arguments_as(parent, owner)),
+            None => self.class_of(ty).and_then(|class| self.arguments_as(class, owner)),
+        }
+    }
+
+    /// Makes `class` a superclass of `ty`, or `ty` itself.
+    pub(super) fn upcast(&mut self, ty: Type, class: Type) -> bool {
+        let Some((id, expected)) = self.program.as_nominal(self.shallow(class)) else { return false };
+        self.arguments_as(ty, id).is_some_and(|args| args.iter().zip(expected).all(|(&a, &b)| self.equate(a, b)))
+    }
+
+    /// Generic arguments for the entity that start with `outer` and meet its requirements.
+    pub fn instantiate(&mut self, entity: Entity, outer: &[Type]) -> Option<(Vec<Type>, Substitution)> {
+        self.instantiate_opening(entity, outer, None)
+    }
+
+    /// `opened` gives one generic argument an existential type, which stands for the type of a value's content.
+    pub fn instantiate_opening(
+        &mut self,
+        entity: Entity,
+        outer: &[Type],
+        opened: Option<(usize, Type)>,
+    ) -> Option<(Vec<Type>, Substitution)> {
+        let program = self.program;
+        let context = program.head(entity).context;
+        let params = &program.context(context).params;
+        let argument = |index: usize| match opened {
+            Some((position, existential)) if position == index => existential,
+            _ => outer.get(index).copied().unwrap_or_else(|| self.fresh()),
+        };
+        let args: Vec<_> = (0..params.len()).map(argument).collect();
+        let substitution = Substitution::new(params, &args);
+        let opened = opened.map(|(index, _)| program.param_type(params[index]));
+        let holds = program.requirements(context).iter().all(|requirement| {
+            let is_opened = opened.is_some_and(|param| program.mentions(requirement.subject(), param));
+            let requirement = requirement.map(|ty| self.substitute(ty, &substitution));
+            if is_opened { self.require_of_content(requirement) } else { self.require(requirement) }
+        });
+        holds.then_some((args, substitution))
+    }
+
+    /// Requires what the generic types in `ty` ask of their arguments.
+    pub fn require_well_formed(&mut self, ty: Type) -> bool {
+        let program = self.program;
+        let is_valid = program.as_nominal(ty).is_none_or(|(id, args)| {
+            let requirements = program.requirements(program.nominal(id).detail.context);
+            self.require_all(requirements, &Substitution::new(program.nominal_params(id), args))
+        });
+        is_valid && program.kind(ty).parts().into_iter().all(|part| self.require_well_formed(part))
+    }
+
+    /// Says why the latest requirement did not hold.
+    pub fn describe_unmet(&mut self) -> Option<String> {
+        let program = self.program;
+        let unmet = self.unmet.take()?;
+        let subject = self.describe(unmet.subject());
+        Some(match unmet {
+            Requirement::Conforms(_, protocol) => {
+                format!("'{subject}' does not conform to '{}'", program.nominal(protocol).name)
+            }
+            Requirement::Subclass(_, class) => format!("'{subject}' does not inherit from '{}'", self.describe(class)),
+            Requirement::Class(_) => format!("'{subject}' is not a class"),
+            Requirement::Same(_, other) => format!("'{subject}' and '{}' are not the same type", self.describe(other)),
+        })
+    }
+
+    /// The type as a diagnostic spells it, with literals at their default types.
+    pub fn describe(&mut self, ty: Type) -> String {
+        self.probe(|solver| {
+            solver.settle_all(ty);
+            solver.program.display_type(solver.resolve(ty))
+        })
+    }
+}
