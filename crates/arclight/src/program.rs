@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use arclight_codegen::{Executable, Trap};
 use arclight_ir::Module;
 use arclight_runtime::{Environment, Externs, Instrumentation, Outcome};
-use arclight_syntax::{Diagnostic, FileId, Span};
+use arclight_syntax::{Diagnostic, FileId};
 
 use crate::{Diagnostics, Error, Language, LocatedTrap, PassOptions, Source};
 
@@ -134,8 +134,6 @@ impl Build {
 }
 
 fn read_swift(source: &Source, diagnostics: &mut Vec<Diagnostic>, timings: &mut Timings) -> Option<Module> {
-    #[allow(unused_imports)]
-    use {arclight_lower::*, arclight_sema::*};
     let mut accept = |found: Vec<Diagnostic>| {
         let is_clean = !found.iter().any(Diagnostic::is_error);
         diagnostics.extend(found);
@@ -143,15 +141,15 @@ fn read_swift(source: &Source, diagnostics: &mut Vec<Diagnostic>, timings: &mut 
     };
     let parse = timings.measure("parse", || arclight_syntax::parse(source.text(), FileId::USER));
     accept(parse.diagnostics)?;
-    let (program, found) = timings.measure("check", || check(parse.file, source.text()));
+    let (program, found) = timings.measure("check", || arclight_sema::check(parse.file, source.text()));
     accept(found)?;
-    let lowered = timings.measure("lower", || lower(&program, source.name(), source.index()));
+    let lowered = timings.measure("lower", || arclight_lower::lower(&program, source.name(), source.index()));
     lowered.map_err(accept).ok()
 }
 
 fn read_air(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
     let parsed = arclight_ir::parse(source.text()).map_err(|error| {
-        diagnostics.push(Diagnostic::error(source.span_at(error.position).unwrap_or(Span::default()), error.message));
+        diagnostics.push(Diagnostic::error(source.span_at(error.position).unwrap_or_default(), error.message));
     });
     let mut module = parsed.ok()?;
     if module.source_name.is_empty() {
@@ -162,15 +160,4 @@ fn read_air(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Module
 
 pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)
-}
-
-// The glob imports in `read_swift` shadow these two as soon as their crates define them.
-#[allow(dead_code)]
-fn check(_: arclight_syntax::ast::SourceFile, _: &str) -> (arclight_sema::Program, Vec<Diagnostic>) {
-    panic!("this build has no type checker")
-}
-
-#[allow(dead_code)]
-fn lower(_: &arclight_sema::Program, _: &str, _: &arclight_syntax::LineIndex) -> Result<Module, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::error(Span::default(), "the program checks, but this build cannot lower it")])
 }
