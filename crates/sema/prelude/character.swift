@@ -28,8 +28,8 @@ extension Character: Hashable, Comparable, ExpressibleByExtendedGraphemeClusterL
 
     var description: String { return _text }
     var debugDescription: String { return _stringQuote(_text) }
-    var unicodeScalars: _UnicodeScalarView { return _text.unicodeScalars }
-    var utf8: _UTF8View { return _text.utf8 }
+    var unicodeScalars: String.UnicodeScalarView { return _text.unicodeScalars }
+    var utf8: String.UTF8View { return _text.utf8 }
     var utf16: [UInt16] { return _text.utf16 }
 
     func uppercased() -> String { return _stringUppercased(_text) }

@@ -4,16 +4,14 @@ extension Dictionary: Collection {
     typealias Index = _Offset
     typealias Iterator = IndexingIterator<[(key: Key, value: Value)]>
     typealias SubSequence = Slice<Dictionary<Key, Value>>
-    typealias Keys = _DictionaryKeys<Key, Value>
-    typealias Values = _DictionaryValues<Key, Value>
 
     var count: Int { return _entries.count }
     var capacity: Int { return _entries.capacity }
     var isEmpty: Bool { return _entries.isEmpty }
     var startIndex: _Offset { return _Offset(_value: 0) }
     var endIndex: _Offset { return _Offset(_value: _entries.count) }
-    var keys: _DictionaryKeys<Key, Value> { return _DictionaryKeys<Key, Value>(_base: self) }
-    var values: _DictionaryValues<Key, Value> { return _DictionaryValues<Key, Value>(_base: self) }
+    var keys: Keys { return Keys(_base: self) }
+    var values: Values { return Values(_base: self) }
 
     subscript(position: _Offset) -> (key: Key, value: Value) { return _entries[position._value] }
 
@@ -27,36 +25,38 @@ extension Dictionary: Collection {
     }
 }
 
-struct _DictionaryKeys<Key: Hashable, Value>: Collection, Equatable, CustomStringConvertible {
-    typealias Element = Key
-    typealias Index = _Offset
-    typealias SubSequence = Slice<_DictionaryKeys<Key, Value>>
-    let _base: [Key: Value]
+extension Dictionary {
+    struct Keys: Collection, Equatable, CustomStringConvertible {
+        typealias Element = Key
+        typealias Index = _Offset
+        typealias SubSequence = Slice<Keys>
+        let _base: [Key: Value]
 
-    var count: Int { return _base.count }
-    var startIndex: _Offset { return _base.startIndex }
-    var endIndex: _Offset { return _base.endIndex }
-    var description: String { return _listing }
-    subscript(position: _Offset) -> Key { return _base._entries[position._value].key }
+        var count: Int { return _base.count }
+        var startIndex: _Offset { return _base.startIndex }
+        var endIndex: _Offset { return _base.endIndex }
+        var description: String { return _listing }
+        subscript(position: _Offset) -> Key { return _base._entries[position._value].key }
 
-    func contains(_ key: Key) -> Bool { return _base._find(key) >= 0 }
+        func contains(_ key: Key) -> Bool { return _base._find(key) >= 0 }
 
-    static func == (lhs: _DictionaryKeys<Key, Value>, rhs: _DictionaryKeys<Key, Value>) -> Bool {
-        return lhs.count == rhs.count && lhs.allSatisfy({ (key: Key) -> Bool in rhs.contains(key) })
+        static func == (lhs: Keys, rhs: Keys) -> Bool {
+            return lhs.count == rhs.count && lhs.allSatisfy({ (key: Key) -> Bool in rhs.contains(key) })
+        }
     }
-}
 
-struct _DictionaryValues<Key: Hashable, Value>: Collection, CustomStringConvertible {
-    typealias Element = Value
-    typealias Index = _Offset
-    typealias SubSequence = Slice<_DictionaryValues<Key, Value>>
-    let _base: [Key: Value]
+    struct Values: Collection, CustomStringConvertible {
+        typealias Element = Value
+        typealias Index = _Offset
+        typealias SubSequence = Slice<Values>
+        let _base: [Key: Value]
 
-    var count: Int { return _base.count }
-    var startIndex: _Offset { return _base.startIndex }
-    var endIndex: _Offset { return _base.endIndex }
-    var description: String { return _listing }
-    subscript(position: _Offset) -> Value { return _base._entries[position._value].value }
+        var count: Int { return _base.count }
+        var startIndex: _Offset { return _base.startIndex }
+        var endIndex: _Offset { return _base.endIndex }
+        var description: String { return _listing }
+        subscript(position: _Offset) -> Value { return _base._entries[position._value].value }
+    }
 }
 
 extension Dictionary: CustomStringConvertible, CustomDebugStringConvertible {

@@ -5,17 +5,19 @@
 @_pure @_extern("string_previous_boundary") func _stringPreviousBoundary(_ text: String, _ offset: Int) -> Int
 @_pure @_extern("string_count") func _stringCount(_ text: String, _ start: Int, _ end: Int) -> Int
 
-/// A byte offset.
-struct _StringIndex: Comparable, Hashable {
-    let _offset: Int
+extension String {
+    /// A byte offset.
+    struct Index: Comparable, Hashable {
+        let _offset: Int
 
-    static func == (lhs: _StringIndex, rhs: _StringIndex) -> Bool { return lhs._offset == rhs._offset }
-    static func < (lhs: _StringIndex, rhs: _StringIndex) -> Bool { return lhs._offset < rhs._offset }
-    func hash(into hasher: inout Hasher) { _offset.hash(into: &hasher) }
+        static func == (lhs: String.Index, rhs: String.Index) -> Bool { return lhs._offset == rhs._offset }
+        static func < (lhs: String.Index, rhs: String.Index) -> Bool { return lhs._offset < rhs._offset }
+        func hash(into hasher: inout Hasher) { _offset.hash(into: &hasher) }
 
-    func utf16Offset<S: StringProtocol>(in text: S) -> Int {
-        let whole: Substring = text._substring
-        return _stringSlice(whole._base, whole._start, _offset).utf16.count
+        func utf16Offset<S: StringProtocol>(in text: S) -> Int {
+            let whole: Substring = text._substring
+            return _stringSlice(whole._base, whole._start, _offset).utf16.count
+        }
     }
 }
 
@@ -47,7 +49,6 @@ struct _StringIterator: IteratorProtocol {
 
 extension String: StringProtocol, RangeReplaceableCollection {
     typealias Element = Character
-    typealias Index = _StringIndex
     typealias Iterator = _StringIterator
     typealias SubSequence = Substring
 
@@ -56,49 +57,49 @@ extension String: StringProtocol, RangeReplaceableCollection {
 
     var isEmpty: Bool { return _length == 0 }
     var count: Int { return _isPlain ? _length : _stringCount(self, 0, _length) }
-    var startIndex: _StringIndex { return _StringIndex(_offset: 0) }
-    var endIndex: _StringIndex { return _StringIndex(_offset: _length) }
+    var startIndex: String.Index { return String.Index(_offset: 0) }
+    var endIndex: String.Index { return String.Index(_offset: _length) }
 
     func makeIterator() -> _StringIterator { return _StringIterator(_text: self, _offset: 0, _end: _length) }
 
-    func index(after i: _StringIndex) -> _StringIndex {
+    func index(after i: String.Index) -> String.Index {
         _checkOffset(i._offset)
-        return _StringIndex(_offset: _boundary(after: i._offset))
+        return String.Index(_offset: _boundary(after: i._offset))
     }
 
-    func index(before i: _StringIndex) -> _StringIndex {
+    func index(before i: String.Index) -> String.Index {
         _checkOffset(i._offset &- 1)
-        return _StringIndex(_offset: _isPlain ? i._offset &- 1 : _stringPreviousBoundary(self, i._offset))
+        return String.Index(_offset: _isPlain ? i._offset &- 1 : _stringPreviousBoundary(self, i._offset))
     }
 
-    func index(_ i: _StringIndex, offsetBy distance: Int) -> _StringIndex {
+    func index(_ i: String.Index, offsetBy distance: Int) -> String.Index {
         if _isPlain {
             let offset: Int = i._offset + distance
             _trapIf(offset < 0 || offset > _length, "index", "String index is out of bounds")
-            return _StringIndex(_offset: offset)
+            return String.Index(_offset: offset)
         }
-        var position: _StringIndex = i
+        var position: String.Index = i
         for _ in 0..<abs(distance) { position = distance < 0 ? index(before: position) : index(after: position) }
         return position
     }
 
-    func distance(from start: _StringIndex, to end: _StringIndex) -> Int {
+    func distance(from start: String.Index, to end: String.Index) -> Int {
         if _isPlain { return end._offset &- start._offset }
         if end < start { return -_stringCount(self, end._offset, start._offset) }
         return _stringCount(self, start._offset, end._offset)
     }
 
-    subscript(position: _StringIndex) -> Character {
+    subscript(position: String.Index) -> Character {
         _checkOffset(position._offset)
         return _character(from: position._offset, to: _boundary(after: position._offset))
     }
 
-    subscript(bounds: Range<_StringIndex>) -> Substring {
+    subscript(bounds: Range<String.Index>) -> Substring {
         _checkBounds(bounds)
         return Substring(_base: self, _start: bounds.lowerBound._offset, _end: bounds.upperBound._offset)
     }
 
-    mutating func replaceSubrange<C: Collection>(_ bounds: Range<_StringIndex>, with newElements: C) where C.Element == Character {
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C) where C.Element == Character {
         _checkBounds(bounds)
         let tail: String = _stringSlice(self, bounds.upperBound._offset, _length)
         self = _truncated(to: bounds.lowerBound._offset)
@@ -124,7 +125,7 @@ struct Substring {
 
 extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleByStringInterpolation, CustomDebugStringConvertible {
     typealias Element = Character
-    typealias Index = _StringIndex
+    typealias Index = String.Index
     typealias Iterator = _StringIterator
     typealias SubSequence = Substring
 
@@ -138,26 +139,26 @@ extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleBySt
     var description: String { return _string }
     var debugDescription: String { return _stringQuote(_string) }
 
-    var startIndex: _StringIndex { return _StringIndex(_offset: _start) }
-    var endIndex: _StringIndex { return _StringIndex(_offset: _end) }
+    var startIndex: String.Index { return String.Index(_offset: _start) }
+    var endIndex: String.Index { return String.Index(_offset: _end) }
 
     func makeIterator() -> _StringIterator { return _StringIterator(_text: _base, _offset: _start, _end: _end) }
-    func index(after i: _StringIndex) -> _StringIndex { return _base.index(after: i) }
-    func index(before i: _StringIndex) -> _StringIndex { return _base.index(before: i) }
-    func index(_ i: _StringIndex, offsetBy distance: Int) -> _StringIndex { return _base.index(i, offsetBy: distance) }
-    func distance(from start: _StringIndex, to end: _StringIndex) -> Int { return _base.distance(from: start, to: end) }
+    func index(after i: String.Index) -> String.Index { return _base.index(after: i) }
+    func index(before i: String.Index) -> String.Index { return _base.index(before: i) }
+    func index(_ i: String.Index, offsetBy distance: Int) -> String.Index { return _base.index(i, offsetBy: distance) }
+    func distance(from start: String.Index, to end: String.Index) -> Int { return _base.distance(from: start, to: end) }
 
-    subscript(position: _StringIndex) -> Character {
+    subscript(position: String.Index) -> Character {
         _trapIf(position._offset < _start || position._offset >= _end, "index", "Substring index is out of bounds")
         return _base[position]
     }
 
-    subscript(bounds: Range<_StringIndex>) -> Substring {
+    subscript(bounds: Range<String.Index>) -> Substring {
         _checkBounds(bounds)
         return Substring(_base: _base, _start: bounds.lowerBound._offset, _end: bounds.upperBound._offset)
     }
 
-    mutating func replaceSubrange<C: Collection>(_ bounds: Range<_StringIndex>, with newElements: C) where C.Element == Character {
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C) where C.Element == Character {
         _checkBounds(bounds)
         if newElements.isEmpty && bounds.lowerBound._offset == _start {
             _start = bounds.upperBound._offset

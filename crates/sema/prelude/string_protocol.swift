@@ -1,7 +1,7 @@
 // What `String` and `Substring` share: case, searching, and Foundation's commonest helpers.
 
 protocol StringProtocol: BidirectionalCollection, Hashable, Comparable, CustomStringConvertible
-where Element == Character, Index == _StringIndex, SubSequence == Substring {
+where Element == Character, Index == String.Index, SubSequence == Substring {
     var _string: String { get }
     var _substring: Substring { get }
 }
@@ -46,13 +46,13 @@ extension StringProtocol {
 
     func localizedCaseInsensitiveContains(_ other: String) -> Bool { return lowercased().contains(other.lowercased()) }
 
-    func range<Pattern: StringProtocol>(of pattern: Pattern) -> Range<_StringIndex>? {
+    func range<Pattern: StringProtocol>(of pattern: Pattern) -> Range<String.Index>? {
         let (start, end) = _find(pattern._string, from: startIndex._offset)
         if start < 0 { return nil }
-        return Range<_StringIndex>(lowerBound: _StringIndex(_offset: start), upperBound: _StringIndex(_offset: end))
+        return Range<String.Index>(lowerBound: String.Index(_offset: start), upperBound: String.Index(_offset: end))
     }
 
-    func firstRange<Pattern: StringProtocol>(of pattern: Pattern) -> Range<_StringIndex>? { return range(of: pattern) }
+    func firstRange<Pattern: StringProtocol>(of pattern: Pattern) -> Range<String.Index>? { return range(of: pattern) }
 
     // MARK: Splitting and replacing
 
@@ -98,9 +98,9 @@ extension StringProtocol {
     func replacing(_ target: String, with replacement: String) -> String { return replacingOccurrences(of: target, with: replacement) }
 
     func trimmingCharacters(in set: CharacterSet) -> String {
-        let scalars: _UnicodeScalarView = unicodeScalars
+        let scalars: String.UnicodeScalarView = unicodeScalars
         guard let first = scalars.firstIndex(where: { (scalar: UnicodeScalar) -> Bool in !set.contains(scalar) }) else { return "" }
-        var end: _StringIndex = scalars.endIndex
+        var end: String.Index = scalars.endIndex
         while set.contains(scalars[scalars.index(before: end)]) { end = scalars.index(before: end) }
         return _stringSlice(scalars._text._base, first._offset, end._offset)
     }

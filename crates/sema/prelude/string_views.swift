@@ -1,8 +1,8 @@
 // A string as UTF-8 bytes, Unicode scalars or UTF-16 units.
 
 extension StringProtocol {
-    var utf8: _UTF8View { return _UTF8View(_text: _substring) }
-    var unicodeScalars: _UnicodeScalarView { return _UnicodeScalarView(_text: _substring) }
+    var utf8: String.UTF8View { return String.UTF8View(_text: _substring) }
+    var unicodeScalars: String.UnicodeScalarView { return String.UnicodeScalarView(_text: _substring) }
 
     var utf16: [UInt16] {
         var units: [UInt16] = []
@@ -19,73 +19,77 @@ extension StringProtocol {
     }
 }
 
-struct _UTF8View: BidirectionalCollection, CustomStringConvertible {
-    typealias Element = UInt8
-    typealias Index = _StringIndex
-    typealias SubSequence = Slice<_UTF8View>
-    let _text: Substring
+extension String {
+    struct UTF8View: BidirectionalCollection, CustomStringConvertible {
+        typealias Element = UInt8
+        typealias Index = String.Index
+        typealias SubSequence = Slice<String.UTF8View>
+        let _text: Substring
 
-    var startIndex: _StringIndex { return _text.startIndex }
-    var endIndex: _StringIndex { return _text.endIndex }
-    var description: String { return _text._string }
+        var startIndex: String.Index { return _text.startIndex }
+        var endIndex: String.Index { return _text.endIndex }
+        var description: String { return _text._string }
 
-    func index(after i: _StringIndex) -> _StringIndex { return _StringIndex(_offset: i._offset &+ 1) }
-    func index(before i: _StringIndex) -> _StringIndex { return _StringIndex(_offset: i._offset &- 1) }
-    func index(_ i: _StringIndex, offsetBy distance: Int) -> _StringIndex { return _StringIndex(_offset: i._offset + distance) }
-    func distance(from start: _StringIndex, to end: _StringIndex) -> Int { return end._offset &- start._offset }
+        func index(after i: String.Index) -> String.Index { return String.Index(_offset: i._offset &+ 1) }
+        func index(before i: String.Index) -> String.Index { return String.Index(_offset: i._offset &- 1) }
+        func index(_ i: String.Index, offsetBy distance: Int) -> String.Index { return String.Index(_offset: i._offset + distance) }
+        func distance(from start: String.Index, to end: String.Index) -> Int { return end._offset &- start._offset }
 
-    subscript(position: _StringIndex) -> UInt8 {
-        _text._base._checkOffset(position._offset)
-        return _text._base._byte(at: position._offset)
+        subscript(position: String.Index) -> UInt8 {
+            _text._base._checkOffset(position._offset)
+            return _text._base._byte(at: position._offset)
+        }
     }
 }
 
-struct _UnicodeScalarView: BidirectionalCollection, CustomStringConvertible {
-    typealias Element = UnicodeScalar
-    typealias Index = _StringIndex
-    typealias SubSequence = Slice<_UnicodeScalarView>
-    var _text: Substring
+extension String {
+    struct UnicodeScalarView: BidirectionalCollection, CustomStringConvertible {
+        typealias Element = UnicodeScalar
+        typealias Index = String.Index
+        typealias SubSequence = Slice<String.UnicodeScalarView>
+        var _text: Substring
 
-    var startIndex: _StringIndex { return _text.startIndex }
-    var endIndex: _StringIndex { return _text.endIndex }
-    var description: String { return _text._string }
+        var startIndex: String.Index { return _text.startIndex }
+        var endIndex: String.Index { return _text.endIndex }
+        var description: String { return _text._string }
 
-    func _continuesScalar(at offset: Int) -> Bool { return _text._base._byte(at: offset) & 0xC0 == 0x80 }
+        func _continuesScalar(at offset: Int) -> Bool { return _text._base._byte(at: offset) & 0xC0 == 0x80 }
 
-    func index(after i: _StringIndex) -> _StringIndex {
-        _text._base._checkOffset(i._offset)
-        var offset: Int = i._offset &+ 1
-        while offset < _text._end && _continuesScalar(at: offset) { offset &+= 1 }
-        return _StringIndex(_offset: offset)
-    }
+        func index(after i: String.Index) -> String.Index {
+            _text._base._checkOffset(i._offset)
+            var offset: Int = i._offset &+ 1
+            while offset < _text._end && _continuesScalar(at: offset) { offset &+= 1 }
+            return String.Index(_offset: offset)
+        }
 
-    func index(before i: _StringIndex) -> _StringIndex {
-        var offset: Int = i._offset &- 1
-        _text._base._checkOffset(offset)
-        while _continuesScalar(at: offset) { offset &-= 1 }
-        return _StringIndex(_offset: offset)
-    }
+        func index(before i: String.Index) -> String.Index {
+            var offset: Int = i._offset &- 1
+            _text._base._checkOffset(offset)
+            while _continuesScalar(at: offset) { offset &-= 1 }
+            return String.Index(_offset: offset)
+        }
 
-    subscript(position: _StringIndex) -> UnicodeScalar {
-        _text._base._checkOffset(position._offset)
-        let byte: UInt8 = _text._base._byte(at: position._offset)
-        if byte < 0x80 { return UnicodeScalar(byte) }
-        return UnicodeScalar(_value: _stringScalar(_text._base, position._offset))
+        subscript(position: String.Index) -> UnicodeScalar {
+            _text._base._checkOffset(position._offset)
+            let byte: UInt8 = _text._base._byte(at: position._offset)
+            if byte < 0x80 { return UnicodeScalar(byte) }
+            return UnicodeScalar(_value: _stringScalar(_text._base, position._offset))
+        }
     }
 }
 
-extension _UnicodeScalarView: RangeReplaceableCollection {
+extension String.UnicodeScalarView: RangeReplaceableCollection {
     init() { _text = Substring() }
 
-    mutating func replaceSubrange<C: Collection>(_ bounds: Range<_StringIndex>, with newElements: C)
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
     where C.Element == UnicodeScalar {
         _text.replaceSubrange(bounds, with: newElements.map({ (scalar: UnicodeScalar) -> Character in Character(scalar) }))
     }
 }
 
 extension String {
-    var unicodeScalars: _UnicodeScalarView {
-        get { return _UnicodeScalarView(_text: _substring) }
+    var unicodeScalars: String.UnicodeScalarView {
+        get { return String.UnicodeScalarView(_text: _substring) }
         set { self = newValue._text._string }
     }
 }
@@ -95,10 +99,7 @@ extension String {
 enum UTF8 {}
 
 extension String {
-    typealias UTF8View = _UTF8View
-    typealias UnicodeScalarView = _UnicodeScalarView
-
-    init(_ scalars: _UnicodeScalarView) { self = scalars._text._string }
+    init(_ scalars: String.UnicodeScalarView) { self = scalars._text._string }
 
     init<C: Collection>(decoding bytes: C, as encoding: UTF8.Type) where C.Element == UInt8 {
         self = ""

@@ -18,7 +18,7 @@ print(Array((1...).lazy.filter { $0 % 3 == 0 }.map { $0 * 2 }.prefix(3)))
 print(Array(sequence(first: 1) { $0 < 50 ? $0 * 3 : nil }))
 
 struct Fibonacci: Sequence, IteratorProtocol {
-    var (a, b) = (0, 1)
+    var a = 0, b = 1
     mutating func next() -> Int? {
         defer { (a, b) = (b, a + b) }
         return a
