@@ -135,6 +135,19 @@ extension UnicodeScalar: Hashable, Comparable, ExpressibleByUnicodeScalarLiteral
     func hash(into hasher: inout Hasher) { _value.hash(into: &hasher) }
 }
 
+extension UnicodeScalar {
+    struct Properties {
+        let _scalar: UnicodeScalar
+
+        var isAlphabetic: Bool { return _scalar._isIn(_ScalarClass.letter) }
+        var isUppercase: Bool { return _scalar._isIn(_ScalarClass.uppercase) }
+        var isLowercase: Bool { return _scalar._isIn(_ScalarClass.lowercase) }
+        var isWhitespace: Bool { return _scalar._isIn(_ScalarClass.space | _ScalarClass.newline) }
+    }
+
+    var properties: Properties { return Properties(_scalar: self) }
+}
+
 extension UInt8 {
     init(ascii scalar: UnicodeScalar) {
         _trapIf(!scalar.isASCII, "precondition", "Code point value does not fit into ASCII")

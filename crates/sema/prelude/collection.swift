@@ -144,6 +144,13 @@ extension Collection where Element: Equatable {
     }
 
     func index(of wanted: Element) -> Index? { return firstIndex(of: wanted) }
+
+    func firstRange(of pattern: [Element]) -> Range<Index>? {
+        guard let start = indices.first(where: { (start: Index) -> Bool in self.suffix(from: start).starts(with: pattern) }) else {
+            return nil
+        }
+        return start..<index(start, offsetBy: pattern.count)
+    }
 }
 
 extension BidirectionalCollection {

@@ -1,4 +1,4 @@
-// Collections that view another collection, and `Repeated`.
+// Collections that view another collection, and those of one element.
 
 struct IndexingIterator<Elements: Collection>: IteratorProtocol, Sequence {
     typealias Element = Elements.Element
@@ -103,6 +103,22 @@ struct _ReversedIterator<Base: BidirectionalCollection>: IteratorProtocol {
         if _position == _base.startIndex { return nil }
         _position = _base.index(before: _position)
         return .some(_base[_position])
+    }
+}
+
+struct CollectionOfOne<Element>: RandomAccessCollection {
+    typealias Index = Int
+    typealias SubSequence = Slice<CollectionOfOne<Element>>
+    let _element: Element
+
+    init(_ element: Element) { _element = element }
+
+    var startIndex: Int { return 0 }
+    var endIndex: Int { return 1 }
+
+    subscript(position: Int) -> Element {
+        _checkIndex(position, 1)
+        return _element
     }
 }
 

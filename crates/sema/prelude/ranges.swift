@@ -182,6 +182,8 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     typealias Iterator = _ClosedRangeIterator<Bound>
     typealias SubSequence = Slice<ClosedRange<Bound>>
 
+    init(_ other: Range<Bound>) { self = other.lowerBound...other.upperBound.advanced(by: -1) }
+
     func makeIterator() -> _ClosedRangeIterator<Bound> {
         return _ClosedRangeIterator<Bound>(_next: lowerBound, _last: upperBound, _isDone: false)
     }

@@ -9,7 +9,7 @@
 @_pure @_extern("string_append") func _stringAppend(_ text: String, _ suffix: String) -> String
 @_pure @_extern("string_repeat") func _stringRepeat(_ text: String, _ count: Int) -> String
 @_pure @_extern("string_slice") func _stringSlice(_ text: String, _ start: Int, _ end: Int) -> String
-/// Less than, equal to or greater than zero, by canonical equivalence.
+/// -1, 0 or 1: the order by canonical equivalence.
 @_pure @_extern("string_compare") func _stringCompare(_ lhs: String, _ rhs: String) -> Int
 /// The two words of the normal form if that is inline, or else a hash of it.
 @_pure @_extern("string_fingerprint") func _stringFingerprint(_ text: String) -> (UInt64, UInt64)

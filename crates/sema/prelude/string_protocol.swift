@@ -54,6 +54,26 @@ extension StringProtocol {
 
     func firstRange<Pattern: StringProtocol>(of pattern: Pattern) -> Range<String.Index>? { return range(of: pattern) }
 
+    func ranges<Pattern: StringProtocol>(of pattern: Pattern) -> [Range<String.Index>] {
+        var found: [Range<String.Index>] = []
+        var rest: Substring = _substring
+        while let match = rest.range(of: pattern) {
+            found.append(match)
+            rest._start = match.upperBound._offset
+        }
+        return found
+    }
+
+    func trimmingPrefix(_ prefix: String) -> Substring { return dropFirst(hasPrefix(prefix) ? prefix.count : 0) }
+
+    func compare<Other: StringProtocol>(_ other: Other) -> ComparisonResult {
+        return ComparisonResult(rawValue: _stringCompare(_string, other._string))!
+    }
+
+    func caseInsensitiveCompare<Other: StringProtocol>(_ other: Other) -> ComparisonResult {
+        return lowercased().compare(other.lowercased())
+    }
+
     // MARK: Splitting and replacing
 
     func _split(_ separator: String, _ maxSplits: Int, _ omitsEmpty: Bool) -> [Substring] {
@@ -123,6 +143,10 @@ extension StringProtocol {
 
 extension String {
     mutating func replace(_ target: String, with replacement: String) { self = replacing(target, with: replacement) }
+}
+
+enum ComparisonResult: Int {
+    case orderedAscending = -1, orderedSame, orderedDescending
 }
 
 /// A set of Unicode scalars, given by its membership test.

@@ -32,3 +32,4 @@ print(mixed.partition { $0 > 5 }, mixed)
 var grid = [[Int]](repeating: [Int](repeating: 0, count: 2), count: 2)
 grid[1][0] += 5
 print(grid, Array(grid.joined()), Array(grid.joined(separator: [-1])), grid.flatMap { $0 })
+print(letters.firstRange(of: ["c", "d"]) as Any, Array(CollectionOfOne(1)), ClosedRange(letters.indices))

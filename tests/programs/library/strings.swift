@@ -29,3 +29,4 @@ var rest = "one two"[...]
 while let first = rest.popFirst(), first != " " { print(first, terminator: "") }
 print("|" + rest, String(describing: [1]), String(reflecting: "q"), String(3.5), String(42))
 debugPrint("quoted", 1, ["a"])
+print("banana".ranges(of: "an").count, "unhappy".trimmingPrefix("un"), "a".compare("b") == .orderedAscending, "Ab".caseInsensitiveCompare("aB") == .orderedSame)
