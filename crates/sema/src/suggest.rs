@@ -46,10 +46,7 @@ const LEFT_OUT: &[(&[&str], &str)] = &[
         ],
         "use an 'Int', a 'Double' or a 'String'",
     ),
-    (
-        &["Data", "CharacterSet", "IndexSet", "IndexPath", "Scanner", "Regex", "StaticString"],
-        "use an array, a 'Set' or a 'String'",
-    ),
+    (&["Data", "IndexSet", "IndexPath", "Scanner", "Regex"], "use an array, a 'Set' or a 'String'"),
     (
         &[
             "URL",

@@ -67,6 +67,8 @@ impl Checker<'_> {
                 self.require_mutable(&base, Change::Method(overloads.name));
                 Argument::Inout(base)
             }
+            // Without a conversion, the base of a property is still a place.
+            Some(base) if self.solver.resolve(base.ty) == self.solver.resolve(ty) => Argument::Value(base),
             Some(base) => Argument::Value(base.converted(ty)),
             None => Argument::Value(Expr::new(ExprKind::Metatype, ty, overloads.name.span)),
         });

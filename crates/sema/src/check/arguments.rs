@@ -126,7 +126,16 @@ impl Checker<'_> {
                 }
                 resolved => Operand::Typed(self.value_of(resolved, syntax, hint)),
             },
-            _ => Operand::Typed(self.infer(syntax, hint)),
+            _ => {
+                let checkpoint = self.checkpoint();
+                let value = self.infer(syntax, hint);
+                if self.last_ambiguity.take() == Some(syntax.span) && self.retries_left > 0 {
+                    self.roll_back(checkpoint);
+                    self.retries_left = self.retries_left.saturating_sub(1);
+                    return;
+                }
+                Operand::Typed(value)
+            }
         };
     }
 

@@ -119,7 +119,7 @@ impl Checker<'_> {
     pub(super) fn ampersand_error(&mut self, arg: &Arg, ty: Type) -> Diagnostic {
         let shown = self.solver.describe(ty);
         if arg.is_inout {
-            Diagnostic::error(arg.span, format!("'&' is only for 'inout' parameters, and this one takes a '{shown}'"))
+            Diagnostic::error(arg.span, format!("'&' is only for 'inout' parameters, and this one takes '{shown}'"))
         } else {
             Diagnostic::error(arg.span, format!("an argument for 'inout {shown}' needs '&'"))
                 .with_hint("put '&' before it")

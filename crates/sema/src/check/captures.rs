@@ -1,8 +1,9 @@
 //! Works out which closure owns each local, and what each closure captures.
 
+use arclight_syntax::Span;
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::model::visit::{Rewriter, walk_expr};
 use crate::*;
@@ -19,6 +20,8 @@ struct Scan {
     mentions: Vec<Mention>,
     declared: Vec<LocalId>,
     listed: Vec<(ClosureId, LocalId)>,
+    /// Each use of a closure or nested function, with the number of locals declared by then.
+    uses: Vec<(ClosureId, Span, usize)>,
 }
 
 impl Scan {
@@ -35,6 +38,7 @@ impl Rewriter for Scan {
             && let Callee::Nested(closure, _) = call.callee
         {
             self.mentions.push(Mention::Closure(closure));
+            self.uses.push((closure, expr.span, self.declared.len()));
         }
         walk_expr(self, expr);
         match &expr.kind {
@@ -46,6 +50,7 @@ impl Rewriter for Scan {
             }
             ExprKind::Closure { closure, capture_list } => {
                 self.mentions.push(Mention::Closure(*closure));
+                self.uses.push((*closure, expr.span, self.declared.len()));
                 self.listed.extend(capture_list.iter().map(|&(local, _)| (*closure, local)));
             }
             _ => {}
@@ -57,19 +62,20 @@ impl Rewriter for Scan {
     }
 }
 
-pub(super) fn find_captures(body: &mut Body) {
+/// Returns the places that would capture a local before it is declared.
+pub(super) fn find_captures(body: &mut Body) -> Vec<(Span, LocalId)> {
     if body.closures.is_empty() {
-        return;
+        return Vec::new();
     }
-    let mut listed = Scan::of(&mut body.block).listed;
+    let mut scans = vec![Scan::of(&mut body.block)];
     let mut mentions: SecondaryMap<ClosureId, Vec<Mention>> = SecondaryMap::new();
     for (id, closure) in body.closures.iter_mut() {
-        let scan = Scan::of(&mut closure.block);
+        let mut scan = Scan::of(&mut closure.block);
         scan.declared.iter().chain(&closure.params).for_each(|&local| body.locals[local].owner = Some(id));
-        listed.extend(scan.listed);
-        mentions[id] = scan.mentions;
+        mentions[id] = std::mem::take(&mut scan.mentions);
+        scans.push(scan);
     }
-    for (closure, local) in listed {
+    for &(closure, local) in scans.iter().flat_map(|scan| &scan.listed) {
         mentions[closure].push(Mention::Local(local));
     }
     // Nested functions may call each other in any order, so the lists grow until none changes.
@@ -96,6 +102,17 @@ pub(super) fn find_captures(body: &mut Body) {
     for &local in body.closures.values().flat_map(|closure| &closure.captures) {
         body.locals[local].is_captured = true;
     }
+    scans.iter().flat_map(|scan| early_uses(body, scan)).collect()
+}
+
+fn early_uses(body: &Body, scan: &Scan) -> Vec<(Span, LocalId)> {
+    let positions: FxHashMap<LocalId, usize> =
+        scan.declared.iter().copied().zip(0..scan.declared.len()).rev().collect();
+    let early = |&(closure, span, declared): &(ClosureId, Span, usize)| {
+        let is_later = |local: &&LocalId| positions.get(local).is_some_and(|&position| position >= declared);
+        Some((span, *body.closures[closure].captures.iter().find(is_later)?))
+    };
+    scan.uses.iter().filter_map(early).collect()
 }
 
 pub(super) fn mentions(block: &mut Block, local: LocalId) -> bool {

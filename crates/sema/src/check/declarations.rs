@@ -40,7 +40,8 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn declaration(&mut self, decl: &ast::Decl, out: &mut Vec<Stmt>) {
+    /// A function that fails here goes to `postponed`, since it may use a variable that its block declares later.
+    pub(super) fn declaration(&mut self, decl: &ast::Decl, out: &mut Vec<Stmt>, postponed: &mut Vec<FuncId>) {
         match &decl.kind {
             ast::DeclKind::Var(var) => {
                 for binding in &var.bindings {
@@ -51,7 +52,13 @@ impl Checker<'_> {
             ast::DeclKind::Func(syntax) => {
                 let is_this = |&id: &FuncId| self.program.func(id).span == syntax.name.span;
                 if let Some(id) = self.scopes.all_functions(syntax.name.name).find(is_this) {
+                    let checkpoint = self.checkpoint();
                     self.nested_function(id);
+                    if self.has_failed_since(&checkpoint) && self.postponements_left > 0 {
+                        self.postponements_left -= 1;
+                        self.roll_back(checkpoint);
+                        postponed.push(id);
+                    }
                 }
             }
             ast::DeclKind::Nominal(_) | ast::DeclKind::TypeAlias(_) => {}
@@ -59,7 +66,7 @@ impl Checker<'_> {
         }
     }
 
-    fn nested_function(&mut self, id: FuncId) {
+    pub(super) fn nested_function(&mut self, id: FuncId) {
         let program = self.program;
         let (func, signature, generics) =
             (program.func(id), program.signature(id), program.own_params(Entity::Func(id)));
@@ -140,6 +147,9 @@ impl Checker<'_> {
             return self.variable_with_code(decl, binding, *name);
         }
         let value = self.solve(binding.span, |this| this.binding_value(binding, strength));
+        if binding.ty.is_none() {
+            self.check_homogeneous(&value);
+        }
         let is_constant = mutability == ast::Mutability::Let;
         let misuse = validate::check_weak_constant(strength, is_constant, decl.span);
         self.diagnostics
@@ -162,6 +172,20 @@ impl Checker<'_> {
             }
         }
         if has_value { vec![StmtKind::Let(pattern, value)] } else { declarations }
+    }
+
+    /// Elements of unrelated types make a collection of `Any` only if the declaration says so.
+    fn check_homogeneous(&mut self, value: &Expr) {
+        let ExprKind::Array(elements) = &value.kind else { return };
+        let holds_any =
+            |ty: Type| self.solver.kind(ty).parts().last().is_some_and(|&last| self.solver.shallow(last) == Type::ANY);
+        let is_any = |element: &Expr| self.solver.shallow(element.ty) == Type::ANY || holds_any(element.ty);
+        if holds_any(value.ty) && !elements.is_empty() && !elements.iter().any(is_any) && !self.is_poisoned(value.ty) {
+            let hint = format!("if that is meant, write the type '{}'", self.solver.describe(value.ty));
+            self.report(
+                Diagnostic::error(value.span, "the elements of this literal have no common type").with_hint(hint),
+            );
+        }
     }
 
     /// A local that is computed, observed, lazy or wrapped becomes a getter and a setter, over hidden storage.

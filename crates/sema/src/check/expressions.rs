@@ -53,7 +53,7 @@ impl Checker<'_> {
                 error(format!("'nil' is not a value of type '{wanted}', which is not optional"))
             }
             (Some(payload), _) if self.solver.probe(|solver| solver.coerce(payload, ty)) => {
-                error(format!("a value of optional type '{found}' must be unwrapped to a '{wanted}'"))
+                error(format!("a value of optional type '{found}' must be unwrapped to be used as '{wanted}'"))
                     .with_hint(UNWRAP_HINT)
             }
             (_, Some(reason)) => error(reason),
@@ -257,6 +257,9 @@ impl Checker<'_> {
     fn cast(&mut self, kind: ast::CastKind, operand: &ast::Expr, target: &ast::TypeExpr, span: Span) -> Expr {
         let program = self.program;
         let ty = self.written_type(target);
+        if kind == ast::CastKind::Coerce && ty == Type::ANY_OBJECT {
+            return self.coerce_to_object(operand, span);
+        }
         if kind == ast::CastKind::Coerce {
             let value = self.check(operand, ty);
             // The result is a plain value, even if the operand is an implicitly unwrapped place.
@@ -275,6 +278,23 @@ impl Checker<'_> {
             }
             ast::CastKind::Forced => Expr::new(ExprKind::Cast { value, forced: true }, ty, span),
             _ => Expr::new(ExprKind::Cast { value, forced: false }, program.optional_of(ty), span),
+        }
+    }
+
+    /// `x as AnyObject` also takes a value that is an object only at run time.
+    fn coerce_to_object(&mut self, operand: &ast::Expr, span: Span) -> Expr {
+        let value = self.infer(operand, None);
+        let value = self.unwrap_implicitly(value);
+        let ty = self.solver.settle(value.ty);
+        if self.solver.coerce(ty, Type::ANY_OBJECT) {
+            value.converted(Type::ANY_OBJECT)
+        } else if self.program.is_existential(ty) || self.program.is_abstract(ty) {
+            Expr::new(ExprKind::Cast { value: Box::new(value), forced: true }, Type::ANY_OBJECT, span)
+        } else {
+            self.report(
+                Diagnostic::unsupported(span, "bridging a value to 'AnyObject'")
+                    .with_hint("put it in a class of your own"),
+            )
         }
     }
 

@@ -31,7 +31,14 @@ impl Checker<'_> {
         let closures = PrimaryMap::from_iter(std::mem::take(&mut self.closures));
         let mut body =
             Body { locals: PrimaryMap::from_iter(locals), closures, self_local: self.self_local, params, block };
-        captures::find_captures(&mut body);
+        let early_uses = captures::find_captures(&mut body);
+        if !self.diagnostics.iter().any(Diagnostic::is_error) {
+            for (span, local) in early_uses {
+                let local = &body.locals[local];
+                let diagnostic = Diagnostic::error(span, format!("this uses '{}' before its declaration", local.name));
+                self.report(diagnostic.with_note(local.span, "declared here"));
+            }
+        }
         body
     }
 }

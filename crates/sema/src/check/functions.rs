@@ -73,7 +73,7 @@ impl Checker<'_> {
             (_, Some(body), _) => self.body_block(body.block()),
             (FuncSource::TopLevel(block), ..) => self.block(block, Tail::Discard),
             (FuncSource::Forward(forward), ..) => self.forwarding_block(forward, params),
-            (FuncSource::Memberwise, ..) => self.solve(func.span, |this| this.memberwise_block(params)),
+            (FuncSource::Memberwise(fields), ..) => self.solve(func.span, |this| this.memberwise_block(fields, params)),
             (FuncSource::InitialValue(var), ..) => Block::returning(self.initial_value(*var, Some(self.frame.result))),
             (FuncSource::DefaultArgument(value, _), ..) => {
                 Block::returning(self.solved_check(value, self.frame.result))

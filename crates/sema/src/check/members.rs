@@ -187,12 +187,27 @@ impl Checker<'_> {
             self.solver.unify(ty, program.known_type(Known::Double, &[]));
         }
         let ty = self.solver.settle(ty);
+        let ty = self.type_offered_by_protocol(ty, name).unwrap_or(ty);
         if self.solver.is_unknown(ty) {
             let diagnostic =
                 Diagnostic::error(name.span, format!("nothing here says which type '.{}' belongs to", name.name));
             return Resolved::Value(self.report(diagnostic.with_hint("write the type before the dot")));
         }
         self.member_of(self.metatype(ty, name.span), name)
+    }
+
+    /// Where any `P` is expected, `.name` may come from an `extension P where Self == T`. Returns that `T`.
+    fn type_offered_by_protocol(&mut self, expected: Type, name: ast::Ident) -> Option<Type> {
+        let program = self.program;
+        self.solver.required_protocols(expected).into_iter().find_map(|protocol| {
+            let members = program.members(protocol).by_name.get(&name.name)?;
+            let mut requirements =
+                members.iter().flat_map(|&member| program.requirements(program.head(member).context));
+            requirements.find_map(|requirement| match *requirement {
+                declare::Requirement::Same(subject, ty) if subject == program.self_type(protocol) => Some(ty),
+                _ => None,
+            })
+        })
     }
 
     pub(super) fn super_member(&mut self, name: ast::Ident, span: Span) -> Resolved {

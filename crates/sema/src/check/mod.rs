@@ -59,8 +59,11 @@ struct Checker<'p> {
     /// How many statements are being inferred, one inside another's closure.
     open_statements: u32,
     retries_left: u32,
+    postponements_left: u32,
     jump_targets: u32,
     calls_super_init: bool,
+    /// The latest call whose overloads only an expected type could have told apart.
+    last_ambiguity: Option<Span>,
     /// What `#function` names: the function, or one nested in it.
     named_function: FuncId,
     dictionary_literals: FxHashSet<Span>,
@@ -133,8 +136,10 @@ impl<'p> Checker<'p> {
             frame: Frame::new(FrameKind::Function, Type::VOID),
             open_statements: 0,
             retries_left: RETRIES,
+            postponements_left: RETRIES,
             jump_targets: 0,
             calls_super_init: false,
+            last_ambiguity: None,
             named_function: id,
             dictionary_literals: FxHashSet::default(),
             diagnostics: Vec::new(),

@@ -162,6 +162,7 @@ impl Checker<'_> {
                 && self.differ_only_in_result(best.1.candidate.entity, other.1.candidate.entity)
         };
         if let Some((_, rival)) = ranked.iter().find(is_rival).filter(|_| is_decided && best.0 < WRONG_RESULT) {
+            self.last_ambiguity = Some(site.span);
             let name = program.full_name(rival.candidate.entity);
             let diagnostic = Diagnostic::error(site.span, format!("the use of '{name}' is ambiguous"));
             self.report(
@@ -296,7 +297,7 @@ impl Checker<'_> {
         let start = self.solver.snapshot();
         if self.expect_structured_result(site, &instance) {
             if self.fit_operands(site, &mut instance).is_ok() {
-                return Ok(instance);
+                return self.with_viable_literals(site, instance);
             }
             self.solver.roll_back(start);
         }
@@ -308,7 +309,20 @@ impl Checker<'_> {
         {
             self.solver.coerce(result, hint);
         }
-        Ok(instance)
+        self.with_viable_literals(site, instance)
+    }
+
+    /// A literal that is still open must be able to take a default type, unless something may yet decide it.
+    fn with_viable_literals(&mut self, site: &Site, instance: Instance) -> Result<Instance, Misfit> {
+        let is_open = self.program.contents(self.solver.resolve(instance.signature.result)).variable;
+        if is_open && site.style != Style::Operator || site.args.iter().any(|arg| arg.value().is_none()) {
+            return Ok(instance);
+        }
+        let mut values = site.args.iter().filter_map(Arg::value);
+        match values.position(|value| !self.solver.probe(|solver| solver.try_default(value.ty))) {
+            Some(index) => Err(Misfit::Argument(index, instance.expected[index])),
+            None => Ok(instance),
+        }
     }
 
     fn fit_operands(&mut self, site: &Site, instance: &mut Instance) -> Result<(), Misfit> {
@@ -386,10 +400,27 @@ impl Checker<'_> {
         }
     }
 
+    /// Decides the types that a waiting argument cannot do without, and that nothing else has decided.
+    fn guess_waiting_types(&mut self, site: &Site, instance: &Instance) {
+        for (arg, expected) in site.args.iter().zip(&instance.expected) {
+            let Operand::Syntax(syntax) = arg.operand else { continue };
+            if !syntax::needs_context(syntax) {
+                self.solver.settle(expected.ty);
+            } else if syntax::starts_with_dot(syntax) && self.solver.is_unknown(expected.ty) {
+                // In `reduce(.zero, +)`, the total has the type of the elements.
+                let mut functions = instance.expected.iter().filter_map(|other| self.program.as_function(other.ty));
+                if let Some(combine) = functions.find(|it| it.params.len() == 2 && it.params[0].ty == expected.ty) {
+                    self.solver.unify(expected.ty, combine.params[1].ty);
+                }
+            }
+        }
+    }
+
     /// Checks the arguments that needed their parameter's type, closures last.
     fn check_waiting_operands(&mut self, site: &Site, instance: &Instance) -> Vec<Option<Expr>> {
         let is_closure =
             |arg: &Arg| matches!(arg.operand, Operand::Syntax(ast::Expr { kind: ast::ExprKind::Closure(_), .. }));
+        self.guess_waiting_types(site, instance);
         let mut checked = vec![None; site.args.len()];
         for closures in [false, true] {
             for (index, arg) in

@@ -199,7 +199,13 @@ impl Checker<'_> {
         let fields: Vec<_> = fields.collect();
         let Some(mut parts) = self.payload_patterns(payload, &fields, binder) else {
             let has = call_errors::count(fields.len(), "associated value");
-            self.error(span, format!("{what} has {has}, which this pattern does not match"));
+            let binds_whole =
+                matches!(payload, Some([only]) if matches!(only.pattern.kind, ast::PatternKind::Binding { .. }));
+            self.report(if binds_whole && fields.len() > 1 {
+                Diagnostic::unsupported(span, &format!("binding {has} as one tuple")).with_hint("bind each by itself")
+            } else {
+                Diagnostic::error(span, format!("{what} has {has}, which this pattern does not match"))
+            });
             return self.bind_as_errors(syntax, binder);
         };
         let kind = match fields.first() {

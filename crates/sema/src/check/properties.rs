@@ -43,6 +43,7 @@ impl Checker<'_> {
         let var = self.program.var(id);
         let Some(binding) = var.binding() else { return Expr::error(var.span) };
         self.solve(binding.span, |this| match (var.detail.role, var.wrapper(), known) {
+            (_, _, Some(_)) if matches!(binding.pattern.kind, ast::PatternKind::Tuple(_)) => Expr::error(var.span),
             (Role::LazyStorage { .. }, _, Some(ty)) => Expr::new(ExprKind::Nil, ty, var.span),
             (Role::WrapperStorage { .. }, Some(wrapper), _) => {
                 let ty = known.unwrap_or_else(|| this.wrapper_type(id));
@@ -106,8 +107,7 @@ impl Checker<'_> {
         field.assign(wrapper)
     }
 
-    pub(super) fn memberwise_block(&mut self, params: &[LocalId]) -> Block {
-        let fields = self.func.owner.map(|owner| self.program.memberwise_fields(owner)).unwrap_or_default();
+    pub(super) fn memberwise_block(&mut self, fields: &[VarId], params: &[LocalId]) -> Block {
         let span = self.func.span;
         let store = |(field, &param): (VarId, &LocalId)| {
             let name = ast::Ident { name: self.local(param).name, span };
@@ -116,7 +116,7 @@ impl Checker<'_> {
                 None => self.own_storage(field, span).assign(self.read_local(param, span)),
             })
         };
-        Block::of(fields.into_iter().zip(params).map(store), span)
+        Block::of(fields.iter().copied().zip(params).map(store), span)
     }
 
     /// The storage of a variable of the current type, or of a global.

@@ -26,12 +26,14 @@ impl Checker<'_> {
         self.in_scope(|this| {
             this.hoist_declarations(block);
             let mut stmts = Vec::with_capacity(block.statements.len());
+            let mut postponed = Vec::new();
             for stmt in &block.statements {
                 match &stmt.kind {
-                    ast::StmtKind::Decl(decl) => this.declaration(decl, &mut stmts),
+                    ast::StmtKind::Decl(decl) => this.declaration(decl, &mut stmts, &mut postponed),
                     _ => stmts.push(Stmt { kind: this.statement(stmt, None, tail), span: stmt.span }),
                 }
             }
+            postponed.into_iter().for_each(|id| this.nested_function(id));
             Block { stmts, span: block.span }
         })
     }

@@ -11,10 +11,17 @@ impl Program {
         match nominal.kind {
             NominalKind::Struct if nominal.representation == Representation::Declared => {
                 let in_body = |&init: &FuncId| !self.is_in_extension(self.func(init).detail.context);
-                if declared.iter().any(in_body) { Vec::new() } else { vec![self.memberwise_initializer(id)] }
+                if declared.iter().any(in_body) {
+                    return Vec::new();
+                }
+                let fields = self.memberwise_fields(id);
+                let is_written = |&init: &FuncId| self.signature(init).params.is_empty();
+                let has_default = !fields.is_empty() && is_complete() && !declared.iter().any(is_written);
+                let default = has_default.then(|| self.memberwise_initializer(id, Vec::new()));
+                default.into_iter().chain([self.memberwise_initializer(id, fields)]).collect()
             }
             NominalKind::Class => match self.ancestors(id).nth(1) {
-                None if !has_designated && is_complete() => vec![self.memberwise_initializer(id)],
+                None if !has_designated && is_complete() => vec![self.memberwise_initializer(id, Vec::new())],
                 None => Vec::new(),
                 Some(parent) => self.inherited_initializers(id, parent, &declared, !has_designated && is_complete()),
             },
@@ -22,22 +29,28 @@ impl Program {
         }
     }
 
-    fn memberwise_initializer(&self, id: NominalId) -> Entity {
+    fn memberwise_initializer(&self, id: NominalId, fields: Vec<VarId>) -> Entity {
         let nominal = self.nominal(id);
         let kind = FuncKind::Initializer { failable: false, delegates: false };
-        let func = self.new_func(Name::new("init"), kind, nominal.span, nominal.detail.context, FuncSource::Memberwise);
+        let func = self.new_func(
+            Name::new("init"),
+            kind,
+            nominal.span,
+            nominal.detail.context,
+            FuncSource::Memberwise(fields),
+        );
         Entity::Func(self.funcs.push(Func { owner: Some(id), receiver: Receiver::Metatype, ..func }))
     }
 
     /// The fields that a memberwise initialiser takes.
-    pub(crate) fn memberwise_fields(&self, id: NominalId) -> Vec<VarId> {
+    fn memberwise_fields(&self, id: NominalId) -> Vec<VarId> {
         let is_taken = |&field: &VarId| {
             let var = self.var(field);
             let is_fixed = var.is_let || var.detail.modifiers.access == Some(ast::Access::Private);
             !(matches!(var.detail.role, Role::LazyStorage { .. }) || is_fixed && self.initial_value(field).is_some())
         };
-        let is_struct = self.nominal(id).kind == NominalKind::Struct;
-        self.fields(id).iter().copied().filter(|field| is_struct && is_taken(field)).collect()
+
+        self.fields(id).iter().copied().filter(is_taken).collect()
     }
 
     /// The wrapped property, if a memberwise initialiser takes its value and not its wrapper.
@@ -50,10 +63,10 @@ impl Program {
         (has_value || needs_value).then_some(of)
     }
 
-    pub(super) fn memberwise_signature(&self, init: FuncId) -> Signature {
+    pub(super) fn memberwise_signature(&self, init: FuncId, fields: &[VarId]) -> Signature {
         let func = self.func(init);
         let Some(owner) = func.owner else { return Signature::plain(None, Vec::new(), Type::ERROR) };
-        let params = self.memberwise_fields(owner).into_iter().map(|field| {
+        let params = fields.iter().map(|&field| {
             let var = self.var(field);
             let name = if let Role::WrapperStorage { of } = var.detail.role { self.var(of).name } else { var.name };
             let wrapped = self.memberwise_wrapped(field);
@@ -91,11 +104,7 @@ impl Program {
     pub fn preset_fields(&self, initializer: FuncId) -> Vec<VarId> {
         let func = self.func(initializer);
         let Some(owner) = func.owner.filter(|_| !func.delegates()) else { return Vec::new() };
-        let taken = if matches!(func.detail.source, FuncSource::Memberwise) {
-            self.memberwise_fields(owner)
-        } else {
-            Vec::new()
-        };
+        let taken = if let FuncSource::Memberwise(fields) = &func.detail.source { fields.as_slice() } else { &[] };
         let fields = self.fields(owner).iter().copied();
         fields.filter(|field| !taken.contains(field) && self.initial_value(*field).is_some()).collect()
     }

@@ -177,8 +177,8 @@ pub(crate) enum FuncSource {
     Accessor(Option<ast::Accessor>),
     InitialValue(VarId),
     DefaultArgument(ast::Expr, Type),
-    /// A memberwise initialiser, or a class's implicit `init()`.
-    Memberwise,
+    /// An implicit initialiser, with the fields that it takes.
+    Memberwise(Vec<VarId>),
     Forward(Forward),
     TopLevel(ast::Block),
 }

@@ -39,6 +39,11 @@ impl Signature {
         Signature { receiver, params, result, throws: false, rethrows: false }
     }
 
+    /// Whether one of its types has been reported as wrong.
+    pub(crate) fn is_poisoned(&self, program: &Program) -> bool {
+        self.params.iter().map(|param| param.ty).chain([self.result]).any(|ty| program.contents(ty).error)
+    }
+
     pub(crate) fn has_labels_of(&self, other: &Signature) -> bool {
         self.params.iter().map(|param| param.label).eq(other.params.iter().map(|param| param.label))
     }
@@ -117,7 +122,7 @@ impl Program {
             }
             (FuncSource::InitialValue(var), _) => Signature::plain(None, Vec::new(), self.var_type(*var)),
             (FuncSource::DefaultArgument(_, ty), _) => Signature::plain(None, Vec::new(), *ty),
-            (FuncSource::Memberwise, _) => self.memberwise_signature(id),
+            (FuncSource::Memberwise(fields), _) => self.memberwise_signature(id, fields),
             _ => Signature::plain(None, Vec::new(), Type::VOID),
         })
     }

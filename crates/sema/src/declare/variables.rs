@@ -93,7 +93,7 @@ impl Program {
         for (index, binding) in syntax.bindings.iter().enumerate() {
             let is_tuple = matches!(binding.pattern.kind, ast::PatternKind::Tuple(_));
             if is_tuple && self.owner_of(context).0.is_some() {
-                let diagnostic = Diagnostic::unsupported(binding.span, "a tuple pattern in a property");
+                let diagnostic = Diagnostic::unsupported(binding.span, "taking a tuple apart into properties");
                 self.report(diagnostic.with_hint("declare each property by itself"));
             }
             for name in bound_names(&binding.pattern) {
@@ -184,7 +184,9 @@ impl Program {
     fn find_var_type(&self, id: VarId) -> Type {
         let var = self.var(id);
         if let Some(ty) = self.written_var_type(id) {
-            return ty;
+            // A static of `extension Box where T == Int` is one variable, reached without generic arguments.
+            let is_shared = var.storage == Storage::OnFirstAccess;
+            return if is_shared { self.solver_in(var.detail.context).reduce(ty) } else { ty };
         }
         match var.detail.role {
             Role::LazyStorage { of } => self.optional_of(self.var_type(of)),

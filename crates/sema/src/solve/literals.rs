@@ -155,11 +155,16 @@ impl Solver<'_> {
             Literal::Array => (1, Some(Known::Set)),
             Literal::Dictionary => (2, None),
         };
-        second_choice.into_iter().chain([literal.default_type()]).rev().any(|known| {
+        let mut unmet = None;
+        let has_default = [literal.default_type()].into_iter().chain(second_choice).any(|known| {
             let args: Vec<_> = (0..arity).map(|_| self.fresh()).collect();
             let candidate = program.known_type(known, &args);
-            self.attempt(|solver| solver.require_well_formed(candidate) && solver.equate(ty, candidate))
-        })
+            let fits = self.attempt(|solver| solver.require_well_formed(candidate) && solver.equate(ty, candidate));
+            unmet = unmet.or(self.unmet);
+            fits
+        });
+        self.unmet = unmet;
+        has_default
     }
 
     /// Settles every undecided part of `ty`.

@@ -79,6 +79,18 @@ impl Solver<'_> {
         }
     }
 
+    /// The protocols of an existential, or those that a type not yet known must conform to.
+    pub fn required_protocols(&mut self, ty: Type) -> Vec<NominalId> {
+        let Some(index) = self.unbound(ty) else {
+            return if self.program.is_existential(ty) { self.bounds(ty).protocols.clone() } else { Vec::new() };
+        };
+        let protocols = |constraint: &Constraint| match constraint {
+            Constraint::Conforms(protocol) => self.program.protocol_closure(*protocol),
+            _ => Vec::new(),
+        };
+        self.variables[index as usize].constraints.iter().flat_map(protocols).collect()
+    }
+
     pub fn is_reference(&mut self, ty: Type) -> bool {
         let ty = self.shallow(ty);
         self.program.is_class(ty) || self.bounds(ty).is_class

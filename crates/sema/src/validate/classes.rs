@@ -1,6 +1,7 @@
 //! Rules for inheritance: overrides and initialisers.
 
 use super::*;
+use crate::declare::Role;
 
 pub(super) fn check_class(program: &Program, id: NominalId) {
     let nominal = program.nominal(id);
@@ -34,14 +35,18 @@ pub(super) fn check_class(program: &Program, id: NominalId) {
 
 pub(super) fn check_override(program: &Program, entity: Entity) {
     let head = program.head(entity);
-    let is_hidden_storage =
-        entity.as_var().is_some_and(|id| head.name != program.var(id).name || head.name.starts_with('$'));
+    let is_hidden_storage = entity.as_var().is_some_and(|id| {
+        !matches!(program.var(id).detail.role, Role::Plain | Role::Lazy { .. } | Role::Wrapped { .. })
+    });
     let is_convenience = |&base: &Entity| {
         base.as_func().is_some_and(|id| program.func(id).delegates()) && !program.head(base).modifiers.is_required
     };
     let name = || program.full_name(entity);
     let Some(base) = program.overridden(entity).filter(|base| !is_convenience(base) && !is_hidden_storage) else {
-        if head.modifiers.is_override && !is_hidden_storage && !program.has_errors() {
+        let has_superclass = head.owner.is_some_and(|owner| program.ancestors(owner).nth(1).is_some());
+        let is_certain =
+            !program.has_errors() || has_superclass && !program.entity_signature(entity).is_poisoned(program);
+        if head.modifiers.is_override && !is_hidden_storage && is_certain {
             program.error(head.span, format!("'{}' does not override anything in a superclass", name()));
         }
         return;
@@ -54,7 +59,7 @@ pub(super) fn check_override(program: &Program, entity: Entity) {
         _ if program.is_in_extension(head.context) && !is_init => {
             ("cannot override in an extension", Some("move it into the class"))
         }
-        _ if !head.modifiers.is_override => ("replaces an inherited member", Some("add 'override'")),
+        _ if !head.modifiers.is_override => ("replaces an inherited member, so it needs 'override'", None),
         _ if !program.is_overridable(base) && !is_init => {
             ("overrides a member that is final, static or in an extension", None)
         }

@@ -37,10 +37,7 @@ fn find_gap(
     if !missing.is_empty() {
         let is_poisoned = |&requirement: &Entity| {
             let members = program.members_named(id, program.head(requirement).name);
-            members
-                .iter()
-                .map(|&it| program.entity_signature(it))
-                .any(|it| it.result == Type::ERROR || it.params.iter().any(|p| p.ty == Type::ERROR))
+            members.iter().any(|&member| program.entity_signature(member).is_poisoned(program))
         };
         if missing.iter().all(is_poisoned) {
             return None;
@@ -58,7 +55,7 @@ fn find_gap(
                 .any(|&own| program.full_name(own) == program.full_name(it))
         });
         let reason = match part {
-            Some(part) => format!("it holds a '{}', which does not", program.display_type(part)),
+            Some(part) => format!("it holds a value of type '{}', which does not", program.display_type(part)),
             None if is_misdeclared => format!("{names} is declared differently from the requirement"),
             None => format!("it lacks {names}"),
         };

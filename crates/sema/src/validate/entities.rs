@@ -142,12 +142,16 @@ fn check_var(program: &Program, id: VarId) {
         misuse.into_iter().for_each(|diagnostic| program.report(diagnostic));
     }
     let kind = var.owner.map(|owner| program.nominal(owner).kind);
+    let is_generic = || {
+        let (mut solver, params) = (program.solver_in(var.detail.context), program.param_types(program.var_params(id)));
+        params.into_iter().any(|param| program.contents(solver.reduce(param)).generic)
+    };
     let has_value = var.binding().is_some_and(|binding| binding.value.is_some());
     let is_field = var.storage == Storage::Field || var.detail.role != Role::Plain && !var.is_static;
     let problem = match () {
         () if is_field && program.is_in_extension(var.detail.context) => "an extension cannot add a stored property",
         () if is_field && kind == Some(NominalKind::Enum) => "an enum cannot have a stored property",
-        () if var.storage == Storage::OnFirstAccess && !program.var_params(id).is_empty() => {
+        () if var.storage == Storage::OnFirstAccess && is_generic() => {
             "a generic type or a protocol cannot have a static stored property"
         }
         () if var.storage == Storage::OnFirstAccess && decl.modifiers.is_class => {
