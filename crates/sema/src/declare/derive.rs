@@ -55,7 +55,8 @@ impl Program {
     fn is_written_by_hand(&self, id: NominalId, context: ContextId, name: Name, declared: &[Entity]) -> bool {
         if matches!(name.as_str(), "==" | "<") {
             let mut others = self.globals_named(name, self.nominal(id).span);
-            let protocols = self.conformances(id).keys().filter(|&&protocol| !self.nominal(protocol).in_prelude);
+            let is_beside = |&&protocol: &&NominalId| self.nominal(protocol).in_prelude == self.nominal(id).in_prelude;
+            let protocols = self.conformances(id).keys().filter(is_beside);
             others.retain(|&global| self.head(global).in_prelude == self.nominal(id).in_prelude);
             others.extend(protocols.flat_map(|&protocol| self.members_named(protocol, name).to_vec()));
             return declared.iter().chain(&others).any(|&operator| self.compares_self(id, context, operator));
