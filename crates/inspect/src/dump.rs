@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::Style;
 use arclight_ir::text::{Declarations, FunctionText};
-use arclight_ir::{Elision, FuncId, Function, Inst, Module, Span};
+use arclight_ir::{Elision, FuncId, Function, Inst, Module, Op, Span};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -90,10 +90,17 @@ impl Display for Dump<'_> {
         if *self.selection == Selection::All {
             writeln!(f, "{}", Declarations(self.module))?;
         }
-        let mut removed = self.removed_by_function();
+        let (mut removed, called) = (self.removed_by_function(), called_functions(self.module));
         for (index, id) in self.selection.functions(self.module).into_iter().enumerate() {
             let function = &self.module.functions[id];
             f.write_str(if index > 0 { "\n" } else { "" })?;
+            if !called.contains(&id) {
+                writeln!(
+                    f,
+                    "{}",
+                    paint(self.palette.faint, "// Nothing calls this copy: it is inlined wherever it runs.")
+                )?;
+            }
             self.function(f, function, removed.remove(&function.span).unwrap_or_default())?;
         }
         if *self.selection == Selection::User && !removed.is_empty() {
@@ -125,31 +132,31 @@ impl Dump<'_> {
 
         let with_code: BTreeSet<u32> = function.body().map(|(_, data)| data.span.line).collect();
         let mut vanished: Removed = removed.extract_if(.., |line, _| !with_code.contains(line)).collect();
-        let (mut previous, mut shown_line) = (function.span, 0);
+        let (mut previous, mut current_line, mut shown) = (function.span, 0, BTreeSet::new());
         for &block in text.blocks() {
             if let Some(header) = text.block_header(block) {
                 writeln!(f, "{header}")?;
             }
             for &inst in &function.blocks[block].insts {
                 let span = function.insts[inst].span;
-                if span.is_user() && span.line != shown_line {
-                    let inlined = self.owners.of(span).filter(|owner| {
-                        owner.declared != function.span
-                            && owner.declared.line != function.span.line
-                            && owner.declared != span
-                    });
+                let inlined = self.owners.of(span).filter(|owner| owner.declared != function.span);
+                // Constants and jumps drift far from their lines, and are not worth a detour.
+                let is_stray = matches!(function.insts[inst].op, Op::Const(_) | Op::Br)
+                    && (inlined.is_some() || shown.contains(&span.line));
+                if span.is_user() && span.line != current_line && !is_stray {
                     if inlined.is_none() {
                         self.removed_lines(f, vanished.extract_if(..span.line, |_, _| true).collect())?;
                     }
                     self.source_line(f, span.line, inlined.map(|owner| &*owner.name))?;
                     self.elisions(f, &removed.remove(&span.line).unwrap_or_default())?;
-                    shown_line = span.line;
+                    current_line = span.line;
+                    shown.insert(span.line);
                 }
                 self.instruction(f, function, inst, text.inst(inst) + &position(previous, span))?;
                 previous = span;
             }
         }
-        self.removed_lines(f, vanished)?;
+        self.removed_lines(f, vanished.into_iter().chain(removed).collect())?;
         writeln!(f, "}}")
     }
 
@@ -194,6 +201,22 @@ impl Dump<'_> {
             writeln!(f, "  {}", paint(self.palette.good, comment(&text)))
         })
     }
+}
+
+/// The functions that the host, a class or another such function may call.
+fn called_functions(module: &Module) -> BTreeSet<FuncId> {
+    let members =
+        module.classes.values().flat_map(|class| class.methods.iter().map(|method| method.1).chain(class.deinit));
+    let mut pending = members.chain(module.exports.iter().copied()).collect_vec();
+    let mut called = BTreeSet::new();
+    while let Some(id) = pending.pop() {
+        if called.insert(id) {
+            let body = module.functions[id].body();
+            pending
+                .extend(body.filter_map(|(_, data)| if let Op::Apply(callee) = data.op { Some(callee) } else { None }));
+        }
+    }
+    called
 }
 
 fn comment(text: &str) -> String {

@@ -22,9 +22,11 @@ impl Owners {
         for function in module.functions.values().filter(|function| function.span.is_user()) {
             let owner = || Owner { name: function.name.clone(), declared: function.span };
             for span in function.body().map(|(_, data)| data.span).filter(|span| span.is_user()) {
-                // Where functions share a position, as a closure does with its maker, the innermost has it.
+                // Where functions share a position, the nearest that starts before it has it. So the position of a
+                // closure itself belongs to the function that makes the closure.
+                let claim = |declared: Span| (declared < span, declared == span, declared);
                 let known = owners.entry(span).or_insert_with(owner);
-                if function.span <= span && (known.declared < function.span || known.declared > span) {
+                if claim(function.span) > claim(known.declared) {
                     *known = owner();
                 }
             }

@@ -67,7 +67,9 @@ impl Listings {
         let mut left = Tally::default();
         for function in optimized.functions.values() {
             for (inst, data) in function.body() {
-                counting_name(function, inst).into_iter().for_each(|name| *left.entry((data.span, name)).or_default() += 1);
+                counting_name(function, inst)
+                    .into_iter()
+                    .for_each(|name| *left.entry((data.span, name)).or_default() += 1);
             }
         }
         let elisions = optimized.elisions.iter().rev().map(|elision| (elision.span, elision)).collect();
@@ -93,7 +95,12 @@ impl Listing {
         let mut marker = Marker { function, outcome, seen: Tally::default(), reasons: FxHashMap::default() };
         self.rows.push(Row { kind: Kind::Function, text: text.header(), line: function.span.line, counting: None });
         for &block in text.blocks() {
-            self.rows.extend(text.block_header(block).map(|text| Row { kind: Kind::Block, text, line: 0, counting: None }));
+            self.rows.extend(text.block_header(block).map(|text| Row {
+                kind: Kind::Block,
+                text,
+                line: 0,
+                counting: None,
+            }));
             for &inst in &function.blocks[block].insts {
                 let (data, counting) = (&function.insts[inst], marker.mark(inst));
                 let kind = match counting {

@@ -126,7 +126,8 @@ impl Timeline {
     pub fn finish(&mut self, heap: &FinalHeap) {
         let changed = self.take_changed();
         self.steps.last_mut().into_iter().for_each(|last| last.changed.extend_from_slice(&changed));
-        let boxes: FxHashMap<_, _> = self.nodes.iter().zip(0..).filter_map(|(node, index)| Some((node.object?, index))).collect();
+        let boxes: FxHashMap<_, _> =
+            self.nodes.iter().zip(0..).filter_map(|(node, index)| Some((node.object?, index))).collect();
         heap.for_each_leak(|object, on_cycle| {
             if let Some(node) = boxes.get(&object).map(|&index: &usize| &mut self.nodes[index]) {
                 (node.leaks, node.on_cycle) = (true, on_cycle);
@@ -146,8 +147,8 @@ impl Timeline {
 
     fn add_object(&mut self, object: &Object) {
         let class = object.id.class;
-        let has_room =
-            self.shown.len() < MAX_OBJECTS && self.shown.iter().filter(|&&shown| shown == class).count() < MAX_OF_A_CLASS;
+        let has_room = self.shown.len() < MAX_OBJECTS
+            && self.shown.iter().filter(|&&shown| shown == class).count() < MAX_OF_A_CLASS;
         let index = if has_room {
             self.shown.push(class);
             self.add_node(Node { object: Some(object.id), ..Node::new(object.name.clone(), Some(object.role)) })
@@ -170,7 +171,9 @@ impl Timeline {
                 now.rows.clear();
             }
         });
-        let Some(index) = (stage == Stage::Dead).then(|| self.boxes.remove(&Scope::Object(object))).flatten() else { return };
+        let Some(index) = (stage == Stage::Dead).then(|| self.boxes.remove(&Scope::Object(object))).flatten() else {
+            return;
+        };
         let node = &mut self.nodes[index];
         node.now.members -= 1;
         self.changed.insert(index);
@@ -247,14 +250,25 @@ impl Node {
     fn new(name: String, role: Option<Role>) -> Self {
         let now = NodeState { stage: Stage::Live, counts: [0; 3], has_side_table: false, members: 0, rows: Vec::new() };
         let rows = IndexSet::new();
-        Self { name, role, is_group: false, rows, has_more_rows: false, leaks: false, on_cycle: false, object: None, now }
+        Self {
+            name,
+            role,
+            is_group: false,
+            rows,
+            has_more_rows: false,
+            leaks: false,
+            on_cycle: false,
+            object: None,
+            now,
+        }
     }
 }
 
 impl Moment {
     fn new(step: &Step, changed: Vec<(usize, NodeState)>) -> Self {
         let mut words = step.changes.iter().filter_map(Change::words);
-        let notes = words.by_ref().take(MAX_NOTES).map(|(object, event, how)| [object.name.clone(), event, how]).collect();
+        let notes =
+            words.by_ref().take(MAX_NOTES).map(|(object, event, how)| [object.name.clone(), event, how]).collect();
         let written = step.changes.iter().filter_map(|change| match change {
             Change::Output { text } => Some(&**text),
             _ => None,
