@@ -1,4 +1,4 @@
-// A retain that must stay: `turnOver` may overwrite the field that `page` was read from.
+// A retain that must stay: `skip` overwrites the field that `page` was read from, so `page` needs a count of its own.
 // `arclight explain` names the obstacle.
 
 final class Page {
@@ -10,13 +10,15 @@ final class Page {
 final class Reader {
     var current = Page(1)
 
-    func turnOver() {
-        if current.number < 3 { current = Page(current.number + 1) }
+    func skip(_ pages: Int) {
+        if pages == 0 { return }
+        skip(pages - 1)
+        current = Page(current.number + 1)
     }
 
     func read() {
         let page = current
-        turnOver()
+        skip(2)
         print("finished page", page.number)
     }
 }

@@ -33,7 +33,12 @@ impl Program {
     }
 
     /// Sets two runs side by side. If they differ, a third tells whether the program itself varies.
-    pub(crate) fn comparison(&self, naive: &Sample, optimized: &Sample, trial: &mut Trial<'_>) -> Result<Comparison, Error> {
+    pub(crate) fn comparison(
+        &self,
+        naive: &Sample,
+        optimized: &Sample,
+        trial: &mut Trial<'_>,
+    ) -> Result<Comparison, Error> {
         let options = trial.passes.clone();
         let verdict = match naive.difference(optimized) {
             None => Verdict::Same,

@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::Style;
 use arclight_ir::text::{Declarations, FunctionText};
-use arclight_ir::{Elision, FuncId, Function, Inst, Module, Op, Span};
+use arclight_ir::{Block, Elision, FuncId, Function, Inst, Module, Op, Span};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -98,7 +98,7 @@ impl Display for Dump<'_> {
                 writeln!(
                     f,
                     "{}",
-                    paint(self.palette.faint, "// Nothing calls this copy: it is inlined wherever it runs.")
+                    paint(self.palette.faint, "// Inlined into all its callers; this is how it would stand alone.")
                 )?;
             }
             self.function(f, function, removed.remove(&function.span).unwrap_or_default())?;
@@ -115,7 +115,8 @@ impl Dump<'_> {
     /// Keyed by where the function is declared. Each inlined copy and generic instance repeats its elisions.
     fn removed_by_function(&self) -> BTreeMap<Span, Removed<'_>> {
         let mut functions = BTreeMap::<Span, Removed>::new();
-        for elision in self.module.elisions.iter().unique_by(|elision| (elision.span.line, &elision.reason)) {
+        let elisions = self.module.elisions.iter().unique_by(|elision| (elision.span, elision.pass));
+        for elision in elisions.unique_by(|elision| (elision.span.line, &elision.reason)) {
             let declared = self.owners.of(elision.span).map_or(Span::LIBRARY, |owner| owner.declared);
             functions.entry(declared).or_default().entry(elision.span.line).or_default().push(elision);
         }
@@ -130,20 +131,18 @@ impl Dump<'_> {
         };
         writeln!(f, "{}{} {{", paint(self.palette.heading, text.header()), position(Span::LIBRARY, function.span))?;
 
-        let with_code: BTreeSet<u32> = function.body().map(|(_, data)| data.span.line).collect();
+        let code = function.body().filter(|(_, data)| !matches!(data.op, Op::Const(_)));
+        let with_code: BTreeSet<u32> = code.map(|(_, data)| data.span.line).collect();
         let mut vanished: Removed = removed.extract_if(.., |line, _| !with_code.contains(line)).collect();
         let (mut previous, mut current_line, mut shown) = (function.span, 0, BTreeSet::new());
         for &block in text.blocks() {
             if let Some(header) = text.block_header(block) {
                 writeln!(f, "{header}")?;
             }
-            for &inst in &function.blocks[block].insts {
-                let span = function.insts[inst].span;
+            for (inst, span) in reading_positions(function, block) {
                 let inlined = self.owners.of(span).filter(|owner| owner.declared != function.span);
-                // Constants and jumps drift far from their lines, and are not worth a detour.
-                let is_stray = matches!(function.insts[inst].op, Op::Const(_) | Op::Br)
-                    && (inlined.is_some() || shown.contains(&span.line));
-                if span.is_user() && span.line != current_line && !is_stray {
+                let is_detour = function.insts[inst].op == Op::Br && (inlined.is_some() || shown.contains(&span.line));
+                if span.is_user() && span.line != current_line && !is_detour {
                     if inlined.is_none() {
                         self.removed_lines(f, vanished.extract_if(..span.line, |_, _| true).collect())?;
                     }
@@ -152,6 +151,7 @@ impl Dump<'_> {
                     current_line = span.line;
                     shown.insert(span.line);
                 }
+                let span = function.insts[inst].span;
                 self.instruction(f, function, inst, text.inst(inst) + &position(previous, span))?;
                 previous = span;
             }
@@ -201,6 +201,21 @@ impl Dump<'_> {
             writeln!(f, "  {}", paint(self.palette.good, comment(&text)))
         })
     }
+}
+
+/// Each instruction, and the position to show it under. Constants drift far from their lines, so they go with the
+/// instruction that follows them.
+fn reading_positions(function: &Function, block: Block) -> Vec<(Inst, Span)> {
+    let mut following = Span::LIBRARY;
+    let mut positions = Vec::new();
+    for &inst in function.blocks[block].insts.iter().rev() {
+        if !matches!(function.insts[inst].op, Op::Const(_)) {
+            following = function.insts[inst].span;
+        }
+        positions.push((inst, following));
+    }
+    positions.reverse();
+    positions
 }
 
 /// The functions that the host, a class or another such function may call.

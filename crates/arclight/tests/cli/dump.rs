@@ -23,11 +23,11 @@ fn shows_the_library_only_when_asked() {
 
 #[test]
 fn finds_a_function_by_any_whole_part_of_its_name() {
-    for name in ["Reader.turnOver()", "Reader.turnOver", "turnOver", "Reader"] {
+    for name in ["Reader.skip(_:)", "Reader.skip", "skip", "Reader"] {
         let done = arclight(&format!("dump samples/kept_retain.swift --function {name}")).exits(0);
-        assert!(!done.prints("func @\"Reader.turnOver()\"").out.contains("func @main"));
+        assert!(!done.prints("func @\"Reader.skip(_:)\"").out.contains("func @main"));
     }
-    arclight("dump samples/kept_retain.swift --function turn").exits(2).reports("Reader.turnOver()");
+    arclight("dump samples/kept_retain.swift --function ski").exits(2).reports("Reader.skip(_:)");
 }
 
 #[test]

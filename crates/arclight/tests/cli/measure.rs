@@ -41,13 +41,15 @@ fn a_program_that_traps_is_counted_up_to_the_trap() {
 
 #[test]
 fn output_that_depends_on_the_clock_is_not_the_optimisers_fault() {
-    piped("compare -", "import Foundation\nprint(Date().timeIntervalSince1970)").exits(0).prints("two naive runs");
+    piped("compare -", "import Foundation\nprint(DispatchTime.now().uptimeNanoseconds)")
+        .exits(0)
+        .prints("two naive runs");
 }
 
 #[test]
 fn output_that_differs_in_a_threaded_program_is_not_the_optimisers_fault() {
     let source = "import Foundation
-        DispatchQueue.concurrentPerform(iterations: 2) { _ in print(Date().timeIntervalSince1970) }";
+        DispatchQueue.concurrentPerform(iterations: 2) { _ in print(DispatchTime.now().uptimeNanoseconds) }";
     assert_eq!(piped("compare - --format json", source).exits(0).json()["verdict"], "scheduling");
 }
 
@@ -64,7 +66,7 @@ fn by_pass_ends_at_the_optimised_count() {
 fn explain_puts_the_hottest_line_first_with_its_obstacle() {
     let json = arclight("explain samples/kept_retain.swift --format json").exits(0).json();
     let hottest = &json["lines"][0];
-    assert_eq!((number(&hottest["line"]), number(&hottest["optimized_retains"])), (18, 3));
+    assert_eq!((number(&hottest["line"]), number(&hottest["optimized_retains"])), (20, 3));
     assert!(hottest["kept"][0]["obstacle"].as_str().unwrap().contains("may overwrite"), "{hottest}");
 }
 
