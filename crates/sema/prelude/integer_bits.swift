@@ -67,3 +67,35 @@ extension BinaryInteger {
     var bigEndian: Self { return byteSwapped }
     var littleEndian: Self { return self }
 }
+
+// Integers of different types compare by value. Operands of one type, and literals, never come here.
+extension BinaryInteger {
+    func _isLess<Other: BinaryInteger>(than other: Other) -> Bool {
+        if (self < 0) != (other < 0) { return self < 0 }
+        return UInt64(truncatingIfNeeded: self) < UInt64(truncatingIfNeeded: other)
+    }
+
+    @_disfavoredOverload static func == <Other: BinaryInteger>(lhs: Self, rhs: Other) -> Bool {
+        return !lhs._isLess(than: rhs) && !rhs._isLess(than: lhs)
+    }
+
+    @_disfavoredOverload static func != <Other: BinaryInteger>(lhs: Self, rhs: Other) -> Bool {
+        return lhs._isLess(than: rhs) || rhs._isLess(than: lhs)
+    }
+
+    @_disfavoredOverload static func < <Other: BinaryInteger>(lhs: Self, rhs: Other) -> Bool {
+        return lhs._isLess(than: rhs)
+    }
+
+    @_disfavoredOverload static func <= <Other: BinaryInteger>(lhs: Self, rhs: Other) -> Bool {
+        return !rhs._isLess(than: lhs)
+    }
+
+    @_disfavoredOverload static func > <Other: BinaryInteger>(lhs: Self, rhs: Other) -> Bool {
+        return rhs._isLess(than: lhs)
+    }
+
+    @_disfavoredOverload static func >= <Other: BinaryInteger>(lhs: Self, rhs: Other) -> Bool {
+        return !lhs._isLess(than: rhs)
+    }
+}

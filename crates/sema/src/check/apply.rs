@@ -2,7 +2,8 @@
 
 use super::arguments::{Operand, Style};
 use super::calls::Via;
-use super::overloads::{Choice, Instance, Site};
+use super::fitting::Instance;
+use super::overloads::{Choice, Site};
 use super::places::Change;
 use super::*;
 use crate::declare::DefaultValue;

@@ -13,6 +13,8 @@ pub(super) struct Arg<'a> {
     /// Written with `&`.
     pub is_inout: bool,
     pub operand: Operand<'a>,
+    /// Its syntax, if it is a call.
+    pub call: Option<&'a ast::Expr>,
 }
 
 #[derive(Clone)]
@@ -61,11 +63,19 @@ impl<'a> Arg<'a> {
             ast::ExprKind::Inout(place) => (true, &**place),
             _ => (false, value),
         };
-        Arg { label: None, span: value.span, is_trailing: false, is_inout, operand: Operand::Syntax(syntax) }
+        let call = matches!(value.kind, ast::ExprKind::Call { .. }).then_some(value);
+        Arg { label: None, span: value.span, is_trailing: false, is_inout, operand: Operand::Syntax(syntax), call }
     }
 
     pub fn typed(value: Expr) -> Self {
-        Arg { label: None, span: value.span, is_trailing: false, is_inout: false, operand: Operand::Typed(value) }
+        Arg {
+            label: None,
+            span: value.span,
+            is_trailing: false,
+            is_inout: false,
+            operand: Operand::Typed(value),
+            call: None,
+        }
     }
 
     pub fn value(&self) -> Option<&Expr> {

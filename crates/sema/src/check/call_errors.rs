@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::arguments::{Arg, LabelError, Style};
-use super::overloads::{Choice, Misfit, Site};
+use super::fitting::Misfit;
+use super::overloads::{Choice, Site};
 use super::*;
 
 pub(super) fn count(number: usize, noun: &str) -> String {
@@ -74,10 +75,14 @@ impl Checker<'_> {
                     .and_then(|base| program.instance_type(base.ty))
                     .filter(|_| head.name == "init");
                 let name = owner.map_or(head.name.to_string(), |ty| self.solver.describe(ty));
-                Diagnostic::error(
-                    site.span,
-                    format!("no overload of '{name}' takes ({})", types.unwrap_or_default().join(", ")),
-                )
+                let types = types.unwrap_or_default().join(", ");
+                let diagnostic = Diagnostic::error(site.span, format!("no overload of '{name}' takes ({types})"));
+                let is_text = |base: &Expr| self.solver.shallow(base.ty) == program.string_type();
+                if name == "subscript" && site.overloads.base.as_ref().is_some_and(is_text) {
+                    diagnostic.with_hint("a string takes a 'String.Index'; 'Array(text)' gives characters by number")
+                } else {
+                    diagnostic
+                }
             }
         };
         self.report(diagnostic);

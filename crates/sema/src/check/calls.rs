@@ -151,10 +151,12 @@ impl Checker<'_> {
         };
         let args: Vec<_> = arguments.iter().map(Arg::written).collect();
         let resolved = match resolved {
-            Resolved::Overloads(overloads) => match self.callable(overloads, &args) {
-                Ok(overloads) => return self.apply(overloads, args, Style::Call, hint, span),
-                Err(values) => Resolved::Overloads(values),
-            },
+            Resolved::Overloads(mut overloads) => {
+                if self.narrow_to_functions(&mut overloads, &args) {
+                    return self.apply(overloads, args, Style::Call, hint, span);
+                }
+                Resolved::Overloads(overloads)
+            }
             other => other,
         };
         let function = self.value_of(resolved, callee, None);
@@ -168,8 +170,8 @@ impl Checker<'_> {
         is_candidate && literals::kind_of(value).is_some_and(|literal| self.solver.accepts(ty, literal))
     }
 
-    /// The functions that a call may mean, or else the variables, whose value it calls.
-    fn callable(&mut self, mut overloads: Overloads, args: &[Arg]) -> Result<Overloads, Overloads> {
+    /// Keeps the functions that a call may mean. False if it calls the value of a variable instead.
+    fn narrow_to_functions(&mut self, overloads: &mut Overloads, args: &[Arg]) -> bool {
         let fits = |this: &Self, overloads: &Overloads| {
             let mut functions = overloads.candidates.iter().filter(|candidate| !this.is_value(candidate.entity));
             functions.any(|candidate| this.match_labels(candidate.entity, args, Style::Call).is_ok())
@@ -184,19 +186,19 @@ impl Checker<'_> {
         let shadows = |first: &Candidate| {
             !program.head(first.entity).in_prelude && overloads.base.is_none() && holds_function(first)
         };
-        if !fits(self, &overloads) || overloads.candidates.first().is_some_and(shadows) {
+        if !fits(self, overloads) || overloads.candidates.first().is_some_and(shadows) {
             if overloads.candidates.iter().any(holds_function) {
-                return Err(overloads);
+                return false;
             }
             let globals = self.global_overloads(overloads.name);
             if overloads.via == Via::Name && fits(self, &globals) {
-                overloads = globals;
+                *overloads = globals;
             } else if overloads.candidates.iter().all(|candidate| self.is_value(candidate.entity)) {
-                return Err(overloads);
+                return false;
             }
         }
         overloads.candidates.retain(|candidate| !self.is_value(candidate.entity));
-        Ok(overloads)
+        true
     }
 
     fn call_value(&mut self, function: Expr, args: Vec<Arg>, hint: Option<Type>, span: Span) -> Expr {

@@ -14,6 +14,7 @@ mod conversions;
 mod declarations;
 mod expressions;
 mod finish;
+mod fitting;
 mod forwarding;
 mod functions;
 mod literals;

@@ -139,7 +139,7 @@ impl Program {
         let result = match (func.owner, &syntax.result) {
             (Some(owner), _) if func.is_failable() => self.optional_of(self.self_type(owner)),
             (Some(owner), _) if func.is_initializer() => self.self_type(owner),
-            (_, Some(result)) => TypeResolver::new(self, context).as_result_of(Some(id)).resolve(result),
+            (_, Some(result)) => TypeResolver::new(self, context).for_result_of(Some(id)).resolve(result),
             _ => Type::VOID,
         };
         let params =

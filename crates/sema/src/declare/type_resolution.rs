@@ -59,7 +59,7 @@ impl<'a> TypeResolver<'a> {
         TypeResolver { holes: Some(holes), ..self }
     }
 
-    pub fn as_result_of(self, func: Option<FuncId>) -> Self {
+    pub fn for_result_of(self, func: Option<FuncId>) -> Self {
         TypeResolver { opaque_owner: func, ..self }
     }
 

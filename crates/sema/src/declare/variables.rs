@@ -209,7 +209,7 @@ impl Program {
         }
         if var.binding().is_none_or(|binding| binding.value.is_none()) {
             let getter = var.written_accessor(AccessorKind::Get).and_then(|_| self.accessor(id, AccessorKind::Get));
-            return Some(TypeResolver::new(self, var.detail.context).as_result_of(getter).resolve(syntax));
+            return Some(TypeResolver::new(self, var.detail.context).for_result_of(getter).resolve(syntax));
         }
         let mut has_holes = false;
         let mut hole = |fallback: Option<Type>| {

@@ -1,0 +1,5 @@
+// Arguments whose own overload depends on the parameter.
+let g = Dictionary(grouping: ["ant", "bee"]) { $0.count }
+let a = [1, 2, 3]
+let u8: UInt8 = 2
+print(g.count, Character(UnicodeScalar(65)), String(UnicodeScalar(97)), a.reversed() == [2, 1, 3], u8 < a.count, u8 == 2)

@@ -1,0 +1,8 @@
+// Valid Swift outside the subset.
+import UIKit
+class A {}
+let v = UIView()
+print(_getRetainCount(A()))
+let p: UnsafeMutablePointer<Int>
+let now = Date()
+struct User: Codable {}
