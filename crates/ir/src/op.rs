@@ -204,7 +204,7 @@ choices! {
     }
 
     /// Why a program stopped.
-    TrapKind { #[strum(serialize = "nil-unwrap")] NilUnwrap, Overflow, Index, Divide, Cast, Precondition, Fatal }
+    TrapKind { #[strum(serialize = "nil-unwrap")] NilUnwrap, Overflow, Index, Divide, Cast, Precondition, Fatal, Memory }
 
     /// Where an object's memory is.
     Placement {

@@ -164,8 +164,13 @@ impl Checker<'_> {
             let params = &program.entity_signature(choice.candidate.entity).params;
             params.iter().zip(&choice.slots).filter(|(param, slot)| param.is_variadic || slot.is_empty()).count()
         };
+        let empty_variadics = |option: &Choice| {
+            let params = &program.entity_signature(option.candidate.entity).params;
+            params.iter().zip(&option.slots).filter(|(param, slot)| param.is_variadic && slot.is_empty()).count()
+        };
         let compare = |(cost_a, a): (u32, &Choice), (cost_b, b): (u32, &Choice)| {
             (cost_a.cmp(&cost_b))
+                .then_with(|| empty_variadics(a).cmp(&empty_variadics(b)))
                 .then_with(|| program.compare_overloads(a.candidate.entity, b.candidate.entity))
                 .then_with(|| padding(a).cmp(&padding(b)))
         };
