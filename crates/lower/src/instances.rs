@@ -32,7 +32,8 @@ pub struct Instances {
 impl Instances {
     /// The function that initialises each static variable, in the order in which they were made.
     pub fn first_accesses(&self) -> Vec<(VarId, ir::FuncId)> {
-        let first_access = |(job, &id): (&Job, _)| if let Job::FirstAccess(var) = *job { Some((var, id)) } else { None };
+        let first_access =
+            |(job, &id): (&Job, _)| if let Job::FirstAccess(var) = *job { Some((var, id)) } else { None };
         let mut found: Vec<_> = self.functions.iter().filter_map(first_access).collect();
         found.sort_by_key(|&(_, id)| id);
         found
@@ -238,7 +239,8 @@ impl Lowering<'_> {
         };
         let (interface, starts_thread) = (self.interface(func), has("_spawns"));
         let signature = self.signature(&interface);
-        let spawns = starts_thread.then(|| self.selector(Method { receiver: interface.params[0].ty, kind: MethodKind::Call }));
+        let spawns =
+            starts_thread.then(|| self.selector(Method { receiver: interface.params[0].ty, kind: MethodKind::Call }));
         let id = self.module.externs.push(ir::Extern { name: name.into(), signature, effect, spawns });
         self.instances.externs.insert(name, id);
         id

@@ -98,7 +98,7 @@ impl<'p> Emitter<'_, 'p> {
                 let owner = self.program.intern(TypeKind::Nominal(owner, storage.args));
                 self.field_place(base, owner, storage.var)
             }
-            _ => Place::Global(storage.var),
+            _ => self.global_place(storage.var),
         }
     }
 

@@ -4,7 +4,7 @@ use arclight_ir::{self as ir, Comparison, GlobalId, Op, TrapKind, Value, Values}
 use arclight_sema::{Expr, ExprKind, FuncId, FuncRef, Receiver, Storage, Strength, VarId};
 
 use super::Emitter;
-use super::place::Intent;
+use super::place::{Intent, Place};
 use super::transparent::returned;
 use crate::instances::Job;
 
@@ -13,10 +13,16 @@ const INITIALIZING: i64 = 1;
 const INITIALIZED: i64 = 2;
 
 impl<'p> Emitter<'_, 'p> {
-    pub fn global_address(&mut self, var: VarId, intent: Intent) -> Value {
-        if self.program.var(var).storage == Storage::OnFirstAccess {
+    /// A static is initialised as soon as it is named, so before the right side of an assignment to it.
+    pub fn global_place(&mut self, var: VarId) -> Place {
+        if self.program.var(var).storage == Storage::OnFirstAccess && !self.is_constant(var) {
             self.ensure_initialized(var);
-        } else if !self.cx.globals.settled.contains(&var) {
+        }
+        Place::Global(var)
+    }
+
+    pub fn global_address(&mut self, var: VarId, intent: Intent) -> Value {
+        if self.program.var(var).storage == Storage::TopLevel && !self.cx.globals.settled.contains(&var) {
             self.check_initialized(var);
         }
         let global = self.cx.global(var);

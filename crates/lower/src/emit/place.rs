@@ -48,7 +48,7 @@ impl<'p> Emitter<'_, 'p> {
         let ty = self.concrete(expr.ty);
         match &expr.kind {
             ExprKind::Local(local) | ExprKind::ImplicitSelf(local) => Place::Local(*local),
-            ExprKind::Global(var) => Place::Global(*var),
+            ExprKind::Global(var) => self.global_place(*var),
             ExprKind::Field(base, var) => {
                 let owner = self.concrete(base.ty);
                 let base = if self.cx.is_class(owner) { self.temporary(base) } else { self.place(base, is_written) };

@@ -24,11 +24,16 @@ impl<'p> Emitter<'_, 'p> {
         match self.builtin_name(call) {
             Some("and_then" | "or_else") => self.logical_value(call),
             Some("coalesce") => self.coalesce(&call.args, ty),
-            Some("trap") => Some(self.trap_call(&call.args)),
+            Some("trap") => {
+                self.trap_call(&call.args);
+                Some(Values::new())
+            }
             Some("trap_if") => {
-                let (flag, kind) = (self.expr(call.args[0].expr())[0], self.trap_kind(call.args[1].expr()));
-                let message = self.literal_text((self.frame, call.args[2].expr()));
-                self.trap_if(flag, kind.expect("a kind of trap in the IR"), message.expect("a literal message"));
+                let (flag, reason) = (self.expr(call.args[0].expr())[0], &call.args[1..]);
+                match self.literal_reason(reason) {
+                    Some((kind, message)) => self.trap_if(flag, kind, message),
+                    None => self.when(flag, |this| this.trap_call(reason)),
+                }
                 Some(Values::new())
             }
             _ if !declaration.in_prelude || call.receiver.is_some() => None,
@@ -112,21 +117,20 @@ impl<'p> Emitter<'_, 'p> {
         Some(self.attempt(ty, present, |this| this.evaluate(fallback)))
     }
 
-    fn trap_kind(&mut self, kind: &'p Expr) -> Option<TrapKind> {
-        self.literal_text((self.frame, kind))?.parse().ok()
+    /// The kind and the message of a trap, if an instruction can hold them.
+    fn literal_reason(&mut self, reason: &'p [Argument]) -> Option<(TrapKind, &'p str)> {
+        let kind = self.literal_text((self.frame, reason[0].expr()))?.parse().ok()?;
+        Some((kind, self.literal_text((self.frame, reason[1].expr()))?))
     }
 
-    fn trap_call(&mut self, args: &'p [Argument]) -> Values {
-        if let (Some(kind), Some(message)) =
-            (self.trap_kind(args[0].expr()), self.literal_text((self.frame, args[1].expr())))
-        {
-            self.trap(kind, message);
-            return Values::new();
+    fn trap_call(&mut self, reason: &'p [Argument]) {
+        match self.literal_reason(reason) {
+            Some((kind, message)) => self.trap(kind, message),
+            None => self.scope(|this| {
+                let operands = this.operands(reason);
+                this.call_prelude("_fail", &operands);
+            }),
         }
-        self.scoped(|this| {
-            let operands = this.operands(args);
-            this.call_prelude("_fail", &operands)
-        })
     }
 
     /// Emits the body of a `@_transparent` function here, with its autoclosures left as expressions.
