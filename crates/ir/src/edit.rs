@@ -93,19 +93,21 @@ impl Function {
         self.blocks[block].insts.splice(position..position, insts);
     }
 
-    /// Replaces every operand in the body that is a key of `replacements`, following chains of replacements.
+    /// Replaces every operand and lender that is a key of `replacements`, following chains of replacements.
     pub fn replace_values(&mut self, replacements: &FxHashMap<Value, Value>) {
         if replacements.is_empty() {
             return;
         }
+        let replace = |value: &mut Value| {
+            while let Some(&replacement) = replacements.get(value) {
+                *value = replacement;
+            }
+        };
         for &block in &self.order {
             for &inst in &self.blocks[block].insts {
-                for operand in self.insts[inst].operands_mut() {
-                    while let Some(&replacement) = replacements.get(operand) {
-                        *operand = replacement;
-                    }
-                }
+                self.insts[inst].operands_mut().for_each(replace);
             }
         }
+        self.lenders.values_mut().flatten().for_each(replace);
     }
 }
