@@ -4,6 +4,7 @@ use arclight_syntax::{Diagnostic, Name};
 
 use super::Function;
 use super::visit::{self, Visitor};
+use crate::declare::FuncSource;
 use crate::{
     Block, Callee, ClosureId, Expr, ExprKind, FuncKind, LocalId, PatternKind, Stmt, StmtKind, Strength, VarId,
 };
@@ -29,8 +30,12 @@ impl<'a> Visitor<'a> for Checker<'_, 'a> {
                 PatternKind::Global(var) => self.check(self.var(var), value),
                 _ => {}
             },
-            StmtKind::Return(Some(value)) if self.0.decl.kind == FuncKind::Value && self.is_new_object(value) => {
-                self.initialized_field().into_iter().for_each(|field| self.check(self.var(field), value));
+            StmtKind::Return(Some(value)) => {
+                if let FuncSource::InitialValue(var) = self.0.decl.detail.source
+                    && self.0.body.block.stmts.first().is_some_and(|own| std::ptr::eq(own, stmt))
+                {
+                    self.check(self.var(var), value);
+                }
             }
             _ => {}
         }
@@ -73,16 +78,6 @@ impl Checker<'_, '_> {
             ),
             _ => false,
         }
-    }
-
-    /// The stored property whose initial value this function computes.
-    fn initialized_field(&self) -> Option<VarId> {
-        let program = self.0.program;
-        program
-            .fields(self.0.decl.owner?)
-            .iter()
-            .copied()
-            .find(|&field| program.initial_value(field) == Some(self.0.id))
     }
 
     fn local(&self, local: LocalId) -> Holder {

@@ -1,0 +1,21 @@
+final class Ticket {}
+func shred(_ ticket: consuming Ticket) {}
+
+func onOnePath(_ flag: Bool) {
+    let ticket = Ticket(); if flag { shred(consume ticket) }; print(ticket) // error: 'ticket' used after consume
+}
+
+func inLoop() {
+    let ticket = Ticket(); for _ in 0..<2 { shred(consume ticket) } // error: 'ticket' used after consume
+}
+
+func valid(_ flag: Bool) {
+    var ticket = Ticket()
+    shred(consume ticket)
+    ticket = Ticket()
+    for _ in 0..<2 {
+        let fresh = Ticket()
+        shred(consume fresh)
+    }
+    if flag { shred(consume ticket) } else { print(ticket) }
+}
