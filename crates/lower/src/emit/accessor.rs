@@ -153,7 +153,12 @@ impl<'p> Emitter<'_, 'p> {
     /// Passes `values` to the setter, if there is one.
     pub fn set(&mut self, computed: &Computed, values: &[Value]) -> bool {
         let Some(setter) = self.accessor(computed, AccessorKind::Set) else { return false };
+        // The new value is the setter's first argument, so the indices die before it.
         let value = self.held_operand(computed.ty, values.into());
+        for index in &computed.indices {
+            self.hand_on(index.hold);
+            self.hold(&index.values);
+        }
         self.scope(|this| {
             let receiver = this.receiver(computed, &[&setter]);
             this.invoke(&setter, computed.dispatch, receiver, &[&[value], &computed.indices[..]].concat(), true);

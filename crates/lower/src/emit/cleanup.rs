@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use arclight_ir::{self as ir, Op, Ownership, Value, Values};
-use arclight_sema::{Block, Stmt};
+use arclight_sema::{Block, Stmt, Type};
 
 use super::accessor::WriteBack;
 use super::closure::Loan;
 use super::control::Target;
+use super::incomplete::Progress;
 use super::{Emitter, Exits};
 use crate::types::Stored;
 
@@ -29,8 +30,14 @@ pub enum Cleanup<'p> {
     Reclaim(Loan),
     /// Passes a temporary copy to a setter.
     WriteBack(Rc<WriteBack>),
-    /// Sets the hidden field that says whether the object under construction is complete.
-    RecordCompletion(ir::FieldId),
+    /// Ends a designated initialiser of an object that may die incomplete.
+    Conclude {
+        object: Value,
+        class: Type,
+        progress: Rc<Progress>,
+    },
+    /// Lets go of a new instance of this class, whose initialiser has failed.
+    Abandon(Value, Type),
     /// Moves a temporary copy back to memory that holds the value in another form.
     CopyBack {
         copy: Value,
@@ -173,7 +180,8 @@ impl<'p> Emitter<'_, 'p> {
             }),
             Cleanup::Reclaim(loan) => self.reclaim(loan),
             Cleanup::WriteBack(write_back) => self.write_back(&write_back),
-            Cleanup::RecordCompletion(flag) => self.record_completion(flag),
+            Cleanup::Conclude { object, class, progress } => self.conclude(object, class, &progress),
+            Cleanup::Abandon(object, class) => self.abandon(object, class),
             Cleanup::CopyBack { copy, address, stored } => {
                 let values = self.take(copy, stored.ty);
                 self.assign_stored(address, stored, &values);

@@ -14,7 +14,11 @@ impl<'p> Emitter<'_, 'p> {
         match self.program.func(instance.func.func).kind {
             FuncKind::Initializer { .. } => return self.initializer(&instance.func, &interface),
             FuncKind::TopLevel => return self.top_level(&body.block),
-            FuncKind::Deinitializer => self.skip_if_incomplete(interface.params[0].ty, params[0]),
+            FuncKind::Deinitializer => {
+                self.when_incomplete(interface.params[0].ty, params[0], |this| {
+                    this.terminate(Op::Return, &[], Vec::new())
+                });
+            }
             _ => {}
         }
         let locals: Vec<_> = body.self_local.iter().chain(&body.params).copied().collect();

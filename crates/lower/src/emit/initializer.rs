@@ -1,12 +1,16 @@
-//! Initialisers: allocation, default values, delegation, and failure part of the way through.
+//! Initialisers: allocation, default values and delegation.
 
-use arclight_ir::{self as ir, BinaryOp, Op, Value, Values};
+use std::rc::Rc;
+
+use arclight_ir::{Op, Value, Values};
 use arclight_sema::{Body, Call, Callee, Expr, ExprKind, FuncKind, FuncRef, StmtKind, Strength, Type, VarId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
+use super::cleanup::Cleanup;
+use super::incomplete::{Progress, Step};
 use super::invoke::Operand;
-use super::place::Intent;
+use super::place::{Intent, Place};
 use super::{Emitter, Exits};
 use crate::instances::{Instance, Interface};
 use crate::types::FieldInfo;
@@ -21,8 +25,7 @@ pub struct Construction {
     filled: FxHashSet<VarId>,
     /// Whether the statement at hand is an assignment that every path runs once.
     is_unconditional: bool,
-    /// In a root class that may die incomplete: for each field without a default, a slot that says whether it is set.
-    progress: FxHashMap<VarId, Value>,
+    progress: Rc<Progress>,
 }
 
 impl<'p> Emitter<'_, 'p> {
@@ -38,22 +41,23 @@ impl<'p> Emitter<'_, 'p> {
             return self.apply(Op::Apply(function), &interface, args, &[], throws);
         };
         let (object, function) = (self.allocate(made), self.cx.function(func));
-        self.scoped(|this| {
-            let hold = this.hold(&[object]);
-            let operands = [&[Operand::value(declarer, smallvec![object])], args].concat();
-            let succeeded = this.apply(Op::Apply(function), &interface, &operands, &[], throws);
-            this.hand_on(hold);
-            let [succeeded] = succeeded[..] else { return smallvec![object] };
-            let optional = this.program.optional_of(made);
-            let on_success = |this: &mut Self, failed| {
-                this.expect(succeeded, true, failed, &[]);
-                smallvec![object]
-            };
-            this.attempt(optional, on_success, |this| {
-                this.end(&[object]);
-                this.zeros(optional)
-            })
-        })
+        let (depth, failed) = (self.cleanups.len(), self.target());
+        self.push_cleanup(Cleanup::Abandon(object, made));
+        let operands = [&[Operand::value(declarer, smallvec![object])], args].concat();
+        let succeeded = self.apply(Op::Apply(function), &interface, &operands, &[], throws);
+        if let [succeeded] = succeeded[..] {
+            self.expect(succeeded, true, failed, &[]);
+        }
+        self.cleanups.truncate(depth);
+        if succeeded.is_empty() {
+            return smallvec![object];
+        }
+        let optional = self.program.optional_of(made);
+        let done = self.target_for(optional);
+        self.br(done.block, &[object]);
+        self.enter(failed.block);
+        let nil = self.zeros(optional);
+        self.fall_into(done.block, &nil)
     }
 
     /// The arguments are the struct, if all its initialiser does is store each of them in order. A user's own
@@ -122,7 +126,7 @@ impl<'p> Emitter<'_, 'p> {
         self.declare_empty(local);
         for var in self.program.preset_fields(func.func).iter().copied() {
             let Some(values) = self.default_value(ty, var) else { continue };
-            let place = self.field_place(super::place::Place::Local(local), ty, var);
+            let place = self.field_place(Place::Local(local), ty, var);
             self.scope(|this| this.assign(&place, &values));
         }
         let done = self.target();
@@ -144,21 +148,15 @@ impl<'p> Emitter<'_, 'p> {
             self.cx.own_fields(class).into_iter().partition(|field| preset.contains(&field.var));
         self.set_defaults(object, class, &defaulted);
 
-        let flag = self.cx.completion_flag(class);
-        let root_flag = flag.filter(|_| self.program.superclass(class).is_none());
-        let mut progress = FxHashMap::default();
-        if root_flag.is_some() && (interface.throws || interface.result != Type::VOID) {
-            for field in &others {
-                let unset = self.bool(false);
-                progress.insert(field.var, self.spill(self.cx.prelude_type("Bool"), &[unset]));
-            }
-        }
-        let filled = defaulted.iter().map(|field| field.var).collect();
-        let is_cleared = flag.is_some();
-        self.construction = Some(Construction { object, class, is_cleared, filled, is_unconditional: false, progress });
-        if let Some(flag) = root_flag {
-            self.push_cleanup(super::cleanup::Cleanup::RecordCompletion(flag));
-        }
+        let can_fail = interface.throws || interface.result != Type::VOID;
+        self.construction = Some(Construction {
+            object,
+            class,
+            is_cleared: self.cx.completion_flag(class).is_some(),
+            filled: defaulted.iter().map(|field| field.var).collect(),
+            is_unconditional: false,
+            progress: self.track_progress(object, class, &others, can_fail),
+        });
 
         let done = self.target();
         self.with_exits(Exits { returns: Some(done), ..self.exits }, |this| {
@@ -176,29 +174,6 @@ impl<'p> Emitter<'_, 'p> {
         if interface.result == Type::VOID { Values::new() } else { smallvec![self.bool(true)] }
     }
 
-    /// As a root class's initialiser ends, notes whether it has set all its fields. The subclasses have set theirs.
-    pub fn record_completion(&mut self, flag: ir::FieldId) {
-        let Some(construction) = &self.construction else { return };
-        let (object, mut slots) = (construction.object, construction.progress.values().copied().collect::<Vec<_>>());
-        slots.sort();
-        let mut is_complete = self.bool(true);
-        for slot in slots {
-            let is_set = self.b.value(Op::Load, &[slot], ir::Type::Bool);
-            is_complete = self.b.binary(BinaryOp::And, is_complete, is_set);
-        }
-        let address = self.field_addr(object, flag);
-        self.b.effect(Op::Assign, &[is_complete, address]);
-    }
-
-    /// Returns from a `deinit` at once if the object was never completely initialised.
-    pub fn skip_if_incomplete(&mut self, class: Type, object: Value) {
-        if let Some(flag) = self.cx.completion_flag(class) {
-            let is_complete = self.load_field(object, flag, self.cx.prelude_type("Bool"))[0];
-            let is_incomplete = self.not(is_complete);
-            self.when(is_incomplete, |this| this.terminate(Op::Return, &[], Vec::new()));
-        }
-    }
-
     /// Stores to a field of the object under construction, if this store may be the field's first.
     pub fn initialize_field(&mut self, object: Value, field: FieldInfo, values: &[Value]) -> bool {
         let declarer = self.cx.module.fields[field.id].class;
@@ -206,13 +181,10 @@ impl<'p> Emitter<'_, 'p> {
         if construction.object != object || self.cx.class(construction.class) != declarer {
             return false;
         }
-        let (is_cleared, progress) = (construction.is_cleared, construction.progress.get(&field.var).copied());
+        let (is_cleared, progress) = (construction.is_cleared, construction.progress.clone());
         let is_first = construction.filled.insert(field.var);
         let is_only = self.program.var(field.var).is_let || (is_first && construction.is_unconditional);
-        if let Some(slot) = progress {
-            let is_set = self.bool(true);
-            self.b.effect(Op::Assign, &[is_set, slot]);
-        }
+        self.note_step(&progress, Step::Field(field.var));
         if !is_only && !is_first {
             return false;
         }
@@ -240,12 +212,14 @@ impl<'p> Emitter<'_, 'p> {
     pub fn super_init(&mut self, call: &'p Call) {
         let Callee::Func(func, _) = &call.callee else { unreachable!("super.init names an initialiser") };
         let func = self.concrete_func(func);
-        let object = self.construction.as_ref().expect("super.init is in a designated initialiser").object;
+        let construction = self.construction.as_ref().expect("super.init is in a designated initialiser");
+        let (object, progress) = (construction.object, construction.progress.clone());
         let interface = self.cx.body_interface(&func);
         let succeeded = self.scoped(|this| {
             let declarer = interface.params[0].ty;
             let mut operands = this.operands(&call.args);
             operands.insert(0, Operand::value(declarer, smallvec![object]));
+            this.note_step(&progress, Step::SuperInit);
             let function = this.cx.function(&func);
             this.apply(Op::Apply(function), &interface, &operands, &[], call.throws)
         });
@@ -262,7 +236,7 @@ impl<'p> Emitter<'_, 'p> {
             values = self.unwrap_or_jump(ty, &values, self.exits.fails.expect("self.init is in an initialiser"));
         }
         self.scope(|this| {
-            let address = this.open(&super::place::Place::Local(local), Intent::Write);
+            let address = this.open(&Place::Local(local), Intent::Write);
             this.store(Op::Assign, address, &values);
         });
     }

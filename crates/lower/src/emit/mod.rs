@@ -19,6 +19,7 @@ mod expr;
 mod frame;
 mod function;
 mod global;
+mod incomplete;
 mod initializer;
 mod invoke;
 mod local;
