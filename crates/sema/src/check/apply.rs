@@ -220,7 +220,8 @@ impl Checker<'_> {
             return self.error(span, "'super.init' must call a designated initialiser");
         }
         if target.is_some_and(Func::is_failable) && !self.func.is_failable() && via == Via::SuperInit {
-            return self.error(span, "an initialiser that cannot fail cannot call one that can");
+            let diagnostic = Diagnostic::error(span, "an initialiser that cannot fail cannot call one that can");
+            return self.report(diagnostic.with_hint("declare this one as 'init?'"));
         }
         let this = self.self_local.map_or(Type::ERROR, |this| self.local(this).ty);
         let kind = match value.kind {

@@ -128,8 +128,8 @@ impl Checker<'_> {
         hint: Option<Type>,
         span: Span,
     ) -> Expr {
-        if let (ast::ExprKind::Name(name), [only]) = (&callee.kind, arguments)
-            && name.ident.name == "type"
+        if let [only] = arguments
+            && syntax::is_type_function(callee)
             && only.label.is_some_and(|label| label.name == "of")
         {
             let value = self.infer(&only.value, None);

@@ -57,7 +57,22 @@ impl Checker<'_> {
             _ => (shape(operator.name) == Some(Shape::Comparison)).then_some(ty),
         });
         self.infer_operand(&mut rhs, like_left);
+        if shape(operator.name) == Some(Shape::Arithmetic) {
+            self.type_dotted_operand(&mut lhs, &rhs, hint, true);
+            self.type_dotted_operand(&mut rhs, &lhs, hint, false);
+        }
         self.operator(operator, ast::Fixity::Infix, vec![lhs, rhs], hint, span)
+    }
+
+    /// In `.now() + delay` and `2 * .pi`, the other operand does not tell where to look, so the expected type does.
+    fn type_dotted_operand(&mut self, operand: &mut Arg, other: &Arg, hint: Option<Type>, is_left: bool) {
+        let Operand::Syntax(syntax) = operand.operand else { return };
+        let Some(name) = syntax::leading_dot(syntax) else { return };
+        let literal = other.value().map(|value| value.ty).filter(|&ty| self.solver.literal(ty).is_some());
+        let expected = hint.map(|hint| self.solver.strip_optionals(hint).0).filter(|_| is_left || literal.is_some());
+        if let Some(ty) = expected.filter(|&ty| !self.visible_members(ty, name).is_empty()).or(literal) {
+            operand.operand = Operand::Typed(self.infer(syntax, Some(ty)));
+        }
     }
 
     pub(super) fn unary(

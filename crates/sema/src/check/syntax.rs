@@ -50,12 +50,16 @@ pub(super) fn is_operator(name: Name) -> bool {
 
 /// Whether a chain of members and calls starts with `.name`.
 pub(super) fn starts_with_dot(expr: &ast::Expr) -> bool {
+    leading_dot(expr).is_some()
+}
+
+pub(super) fn leading_dot(expr: &ast::Expr) -> Option<ast::Ident> {
     use ast::ExprKind::*;
     match &expr.kind {
-        ImplicitMember(_) => true,
-        Member { base, .. } | Subscript { base, .. } | Call { callee: base, .. } => starts_with_dot(base),
-        ForceUnwrap(inner) | BindOptional(inner) | OptionalChain(inner) => starts_with_dot(inner),
-        _ => false,
+        ImplicitMember(name) => Some(name.ident),
+        Member { base, .. } | Subscript { base, .. } | Call { callee: base, .. } => leading_dot(base),
+        ForceUnwrap(inner) | BindOptional(inner) | OptionalChain(inner) => leading_dot(inner),
+        _ => None,
     }
 }
 
@@ -70,6 +74,7 @@ pub(super) fn needs_context(expr: &ast::Expr) -> bool {
         Dictionary(entries) => entries.iter().any(|(key, value)| needs_context(key) || needs_context(value)),
         Tuple(elements) => elements.iter().any(|element| needs_context(&element.value)),
         Ternary { then, otherwise, .. } => needs_context(then) || needs_context(otherwise),
+        Binary { operator, left, .. } if matches!(operator.name.as_str(), "+" | "-") && starts_with_dot(left) => true,
         Binary { left, right, .. } => needs_context(right) && needs_context(left),
         _ => starts_with_dot(expr),
     }
@@ -88,5 +93,14 @@ pub(super) fn is_value(block: &ast::Block) -> bool {
             _ => false,
         },
         _ => false,
+    }
+}
+
+/// Whether a callee is `type` or `Swift.type`, which look like functions but are part of the language.
+pub(super) fn is_type_function(callee: &ast::Expr) -> bool {
+    let is_named = |expr: &ast::Expr, text| matches!(&expr.kind, ast::ExprKind::Name(name) if name.ident.name == text);
+    match &callee.kind {
+        ast::ExprKind::Member { base, member } => member.ident.name == "type" && is_named(base, "Swift"),
+        _ => is_named(callee, "type"),
     }
 }
