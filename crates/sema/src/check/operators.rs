@@ -43,10 +43,7 @@ impl Checker<'_> {
         }
         let (mut lhs, mut rhs) = (Arg::untyped(left), Arg::untyped(right));
         self.infer_operand(&mut lhs, None);
-        // In `.now() + 0.5`, the leading dot takes its type from the result, as it would with no operator.
-        let is_like_result = shape(operator.name) == Some(Shape::Arithmetic)
-            && hint.is_some_and(|hint| matches!(self.solver.kind(hint), TypeKind::Nominal(..)));
-        if lhs.value().is_none() && (is_like_result || syntax::needs_context(right)) {
+        if lhs.value().is_none() && syntax::needs_context(right) {
             let bound = hint.map(|hint| self.solver.shallow(hint)).filter(|_| matches!(text, "..." | "..<"));
             let hint = bound.and_then(|range| self.program.kind(range).parts().pop()).or(hint);
             lhs.operand = Operand::Typed(self.infer(left, hint));
