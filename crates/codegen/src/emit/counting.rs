@@ -12,7 +12,9 @@ use crate::plan::Symbol;
 impl Emitter<'_> {
     pub(super) fn retain(&mut self, word: Value, ty: RefType) {
         match ty.strength {
-            Strength::Strong if self.plan.instrumentation.watches_counting() => _ = self.call_entry(Entry::Retain, &[word]),
+            Strength::Strong if self.plan.instrumentation.watches_counting() => {
+                _ = self.call_entry(Entry::Retain, &[word])
+            }
             Strength::Strong if ty.nullable && !self.is_hot => _ = self.call(Symbol::Retain, &[word]),
             Strength::Strong => self.if_object(word, ty.nullable, |this| this.increment(word)),
             Strength::Unowned => self.retain_unowned(word, ty.nullable),

@@ -16,7 +16,9 @@ impl Emitter<'_> {
             }
             Symbol::DestroyAny => self.destroy_by_runtime(params[0]),
             Symbol::Retain => self.if_object(params[0], true, |this| this.increment(params[0])),
-            Symbol::Release if self.plan.instrumentation.watches_counting() => self.release_by_runtime(params[0], params[1]),
+            Symbol::Release if self.plan.instrumentation.watches_counting() => {
+                self.release_by_runtime(params[0], params[1])
+            }
             Symbol::Release => self.if_object(params[0], true, |this| {
                 let was_last = this.decrement(params[0]);
                 this.leave_when(was_last, |this| this.tail_call_destroyer(params[0], ClassId::ANY));

@@ -53,19 +53,20 @@ impl Program {
     }
 
     fn is_written_by_hand(&self, id: NominalId, context: ContextId, name: Name, declared: &[Entity]) -> bool {
-        if matches!(name.as_str(), "==" | "<") {
-            let mut others = self.globals_named(name, self.nominal(id).span);
-            let is_beside = |&&protocol: &&NominalId| self.nominal(protocol).in_prelude == self.nominal(id).in_prelude;
-            let protocols = self.conformances(id).keys().filter(is_beside);
-            others.retain(|&global| self.head(global).in_prelude == self.nominal(id).in_prelude);
-            others.extend(protocols.flat_map(|&protocol| self.members_named(protocol, name).to_vec()));
-            return declared.iter().chain(&others).any(|&operator| self.compares_self(id, context, operator));
+        let is_beside = |&&protocol: &&NominalId| self.nominal(protocol).in_prelude == self.nominal(id).in_prelude;
+        let protocols = self.conformances(id).keys().filter(is_beside);
+        let inherited = protocols.flat_map(|&protocol| self.members_named(protocol, name).to_vec());
+        let mut members = declared.iter().copied().chain(inherited.filter(|&member| !self.head(member).is_requirement));
+        match name.as_str() {
+            "==" | "<" => {
+                let mut globals = self.globals_named(name, self.nominal(id).span);
+                globals.retain(|&global| self.head(global).in_prelude == self.nominal(id).in_prelude);
+                members.chain(globals).any(|operator| self.compares_self(id, context, operator))
+            }
+            "hash" => members.any(|member| self.full_name(member) == "hash(into:)"),
+            "init" => declared.iter().any(|&member| self.full_name(member) == "init(rawValue:)"),
+            _ => !declared.is_empty(),
         }
-        declared.iter().any(|&member| match name.as_str() {
-            "hash" => self.full_name(member) == "hash(into:)",
-            "init" => self.full_name(member) == "init(rawValue:)",
-            _ => true,
-        })
     }
 
     /// Whether `operator` has a body and takes exactly two values of the type.
