@@ -1,13 +1,13 @@
 //! Every program in `samples` and `tests`, in each way that it can be run. [`case`] says what is expected of one.
 //!
-//! A test is named `run`, `air` or `reject` and then the program's path: `cargo test --test programs -- hazards/`.
+//! A test is named `run`, `air`, `leaks` or `reject` and then the program's path: `cargo test --test programs -- hazards/`.
 
 mod case;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use arclight::{DumpOptions, Ending, Instrumentation, Mode, PassOptions, Program, Selection, Source, Stage};
+use arclight::{DumpOptions, Ending, Instrumentation, Mode, PassOptions, Program, Selection, Source, Stage, Survivors};
 use case::{Case, same_text};
 use libtest_mimic::{Arguments, Failed, Trial};
 
@@ -19,7 +19,10 @@ fn main() {
     for case in Case::all() {
         match case.expected("error") {
             Some(_) => trials.push(trial("reject", case, is_rejected)),
-            None => trials.extend([trial("run", case.clone(), runs), trial("air", case, round_trips)]),
+            None => {
+                trials.extend(case.expected("leaks").map(|_| trial("leaks", case.clone(), leaks)));
+                trials.extend([trial("run", case.clone(), runs), trial("air", case, round_trips)]);
+            }
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
@@ -75,6 +78,22 @@ fn runs(case: &Case) -> Result<(), Failed> {
         }
         _ => Ok(()),
     }
+}
+
+/// Both modes leak the expected instances, and each of them is charged to a cause.
+fn leaks(case: &Case) -> Result<(), Failed> {
+    let program = Program::new(case.source()?)?;
+    for mode in [Mode::Naive, Mode::Optimized] {
+        let build = program.clone().build(mode, &PassOptions::default());
+        let found = build.leaks(&Survivors::All, case.trial()?.environment(&mut std::io::sink()))?.report;
+        let listed: String = found.leaked.iter().map(|(class, count)| format!("{class} {count}\n")).collect();
+        within(format!("{mode:?}"), same_text(&case.expected("leaks").unwrap_or_default(), &listed))?;
+        let losses = found.cycles.iter().map(|cycle| &cycle.loss).chain(found.unbalanced.iter().map(|retain| &retain.loss));
+        if losses.map(|loss| loss.bytes).sum::<u64>() != found.bytes {
+            return Err(format!("{mode:?}: some leaks have no cause: {found:#?}").into());
+        }
+    }
+    Ok(())
 }
 
 /// A dump of each stage parses, prints the same again, and runs as the source does.

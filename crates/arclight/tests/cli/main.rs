@@ -3,8 +3,11 @@
 mod docs;
 mod dump;
 mod input;
+mod leaks;
 mod measure;
+mod report;
 mod run;
+mod trace;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -46,7 +46,7 @@ pub fn trace(args: &args::Trace) -> Result<Status, Failure> {
 }
 
 pub fn leaks(args: &args::Leaks) -> Result<Status, Failure> {
-    let build = load(&args.input)?.build(Mode::Naive, &PassOptions::default());
+    let build = load(&args.input)?.build(Mode::Naive, &args.passes.options());
     let survivors = match args.only.as_deref() {
         Some(name) => Survivors::Only(name.into()),
         None if args.alive => Survivors::All,

@@ -47,6 +47,8 @@ pub struct Leaks {
     pub only: Option<String>,
     #[command(flatten)]
     pub conditions: Conditions,
+    #[command(flatten)]
+    pub passes: Passes,
 }
 
 #[derive(Args)]

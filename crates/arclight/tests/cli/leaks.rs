@@ -1,0 +1,178 @@
+//! `arclight leaks`
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{arclight, piped, with_file, workspace};
+
+const CASES: &str = "tests/conformance/leaks";
+
+/// For each case that leaks through a cycle: what the fix is about, and the edit that it asks for on its line.
+const FIXES: &[(&str, &str, &str, &str)] = &[
+    ("doubly_linked_list_cleared_at_ends", "Wagon.ahead", "var", "weak var"),
+    ("emptied_copy_leaves_cycle", "Singer.choir", "let", "unowned let"),
+    ("error_path_skips_cleanup", "self", "{ print", "{ [unowned self] in print"),
+    ("guard_let_self_then_stored_closure", "self", "{ print", "{ [unowned self] in print"),
+    ("inner_weak_self_outer_strong", "self", "{", "{ [weak self] in"),
+    ("lazy_value_versus_lazy_closure", "self", "= {", "= { [unowned self] in"),
+    ("method_reference_stored_in_child", "self", "adjust", "{ [weak self] in self?.adjust($0) }"),
+    ("nested_function_bypasses_capture_list", "self", "{ [weak self] in", "{ [weak self] in func recordPass() {}"),
+    ("observer_array_strong_and_weak", "Listener.radio", "let", "unowned let"),
+    ("recursive_closure_variable", "digits", "digits = {", "defer { digits = nil }; digits = {"),
+    ("strong_delegate_drags_payload", "Flatbed.delegate", "var", "weak var"),
+    ("struct_captured_by_its_own_field", "self", "{ print", "{ [text] in print"),
+    ("tree_with_strong_parent_links", "Entry.parent", "var", "weak var"),
+    ("weak_global_probe_sees_leak", "shop", "({", "({ [unowned shop] in"),
+];
+
+fn case(name: &str) -> String {
+    fs::read_to_string(workspace().join(format!("{CASES}/{name}.swift"))).unwrap()
+}
+
+fn leaks_of(source: &str) -> Value {
+    piped("leaks - --format json", source).json()
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+#[test]
+fn each_suggested_edge_lies_on_its_cycle_and_its_fix_ends_the_leak() {
+    for &(name, subject, old, new) in FIXES {
+        let source = case(name);
+        let leaks = leaks_of(&source);
+        let [way] = items(&leaks["cycles"][0]["loops"]) else { panic!("{name}: {leaks:#}") };
+        let edges = items(&way["edges"]);
+        for (edge, next) in edges.iter().zip(edges.iter().cycle().skip(1)) {
+            assert_eq!(edge["to"], next["from"], "{name}");
+        }
+        assert_eq!(way["fix"]["subject"], subject, "{name}");
+        let suggested = edges.last().unwrap()["via"].as_str().unwrap();
+        assert_eq!(suggested.split('.').next(), subject.rsplit('.').next(), "{name}");
+
+        let mut lines: Vec<_> = source.lines().map(String::from).collect();
+        let line = &mut lines[way["fix"]["line"].as_u64().unwrap() as usize - 1];
+        assert!(line.contains(old), "{name}: {line}");
+        *line = line.replacen(old, new, 1);
+        assert_eq!(piped("leaks - --format json", &lines.join("\n")).exits(0).json()["bytes"], 0, "{name}");
+    }
+}
+
+#[test]
+fn hidden_captures_are_explained() {
+    for (name, note) in [
+        ("method_reference_stored_in_child", "`adjust` is a method reference"),
+        ("nested_function_bypasses_capture_list", "the nested function `recordPass` uses `self`"),
+        ("inner_weak_self_outer_strong", "only an inner closure captures `self` weakly"),
+        ("guard_let_self_then_stored_closure", "the outer closure captures `self` weakly"),
+        ("struct_captured_by_its_own_field", "`self` is a whole `Banner`"),
+        ("recursive_closure_variable", "`digits` is a `var`"),
+    ] {
+        arclight(&format!("leaks {CASES}/{name}.swift")).exits(3).prints(note);
+    }
+}
+
+#[test]
+fn members_are_told_from_what_hangs_off_them() {
+    let leaks = leaks_of(&case("strong_delegate_drags_payload"));
+    assert_eq!(leaks["cycles"][0]["members"], json!({ "Archive": 1, "Flatbed": 1 }));
+    assert_eq!(leaks["cycles"][0]["hanging"], json!({ "Page": 3 }));
+    assert_eq!(leaks["reachable"], json!({ "Page": 1 }));
+    assert_eq!(leaks_of(&case("weak_global_probe_sees_leak"))["cycles"][0]["seen_by"], json!(["probe"]));
+}
+
+#[test]
+fn an_unbalanced_retain_has_its_line() {
+    arclight(&format!("leaks {CASES}/unmanaged_retain_never_balanced.swift"))
+        .exits(3)
+        .prints("A retain of Parcel#2 that nothing balances")
+        .prints("line 14: Unmanaged.passRetained(Parcel(label))")
+        .prints("hanging off it, and freed with it: 1 Stamp");
+}
+
+#[test]
+fn a_missing_release_in_lowered_ir_is_found() {
+    let air = "air 1 lowered\nclass $Cell {\n}\nexport @main\nfunc @main() {\n%cell = alloc_ref $Cell\nreturn\n}";
+    with_file("leaks cell.air", air, "").exits(3).prints("add the missing `strong_release`");
+}
+
+#[test]
+fn objects_on_several_loops_get_a_fix_for_each() {
+    let leaks = leaks_of(
+        "final class Screen { var onTap: (() -> Void)?; var views: [String: View] = [:] }
+         final class View { var screen: Screen? }
+         func show() {
+             let screen = Screen(), view = View()
+             screen.onTap = { print(screen.views.count) }
+             screen.views[\"main\"] = view
+             view.screen = screen
+         }
+         show()",
+    );
+    let mut subjects: Vec<_> = items(&leaks["cycles"][0]["loops"]).iter().map(|way| way["fix"]["subject"].as_str()).collect();
+    subjects.sort();
+    assert_eq!(subjects, [Some("View.screen"), Some("screen")]);
+}
+
+#[test]
+fn large_heaps_fit_a_screen() {
+    for (name, size, text) in [
+        ("many_small_cycles", 100_000, "100,000 cycles like this one"),
+        ("one_long_cycle", 300_000, "declare `Node.previous` as a `weak var`"),
+    ] {
+        let done = arclight(&format!("leaks tests/programs/leaks/{name}.swift -- {size}")).exits(3).prints(text);
+        assert!(done.out.lines().count() <= 24, "{}", done.out);
+    }
+    let ring = "final class Bead { var next: Bead? }
+        func thread() {
+            let first = Bead()
+            var last = first
+            for _ in 1..<100_000 { last.next = Bead(); last = last.next! }
+            last.next = first
+        }
+        thread()";
+    piped("leaks -", ring).exits(3).prints("... 99,996 more").prints("every link here is `Bead.next`");
+}
+
+#[test]
+fn alive_gives_the_path_from_a_root() {
+    let file = format!("{CASES}/finished_flows_kept_by_singleton.swift");
+    arclight(&format!("leaks {file} --alive --only Flow#3"))
+        .exits(0)
+        .prints("Router.shared -> Router#1")
+        .prints("Router#1.flows[1] -> Flow#3");
+    arclight(&format!("leaks {file} --alive --only Flwo")).exits(2).reports("no class named `Flwo`");
+}
+
+#[test]
+fn what_frames_hold_at_a_trap_or_an_exit_is_no_leak() {
+    for (ending, code) in [("exit(0)", 0), ("fatalError()", 4)] {
+        let source = format!(
+            "import Foundation
+             final class Node {{ var next: Node? }}
+             let kept = Node()
+             func stop() {{ let node = Node(); node.next = node; {ending} }}
+             stop()"
+        );
+        let leaks = piped("leaks - --format json", &source).exits(code).json();
+        assert_eq!((&leaks["leaked"], &leaks["reachable"]), (&json!({}), &json!({ "Node": 2 })));
+    }
+}
+
+#[test]
+fn cycles_made_on_other_threads_are_found() {
+    let source = "import Dispatch
+        final class Node { var next: Node? }
+        DispatchQueue.concurrentPerform(iterations: 8) { _ in let node = Node(); node.next = node }";
+    assert_eq!(leaks_of(source)["leaked"], json!({ "Node": 8 }));
+}
+
+#[test]
+fn dot_quotes_any_name() {
+    let source = "final class 노드 { var 다음: 노드? }\nfunc f() { let a = 노드(); a.다음 = a; print(\"\\\"}\") }\nf()";
+    let done = with_file("leaks \"한글\\N&lt;.swift --format dot", source, "").exits(3).reports("\"}");
+    assert!(done.out.starts_with("digraph leaks {\n"), "{}", done.out);
+    done.prints(r#"label="\"한글\\N&amp;lt;.swift\n1 object"#).prints(r#"[label="노드#1"]"#).prints(r#"label="다음\nline 2""#);
+}
