@@ -88,7 +88,8 @@ fn leaks(case: &Case) -> Result<(), Failed> {
         let found = build.leaks(&Survivors::All, case.trial()?.environment(&mut std::io::sink()))?.report;
         let listed: String = found.leaked.iter().map(|(class, count)| format!("{class} {count}\n")).collect();
         within(format!("{mode:?}"), same_text(&case.expected("leaks").unwrap_or_default(), &listed))?;
-        let losses = found.cycles.iter().map(|cycle| &cycle.loss).chain(found.unbalanced.iter().map(|retain| &retain.loss));
+        let losses =
+            found.cycles.iter().map(|cycle| &cycle.loss).chain(found.unbalanced.iter().map(|retain| &retain.loss));
         if losses.map(|loss| loss.bytes).sum::<u64>() != found.bytes {
             return Err(format!("{mode:?}: some leaks have no cause: {found:#?}").into());
         }

@@ -44,7 +44,11 @@ impl Program {
         let with_snapshot = Instrumentation { snapshot: true, ..Instrumentation::default() };
         let traced = naive.compile(Instrumentation { events: true, ..with_snapshot })?;
         let (mut timeline, mut budget) = (Timeline::default(), 0..MAX_EVENTS);
-        let options = TraceOptions { detail: self.plainest_detail(Mode::Naive), ..TraceOptions::default() };
+        let options = TraceOptions {
+            detail: self.plainest_detail(Mode::Naive),
+            pauses_at_deaths: true,
+            ..TraceOptions::default()
+        };
         let mut tracer = Tracer::new(&traced, options, |step| timeline.record(&step))?;
         let mut observer = |event| budget.next().map_or(ControlFlow::Break(()), |_| tracer.observe(event));
         let outcome = traced.run(ENTRY, &[], trial.environment(&mut io::sink()).observed_by(&mut observer))?;

@@ -41,6 +41,9 @@ impl Executable<'_> {
         let callers = fault.callers.iter().filter_map(|&address| self.linked.call_site(address));
         let sites: Vec<_> = std::iter::once(fault.site).chain(callers).collect();
         let (kind, mut message) = fault.reason.unwrap_or_else(|| self.failed_check(fault.site));
+        if let Some(name) = self.read_name(fault.site).filter(|_| kind == TrapKind::Unowned) {
+            message = message.replacen("an unowned reference", &format!("the unowned reference `{name}`"), 1);
+        }
         if kind == TrapKind::Stack {
             message += &self.recursion(&sites);
         }
@@ -60,6 +63,22 @@ impl Executable<'_> {
             }
             _ => (TrapKind::Overflow, "arithmetic overflow".into()),
         }
+    }
+
+    /// The variable, field or capture whose unowned reference the instruction at `site` reads.
+    fn read_name(&self, site: Site) -> Option<&str> {
+        let (module, (function, inst)) = (self.module(), self.locate(site)?);
+        let (function, data) = (&module.functions[function], &module.functions[function].insts[inst]);
+        let load = function.def_inst(*data.args.first()?).filter(|load| load.op == Op::Load);
+        let address = load.map(|load| load.args[0]);
+        let declared = address.and_then(|address| function.def_inst(address)).and_then(|slot| match slot.op {
+            Op::RefElementAddr(field, _) => Some(&*module.fields[field].name),
+            Op::StructElementAddr(part) => Some(&*module.parts(function.ty(slot.args[0]).pointee()?)[part as usize].0),
+            Op::GlobalAddr(global) => Some(&*module.globals[global].name),
+            _ => None,
+        });
+        let mut values = address.iter().chain(&data.results).chain(&data.args);
+        declared.or_else(|| values.find_map(|&value| function.values[value].name.as_deref()))
     }
 
     /// The site's position. Library code inside a user's function belongs to the user's instruction before it.

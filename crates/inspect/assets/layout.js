@@ -28,7 +28,7 @@ function layOut({ nodes, steps }) {
   }
   const most = (measure) => shown.reduce((largest, node) => Math.max(largest, measure(node)), 0);
   return {
-    width: most((node) => node.x + BOX.width) + BOX.gapX + BOX.margin,
+    width: most((node) => node.x + BOX.width) + BOX.gapX,
     height: most((node) => node.y + node.extent) + BOX.margin,
   };
 }

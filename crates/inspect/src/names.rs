@@ -127,7 +127,7 @@ impl<'a> Names<'a> {
     pub fn slot(&self, place: Place) -> Option<Slot> {
         let SlotName { root, parts, .. } = self.executable.slot_name(place.owner, place.offset)?;
         let (name, mut layout) = self.root(root, place.owner)?;
-        let name = without_repeat(&name).to_owned();
+        let name = source_name(&name).to_owned();
         let mut slot = Slot { root, name, members: Vec::new(), is_payload: false, holds_plumbing: false };
         for part in parts {
             let Layout::Record { name: record, parts: declared } = &self.module.layouts[layout] else { break };
@@ -135,12 +135,13 @@ impl<'a> Names<'a> {
             match &*declared[0].0 {
                 "tag" if part.parse::<u32>().is_ok() => slot.is_payload = true,
                 "is_some" => {}
+                _ if &*part == "_table" => slot.holds_plumbing = true,
                 _ if part.starts_with('_') => {}
-                _ => slot.members.push((record.clone(), part)),
+                _ => slot.members.push((record.clone(), source_name(&part).into())),
             }
         }
         let class = self.module.slot_type(layout).and_then(|ty| ty.strong_class());
-        slot.holds_plumbing = class.is_some_and(|class| self.role(class.as_u32()) == Role::Plumbing);
+        slot.holds_plumbing |= class.is_some_and(|class| self.role(class.as_u32()) == Role::Plumbing);
         Some(slot)
     }
 
@@ -201,6 +202,14 @@ fn collection_of(element: &str) -> String {
         Some((key, "_Present")) => format!("Set<{key}>"),
         Some((key, value)) => format!("[{key}: {value}]"),
         None => format!("[{element}]"),
+    }
+}
+
+/// The front end has names of its own for the storage of a `lazy` property, and for a method reference's receiver.
+fn source_name(name: &str) -> &str {
+    match without_repeat(name) {
+        "$temporary" => "self",
+        name => name.strip_prefix("$__lazy_storage_$_").unwrap_or(name),
     }
 }
 

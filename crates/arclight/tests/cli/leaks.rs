@@ -111,7 +111,8 @@ fn objects_on_several_loops_get_a_fix_for_each() {
          }
          show()",
     );
-    let mut subjects: Vec<_> = items(&leaks["cycles"][0]["loops"]).iter().map(|way| way["fix"]["subject"].as_str()).collect();
+    let mut subjects: Vec<_> =
+        items(&leaks["cycles"][0]["loops"]).iter().map(|way| way["fix"]["subject"].as_str()).collect();
     subjects.sort();
     assert_eq!(subjects, [Some("View.screen"), Some("screen")]);
 }
@@ -174,5 +175,7 @@ fn dot_quotes_any_name() {
     let source = "final class 노드 { var 다음: 노드? }\nfunc f() { let a = 노드(); a.다음 = a; print(\"\\\"}\") }\nf()";
     let done = with_file("leaks \"한글\\N&lt;.swift --format dot", source, "").exits(3).reports("\"}");
     assert!(done.out.starts_with("digraph leaks {\n"), "{}", done.out);
-    done.prints(r#"label="\"한글\\N&amp;lt;.swift\n1 object"#).prints(r#"[label="노드#1"]"#).prints(r#"label="다음\nline 2""#);
+    done.prints(r#"label="\"한글\\N&amp;lt;.swift\n1 object"#)
+        .prints(r#"[label="노드#1"]"#)
+        .prints(r#"label="다음\nline 2""#);
 }

@@ -43,7 +43,9 @@ fn drive(page: &str, script: &str) -> Option<Value> {
     let folder = tempfile::tempdir().unwrap();
     let watch = "<head><script>const errors = []; onerror = (message) => errors.push(message);</script>";
     let finish = "document.body.textContent = encodeURIComponent(JSON.stringify({ errors, result }))";
-    let script = format!("<script>let result; {{ {DRIVER} try {{ result = (() => {{ {script} }})() }} catch (error) {{ errors.push(error.stack) }} }} {finish}</script>");
+    let script = format!(
+        "<script>let result; {{ {DRIVER} try {{ result = (() => {{ {script} }})() }} catch (error) {{ errors.push(error.stack) }} }} {finish}</script>"
+    );
     fs::write(folder.path().join("page.html"), page.replacen("<head>", watch, 1) + &script).unwrap();
 
     let chosen = std::env::var_os("CHROMIUM");
@@ -68,7 +70,9 @@ fn drive(page: &str, script: &str) -> Option<Value> {
 
 fn percent_decoded(text: &str) -> Vec<u8> {
     let escapes = text.split('%').skip(1);
-    escapes.flat_map(|part| [u8::from_str_radix(&part[..2], 16).unwrap()].into_iter().chain(part[2..].bytes())).collect()
+    escapes
+        .flat_map(|part| [u8::from_str_radix(&part[..2], 16).unwrap()].into_iter().chain(part[2..].bytes()))
+        .collect()
 }
 
 #[test]
@@ -114,8 +118,7 @@ fn strengths_look_different_and_columns_are_linked() {
         return { dashes, tables, themed: background() !== before, lines, struck, reasons, bars: all(".bar").length > 6 };
     "##;
     let Some(seen) = drive(&page_of("samples/three_strengths.swift"), script) else { return };
-    let expected =
-        json!({ "dashes": 3, "tables": 1, "themed": true, "lines": 1, "struck": "line-through", "reasons": true, "bars": true });
+    let expected = json!({ "dashes": 3, "tables": 1, "themed": true, "lines": 1, "struck": "line-through", "reasons": true, "bars": true });
     assert_eq!(seen, expected);
 }
 
@@ -153,7 +156,10 @@ fn a_large_run_is_grouped_and_capped_and_says_so() {
     let script = r##"press("End"); tab("leaks"); return [places().length, text("#limits"), text("#leaks h3")];"##;
     let Some(seen) = drive(&page, script) else { return };
     let limits = seen[1].as_str().unwrap();
-    assert!(seen[0].as_u64().unwrap() < 30 && limits.contains("first 2,000 steps") && limits.contains("grouped"), "{seen}");
+    assert!(
+        seen[0].as_u64().unwrap() < 30 && limits.contains("first 2,000 steps") && limits.contains("grouped"),
+        "{seen}"
+    );
     assert!(seen[2].as_str().unwrap().starts_with("20,000 cycles"), "{seen}");
 }
 

@@ -26,8 +26,15 @@ fn counts_as_a_textbook_does() {
     assert_eq!(
         outline(arclight("trace samples/counting.swift --only Book --format json")),
         [
-            "12 live", "12 strong 1", "14 strong 2", "15 strong 3", "17 strong 2", "19 strong 1", "21 strong 0",
-            "21 deiniting", "21 dead"
+            "12 live",
+            "12 strong 1",
+            "14 strong 2",
+            "15 strong 3",
+            "17 strong 2",
+            "19 strong 1",
+            "21 strong 0",
+            "21 deiniting",
+            "21 dead"
         ]
     );
     arclight("trace samples/counting.swift").prints("+ Shelf#1.book").prints("- mine").prints("\nthe book is gone\n");
@@ -45,8 +52,18 @@ fn an_object_passes_through_all_five_states() {
     assert_eq!(
         outline(piped("trace - --format json", source)),
         [
-            "2 live", "2 strong 1", "3 unowned 1", "4 side_table", "4 weak 1", "5 strong 0", "5 deiniting", "5 deinited",
-            "6 unowned 0", "6 freed", "7 weak 0", "7 dead"
+            "2 live",
+            "2 strong 1",
+            "3 unowned 1",
+            "4 side_table",
+            "4 weak 1",
+            "5 strong 0",
+            "5 deiniting",
+            "5 deinited",
+            "6 unowned 0",
+            "6 freed",
+            "7 weak 0",
+            "7 dead"
         ]
     );
 }
@@ -74,7 +91,8 @@ fn a_zombie_stays_until_each_weak_reference_is_read_or_dropped() {
 fn every_operation_adds_up_to_what_compare_counts() {
     let compared = arclight("compare samples/three_strengths.swift --format json").json();
     for mode in ["naive", "optimized"] {
-        let traced = events(&arclight(&format!("trace samples/three_strengths.swift --all --arc {mode} --format json")));
+        let traced =
+            events(&arclight(&format!("trace samples/three_strengths.swift --all --arc {mode} --format json")));
         let is_retain = |event: &&Value| {
             event["count"] == "strong" && event["old"] != 0 && event["new"].as_u64() > event["old"].as_u64()
         };
@@ -120,7 +138,10 @@ fn a_dangling_read_names_the_reference_and_where_its_object_went() {
     for mode in ["naive", "optimized"] {
         let run = |options| arclight(&format!("run samples/dangling_unowned.swift --arc {mode} {options}")).exits(4);
         run("").reports("`owner`").reports("`Owner`").reports("arclight run --checked");
-        run("--checked").reports("it was made here").reports(".swift:15:").reports("its last strong reference went here");
+        run("--checked")
+            .reports("it was made here")
+            .reports(".swift:15:")
+            .reports("its last strong reference went here");
     }
     arclight("trace samples/dangling_unowned.swift").exits(4).prints("deinited").reports("trap[unowned]");
 }

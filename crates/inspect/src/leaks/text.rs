@@ -92,8 +92,7 @@ impl Page<'_> {
                 writeln!(self.out, "  and also")?;
             }
             self.path(&way.path, true)?;
-            let advice = format!("fix: {}{}", self.position(way.fix.line), way.fix.advice);
-            self.paragraph(self.palette.good, 2, &advice)?;
+            self.fix(way.fix.line, &way.fix.advice)?;
         }
         if let Some(rest) = cycle.loops.get(MAX_LOOPS..).filter(|rest| !rest.is_empty()) {
             let subjects = rest.iter().map(|way| format!("`{}`", way.fix.subject)).join(", ");
@@ -106,7 +105,7 @@ impl Page<'_> {
     }
 
     fn unbalanced(&mut self, retain: &Unbalanced) -> fmt::Result {
-        let (example, position) = (&retain.example, self.position(retain.line));
+        let example = &retain.example;
         let heading = match retain.count {
             1 => format!("A retain of {example} that nothing balances"),
             count => format!("{} retains that nothing balances, like this one of {example}", grouped(count)),
@@ -114,7 +113,7 @@ impl Page<'_> {
         writeln!(self.out, "{}", paint(self.palette.heading, heading))?;
         let verb = if retain.is_manual { "retained" } else { "made" };
         writeln!(self.out, "  {verb} at{}", self.quote(retain.line))?;
-        self.paragraph(self.palette.good, 2, &format!("fix: {position}{}", retain.advice))?;
+        self.fix(retain.line, retain.advice)?;
         self.hanging(&retain.loss)
     }
 
@@ -161,7 +160,7 @@ impl Page<'_> {
             let line = lines.last_mut().expect("there is a first line");
             // A line breaks only outside quoted code.
             if line.width() + word.width() >= WIDTH && line.matches('`').count() % 2 == 0 {
-                lines.push(format!("{:1$}{word}", "", indent + 2));
+                lines.push(format!("{:indent$}{word}", ""));
             } else {
                 write!(line, " {word}")?;
             }
@@ -169,8 +168,10 @@ impl Page<'_> {
         lines.iter().try_for_each(|line| writeln!(self.out, "{}", paint(style, line)))
     }
 
-    fn position(&self, line: u32) -> String {
-        if line == 0 { String::new() } else { format!("{}:{line}: ", self.file) }
+    fn fix(&mut self, line: u32, advice: &str) -> fmt::Result {
+        let heading = if line == 0 { "fix:".to_owned() } else { format!("fix, at {}:{line}:", self.file) };
+        writeln!(self.out, "  {}", paint(self.palette.good, heading))?;
+        self.paragraph(self.palette.good, 4, advice)
     }
 
     fn quote(&self, line: u32) -> String {

@@ -25,6 +25,8 @@ pub struct TraceOptions {
     pub subject: Option<Subject>,
     /// How weak references work.
     pub weak_model: WeakModel,
+    /// Whether each stage in a class instance's death ends a step, so that a picture can show it.
+    pub pauses_at_deaths: bool,
 }
 
 /// Which counts a trace shows.

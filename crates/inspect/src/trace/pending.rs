@@ -74,15 +74,27 @@ impl Pending {
         }
     }
 
-    /// Records a new stage. Unless the object `is_notable`, a whole life within one statement goes unmentioned.
+    /// Records a new stage. Unless the object `is_notable`, it has no `deinit` to announce, and a whole life within
+    /// one statement goes unmentioned.
     pub fn state(&mut self, object: ObjectId, stage: Stage, is_notable: bool) {
         match stage {
             Stage::Live if !is_notable => _ = self.born.insert(object),
-            Stage::Dead if self.born.contains(&object) => _ = self.fleeting.insert(object),
+            Stage::Deiniting if !is_notable => return self.seal(object),
+            Stage::Dead if self.has_made(object) => self.omit(object),
             _ => {}
         }
         self.seal(object);
         self.entries.push(Entry::State(object, stage));
+    }
+
+    /// Whether the statement made this object, which is not notable.
+    pub fn has_made(&self, object: ObjectId) -> bool {
+        self.born.contains(&object)
+    }
+
+    /// Leaves out all that concerns an object that the statement made.
+    pub fn omit(&mut self, object: ObjectId) {
+        self.fleeting.insert(object);
     }
 
     pub fn is_fleeting(&self, object: ObjectId) -> bool {

@@ -189,6 +189,10 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
             return;
         }
         let target = if let Content::Object(target) = content { Some(target) } else { None };
+        if let Some(index) = target.filter(|&target| self.is_dictionary_index(target, place)) {
+            self.objects.remove(&index);
+            return self.pending.omit(index);
+        }
         // A move fills its target first, so this never cuts one in two.
         if target.is_some() && self.pending.len() >= MAX_PENDING {
             self.flush();
@@ -241,7 +245,15 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
         }
         if stage != old_stage {
             self.pending.state(object, stage, self.is_notable(object));
+            if self.options.pauses_at_deaths && self.is_notable(object) {
+                self.flush();
+            }
         }
+    }
+
+    /// A dictionary's index is of the same class as an array's storage. Only the slot that first takes it tells.
+    fn is_dictionary_index(&self, object: ObjectId, place: Place) -> bool {
+        self.pending.has_made(object) && self.names.slot(place).is_some_and(|slot| slot.holds_plumbing)
     }
 
     fn is_live(&self, object: ObjectId) -> bool {

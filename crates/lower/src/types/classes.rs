@@ -47,7 +47,8 @@ impl Lowering<'_> {
                     (_, NominalKind::Class) => ClassKind::Instance,
                     _ => ClassKind::Union,
                 };
-                let class = self.add_class(&program.type_name(ty), kind);
+                let name = if kind == ClassKind::Buffer { program.display_type(ty) } else { program.type_name(ty) };
+                let class = self.add_class(&name, kind);
                 self.module.classes[class].span = self.position(nominal.span);
                 if kind == ClassKind::Instance {
                     self.module.classes[class].superclass = program.superclass(ty).map(|parent| self.class(parent));

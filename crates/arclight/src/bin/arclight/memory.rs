@@ -16,8 +16,12 @@ use crate::{Failure, Status, console};
 pub fn trace(args: &args::Trace) -> Result<Status, Failure> {
     let (program, mode) = (load(&args.input)?, args.arc.into());
     let detail = if args.all { Detail::Operations } else { program.plainest_detail(mode) };
-    let options =
-        TraceOptions { detail, subject: args.only.as_deref().map(Into::into), weak_model: args.weak_model.into() };
+    let options = TraceOptions {
+        detail,
+        subject: args.only.as_deref().map(Into::into),
+        weak_model: args.weak_model.into(),
+        pauses_at_deaths: false,
+    };
     let build = program.build(mode, &PassOptions { remarks: args.all, ..args.passes.options() });
 
     let lines = build.source().lines();
