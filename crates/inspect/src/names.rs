@@ -20,7 +20,7 @@ pub(crate) enum Role {
     Value,
     /// The storage of an array, a dictionary or a set.
     Collection,
-    /// The bytes of a string, the index of a dictionary, or a class that only the library knows.
+    /// The bytes of a string, the index of a dictionary, or a class or closure that only the library knows.
     Plumbing,
 }
 
@@ -180,7 +180,7 @@ fn present(id: ClassId, class: &Class) -> (Role, String) {
         ClassKind::Instance if name.starts_with('_') && !class.span.is_user() => (Role::Plumbing, name.to_owned()),
         ClassKind::Instance | ClassKind::Metatype | ClassKind::Union => (Role::Instance, class.name.to_string()),
         ClassKind::Closure if class.span.is_user() => (Role::Closure, format!("Closure@{}", class.span.line)),
-        ClassKind::Closure => (Role::Closure, "Closure".to_owned()),
+        ClassKind::Closure => (Role::Plumbing, "LibraryClosure".to_owned()),
         ClassKind::Box => match (name.strip_prefix("captured "), name.strip_prefix("boxed ")) {
             (Some(variable), _) => (Role::Variable, format!("Box({variable})")),
             (_, Some(value)) => (Role::Value, format!("Any({value})")),

@@ -124,7 +124,12 @@ fn threads_are_told_apart_and_their_counts_follow_on() {
         final class Shared {}
         let shared = Shared()
         let group = DispatchGroup()
-        for _ in 0..<4 { DispatchQueue.global().async(group: group) { for _ in 0..<50 { let mine = shared; _ = mine } } }
+        for _ in 0..<4 { DispatchQueue.global().async(group: group) {
+            for _ in 0..<50 {
+                let mine = shared
+                _ = mine
+            }
+        } }
         group.wait()";
     let traced = events(&piped("trace - --only Shared --format json", source).exits(0));
     let counts: Vec<_> = traced.iter().filter(|event| event["event"] == "count").collect();

@@ -253,7 +253,9 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
 
     /// A dictionary's index is of the same class as an array's storage. Only the slot that first takes it tells.
     fn is_dictionary_index(&self, object: ObjectId, place: Place) -> bool {
-        self.pending.has_made(object) && self.names.slot(place).is_some_and(|slot| slot.holds_plumbing)
+        self.names.role(object.class) == Role::Collection
+            && self.pending.has_made(object)
+            && self.names.slot(place).is_some_and(|slot| slot.holds_plumbing)
     }
 
     fn is_live(&self, object: ObjectId) -> bool {
