@@ -113,6 +113,13 @@ impl Lowering<'_> {
             while let Some((job, id, cause)) = self.instances.pending.pop() {
                 self.blame = cause;
                 self.module.functions[id] = emit::function(self, &job, id);
+                if let Job::Declared(instance) = &job {
+                    self.module.functions[id].inline = match self.program.func(instance.func.func).inline.as_deref() {
+                        Some("never") => ir::Inline::Never,
+                        Some("__always") => ir::Inline::Always,
+                        _ => ir::Inline::Auto,
+                    };
+                }
             }
             if !self.extend_tables() {
                 break;

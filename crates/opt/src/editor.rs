@@ -75,11 +75,11 @@ impl Editor<'_> {
         self.promote();
         self.simplify();
         self.leave_memory();
-        self.run("hoist", hoist_loads);
-        if self.run("ranges", |module, function, _| remove_proven_checks(module, function)) {
+        if self.run("select", |_, function, _| form_selects(function)) {
             self.simplify();
         }
-        if self.run("select", |_, function, _| form_selects(function)) {
+        self.run("hoist", hoist_loads);
+        if self.run("ranges", |module, function, _| remove_proven_checks(module, function)) {
             self.simplify();
         }
     }

@@ -30,9 +30,9 @@ pub(crate) const PASSES: &[&str] = &[
     "guard-dispatch",
     "tail-calls",
     "local-globals",
+    "select",
     "hoist",
     "ranges",
-    "select",
 ];
 
 /// Optimises an uncounted module.

@@ -132,6 +132,10 @@ pub(crate) fn unroll_recursion(id: FuncId, function: &mut Function, knowledge: &
     if calls.is_empty() || function.inline == Inline::Never || calls.len() * body::size(function) > LARGEST_UNROLLING {
         return false;
     }
+    // Two rounds in one body could no longer hand a dying cell on to the next allocation.
+    if body::contains(function, |op| matches!(op, Op::AllocRef(..))) {
+        return false;
+    }
     let original = function.clone();
     splice::splice(function, &calls.into_iter().map(|call| (call, &original)).collect(), knowledge);
     true

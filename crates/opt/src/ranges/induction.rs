@@ -37,7 +37,7 @@ impl Inductions<'_> {
         for (source, edge) in self.cfg.incoming(function, header) {
             if self.dominators.dominates(header, source) {
                 pending.push(edge.args[index]);
-            } else if start.replace(edge.args[index]).is_some() {
+            } else if *start.get_or_insert(edge.args[index]) != edge.args[index] {
                 return None;
             }
         }
@@ -77,14 +77,15 @@ impl Inductions<'_> {
                     continue;
                 }
             };
-            let step = match (data.op, function.constant(*data.args.get(1)?)?) {
-                (Op::Checked(CheckedOp::Sadd), amount) => Step::Safe(amount.signum()),
-                (Op::Checked(CheckedOp::Ssub), amount) => Step::Safe(-amount.signum()),
-                (Op::Binary(BinaryOp::Add), direction @ (1 | -1)) if data.args[0] == param => {
-                    self.guard(function, header, param, direction, self.homes[value]?)?
-                }
+            let (amount, is_checked) = match (data.op, function.constant(*data.args.get(1)?)?) {
+                (Op::Checked(CheckedOp::Sadd), amount) => (amount, true),
+                (Op::Checked(CheckedOp::Ssub), amount) => (amount.checked_neg()?, true),
+                (Op::Binary(BinaryOp::Add), amount) => (amount, false),
                 _ => return None,
             };
+            let is_unit = matches!(amount, 1 | -1) && data.args[0] == param;
+            let guarded = is_unit.then(|| self.guard(function, header, param, amount, self.homes[value]?)).flatten();
+            let step = guarded.or(is_checked.then_some(Step::Safe(amount.signum())))?;
             (*common.get_or_insert(step) == step).then_some(())?;
             pending.push(data.args[0]);
         }

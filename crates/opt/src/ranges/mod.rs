@@ -120,6 +120,9 @@ impl Prover<'_> {
             (Op::Binary(_) | Op::Checked(_), &[a, b], &[result]) if is_integer(self.function.ty(a)) => {
                 self.visit_arithmetic(inst, a, b, result)
             }
+            (Op::Select, &[flag, a, b], &[result]) if is_integer(self.function.ty(a)) => {
+                self.visit_select(flag, a, b, result)
+            }
             (_, _, &[result]) => {
                 if let Some(interval) = self.interval_of(data).filter(|it| it.fits(self.function.ty(result))) {
                     self.bounds.restrict(self.function, result, interval);
@@ -160,7 +163,6 @@ impl Prover<'_> {
             Op::Unary(UnaryOp::Clz | UnaryOp::Ctz | UnaryOp::Popcount) => {
                 Some(Interval { low: 0, high: bits()?.into() })
             }
-            Op::Select if is_integer(self.function.ty(data.args[1])) => Some(operand(1).union(operand(2))),
             Op::Load => {
                 let Op::RefElementAddr(field, _) = self.function.def_inst(data.args[0])?.op else { return None };
                 let class = &self.module.classes[self.module.fields[field].class];
@@ -168,6 +170,24 @@ impl Prover<'_> {
                 is_count.then_some(Interval { low: 0, high: i64::MAX.into() })
             }
             _ => None,
+        }
+    }
+
+    /// Each choice is bounded under its own condition, which makes sense of `min`, `max` and their kin.
+    fn visit_select(&mut self, flag: Value, a: Value, b: Value, result: Value) {
+        let [first, second] = [(a, true), (b, false)].map(|(chosen, holds)| {
+            let mark = self.bounds.mark();
+            self.assume(flag, holds);
+            let is_below = [a, b].map(|other| self.bounds.proves(self.function, chosen, 0, other));
+            let interval = self.bounds.interval(self.function, chosen);
+            self.bounds.forget_since(mark);
+            (interval, is_below)
+        });
+        self.bounds.restrict(self.function, result, first.0.union(second.0));
+        for (index, other) in [a, b].into_iter().enumerate() {
+            if first.1[index] && second.1[index] {
+                self.bounds.order(self.function, result, 0, other);
+            }
         }
     }
 

@@ -254,6 +254,7 @@ impl Program {
             is_requirement: false,
             implementation: Implementation::Body,
             attributes: Vec::new(),
+            inline: None,
             detail: FuncDetail {
                 context,
                 modifiers: ast::Modifiers::default(),

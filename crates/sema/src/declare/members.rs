@@ -138,6 +138,7 @@ impl Program {
         func.is_requirement = is_requirement;
         func.implementation = implementation(&decl);
         func.attributes = decl.attributes.iter().map(|attribute| attribute.name.name).collect();
+        func.inline = inline_request(&decl);
         func.detail.modifiers = modifiers;
         func.detail.is_nested = is_nested;
         self.funcs.push(func)
@@ -206,5 +207,14 @@ fn is_self_init(expr: &ast::Expr) -> bool {
         ast::ExprKind::Call { callee, .. } => matches!(&callee.kind,
             ast::ExprKind::Member { base, member } if matches!(base.kind, ast::ExprKind::SelfValue) && member.ident.name == "init"),
         _ => false,
+    }
+}
+
+/// The argument of a declaration's `@inline`.
+pub(super) fn inline_request(decl: &ast::Decl) -> Option<Name> {
+    let attribute = decl.attributes.iter().find(|attribute| &*attribute.name.name == "inline")?;
+    match &attribute.arguments.as_ref()?.first()?.value.kind {
+        ast::ExprKind::Name(request) => Some(request.ident.name),
+        _ => None,
     }
 }

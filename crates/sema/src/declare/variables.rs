@@ -333,6 +333,7 @@ impl Program {
         if let Some(decl) = &var.detail.decl {
             func.implementation = members::implementation(decl);
             func.attributes = decl.attributes.iter().map(|attribute| attribute.name.name).collect();
+            func.inline = members::inline_request(decl);
         }
         Some(self.funcs.push(func))
     }

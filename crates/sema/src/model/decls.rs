@@ -71,6 +71,8 @@ pub struct Func {
     pub implementation: Implementation,
     /// The names of its attributes, without `@`.
     pub attributes: Vec<Name>,
+    /// What `@inline` asks for: `never` or `__always`.
+    pub inline: Option<Name>,
     pub(crate) detail: FuncDetail,
 }
 
