@@ -25,7 +25,9 @@ func _greater(_ x: Int, _ y: Int) -> Int { return y > x ? y : x }
 // Subtracting from zero, unlike negating, gives 0.0 for either zero.
 func abs<T: SignedNumeric & Comparable>(_ x: T) -> T {
     let zero: T = 0
-    return x <= zero ? zero - x : x
+    // Only the least integer overflows here, and it would in any case. Both choices being ready, no branch is needed.
+    let negated: T = zero - x
+    return x <= zero ? negated : x
 }
 
 var M_PI: Double { return Double.pi }
