@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arclight_ir::{ClassId, FuncId, Function, Inst, Module, Name, Op, Remark, Span, Uniqueness};
+use arclight_ir::{ClassId, ClassKind, FuncId, Function, Inst, Module, Name, Op, Remark, Span, Uniqueness};
 use arclight_runtime::{Counts, Site};
 
 /// What a module holds, and what one run of it did.
@@ -48,14 +48,12 @@ impl Profile {
             let span = locate(count.user_site).map_or(Span::LIBRARY, |(function, inst)| function.insts[inst].span);
             let work = Work { span, increments: count.increments, allocations: count.allocations, ..Work::default() };
             let Some((function, inst)) = locate(count.site) else { return work };
-            let op = function.insts[inst].op;
-            let guards_a_write = matches!(op, Op::IsUnique(Uniqueness::Internal) | Op::BeginCow(Uniqueness::Internal));
             Work {
                 library_function: (!function.span.is_user()).then(|| function.name.clone()),
                 instruction: counting_name(function, inst),
                 remark: function.remarks.get(&inst).cloned(),
                 executed: count.executed,
-                copies: if guards_a_write { count.executed } else { 0 },
+                copies: if guards_a_buffer(module, function, inst) { count.executed } else { 0 },
                 ..work
             }
         });
@@ -78,6 +76,19 @@ impl Profile {
     pub fn allocations(&self) -> u64 {
         self.work.iter().map(|work| work.allocations).sum()
     }
+}
+
+/// Whether the instruction is the test before a copy on write. The optimiser also tests other objects, to reuse them.
+fn guards_a_buffer(module: &Module, function: &Function, inst: Inst) -> bool {
+    let data = &function.insts[inst];
+    let tested = match data.op {
+        Op::IsUnique(Uniqueness::Internal) => {
+            function.ty(data.args[0]).pointee().and_then(|slot| module.slot_type(slot))
+        }
+        Op::BeginCow(Uniqueness::Internal) => Some(function.ty(data.args[0])),
+        _ => None,
+    };
+    tested.and_then(|ty| ty.strong_class()).is_some_and(|class| module.classes[class].kind == ClassKind::Buffer)
 }
 
 /// The name of an instruction that changes a count.

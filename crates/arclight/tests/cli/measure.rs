@@ -77,3 +77,9 @@ fn explain_charges_a_copy_to_the_line_that_writes() {
     let copies = lines.map(|cost| ["line", "naive_copies", "optimized_copies"].map(|key| number(&cost[key])));
     assert_eq!(copies.filter(|[_, naive, optimized]| naive + optimized > 0).collect::<Vec<_>>(), [[8, 3, 3]]);
 }
+
+#[test]
+fn a_shared_tree_node_is_no_copy_on_write() {
+    let report = arclight("explain tests/bench/red_black_tree.swift -- 100").exits(0).prints("kept, because").out;
+    assert!(!report.contains("on write"), "{report}");
+}
