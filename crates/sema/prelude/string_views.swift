@@ -91,6 +91,12 @@ extension String {
     var unicodeScalars: String.UnicodeScalarView {
         get { return String.UnicodeScalarView(_text: _substring) }
         set { self = newValue._text._string }
+        _modify {
+            var view: String.UnicodeScalarView = String.UnicodeScalarView(_text: _substring)
+            self = ""
+            yield &view
+            self = view._text._string
+        }
     }
 }
 

@@ -45,3 +45,4 @@ var toppings: Toppings = [.cheese]
 toppings.insert(.olives)
 toppings.remove(.cheese)
 print(toppings.rawValue, toppings.contains(.olives), AnyHashable(1) == AnyHashable(1), AnyHashable(1) == AnyHashable("1"))
+print(1.hashValue != 2.hashValue, UInt8(1).hashValue != UInt8(2).hashValue, 0.5.hashValue != 1.5.hashValue, true.hashValue != false.hashValue)
