@@ -2,8 +2,10 @@
 
 use arclight_arc::elide::promote_slots;
 use arclight_arc::{Notes, Options, Pipeline};
+use arclight_ir::analysis::Cfg;
 use arclight_ir::*;
 
+use crate::body;
 use crate::devirtualize::{devirtualize, guard_dispatches};
 use crate::heat::Heat;
 use crate::hoist::hoist_loads;
@@ -66,9 +68,13 @@ impl Editor<'_> {
         inliner.count_calls(self.function);
     }
 
-    /// Runs the passes that are best left until no more code will arrive.
-    pub fn finish(&mut self) {
+    /// Runs the passes that are best left until no more code will arrive. They would not repay their time in code that
+    /// runs once.
+    pub fn finish(&mut self, heat: Heat) {
         let id = self.id;
+        if heat == 0 && !body::has_loop(&Cfg::new(self.function)) {
+            return;
+        }
         if self.run("inline", |_, function, knowledge| unroll_recursion(id, function, knowledge)) {
             self.simplify();
         }

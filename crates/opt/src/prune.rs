@@ -14,16 +14,16 @@ use rustc_hash::FxHashMap;
 
 use crate::body;
 
-/// The bodies of unreachable functions.
-#[derive(Default)]
+/// The functions that have become unreachable.
 pub(crate) struct Pruned {
-    bodies: FxHashMap<FuncId, Function>,
+    hollow: EntitySet<FuncId>,
+    /// Their bodies, if the user's functions are to stay in the module all the same.
+    bodies: Option<Vec<(FuncId, Function)>>,
 }
 
 impl Pruned {
-    /// Whether `function` has lost its body.
-    fn contains(&self, function: FuncId) -> bool {
-        self.bodies.contains_key(&function)
+    pub fn new(keep_user_code: bool) -> Self {
+        Self { hollow: EntitySet::new(), bodies: keep_user_code.then(Vec::new) }
     }
 
     /// Takes the bodies from the unreachable functions, and takes those functions out of the classes.
@@ -34,22 +34,27 @@ impl Pruned {
             class.deinit = class.deinit.filter(|_| classes.contains(id));
         }
         let message = module.intern("unreachable");
-        for (id, function) in module.functions.iter_mut().filter(|(id, _)| !functions.contains(*id)) {
-            self.bodies.entry(id).or_insert_with(|| {
+        for (id, function) in module.functions.iter_mut() {
+            if !functions.contains(id) && self.hollow.insert(id) {
                 let mut hollow = Function::new(function.name.clone(), function.signature.clone(), function.span);
                 let (entry, trap) = (hollow.entry(), Op::Trap(TrapKind::Fatal, message));
                 body::terminate(&mut hollow, entry, trap, &[], Vec::new(), function.span);
-                std::mem::replace(function, hollow)
-            });
+                let body = std::mem::replace(function, hollow);
+                if let Some(bodies) = &mut self.bodies {
+                    bodies.push((id, body));
+                }
+            }
         }
     }
 
-    /// Drops what is unreachable for good, and renumbers the rest. With `keep_user_code`, the user's functions stay.
-    pub fn finish(mut self, module: &mut Module, keep_user_code: bool) {
+    /// Drops what is unreachable for good, and renumbers the rest.
+    pub fn finish(mut self, module: &mut Module) {
         self.prune(module);
-        let is_kept = |&id: &FuncId| !self.contains(id) || (keep_user_code && module.functions[id].span.is_user());
-        let roots: Vec<_> = module.functions.keys().filter(is_kept).collect();
-        self.bodies.into_iter().for_each(|(id, body)| module.functions[id] = body);
+        let mut roots = module.exports.clone();
+        for (id, body) in self.bodies.into_iter().flatten() {
+            roots.extend(body.span.is_user().then_some(id));
+            module.functions[id] = body;
+        }
         let reach = Reach::of(module, &roots);
 
         let function_ids = keep_only(&mut module.functions, &reach.functions);

@@ -37,7 +37,7 @@ pub(crate) const PASSES: &[&str] = &[
 
 /// Optimises an uncounted module.
 pub(crate) fn run(pipeline: &mut Pipeline) {
-    let mut pruned = Pruned::default();
+    let mut pruned = Pruned::new(pipeline.options.keep_inlined);
     let mut knowledge = survey(pipeline, &mut pruned);
     for id in callees_first(pipeline.module) {
         edit(pipeline, id, &knowledge, |editor| {
@@ -63,10 +63,9 @@ pub(crate) fn run(pipeline: &mut Pipeline) {
     pipeline.run("constant-globals", |module, _| fold_constant_globals(module, &knowledge.facts));
     pipeline.run("local-globals", |module, _| localize_globals(module));
     for id in callees_first(pipeline.module) {
-        edit(pipeline, id, &knowledge, |editor| editor.finish());
+        edit(pipeline, id, &knowledge, |editor| editor.finish(heats[id]));
     }
-    let keep_inlined = pipeline.options.keep_inlined;
-    pipeline.run("prune", |module, _| pruned.finish(module, keep_inlined));
+    pipeline.run("prune", |module, _| pruned.finish(module));
 }
 
 /// Gathers the facts about the code that can run, and removes the exclusivity checks that they prove needless.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
 
 use super::Cfg;
 use crate::Block;
@@ -10,7 +11,7 @@ use crate::Block;
 /// Which blocks lie on every path from the entry to which others.
 pub struct Dominators {
     parents: SecondaryMap<Block, Option<Block>>,
-    children: SecondaryMap<Block, Vec<Block>>,
+    children: SecondaryMap<Block, SmallVec<[Block; 4]>>,
     /// The preorder numbers of each block's subtree.
     subtrees: SecondaryMap<Block, Range<u32>>,
 }
@@ -19,7 +20,7 @@ impl Dominators {
     /// Builds the tree of the reachable blocks.
     pub fn new(cfg: &Cfg) -> Self {
         let parents = immediate_dominators(cfg);
-        let mut children = SecondaryMap::<Block, Vec<Block>>::new();
+        let mut children = SecondaryMap::<Block, SmallVec<[Block; 4]>>::new();
         let mut sizes = SecondaryMap::with_default(1);
         for &block in cfg.order.iter().rev() {
             if let Some(parent) = parents[block] {

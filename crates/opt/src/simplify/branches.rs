@@ -22,9 +22,8 @@ use crate::body::{self, passed_along};
 
 /// Gives the graph that is left.
 pub(super) fn simplify_branches(function: &mut Function) -> Cfg {
-    take_decided_branches(function);
-    function.remove_unreachable_blocks();
     if function.order.len() > 1 {
+        take_decided_branches(function);
         skip_empty_blocks(function);
         super::checks::make_checks(function);
         join_blocks(function);
@@ -62,12 +61,14 @@ fn take_decided_branches(function: &mut Function) {
         let is_endless = |&mut (block, _): &mut (Block, InstData)| cfg.is_reachable(block) && !ending.contains(block);
         let needed: Vec<_> = originals.extract_if(.., is_endless).collect();
         if needed.is_empty() {
-            break;
+            function.order = cfg.order;
+            return;
         }
         for (block, original) in needed {
             let terminator = function.terminator(block);
             function.insts[terminator] = original;
         }
+        function.remove_unreachable_blocks();
     }
 }
 
@@ -83,6 +84,7 @@ fn skip_empty_blocks(function: &mut Function) {
         only_forwards[block] = jump.op == Op::Br && params.iter().all(is_only_passed);
     }
 
+    let mut is_changed = false;
     for position in (0..function.order.len()).rev() {
         let terminator = function.terminator(function.order[position]);
         for index in 0..function.insts[terminator].edges.len() {
@@ -91,6 +93,7 @@ fn skip_empty_blocks(function: &mut Function) {
                 let onward = &function.edges(edge.target)[0];
                 let args = onward.args.iter().map(|&arg| passed_along(function, edge, arg)).collect();
                 function.insts[terminator].edges[index] = Edge { target: onward.target, args };
+                is_changed = true;
             }
         }
         let branch = &mut function.insts[terminator];
@@ -98,7 +101,9 @@ fn skip_empty_blocks(function: &mut Function) {
             body::make_jump(branch, branch.edges[0].clone());
         }
     }
-    function.remove_unreachable_blocks();
+    if is_changed {
+        function.remove_unreachable_blocks();
+    }
 }
 
 fn join_blocks(function: &mut Function) {

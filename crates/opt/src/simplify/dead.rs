@@ -37,7 +37,7 @@ pub(super) fn remove_dead_code(module: &Module, function: &mut Function, cfg: &C
 
 fn needed_values(module: &Module, function: &Function, cfg: &Cfg) -> EntitySet<Value> {
     let mut positions = SecondaryMap::<Value, usize>::new();
-    for &block in &cfg.order {
+    for &block in &cfg.order[1..] {
         function.blocks[block].params.iter().enumerate().for_each(|(index, &param)| positions[param] = index);
     }
     let roots = function.body().filter(|(_, data)| !is_removable(module, function, data));

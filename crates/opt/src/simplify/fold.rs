@@ -15,7 +15,7 @@ use arclight_ir::analysis::{Cfg, Dominators};
 use arclight_ir::*;
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::algebra::{self, Simpler};
 use crate::body;
@@ -26,15 +26,16 @@ const DEEPEST_CONDITION: u32 = 4;
 
 /// Folds the whole function, and tells whether that may let the control flow be simplified.
 pub(super) fn fold(module: &Module, function: &mut Function, cfg: &Cfg, knowledge: &Knowledge) -> bool {
+    let inst_count = cfg.order.iter().map(|&block| function.blocks[block].insts.len()).sum::<usize>();
     let mut folder = Folder {
         module,
         knowledge,
         equals: SecondaryMap::with_capacity(function.values.len()),
         function,
-        constants: FxHashMap::default(),
+        constants: FxHashMap::with_capacity_and_hasher(inst_count.min(16), FxBuildHasher),
         pool: Vec::new(),
-        computed: FxHashMap::default(),
-        undo: Vec::new(),
+        computed: FxHashMap::with_capacity_and_hasher(inst_count / 2, FxBuildHasher),
+        undo: Vec::with_capacity(inst_count / 2),
         affects_flow: false,
     };
     let mut scopes = Vec::new();
