@@ -4,7 +4,7 @@ use super::*;
 use crate::declare::{DefaultValue, FuncSource, Role};
 use crate::solve::Solver;
 
-const ATTRIBUTES: &[&str] = &["discardableResult", "propertyWrapper", "Sendable", "warn_unqualified_access"];
+const ATTRIBUTES: &[&str] = &["discardableResult", "inline", "propertyWrapper", "Sendable", "warn_unqualified_access"];
 
 /// Checks entities that share a name and a scope.
 pub(super) fn check_overloads(program: &Program, overloads: &[Entity]) {

@@ -213,12 +213,11 @@ fn is_contextual_modifier(word: &str) -> bool {
     )
 }
 
-/// Attributes that cannot change what a one-file program does.
+/// Attributes that change neither what a one-file program does nor how it is compiled.
 fn has_no_effect(attribute: &str) -> bool {
     matches!(
         attribute,
-        "inline"
-            | "inlinable"
+        "inlinable"
             | "usableFromInline"
             | "available"
             | "frozen"
