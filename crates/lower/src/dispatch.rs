@@ -152,7 +152,7 @@ impl Lowering<'_> {
             loop {
                 let (method, selector, seen) = &self.tables.progress[index];
                 let Some(&inhabitant) = self.candidates(method.receiver).get_index(*seen) else { break };
-                if self.inhabits(inhabitant, method.receiver) {
+                if self.answers(inhabitant, method) {
                     let (method, selector) = (method.clone(), *selector);
                     let (class, function) =
                         (self.inhabitant_class(inhabitant), self.entry(method, selector, inhabitant));
@@ -194,6 +194,13 @@ impl Lowering<'_> {
             TypeKind::Existential(_) => &self.tables.erased,
             _ => &self.tables.objects,
         }
+    }
+
+    /// `P.self` has none of `P`'s members, but generic code can still ask it what any type knows, such as its name.
+    fn answers(&self, inhabitant: Inhabitant, method: &Method) -> bool {
+        let is_member = matches!(method.kind, MethodKind::Opened { .. } | MethodKind::Override(_));
+        let is_own_metatype = self.instance_type(method.receiver).map(Inhabitant::Metatype) == Some(inhabitant);
+        self.inhabits(inhabitant, method.receiver) || (is_own_metatype && !is_member)
     }
 
     fn inhabits(&self, inhabitant: Inhabitant, receiver: Type) -> bool {

@@ -231,6 +231,7 @@ impl Checker<'_> {
         let condition = Box::new(self.check(condition, self.program.bool_type()));
         let hint = hint.filter(|&hint| !self.solver.is_unknown(hint));
         let mut values = self.elements(&branches, hint);
+        self.reconcile_branches(branches, &mut values, hint);
         let (otherwise, then) = (values.remove(1), values.remove(0));
         let snapshot = self.solver.snapshot();
         let joined = self.solver.join(then.ty, otherwise.ty);
@@ -252,6 +253,28 @@ impl Checker<'_> {
         };
         let (then, otherwise) = (Box::new(self.coerce(then, ty)), Box::new(self.coerce(otherwise, ty)));
         Expr::new(ExprKind::Ternary { condition, then, otherwise }, ty, span)
+    }
+
+    /// In `flag ? row : row.reversed()`, the call chooses its overload again, to agree with the other branch.
+    fn reconcile_branches(&mut self, branches: [&ast::Expr; 2], values: &mut [Expr], hint: Option<Type>) {
+        let types = [values[0].ty, values[1].ty];
+        let agree = |solver: &mut Solver| solver.join(types[0], types[1]).is_some();
+        let fit_hint = |solver: &mut Solver| hint.is_some_and(|hint| types.iter().all(|&ty| solver.coerce(ty, hint)));
+        if self.solver.probe(agree) || self.solver.probe(fit_hint) {
+            return;
+        }
+        for (index, branch) in branches.into_iter().enumerate() {
+            if !matches!(branch.kind, ast::ExprKind::Call { .. }) || self.retries_left == 0 {
+                continue;
+            }
+            self.retries_left -= 1;
+            let checkpoint = self.checkpoint();
+            let value = self.check(branch, types[1 - index]);
+            if !self.has_failed_since(&checkpoint) {
+                return values[index] = value;
+            }
+            self.roll_back(checkpoint);
+        }
     }
 
     fn cast(&mut self, kind: ast::CastKind, operand: &ast::Expr, target: &ast::TypeExpr, span: Span) -> Expr {

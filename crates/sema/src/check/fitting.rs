@@ -128,6 +128,8 @@ impl Checker<'_> {
             && !self.solver.unify(result, hint)
         {
             self.solver.coerce(result, hint);
+        } else if is_waiting {
+            self.expect_structured_result(site, &instance);
         }
         self.with_viable_literals(site, instance)
     }

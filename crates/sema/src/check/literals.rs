@@ -60,7 +60,8 @@ impl Checker<'_> {
         let part = |part: &ast::StringPart| match part {
             ast::StringPart::Text(text) => Expr::new(ExprKind::String(text.as_str().into()), string, span),
             ast::StringPart::Value(value) => {
-                let value = self.infer(value, Some(Type::ANY));
+                // A segment is generic, not `Any`, which shows only in the type of such a literal.
+                let value = self.infer(value, (!syntax::falls_back_on_integer(value)).then_some(Type::ANY));
                 self.solver.settle(value.ty);
                 if self.solver.shallow(value.ty) == string {
                     value

@@ -48,6 +48,9 @@ impl Checker<'_> {
             let hint = bound.and_then(|range| self.program.kind(range).parts().pop()).or(hint);
             lhs.operand = Operand::Typed(self.infer(left, hint));
         }
+        if text == "??" && hint == Some(Type::ANY) && matches!(right.kind, ast::ExprKind::Int(_)) {
+            self.keep_integer_fallback(&mut lhs);
+        }
         let like_left = lhs.value().map(|value| value.ty).and_then(|ty| match text {
             "??" => self.solver.optional_payload(ty).filter(|_| !matches!(right.kind, ast::ExprKind::Binary { .. })),
             "+" | "-" | "+=" | "-=" => Some(ty),
@@ -59,6 +62,17 @@ impl Checker<'_> {
             self.type_dotted_operand(&mut rhs, &lhs, hint, false);
         }
         self.operator(operator, ast::Fixity::Infix, vec![lhs, rhs], hint, span)
+    }
+
+    /// Where `Any` is wanted, Swift leaves the `0` of `optionalDouble ?? 0` an `Int`, so it prints with no fraction.
+    fn keep_integer_fallback(&mut self, optional: &mut Arg) {
+        let program = self.program;
+        if let Operand::Typed(value) = &mut optional.operand
+            && let Some(payload) = self.solver.optional_payload(value.ty)
+            && program.scalar_name(self.solver.shallow(payload)).is_some_and(|name| name.starts_with('f'))
+        {
+            *value = self.coerce(value.take(), program.optional_of(Type::ANY));
+        }
     }
 
     /// In `.now() + delay` and `2 * .pi`, the other operand does not tell where to look, so the expected type does.

@@ -44,6 +44,12 @@ pub(super) fn is_nil(expr: &ast::Expr) -> bool {
     matches!(without_parentheses(expr).kind, ast::ExprKind::Nil)
 }
 
+/// Whether the expression has the form `optional ?? 0`.
+pub(super) fn falls_back_on_integer(expr: &ast::Expr) -> bool {
+    matches!(&without_parentheses(expr).kind, ast::ExprKind::Binary { operator, right, .. }
+        if operator.name == "??" && matches!(right.kind, ast::ExprKind::Int(_)))
+}
+
 pub(super) fn is_operator(name: Name) -> bool {
     name.starts_with(|c: char| "/=-+!*%<>&|^~?.".contains(c) || ('\u{2190}'..='\u{2bff}').contains(&c))
 }

@@ -46,8 +46,7 @@ impl Program {
     fn memberwise_fields(&self, id: NominalId) -> Vec<VarId> {
         let is_taken = |&field: &VarId| {
             let var = self.var(field);
-            let is_fixed = var.is_let || var.detail.modifiers.access == Some(ast::Access::Private);
-            !(matches!(var.detail.role, Role::LazyStorage { .. }) || is_fixed && self.initial_value(field).is_some())
+            !(matches!(var.detail.role, Role::LazyStorage { .. }) || var.is_let && self.initial_value(field).is_some())
         };
 
         self.fields(id).iter().copied().filter(is_taken).collect()
