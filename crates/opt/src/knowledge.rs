@@ -8,13 +8,15 @@ use arclight_ir::*;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
+type Answers<Question, Answer> = RefCell<FxHashMap<Question, Answer>>;
+
 /// The whole-program facts, with the answers that have been derived from them.
 pub(crate) struct Knowledge {
     pub facts: Facts,
     /// The globals that get their first value elsewhere than in `main`.
     lazy: EntitySet<GlobalId>,
-    targets: RefCell<FxHashMap<(ClassId, SelectorId), Rc<[FuncId]>>>,
-    memberships: RefCell<FxHashMap<(ClassId, ClassId), Option<bool>>>,
+    targets: Answers<(ClassId, SelectorId), Rc<[FuncId]>>,
+    memberships: Answers<(ClassId, ClassId), Option<bool>>,
 }
 
 impl Knowledge {

@@ -32,7 +32,10 @@ use itertools::Itertools;
 pub fn optimize(module: &mut Module, options: &Options) {
     let mut pipeline = Pipeline::start(module, options);
     if pipeline.module.form == Form::Uncounted {
-        schedule::run(&mut pipeline);
+        // The ordinary passes do not keep track of lenders, which only hand-written IR has at this point.
+        if pipeline.module.functions.values().all(|function| function.lenders.is_empty()) {
+            schedule::run(&mut pipeline);
+        }
         pipeline.elide();
     }
     pipeline.count();
