@@ -228,6 +228,8 @@ choices! {
         Observed,
         /// It only chooses between writing in place and copying first, which behave alike.
         Internal,
+        /// It only chooses how to release the object.
+        Release,
     }
 
     /// The kind of an exclusive access.

@@ -25,6 +25,9 @@ use crate::Notes;
 use crate::facts::{Facts, Location, Root};
 use crate::notes::describe;
 
+/// How many levels of cells within cells are taken apart.
+const DEEPEST: usize = 3;
+
 /// Gives the parts of each dying cell counts of their own, if one of them will need it anyway.
 pub fn dismantle_dying_cells(module: &mut Module, facts: &Facts, notes: &mut Notes) {
     let has_parts = |function: &Function| {
@@ -32,13 +35,17 @@ pub fn dismantle_dying_cells(module: &mut Module, facts: &Facts, notes: &mut Not
             .body()
             .any(|(_, data)| data.op == Op::Load && cell_of(module, function, facts, data.results[0]).is_some())
     };
-    let functions = module.functions.iter().filter(|(_, function)| has_parts(function)).map(|(id, _)| id).collect_vec();
-    if functions.is_empty() {
-        return;
-    }
-    let plan = Plan::new(module, facts);
-    for id in functions {
-        module.edit(id, |module, function| dismantle_in(module, function, facts, &plan.borrows[id], notes));
+    let mut functions =
+        module.functions.iter().filter(|(_, function)| has_parts(function)).map(|(id, _)| id).collect_vec();
+    // A part that now has a count may be a dying cell in turn.
+    for _ in 0..DEEPEST {
+        if functions.is_empty() {
+            return;
+        }
+        let plan = Plan::new(module, facts);
+        functions.retain(|&id| {
+            module.edit(id, |module, function| dismantle_in(module, function, facts, &plan.borrows[id], notes))
+        });
     }
 }
 
@@ -48,20 +55,25 @@ pub(super) fn cell_of(module: &Module, function: &Function, facts: &Facts, value
     let location = Location::of(module, function, address);
     let Root::Field(field) = location.root else { return None };
     let (class, cell) = (module.fields[field].class, function.base(address));
-    // A closure is lent to its own code, so it is never taken apart.
-    let is_cell = facts.classes.can_take_apart(module, class) && module.classes[class].kind != ClassKind::Closure;
+    let is_cell = facts.classes.can_take_apart(module, class);
     (is_cell && !facts.summaries.is_mutable(location) && facts.is_silent(function, cell)).then_some(cell)
 }
 
-fn dismantle_in(module: &Module, function: &mut Function, facts: &Facts, borrows: &Borrows, notes: &mut Notes) {
+/// Tells whether any cell was dismantled.
+fn dismantle_in(module: &Module, function: &mut Function, facts: &Facts, borrows: &Borrows, notes: &mut Notes) -> bool {
     let parts = parts_by_cell(module, function, facts, borrows);
     if parts.is_empty() {
-        return;
+        return false;
     }
     let cfg = Cfg::new(function);
     let liveness = Liveness::new(function, &cfg);
     let consumers = |inst: Inst| consumed_by(module, function, borrows, inst);
-    let wanted = Liveness::of_uses(function, &cfg, consumers);
+    let with_holders = |part| std::iter::successors(Some(part), |&part| cell_of(module, function, facts, part));
+    let wanted_by = |inst: Inst| {
+        let is_split = function.insts[inst].op == Op::MoveValue;
+        consumers(inst).into_iter().filter(|_| !is_split).flat_map(with_holders).collect::<Values>()
+    };
+    let wanted = Liveness::of_uses(function, &cfg, wanted_by);
 
     // The parts that outlive `cell`, if one of them is consumed further on.
     let survivors = |cell: Value, is_live: &dyn Fn(Value) -> bool, is_wanted: &dyn Fn(Value) -> bool| {
@@ -94,7 +106,7 @@ fn dismantle_in(module: &Module, function: &mut Function, facts: &Facts, borrows
             }
             function.insts[inst].results.iter().for_each(|result| _ = live.remove(result));
             live.extend(function.references_used_by(inst));
-            still_wanted.extend(consumed);
+            still_wanted.extend(wanted_by(inst));
         }
     }
 
@@ -120,6 +132,7 @@ fn dismantle_in(module: &Module, function: &mut Function, facts: &Facts, borrows
         function.insert_on_edge(&cfg, block, index, splits);
     }
     rename_after_handovers(function, &handovers);
+    !handovers.is_empty()
 }
 
 /// For each owned cell, the borrowed values that were loaded from it or from its parts.

@@ -46,7 +46,9 @@ fn sink_in(module: &Module, function: &mut Function, borrows: &Borrows, notes: &
     let mut before = FxHashMap::<Inst, Vec<Inst>>::default();
     for (&value, threats) in borrows.refused.iter().sorted_by_key(|entry| entry.0) {
         let site = |&threat| match threat {
-            Threat::Overwrite(inst, _) | Threat::LenderEnds(inst, _) => Some((inst, blocks[inst]?, threat)),
+            Threat::Overwrite(inst, _) | Threat::HolderEnds(inst, _) | Threat::LenderEnds(inst, _) => {
+                Some((inst, blocks[inst]?, threat))
+            }
             _ => None,
         };
         let (Some(sites), Some(home)) = (threats.iter().map(site).collect::<Option<Vec<_>>>(), homes[value]) else {

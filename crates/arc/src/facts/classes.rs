@@ -22,6 +22,8 @@ pub struct Classes {
     observable: FixedBitSet,
     /// The classes whose own instances are such objects.
     observed: FxHashSet<ClassId>,
+    /// The types whose own objects may be tested for uniqueness.
+    tested: FxHashSet<ClassId>,
     /// The types that can keep alive an object that is copied on write.
     copy_on_write: FixedBitSet,
 }
@@ -47,9 +49,11 @@ impl Classes {
         let watched = with_deinit.chain(uses.watched).unique().collect_vec();
         let observed = watched.iter().flat_map(|&class| &instances[class]).copied().collect();
         let observable = holding(&watched);
-        let copy_on_write = holding(&uses.copied_on_write);
+        let copy_on_write = holding(&uses.tested);
+        let tested = uses.tested.iter().unique().flat_map(|&class| &instances[class]);
+        let tested = tested.flat_map(|&exact| module.supertypes(exact)).collect();
         let holders = vec![OnceCell::new(); holds.len()];
-        Self { instances, holds, held_by, holders, observable, observed, copy_on_write }
+        Self { instances, holds, held_by, holders, observable, observed, tested, copy_on_write }
     }
 
     /// The exact classes that an object of type `class` may have.
@@ -69,9 +73,17 @@ impl Classes {
     }
 
     /// Whether an object with a field of `class` is of exactly that class, and all that its death does is release its
-    /// fields.
+    /// fields. A closure does not count: it is lent to its own code, so it is hardly ever unique where it is read.
     pub fn can_take_apart(&self, module: &Module, class: ClassId) -> bool {
-        self.instances(class) == [class] && !self.observed.contains(&class) && module.classes[class].element.is_none()
+        self.instances(class) == [class]
+            && !self.observed.contains(&class)
+            && module.classes[class].element.is_none()
+            && module.classes[class].kind != ClassKind::Closure
+    }
+
+    /// Whether an object of this type may itself be tested for uniqueness.
+    pub fn may_be_tested(&self, class: ClassId) -> bool {
+        self.tested.contains(&class)
     }
 
     /// Whether keeping a reference of this type for longer might make a write copy a buffer.
@@ -108,14 +120,13 @@ struct Uses {
     instantiated: Vec<ClassId>,
     /// Types whose death or count the program can see without a deinit.
     watched: Vec<ClassId>,
-    copied_on_write: Vec<ClassId>,
+    tested: Vec<ClassId>,
 }
 
 impl Uses {
     fn of(module: &Module) -> Self {
         // The runtime makes string bytes, and appends to them in place.
-        let mut uses =
-            Self { instantiated: vec![ClassId::BYTES], watched: Vec::new(), copied_on_write: vec![ClassId::BYTES] };
+        let mut uses = Self { instantiated: vec![ClassId::BYTES], watched: Vec::new(), tested: vec![ClassId::BYTES] };
         for function in module.functions.values() {
             for (_, data) in function.body() {
                 let operand_class = || {
@@ -126,9 +137,10 @@ impl Uses {
                     Op::AllocRef(class, _) | Op::StaticRef(class) => uses.instantiated.push(class),
                     Op::Weaken | Op::ManualRetain | Op::ManualRelease => uses.watched.extend(operand_class()),
                     Op::IsUnique(Uniqueness::Observed) | Op::BeginCow(Uniqueness::Observed) => {
-                        uses.watched.extend(operand_class())
+                        uses.watched.extend(operand_class());
+                        uses.tested.extend(operand_class());
                     }
-                    Op::IsUnique(_) | Op::BeginCow(_) => uses.copied_on_write.extend(operand_class()),
+                    Op::IsUnique(_) | Op::BeginCow(_) => uses.tested.extend(operand_class()),
                     // An early death would let a new object take an address that is still in use as an identity.
                     Op::Convert(Conversion::RefToBits) => {
                         uses.watched.extend(operand_class().filter(|&class| class != ClassId::BYTES))

@@ -22,22 +22,40 @@ pub struct Effects {
     pub read_checks: LocationSet,
     /// Likewise, in order to modify.
     pub modify_checks: LocationSet,
+    /// The types of the references that it takes out of slots or makes, and may then let go of. One that it moves
+    /// straight into another slot, as a swap does, is not among them.
+    pub drops: Vec<ClassId>,
     /// Whether it may test any object for uniqueness.
     pub tests_uniqueness: bool,
 }
 
 impl Effects {
     fn absorb(&mut self, other: &Self) -> bool {
+        let new_drops = other.drops.iter().filter(|&&class| self.add_drop(class)).count() > 0;
         let newly_tests = other.tests_uniqueness && !std::mem::replace(&mut self.tests_uniqueness, true);
         self.writes.absorb(&other.writes)
             | self.read_checks.absorb(&other.read_checks)
             | self.modify_checks.absorb(&other.modify_checks)
             | newly_tests
+            | new_drops
+    }
+
+    /// Tells whether the type is new. A long list becomes the union of all classes.
+    fn add_drop(&mut self, class: ClassId) -> bool {
+        const MOST_DROPS: usize = 48;
+        if self.drops.contains(&class) || self.drops.first() == Some(&ClassId::ANY) {
+            return false;
+        }
+        self.drops.push(class);
+        if self.drops.len() > MOST_DROPS || class == ClassId::ANY {
+            self.drops = vec![ClassId::ANY];
+        }
+        true
     }
 
     fn renaming_writes(&self, rename: impl FnMut(Location) -> Option<Location>) -> Self {
         let (read_checks, modify_checks) = (self.read_checks.clone(), self.modify_checks.clone());
-        Self { writes: self.writes.filter_map(rename), read_checks, modify_checks, ..*self }
+        Self { writes: self.writes.filter_map(rename), read_checks, modify_checks, drops: self.drops.clone(), ..*self }
     }
 }
 
@@ -143,6 +161,9 @@ impl Summaries {
         for &release in dependencies.iter().filter(|&&other| other >= self.nodes.release(ClassId::ANY)) {
             found.absorb(&self.effects[release]);
         }
+        if is_first_visit {
+            unstored_references(function).for_each(|class| _ = found.add_drop(class));
+        }
         for (_, data) in function.body() {
             match self.nodes.called_by(data.op) {
                 Some(callee) => found.absorb(&self.in_caller(callee, module, function, &data.args)),
@@ -176,6 +197,21 @@ fn dependencies(module: &Module, classes: &Classes, calls: &CallGraph, nodes: No
         targets.dedup();
     }
     edges
+}
+
+/// The types of what the function takes or allocates, and does not store again before the end of the block.
+fn unstored_references(function: &Function) -> impl Iterator<Item = ClassId> {
+    function.order.iter().flat_map(|&block| {
+        let mut unstored = FxHashSet::default();
+        for data in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
+            match data.op {
+                Op::Take | Op::AllocRef(..) => _ = unstored.insert(data.results[0]),
+                Op::Init => _ = unstored.remove(&data.args[0]),
+                _ => {}
+            }
+        }
+        unstored.into_iter().filter_map(|value| function.ty(value).strong_class())
+    })
 }
 
 fn may_drop_last_reference(function: &Function) -> bool {
@@ -228,6 +264,10 @@ fn direct_effects(module: &Module, function: &Function, data: &InstData) -> Effe
     // Other threads may have written anything; a manual release gives up a count that no slot accounts for.
     if synchronises || data.op == Op::ManualRelease {
         effects.writes.absorb(&LocationSet::all_shared());
+        effects.add_drop(ClassId::ANY);
+    }
+    if may_append {
+        effects.add_drop(ClassId::BYTES);
     }
     effects.tests_uniqueness = may_append || matches!(data.op, Op::IsUnique(_) | Op::BeginCow(_));
     effects

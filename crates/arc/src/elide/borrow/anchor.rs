@@ -4,7 +4,7 @@ use arclight_ir::*;
 use cranelift_entity::SecondaryMap;
 use smallvec::{Array, SmallVec};
 
-use crate::facts::{Facts, Location, LocationSet, Root};
+use crate::facts::{Effects, Facts, Location, Root};
 
 /// The conditions under which an object stays alive. With none, it lives for as long as the function runs.
 ///
@@ -13,8 +13,8 @@ use crate::facts::{Facts, Location, LocationSet, Root};
 pub(in crate::elide) struct Anchor {
     /// None of these slots is overwritten.
     pub slots: SmallVec<[Location; 2]>,
-    /// No slot that could keep alive an object of one of these types is overwritten. This is how a weak or unowned
-    /// read is anchored: its strong holder is unknown, but whoever it is does not let go.
+    /// Nothing that could keep alive an object of one of these types is released, though it may move between slots.
+    /// The holder is unknown, but whoever it is does not let go. A weak or unowned read has only this to go on.
     pub holders_of: SmallVec<[ClassId; 1]>,
     /// These owned values stay alive.
     pub lenders: Values,
@@ -44,12 +44,19 @@ impl Anchor {
         self.lenders.is_empty() && !self.slots.iter().any(|slot| matches!(slot.root, Root::Stack(_)))
     }
 
-    /// How `writes` break the anchor, if they may.
-    pub fn broken_by(&self, module: &Module, facts: &Facts, writes: &LocationSet) -> Option<Breach> {
-        if let Some(&slot) = self.slots.iter().find(|&&slot| writes.contains(slot)) {
+    /// How an instruction with these effects may break the anchor, apart from releasing the function's own values.
+    pub fn broken_by(&self, module: &Module, facts: &Facts, effects: &Effects) -> Option<Breach> {
+        if let Some(&slot) = self.slots.iter().find(|&&slot| effects.writes.contains(slot)) {
             return Some(Breach::Slot(slot));
         }
-        self.holders_of.iter().find_map(|&class| facts.overwritten_holder(module, writes, class)).map(Breach::Holder)
+        self.holders_of.iter().find_map(|&class| {
+            // The test would not see this reference, and so would let a write go into a buffer that is being read.
+            if effects.tests_uniqueness && facts.classes.may_be_tested(class) {
+                return Some(Breach::Count);
+            }
+            let may_drop = effects.drops.iter().any(|&dropped| facts.classes.may_hold(module, dropped, class));
+            may_drop.then(|| facts.overwritten_holder(module, &effects.writes, class))?.map(Breach::Holder)
+        })
     }
 }
 
@@ -60,6 +67,8 @@ pub(in crate::elide) enum Breach {
     Slot(Location),
     /// A slot that may be the unknown strong holder, or any slot at all.
     Holder(Option<Location>),
+    /// The object's count may be looked at.
+    Count,
 }
 
 /// Adds to a sorted set, and tells whether it grew.

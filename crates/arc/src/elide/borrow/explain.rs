@@ -26,7 +26,9 @@ pub(super) fn record(module: &Module, function: &Function, borrows: &Borrows, no
 
 fn reason(module: &Module, function: &Function, data: &InstData, value: Value, anchor: &Anchor) -> String {
     match data.op {
-        Op::Strengthen => format!("nothing can free `{}` while it is in use", describe(module, function, value)),
+        _ if !anchor.holders_of.is_empty() && anchor.slots.is_empty() => {
+            format!("nothing can free `{}` while it is in use", describe(module, function, value))
+        }
         Op::Load if anchor.depends_on_memory() => {
             format!("`{}` holds it, and is not overwritten meanwhile", describe(module, function, data.args[0]))
         }
@@ -56,12 +58,20 @@ impl Threat {
                 let object = match breach {
                     Breach::Slot(slot) => target(slot),
                     Breach::Holder(Some(slot)) => format!("{}, which may be what keeps it alive", target(slot)),
+                    Breach::Count => return Some(format!("its count may be tested{}", on_line(data.span))),
                     Breach::Holder(None) => "what keeps it alive".into(),
                 };
                 format!("{actor}{} {verb} {object}", on_line(data.span))
             }
             Self::LenderEnds(inst, lender) => {
                 format!("`{}`, which holds it, goes first{}", name(lender), on_line(function.insts[inst].span))
+            }
+            Self::HolderEnds(inst, holder) => {
+                format!(
+                    "`{}`, which may be what keeps it alive, is released{}",
+                    name(holder),
+                    on_line(function.insts[inst].span)
+                )
             }
             Self::LenderOnSomePaths(lender) => {
                 format!("on another path it comes from `{}`, which does not last until here", name(lender))

@@ -1,6 +1,7 @@
 //! Finds the values of one function that can be borrowed, and their anchors.
 
 use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 
 use arclight_ir::analysis::{Cfg, Dominators, Liveness};
 use arclight_ir::*;
@@ -28,6 +29,7 @@ pub(super) struct Scene<'a> {
     pub cfg: Cfg,
     pub dominators: Dominators,
     pub liveness: Liveness,
+    is_threaded: bool,
     pub homes: SecondaryMap<Value, Option<Block>>,
 }
 
@@ -38,13 +40,10 @@ struct Candidate {
     own: Anchor,
     /// The values that must stay alive for it: it borrows from the owned ones, and shares the others' anchors.
     sources: Values,
-    /// The values that might be the unknown holder of its object. Only the owned ones matter, since the others'
-    /// holders are slots or owned values too.
-    possible_holders: Values,
 }
 
 /// Giving up one layer a round finds the fewest owners. A chain deeper than this is given up whole.
-const MOST_LAYERS: usize = 8;
+const MOST_LAYERS: usize = 12;
 
 impl Borrows {
     pub(super) fn solve(module: &Module, function: &Function, facts: &Facts, results: &ResultAnchors) -> Self {
@@ -54,7 +53,17 @@ impl Borrows {
         }
         let cfg = Cfg::new(function);
         let (dominators, liveness) = (Dominators::new(&cfg), Liveness::new(function, &cfg));
-        let scene = Scene { module, function, facts, cfg, dominators, liveness, homes: function.defining_blocks() };
+        let is_threaded = module.is_threaded();
+        let scene = Scene {
+            is_threaded,
+            module,
+            function,
+            facts,
+            cfg,
+            dominators,
+            liveness,
+            homes: function.defining_blocks(),
+        };
         let mut candidates = scene.candidates(results, &mut borrows.refused);
         for layer in 0.. {
             borrows.find_anchors(function, &candidates);
@@ -65,15 +74,19 @@ impl Borrows {
             // Once a value has a count, what was loaded from it may be safe after all: one retain of an array
             // covers all its elements. So spare a value for now if one of its sources is threatened too.
             let mut shaken = FxHashSet::default();
-            candidates.retain(|candidate| {
+            candidates.retain_mut(|candidate| {
                 let may_recover = layer < MOST_LAYERS && candidate.sources.iter().any(|source| shaken.contains(source));
                 let found = threats.remove(&candidate.value);
                 if may_recover || found.is_some() {
                     shaken.insert(candidate.value);
                 }
-                found.filter(|_| !may_recover).map(|found| borrows.refused.insert(candidate.value, found)).is_none()
+                let Some(found) = found.filter(|_| !may_recover) else { return true };
+                let Entry::Vacant(first_refusal) = borrows.refused.entry(candidate.value) else { return false };
+                first_refusal.insert(found);
+                scene.second_chance(candidate.value).map(|retry| *candidate = retry).is_some()
             });
         }
+        borrows.refused.retain(|value, _| !borrows.anchors.contains_key(value));
         borrows
     }
 
@@ -112,9 +125,6 @@ impl Borrows {
                     let lent = || Cow::Owned(Anchor { lenders: smallvec![source], ..Anchor::default() });
                     found.absorb(&self.anchor(function, source).unwrap_or_else(lent));
                 }
-                found.lenders.extend(
-                    candidate.possible_holders.iter().copied().filter(|&holder| self.is_owned(function, holder)),
-                );
                 changed |= self.anchors.get_mut(&candidate.value).is_some_and(|anchor| anchor.absorb(&found));
             }
         }
@@ -127,34 +137,35 @@ impl Scene<'_> {
         let function = self.function;
         let is_owned = |value| function.ownership(value) == Ownership::Owned;
         let mut candidates = Vec::new();
-        for &block in self.cfg.order.iter().rev() {
-            let mut live = self.liveness.live_out(function, block);
-            for &inst in function.blocks[block].insts.iter().rev() {
-                let data = &function.insts[inst];
-                data.results.iter().for_each(|result| _ = live.remove(result));
-                for (index, &value) in data.results.iter().enumerate().filter(|&(_, &value)| is_owned(value)) {
-                    let Some((own, sources)) = self.origin(data, index, results) else { continue };
-                    if !own.holders_of.is_empty() && self.module.is_threaded() {
-                        refused.insert(value, smallvec![Threat::OtherThread]);
-                        continue;
-                    }
-                    let others = || live.iter().chain(&data.results).copied().filter(|&other| other != value);
-                    let holders_of = |&class| {
-                        others().filter(move |&other| self.facts.may_hold(self.module, function, other, class))
-                    };
-                    let possible_holders = own.holders_of.iter().flat_map(holders_of).collect();
-                    candidates.push(Candidate { value, own, sources, possible_holders });
-                }
-                live.extend(function.references_used_by(inst));
-            }
+        for &block in &self.cfg.order {
             let params = function.blocks[block].params.iter().enumerate().filter(|_| block != function.entry());
             for (index, &value) in params.filter(|&(_, &value)| is_owned(value)) {
                 let sources = self.cfg.incoming(function, block).map(|(_, edge)| edge.args[index]).collect();
-                candidates.push(Candidate { value, own: Anchor::default(), sources, possible_holders: Values::new() });
+                candidates.push(Candidate { value, own: Anchor::default(), sources });
+            }
+            for data in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
+                for (index, &value) in data.results.iter().enumerate().filter(|&(_, &value)| is_owned(value)) {
+                    match self.origin(data, index, results) {
+                        Some((own, _)) if !own.holders_of.is_empty() && self.is_threaded => {
+                            refused.insert(value, smallvec![Threat::OtherThread]);
+                        }
+                        origin => candidates.extend(origin.map(|(own, sources)| Candidate { value, own, sources })),
+                    }
+                }
             }
         }
-        candidates.reverse();
         candidates
+    }
+
+    /// A load whose slot may be overwritten is still safe if nothing of its class is freed, as when it is only swapped.
+    fn second_chance(&self, value: Value) -> Option<Candidate> {
+        let is_load = self.function.def_inst(value).is_some_and(|data| data.op == Op::Load);
+        let class = self.function.ty(value).strong_class().filter(|_| is_load && !self.is_threaded)?;
+        Some(Candidate {
+            value,
+            own: Anchor { holders_of: smallvec![class], ..Anchor::default() },
+            sources: Values::new(),
+        })
     }
 
     /// The conditions and sources of an instruction's `index`th result, if it can be had without a count.

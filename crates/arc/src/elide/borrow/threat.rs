@@ -1,5 +1,8 @@
 //! Walks each borrowed value's live range, looking for what could break its anchor.
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
+
 use arclight_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -14,6 +17,8 @@ pub(in crate::elide) enum Threat {
     Overwrite(Inst, Breach),
     /// The lender is released or handed on by the instruction, or is already gone there.
     LenderEnds(Inst, Value),
+    /// The instruction or its edge may release this value, which may be the unknown holder.
+    HolderEnds(Inst, Value),
     /// The value is a block parameter, and this lender exists on only some of the paths to it.
     LenderOnSomePaths(Value),
     /// The value is a block parameter, and every argument has a count to spare.
@@ -73,23 +78,32 @@ impl<'a> Hunt<'a> {
     }
 
     fn check_edges(&mut self, block: Block) {
-        let Scene { function, liveness, .. } = self.scene;
-        for edge in function.edges(block) {
+        let Scene { function, facts, liveness, .. } = self.scene;
+        let branch = function.terminator(block);
+        for (index, edge) in function.edges(block).iter().enumerate() {
             let params = &function.blocks[edge.target].params;
-            let is_handed_on = |lender| {
+            let crossing = liveness.live_in(edge.target).iter().chain(params).filter_map(|&value| self.fragile(value));
+            let is_handed_on = |value| {
                 edge.args
                     .iter()
                     .zip(params)
-                    .any(|(&arg, &param)| arg == lender && self.borrows.is_owned(function, param))
+                    .any(|(&arg, &param)| arg == value && self.borrows.is_owned(function, param))
             };
-            for &value in liveness.live_in(edge.target).iter().chain(params) {
-                let lenders = self.borrows.borrowed(value).into_iter().flat_map(|anchor| &anchor.lenders);
-                let mut ended = lenders.filter(|&&lender| !liveness.is_live_in(lender, edge.target));
-                if let Some(&lender) =
-                    ended.find(|&&lender| is_handed_on(lender) || !self.scene.facts.is_silent(function, lender))
-                {
-                    self.threats.entry(value).or_default().push(Threat::LenderEnds(function.terminator(block), lender));
-                }
+            let ends = |value| !liveness.is_live_in(value, edge.target);
+            let released = LazyCell::new(|| {
+                let live = liveness.live_out(function, block).into_iter().chain(function.references_used_by(branch));
+                let dying = live.filter(|&value| ends(value) && function.nil_on_edge(block, index) != Some(value));
+                self.owners_of(dying).filter(|&owner| ends(owner) && !is_handed_on(owner)).collect::<Values>()
+            });
+            let threat_to = |(value, anchor): (Value, &Anchor)| {
+                let must_end =
+                    |&&lender: &&Value| ends(lender) && (is_handed_on(lender) || !facts.is_silent(function, lender));
+                let lender_ends =
+                    anchor.lenders.iter().find(must_end).map(|&lender| Threat::LenderEnds(branch, lender));
+                Some((value, lender_ends.or_else(|| self.holder_ends(branch, anchor, || &released))?))
+            };
+            for (value, threat) in crossing.filter_map(threat_to).collect::<Vec<_>>() {
+                self.threats.entry(value).or_default().push(threat);
             }
         }
     }
@@ -105,7 +119,10 @@ impl<'a> Hunt<'a> {
             if data.op.is_call() {
                 exposed.extend(module.lent_operands(function, data).filter_map(|arg| self.fragile(function.base(arg))));
             }
-            if !data.op.is_pure() && !data.op.is_terminator() {
+            if data.op == Op::Return {
+                exposed.extend(data.args.iter().filter_map(|&arg| self.fragile(arg)));
+            }
+            if data.edges.is_empty() && !matches!(data.op, Op::Trap(..)) {
                 earliest.extend(self.threats_at(inst, &exposed, &live));
             }
             for result in &data.results {
@@ -117,6 +134,13 @@ impl<'a> Hunt<'a> {
                 exposed.extend(self.fragile(used));
             }
         }
+        let unused: Values = self
+            .owners_of(function.blocks[block].params.iter().copied().filter(|param| !live.contains(param)))
+            .collect();
+        let first = function.blocks[block].insts[0];
+        earliest.extend(
+            exposed.iter().filter_map(|(&value, anchor)| Some((value, self.holder_ends(first, anchor, || &unused)?))),
+        );
         for (value, threat) in earliest {
             self.threats.entry(value).or_default().push(threat);
         }
@@ -127,10 +151,20 @@ impl<'a> Hunt<'a> {
         let Scene { module, function, facts, .. } = self.scene;
         let data = &function.insts[inst];
         let consumed: Values = module.consumed_operands(function, data).collect();
-        if (exposed.is_empty() && consumed.is_empty()) || self.is_idle_marker(data, live) {
+        if exposed.is_empty() && consumed.is_empty() {
             return Vec::new();
         }
-        let effects = facts.summaries.of(module, function, inst);
+        let effects =
+            if self.is_idle_marker(data, live) { Cow::default() } else { facts.summaries.of(module, function, inst) };
+        // A count that goes into a slot or to the caller lives on. One that goes to a callee may not.
+        let released = LazyCell::new(|| {
+            let dying = function
+                .references_used_by(inst)
+                .chain(data.results.iter().copied())
+                .filter(|value| !live.contains(value));
+            let lives_on = |owner: &Value| live.contains(owner) || (consumed.contains(owner) && !data.op.is_call());
+            self.owners_of(dying).filter(|owner| !lives_on(owner)).collect::<Values>()
+        });
         // A silent lender can be kept past its own last use, unless that would cost a retain or a copy of a buffer.
         let would_share = |lender| effects.tests_uniqueness && self.may_share_buffer(lender);
         let must_end = |lender| !facts.is_silent(function, lender) || consumed.contains(&lender) || would_share(lender);
@@ -140,13 +174,29 @@ impl<'a> Hunt<'a> {
         };
 
         let to_exposed = exposed.iter().filter_map(|(&value, anchor)| {
-            let breach = anchor.broken_by(module, facts, &effects.writes).filter(|_| !data.results.contains(&value));
-            Some((value, breach.map(|breach| Threat::Overwrite(inst, breach)).or_else(|| ended(anchor, &must_end))?))
+            let breach = anchor.broken_by(module, facts, &effects).filter(|_| !data.results.contains(&value));
+            let threat = breach.map(|breach| Threat::Overwrite(inst, breach)).or_else(|| ended(anchor, &must_end));
+            Some((value, threat.or_else(|| self.holder_ends(inst, anchor, || &released))?))
         });
         // What the instruction consumes is retained just before it, so only a shared buffer matters.
         let to_consumed =
             consumed.iter().filter_map(|&value| Some((value, ended(self.borrows.borrowed(value)?, &would_share)?)));
         to_consumed.chain(to_exposed).collect()
+    }
+
+    /// The owned values that may be released when `values` are last used: themselves, or the lenders kept for them.
+    fn owners_of(&self, values: impl Iterator<Item = Value>) -> impl Iterator<Item = Value> {
+        values.flat_map(|value| {
+            let lenders = self.borrows.borrowed(value).into_iter().flat_map(|anchor| anchor.lenders.iter().copied());
+            lenders.chain(self.borrows.is_owned(self.scene.function, value).then_some(value))
+        })
+    }
+
+    /// The threat to an anchor with an unknown holder, if one of the `released` values may be that holder.
+    fn holder_ends<'v>(&self, inst: Inst, anchor: &Anchor, released: impl Fn() -> &'v Values) -> Option<Threat> {
+        let Scene { module, function, facts, .. } = self.scene;
+        let holder_of = |&class| released().iter().find(|&&value| facts.may_hold(module, function, value, class));
+        anchor.holders_of.iter().find_map(holder_of).map(|&holder| Threat::HolderEnds(inst, holder))
     }
 
     /// A borrowed value with its anchor, if anything could break that.

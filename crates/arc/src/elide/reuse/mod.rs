@@ -1,7 +1,7 @@
 //! Takes the parts out of a unique cell instead of retaining them, and builds the next cell in its memory.
 //!
 //! ```text
-//! strong_retain %left               %unique, %same = begin_cow_mutation [internal] %cell
+//! strong_retain %left               %unique, %same = begin_cow_mutation [release] %cell
 //! strong_release %cell         =>   cond_br %unique, bb1, bb2
 //! ...                             bb1:  (release the other fields)           br bb3(%cell)
 //! %new = alloc_ref $Cell          bb2:  strong_retain %left; strong_release %cell; br bb3(nil)

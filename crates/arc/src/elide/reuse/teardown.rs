@@ -35,7 +35,12 @@ impl Teardown {
         let data = &function.insts[release];
         let value = *data.args.first().filter(|_| data.op == Op::Release)?;
 
-        if function.def_inst(value).is_some_and(|data| matches!(data.op, Op::AllocRef(_, Placement::Stack))) {
+        // Memory in the frame cannot be reused, and what was retained out of a slot is probably still in it.
+        let is_hopeless = |op| match op {
+            Op::AllocRef(_, placement) => placement == Placement::Stack,
+            _ => op == Op::Load && function.ownership(value) == Ownership::Owned,
+        };
+        if function.def_inst(value).is_some_and(|data| is_hopeless(data.op)) {
             return None;
         }
         let inert = earlier.iter().rev().take(REACH).take_while(|&&inst| is_inert(function.insts[inst].op)).count();
@@ -137,7 +142,7 @@ impl Cell {
 
     fn emit(&self, module: &Module, builder: &mut Builder, release: Inst, join: Option<Block>) -> Block {
         let test =
-            builder.emit(Op::BeginCow(Uniqueness::Internal), &[self.value], &[Type::Bool, Type::object(self.class)]);
+            builder.emit(Op::BeginCow(Uniqueness::Release), &[self.value], &[Type::Bool, Type::object(self.class)]);
         let (unique, shared) = (builder.block(&[]), builder.block(&[]));
         let done = join.unwrap_or_else(|| builder.block(&[]));
         builder.cond_br(builder.function.result(test), unique, shared);
