@@ -69,6 +69,12 @@ impl Heap {
         pool.blocks.iter().flatten().for_each(|&(block, _)| visit(block + WORD));
     }
 
+    /// How many addresses [`Heap::for_each_allocation`] visits, at most.
+    pub fn most_allocations(&self) -> usize {
+        let pool = self.0.lock();
+        pool.pages.iter().map(|&(_, cell)| PAGE / cell).sum::<usize>() + pool.blocks.len()
+    }
+
     /// A list of free cells.
     fn cells(&self, size: usize) -> Result<usize, Stop> {
         let mut pool = self.0.lock();

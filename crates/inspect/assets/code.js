@@ -9,7 +9,11 @@ function codeView(go) {
     clicked = column;
     go(line);
   };
-  const columns = [Column.ofSource("#code-source", onClick), listingColumn("naive", onClick), listingColumn("optimized", onClick)];
+  const columns = [
+    Column.ofSource("#code-source", onClick),
+    listingColumn("naive", onClick),
+    listingColumn("optimized", onClick),
+  ];
   find("#only-counting").addEventListener("change", ({ target }) => {
     find("#code").classList.toggle("only-counting", target.checked);
     show();
@@ -48,7 +52,9 @@ function verdict(row) {
 
 function showReasons(line) {
   const cost = data.explanation.lines.find((cost) => cost.line === line);
-  const ran = cost ? `: ran ${counted(cost.naive_retains, "retain")} naive, ${grouped(cost.optimized_retains)} optimized` : "";
+  const ran = cost
+    ? `: ran ${counted(cost.naive_retains, "retain")} naive, ${grouped(cost.optimized_retains)} optimized`
+    : "";
   find("#reasons small").textContent = line ? `line ${line}${ran}` : "";
 
   const at = (mode) => data.listings[mode].rows.filter((row) => line > 0 && row.line === line && isCounting(row));
@@ -70,7 +76,9 @@ function showReasons(line) {
   const rows = [
     ...at("optimized").map(operation),
     ...(cost?.kept ?? []).filter((kept) => kept.library_function).map(inLibrary),
-    ...at("naive").filter((row) => row.removed).map(operation),
+    ...at("naive")
+      .filter((row) => row.removed)
+      .map(operation),
   ];
   const nothing = html("p", { class: "faint" }, line ? "This line has no retain or release." : "Click a line.");
   find("#reasons .scroll").replaceChildren(rows.length ? html("table", { class: "notes" }, rows) : nothing);

@@ -76,7 +76,9 @@ class Column {
   }
 
   static ofSource(selector, onClick) {
-    const rows = data.source.map((text, index) => html("div", { class: "row", "data-line": index + 1 }, highlighted(text)));
+    const rows = data.source.map((text, index) =>
+      html("div", { class: "row", "data-line": index + 1 }, highlighted(text)),
+    );
     return new Column(selector, rows, onClick);
   }
 

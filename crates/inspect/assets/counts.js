@@ -20,7 +20,11 @@ function countsView() {
     ? "Both builds printed the same and ended alike."
     : "The two runs differed; `arclight compare` says where and why.";
   fill(find("#counts"), {}, [
-    html("h2", {}, `Naive counting runs ${counted(naive.increments, "retain")}. Optimized, it runs ${grouped(optimized.increments)}.`),
+    html(
+      "h2",
+      {},
+      `Naive counting runs ${counted(naive.increments, "retain")}. Optimized, it runs ${grouped(optimized.increments)}.`,
+    ),
     html("p", { class: "faint" }, prose(behaviour)),
     chart("The whole run", totals),
     chart("Instructions executed", instructions),
@@ -39,5 +43,13 @@ function chart(title, rows) {
     html("div", { class: "label" }, name),
     html("div", {}, bar("naive", before), bar("optimized", after)),
   ]);
-  return rows.length > 0 && html("section", { class: "card" }, html("h3", {}, title, html("small", {}, legend)), html("div", { class: "chart" }, cells));
+  return (
+    rows.length > 0 &&
+    html(
+      "section",
+      { class: "card" },
+      html("h3", {}, title, html("small", {}, legend)),
+      html("div", { class: "chart" }, cells),
+    )
+  );
 }

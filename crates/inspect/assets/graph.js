@@ -19,10 +19,11 @@ function drawGraph(states, changed, size) {
   const scroller = canvas.parentElement;
   const scale = Math.min(SCALE.most, Math.max(SCALE.least, (scroller.offsetWidth - 16) / size.width));
   canvas.replaceChildren();
-  fill(canvas, { viewBox: `0 0 ${size.width} ${size.height}`, width: size.width * scale, height: size.height * scale }, [
-    boxes,
-    edges,
-  ]);
+  fill(
+    canvas,
+    { viewBox: `0 0 ${size.width} ${size.height}`, width: size.width * scale, height: size.height * scale },
+    [edges.flat().filter(isLong), boxes, edges.flat().filter((edge) => !isLong(edge))],
+  );
   const focus = [...changed].find((node) => !isRoot(node) && states.has(node));
   if (focus) reveal(scroller, focus.y * scale, focus.extent * scale);
 }
@@ -48,7 +49,14 @@ function label(text, columns, attributes) {
 function drawBox(node, state, isChanged, isLost) {
   const { width, head } = BOX;
   const stage = isLost ? "leaked" : isRoot(node) || node.is_group ? "" : state.stage;
-  const style = classes("node", node.role, state.stage, isChanged && "changed", isLost && "leaked", node.on_cycle && "on-cycle");
+  const style = classes(
+    "node",
+    node.role,
+    state.stage,
+    isChanged && "changed",
+    isLost && "leaked",
+    node.on_cycle && "on-cycle",
+  );
   const box = svg(
     "g",
     { class: style },
@@ -62,14 +70,31 @@ function drawBox(node, state, isChanged, isLost) {
     svg("rect", { class: "outline", width, height: node.height, rx: 7 }),
   );
   const table = state.has_side_table && state.stage !== "dead" && drawSideTable(node, state);
-  return svg("g", { "data-name": node.name, transform: `translate(${node.x} ${node.y})` }, box, table);
+  const hover = { mouseenter: () => showOnlyEdgesOf(node), mouseleave: () => showOnlyEdgesOf(null) };
+  return svg("g", { "data-name": node.name, transform: `translate(${node.x} ${node.y})`, ...hover }, box, table);
+}
+
+/** The two boxes that each drawn edge joins. */
+const ends = new WeakMap();
+
+/** An edge that crosses a whole column passes behind the boxes there, so that their text stays readable. */
+const isLong = (edge) => edge && Math.abs(ends.get(edge)[0].column - ends.get(edge)[1].column) > 1;
+
+function showOnlyEdgesOf(node) {
+  for (const edge of document.querySelectorAll(".edge")) {
+    edge.classList.toggle("dimmed", node !== null && !ends.get(edge).includes(node));
+  }
 }
 
 function drawCounts(node, state) {
   const y = BOX.head + BOX.counts / 2;
   if (node.is_group) return svg("text", { x: 9, y }, `${grouped(state.members)} more, grouped`);
   const figures = COUNTS.map((count, index) => [
-    svg("tspan", { class: classes("figure", count, !state.counts[index] && "zero"), dx: index && 7 }, grouped(state.counts[index])),
+    svg(
+      "tspan",
+      { class: classes("figure", count, !state.counts[index] && "zero"), dx: index && 7 },
+      grouped(state.counts[index]),
+    ),
     svg("tspan", { dx: 3 }, count),
   ]);
   return [
@@ -99,7 +124,11 @@ function drawSideTable(node, state) {
     { class: "side-table" },
     state.stage === "live" && svg("line", { x1: middle, x2: middle, y1: node.height, y2: top }),
     svg("rect", { y: top, width: BOX.width, height: 22, rx: 11 }),
-    svg("text", { class: "small", x: middle, y: top + 11, "text-anchor": "middle" }, `side table · ${state.counts[2]} weak`),
+    svg(
+      "text",
+      { class: "small", x: middle, y: top + 11, "text-anchor": "middle" },
+      `side table · ${state.counts[2]} weak`,
+    ),
   );
 }
 
@@ -113,7 +142,7 @@ function drawEdge(node, index, target, count, isLeak) {
   const [x2, y2] = [side(target, arrives), target.y + (toTable ? target.height + 21 : BOX.head / 2)];
   const reach = direction ? Math.abs(x2 - x1) / 2 : Math.min(BOX.gapX + 10, 30 + Math.abs(y2 - y1) / 4);
   const tail = x2 + 8 * arrives;
-  return svg(
+  const edge = svg(
     "g",
     { class: classes("edge", count, isLeak && "leaked") },
     svg("title", {}, `${node.rows[index]}: ${count} reference to ${target.name}`),
@@ -121,4 +150,6 @@ function drawEdge(node, index, target, count, isLeak) {
     svg("circle", { cx: x1, cy: y1, r: 3.5 }),
     svg("polygon", { points: `${x2},${y2} ${tail + arrives},${y2 - 4.5} ${tail + arrives},${y2 + 4.5}` }),
   );
+  ends.set(edge, [node, target]);
+  return edge;
 }

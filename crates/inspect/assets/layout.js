@@ -9,18 +9,20 @@ const isRoot = (node) => node.role === null;
 
 /** Adds `x`, `y`, `height`, `column`, `born` and `died` to each node, and gives the size of the whole. */
 function layOut({ nodes, steps }) {
-  for (const node of nodes) Object.assign(node, { born: Infinity, died: Infinity, targets: new Set() });
+  for (const node of nodes)
+    Object.assign(node, { born: Infinity, died: Infinity, targets: new Map(), holds: [], since: 0 });
   steps.forEach((step, time) => {
     for (const [index, state] of step.changed) {
       const node = nodes[index];
       node.born = Math.min(node.born, time);
       if (state.stage === "dead") node.died = time;
       node.everHasTable ||= state.has_side_table;
-      for (const row of state.rows) if (row?.target != null) node.targets.add(nodes[row.target]);
+      hold(node, state.rows.map((row) => nodes[row?.target]).filter(Boolean), time);
     }
   });
+  for (const node of nodes) hold(node, [], steps.length);
   const shown = nodes.filter((node) => node.born < Infinity);
-  assignColumns(shown);
+  assignColumns(shown, steps.length);
   const columns = Array.from({ length: HEAP_COLUMNS + 1 }, () => []);
   const globalsFirst = (node) => (isRoot(node) && node.name === "globals" ? 0 : 1);
   for (const node of shown.sort((a, b) => globalsFirst(a) - globalsFirst(b) || a.depth - b.depth || a.born - b.born)) {
@@ -33,20 +35,37 @@ function layOut({ nodes, steps }) {
   };
 }
 
-/** A box goes one column to the right of the nearest box that ever refers to it. */
-function assignColumns(nodes) {
-  const spread = (starts, depth) => {
-    for (const node of starts) node.depth = depth;
-    for (const node of starts) {
-      for (const target of node.targets) {
-        if (target.depth !== undefined) continue;
+/** Adds up how many steps the node has referred to each target, and notes what it refers to from `time` on. */
+function hold(node, targets, time) {
+  for (const target of node.holds) node.targets.set(target, (node.targets.get(target) ?? 0) + time - node.since);
+  Object.assign(node, { holds: targets, since: time });
+}
+
+/**
+ * A box goes one column to the right of the nearest box that refers to it. References that last a good part of its life
+ * count first, so that a loop variable does not pull each element out of line.
+ */
+function assignColumns(nodes, end) {
+  const spread = (reached, share) => {
+    for (const node of reached) {
+      for (const [target, duration] of node.targets) {
+        if (target.depth !== undefined || duration < share * (Math.min(target.died, end) - target.born)) continue;
         Object.assign(target, { depth: node.depth + 1, parent: node });
-        starts.push(target);
+        reached.push(target);
       }
     }
+    return reached;
   };
-  spread(nodes.filter(isRoot), 0);
-  for (const node of nodes) if (node.depth === undefined) spread([node], 1);
+  const start = (starts, depth) =>
+    spread(
+      spread(
+        starts.map((node) => Object.assign(node, { depth })),
+        1 / 3,
+      ),
+      0,
+    );
+  start(nodes.filter(isRoot), 0);
+  for (const node of nodes) if (node.depth === undefined) start([node], 1);
   for (const node of nodes) node.column = node.depth && 1 + ((node.depth - 1) % HEAP_COLUMNS);
 }
 

@@ -2,13 +2,17 @@
 
 const MAX_CARDS = 50;
 
-const census = (counts) => Object.entries(counts).map(([name, count]) => `${grouped(count)} ${name}`).join(", ");
+const census = (counts) =>
+  Object.entries(counts)
+    .map(([name, count]) => `${grouped(count)} ${name}`)
+    .join(", ");
 
 function leaksView() {
   const { cycles, unbalanced, alive } = data.leaks;
   const cards = (items, card) => [
     items.slice(0, MAX_CARDS).map((item) => html("section", { class: "card" }, card(item))),
-    items.length > MAX_CARDS && html("p", {}, prose(`${grouped(items.length - MAX_CARDS)} more are left out; \`arclight leaks\` has them.`)),
+    items.length > MAX_CARDS &&
+      html("p", {}, prose(`${grouped(items.length - MAX_CARDS)} more are left out; \`arclight leaks\` has them.`)),
   ];
   fill(find("#leaks"), {}, [
     html("h2", {}, data.leak_summary),
@@ -24,10 +28,18 @@ function leaksView() {
 function cycleCard(cycle) {
   const members = census(cycle.members) || "closures";
   return [
-    html("h3", {}, cycle.count === 1 ? `A cycle of ${members}` : `${grouped(cycle.count)} cycles like this one, of ${members} in all`),
+    html(
+      "h3",
+      {},
+      cycle.count === 1
+        ? `A cycle of ${members}`
+        : `${grouped(cycle.count)} cycles like this one, of ${members} in all`,
+    ),
     cycle.loops.map((loop) => [pathTable(loop, true), fixNote(loop.fix.line, loop.fix.advice)]),
     hangingNote(cycle),
-    cycle.seen_by.map((name) => html("p", {}, prose(`\`${name}\` still sees it, but only a strong reference makes an object reachable.`))),
+    cycle.seen_by.map((name) =>
+      html("p", {}, prose(`\`${name}\` still sees it, but only a strong reference makes an object reachable.`)),
+    ),
   ];
 }
 
@@ -40,19 +52,31 @@ function retainCard(retain) {
   ];
 }
 
-const fixNote = (line, advice) => html("p", { class: "fix" }, html("b", {}, "Fix "), lineLink(line), line > 0 && ": ", prose(advice));
+const fixNote = (line, advice) =>
+  html("p", { class: "fix" }, html("b", {}, "Fix "), lineLink(line), line > 0 && ": ", prose(advice));
 
-const hangingNote = ({ hanging }) => census(hanging) && html("p", {}, `Hanging off it, and freed with it: ${census(hanging)}.`);
+const hangingNote = ({ hanging }) =>
+  census(hanging) && html("p", {}, `Hanging off it, and freed with it: ${census(hanging)}.`);
 
 function pathTable({ edges, omitted }, marksLast) {
-  const wide = (...content) => html("tr", {}, html("td", { class: "faint", colspan: 3, style: "white-space: normal" }, content));
+  const wide = (...content) =>
+    html("tr", {}, html("td", { class: "faint", colspan: 3, style: "white-space: normal" }, content));
   const rows = edges.map((link, index) => {
     const isLast = index === edges.length - 1;
-    const holder = link.from === null ? link.via : link.is_capture ? `${link.from} captures ${link.via}` : `${link.from}.${link.via}`;
+    const holder =
+      link.from === null
+        ? link.via
+        : link.is_capture
+          ? `${link.from} captures ${link.via}`
+          : `${link.from}.${link.via}`;
     const cells = [html("code", {}, `${holder} → ${link.to}`), lineLink(link.line), sourceOf(link.line)];
     return [
       isLast && omitted > 0 && wide(`${grouped(omitted)} more`),
-      html("tr", { class: classes(isLast && marksLast && "culprit") }, cells.map((cell) => html("td", {}, cell))),
+      html(
+        "tr",
+        { class: classes(isLast && marksLast && "culprit") },
+        cells.map((cell) => html("td", {}, cell)),
+      ),
       link.note && wide(prose(link.note)),
     ];
   });

@@ -9,7 +9,11 @@ function showView(name, position) {
     tab.setAttribute("aria-selected", tab.dataset.view === name);
     find(`#${tab.dataset.view}`).hidden = tab.dataset.view !== name;
   }
-  if (!views.has(name)) views.set(name, makers[name]((position) => go(name, position)));
+  if (!views.has(name))
+    views.set(
+      name,
+      makers[name]((position) => go(name, position)),
+    );
   views.get(name)(position);
 }
 
@@ -32,8 +36,16 @@ function showHeader() {
   document.title = `${data.file} · Arclight`;
   find("#file").textContent = data.file;
   fill(find("#chips"), {}, [
-    html("span", { class: "chip" }, `retains: ${grouped(naive.increments)} naive, ${grouped(optimized.increments)} optimized`),
-    html("span", { class: `chip ${leaked ? "bad" : "good"}` }, leaked ? `${counted(leaked, "object")} leaked` : "no leaks"),
+    html(
+      "span",
+      { class: "chip" },
+      `retains: ${grouped(naive.increments)} naive, ${grouped(optimized.increments)} optimized`,
+    ),
+    html(
+      "span",
+      { class: `chip ${leaked ? "bad" : "good"}` },
+      leaked ? `${counted(leaked, "object")} leaked` : "no leaks",
+    ),
     data.trap && html("span", { class: "chip bad" }, "trapped"),
   ]);
   for (const tab of document.querySelectorAll("nav button")) tab.addEventListener("click", () => go(tab.dataset.view));

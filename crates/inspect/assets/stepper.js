@@ -30,9 +30,11 @@ function memoryView(go) {
     const step = steps[current - 1];
     const changed = new Set(step?.changed.map(([index]) => nodes[index]));
     const states = new Map();
-    for (const past of steps.slice(0, current)) for (const [index, state] of past.changed) states.set(nodes[index], state);
+    for (const past of steps.slice(0, current))
+      for (const [index, state] of past.changed) states.set(nodes[index], state);
     // A dead object lingers for the step in which it dies.
-    for (const [node, { stage }] of states) if (stage === "dead" && (isRoot(node) || !changed.has(node))) states.delete(node);
+    for (const [node, { stage }] of states)
+      if (stage === "dead" && (isRoot(node) || !changed.has(node))) states.delete(node);
 
     slider.value = current;
     find("#position").textContent = `step ${grouped(current)} of ${grouped(steps.length)}`;
@@ -47,7 +49,11 @@ function memoryView(go) {
 }
 
 function showEvents(step) {
-  const place = step && [`line ${step.line}`, step.function && `in ${step.function}`, step.thread && `on thread ${step.thread}`];
+  const place = step && [
+    `line ${step.line}`,
+    step.function && `in ${step.function}`,
+    step.thread && `on thread ${step.thread}`,
+  ];
   find("#events small").textContent = place?.filter(Boolean).join(" ") ?? "";
   const pane = find("#events .scroll");
   if (!step) {
@@ -58,9 +64,19 @@ function showEvents(step) {
   const rows = step.notes.map(([object, event, how]) => {
     const [, old, now] = /(\d+) -> (\d+)/.exec(event) ?? [];
     const trend = old && (Number(now) > Number(old) ? "up" : "down");
-    return html("tr", {}, html("td", {}, object), html("td", { class: classes(trend) }, event.replace("->", "→")), html("td", {}, how));
+    return html(
+      "tr",
+      {},
+      html("td", {}, object),
+      html("td", { class: classes(trend) }, event.replace("->", "→")),
+      html("td", {}, how),
+    );
   });
-  const rest = step.more_notes ? `and ${counted(step.more_notes, "more change")}` : rows.length ? "" : "This line only prints.";
+  const rest = step.more_notes
+    ? `and ${counted(step.more_notes, "more change")}`
+    : rows.length
+      ? ""
+      : "This line only prints.";
   pane.replaceChildren(html("table", { class: "notes" }, rows), html("p", { class: "faint" }, rest));
 }
 
@@ -68,7 +84,10 @@ function showOutput(past) {
   const pane = find("#output pre");
   const isOver = past.length === data.timeline.steps.length && !data.timeline.is_cut_short;
   pane.replaceChildren(
-    past.slice(0, -1).map((step) => step.output).join(""),
+    past
+      .slice(0, -1)
+      .map((step) => step.output)
+      .join(""),
     html("span", { class: "new" }, past.at(-1)?.output),
     html("span", { class: "trap" }, isOver && data.trap),
   );
@@ -78,7 +97,8 @@ function showOutput(past) {
 function showLimits() {
   const { nodes, steps, is_cut_short, hides_frames } = data.timeline;
   const limits = [
-    is_cut_short && `This long run is shown for its first ${counted(steps.length, "step")}; the other tabs cover all of it.`,
+    is_cut_short &&
+      `This long run is shown for its first ${counted(steps.length, "step")}; the other tabs cover all of it.`,
     nodes.some((node) => node.is_group) && "Crowded classes are grouped, and a group's own references are not drawn.",
     nodes.some((node) => node.has_more_rows) && "Long boxes show their first rows.",
     hides_frames && "Deep frames are left out.",

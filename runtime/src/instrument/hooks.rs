@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::snapshot::IS_INDEX;
 use super::{Event, EventKind, ObjectId, Owner, Recorder, State};
 use crate::abi::header;
 use crate::counts::Count;
@@ -29,23 +30,36 @@ impl Context {
         }
     }
 
+    /// For what happens at every allocation or store, where taking the lock would cost more than the work.
+    #[inline]
+    fn record(&self, work: impl FnOnce(&mut Recorder<'_>)) {
+        if self.is_threaded() {
+            work(&mut self.run().recorder.lock());
+        } else {
+            // SAFETY: this is the run's only thread, and no hook is called while another holds the recorder.
+            work(unsafe { &mut *self.run().recorder.data_ptr() });
+        }
+    }
+
     #[inline]
     pub(crate) fn note_allocation(&mut self, object: Object) -> Result<(), Stop> {
         if self.instrumentation.any() { self.record_allocation(object) } else { Ok(()) }
     }
 
+    #[inline]
     fn record_allocation(&mut self, object: Object) -> Result<(), Stop> {
         let (address, on_stack) = (object.address(), object.has_flag(header::ON_STACK));
         if self.instrumentation.counts && !on_stack {
             self.tallies.at(self.site, self.user_site).allocations += 1;
         }
         if self.instrumentation.checked || self.instrumentation.snapshot {
-            let mut recorder = self.run().recorder.lock();
-            recorder.origins.set(address, self.user_site);
-            if self.instrumentation.snapshot && !self.instrumentation.events {
-                let number = recorder.next_number(object);
-                recorder.numbers.set(address, number as u32);
-            }
+            self.record(|recorder| {
+                recorder.origins.set(address, self.user_site);
+                if self.instrumentation.snapshot && !self.instrumentation.events {
+                    let number = recorder.next_number(object);
+                    recorder.numbers.set(address, number as u32 % IS_INDEX);
+                }
+            });
         }
         self.emit(|recorder| {
             let class = self.class_of(object);
@@ -173,13 +187,15 @@ impl Context {
         }
     }
 
+    #[inline]
     pub(crate) fn note_store(&self, address: usize, word: usize, strength: Strength) -> Result<(), Stop> {
         if self.instrumentation.snapshot && word as isize > 0 {
-            self.run().recorder.lock().origins.set(address, self.user_site);
+            self.record(|recorder| recorder.origins.set(address, self.user_site));
         }
         self.emit_store(address, word, strength)
     }
 
+    #[inline]
     fn emit_store(&self, address: usize, word: usize, strength: Strength) -> Result<(), Stop> {
         self.emit(|recorder| {
             let target = recorder.names.get(&word).copied();

@@ -25,7 +25,7 @@ pub(crate) struct Recorder<'a> {
     pub(super) names: FxHashMap<usize, ObjectId>,
     /// How many objects of each class have been named.
     named: Vec<u64>,
-    /// At a header, the low half of the object's number, in a run that has no `names`.
+    /// At a header, the low 31 bits of the object's number, in a run that has no `names`.
     pub(super) numbers: Shadow<u32>,
     /// An object holds one of its own unowned count until it is deinited, and one of its weak count until it is freed.
     /// These are the counts that it has let go of.

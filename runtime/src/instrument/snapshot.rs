@@ -1,12 +1,10 @@
 //! The heap at the end of a run, as a graph.
 
-use std::ops::Range;
 use std::sync::atomic::Ordering;
 
-use super::shadow::Shadow;
 use super::{ObjectId, Recorder, State};
-use crate::abi::header;
-use crate::image::Slot;
+use crate::abi::{WORD, header};
+use crate::image::{ClassInfo, Slot};
 use crate::object::Object;
 use crate::run::Run;
 use crate::{Site, Strength};
@@ -24,7 +22,7 @@ pub struct Snapshot {
     pub manual_retains: Vec<(u32, Site)>,
 }
 
-/// An object of a [`Snapshot`].
+/// An object of a [`Snapshot`]. There may be many millions, so it and [`HeapEdge`] are kept small.
 #[derive(Clone, Debug)]
 pub struct HeapObject {
     /// The name that events give it.
@@ -33,23 +31,19 @@ pub struct HeapObject {
     pub state: State,
     /// Its size in bytes.
     pub size: usize,
-    /// The number of strong references.
-    pub strong: u64,
-    /// The number of unowned references.
-    pub unowned: u64,
-    /// The number of weak references, if it has a side table.
-    pub weak: Option<u64>,
+    /// The number of strong references, up to the most that fits.
+    pub strong: u32,
     /// The user's site that allocated it.
     pub site: Site,
-    /// Its part of [`Snapshot::edges`], in the order of release.
-    pub edges: Range<usize>,
+    /// Where its part of [`Snapshot::edges`] starts.
+    first_edge: u32,
 }
 
 /// A slot that refers to an object of a [`Snapshot`].
 #[derive(Clone, Copy, Debug)]
 pub struct HeapEdge {
-    /// Where the slot is within its owner.
-    pub offset: usize,
+    /// Which word of its owner the slot is.
+    word: u32,
     /// The index of the object that it refers to.
     pub target: u32,
     /// The user's site that last stored to it.
@@ -58,42 +52,66 @@ pub struct HeapEdge {
     pub strength: Strength,
 }
 
+impl HeapEdge {
+    /// Where the slot is within its owner, in bytes.
+    pub fn offset(&self) -> usize {
+        self.word as usize * WORD
+    }
+}
+
+/// Tells an object's index from the number that its entry in the same table held before.
+pub(super) const IS_INDEX: u32 = 1 << 31;
+
 impl Snapshot {
-    /// The references that the object with this index holds.
+    /// The references that the object with this index holds, in the order of release.
+    #[inline]
     pub fn edges_of(&self, object: u32) -> &[HeapEdge] {
-        &self.edges[self.objects[object as usize].edges.clone()]
+        let end = self.objects.get(object as usize + 1).map_or(self.edges.len(), |next| next.first_edge as usize);
+        &self.edges[self.objects[object as usize].first_edge as usize..end]
     }
 
     pub(crate) fn take(run: &Run<'_>) -> Self {
-        let recorder = run.recorder.lock();
-        let mut found = Vec::new();
-        for_each_object(run, |object| found.push(object));
+        let mut recorder = run.recorder.lock();
+        let mut indices = std::mem::take(&mut recorder.numbers);
+        let mut snapshot = Self { objects: Vec::with_capacity(run.heap.most_allocations()), ..Self::default() };
+        let mut slot_count = 0;
+        for_each_object(run, |object| {
+            let (class, index) = (&run.image.classes[object.class_number()], snapshot.objects.len() as u32);
+            let number = indices.replace(object.address(), IS_INDEX | index);
+            if let Some(side) = object.side_table(class).filter(|side| side.table().object.load(Ordering::Relaxed) != 0)
+            {
+                indices.set(side.address(), IS_INDEX | index);
+            }
+            slot_count += object.slot_count(class);
+            snapshot.objects.push(describe(&recorder, class, object, number));
+        });
 
         // An object may be half initialised if the run ended early, so a word counts only if it is a known address.
-        let mut indices = Shadow::<u32>::default();
-        for (number, object) in (1..).zip(&found) {
-            indices.set(object.address(), number);
-            let side = object.side_table(&run.image.classes[object.class_number()]);
-            if let Some(side) = side.filter(|side| side.table().object.load(Ordering::Relaxed) != 0) {
-                indices.set(side.address(), number);
-            }
-        }
-        let index_of = |address| indices.get(address).checked_sub(1);
+        let index_of = |address: usize| (address as isize > 0).then(|| indices.get(address))?.checked_sub(IS_INDEX);
         let edge = |owner: usize, Slot { offset, strength }| {
             // SAFETY: the slot lies within the data or an allocated object, and every thread has stopped.
             let target = index_of(unsafe { *((owner + offset) as *const usize) })?;
-            Some(HeapEdge { offset, target, site: recorder.origins.get(owner + offset), strength })
+            Some(HeapEdge {
+                word: (offset / WORD) as u32,
+                target,
+                site: recorder.origins.get(owner + offset),
+                strength,
+            })
         };
-
-        let mut snapshot = Self { objects: Vec::with_capacity(found.len()), ..Self::default() };
-        for object in found {
-            let (class, first_edge) = (&run.image.classes[object.class_number()], snapshot.edges.len());
-            if header::is_live(object.header().get()) {
-                let slots = (0..object.slot_count(class)).map(|index| class.slot(index));
-                snapshot.edges.extend(slots.filter_map(|slot| edge(object.address(), slot)));
+        snapshot.edges.reserve(slot_count);
+        let mut described = snapshot.objects.iter_mut();
+        for_each_object(run, |object| {
+            let described = described.next().expect("the heap has not changed");
+            described.first_edge = snapshot.edges.len() as u32;
+            if described.state == State::Live {
+                let class = &run.image.classes[object.class_number()];
+                for index in 0..object.slot_count(class) {
+                    if let Some(edge) = edge(object.address(), class.slot(index)) {
+                        snapshot.edges.push(edge);
+                    }
+                }
             }
-            snapshot.objects.push(describe(run, &recorder, object, first_edge..snapshot.edges.len()));
-        }
+        });
         snapshot.roots = run.image.roots.iter().filter_map(|&slot| edge(run.data, slot)).collect();
         for (&address, sites) in &recorder.manual_retains {
             snapshot.manual_retains.extend(sites.iter().filter_map(|&site| Some((index_of(address)?, site))));
@@ -103,24 +121,25 @@ impl Snapshot {
     }
 }
 
-fn describe(run: &Run<'_>, recorder: &Recorder<'_>, object: Object, edges: Range<usize>) -> HeapObject {
-    let (class, word) = (&run.image.classes[object.class_number()], object.header().get());
+#[inline]
+fn describe(recorder: &Recorder<'_>, class: &ClassInfo, object: Object, number: u32) -> HeapObject {
+    let word = object.header().get();
     let state = match word {
         _ if header::is_live(word) => State::Live,
         _ if word & header::DEINITED == 0 => State::Deiniting,
         _ => State::Deinited,
     };
-    let unowned = || object.unowned_count().get() as u64 - u64::from(state != State::Deinited);
-    let numbered = || ObjectId { class: class.id, number: recorder.numbers.get(object.address()).into() };
     HeapObject {
-        id: recorder.names.get(&object.address()).copied().unwrap_or_else(numbered),
+        id: recorder
+            .names
+            .get(&object.address())
+            .copied()
+            .unwrap_or(ObjectId { class: class.id, number: number.into() }),
         state,
         size: object.size(class),
-        strong: if state == State::Live { header::strong_count(word) } else { 0 },
-        unowned: if class.has_unowned_count { unowned() } else { 0 },
-        weak: object.side_table(class).map(|side| side.table().weak.get() as u64 - 1),
+        strong: if state == State::Live { header::strong_count(word).try_into().unwrap_or(u32::MAX) } else { 0 },
         site: recorder.origins.get(object.address()),
-        edges,
+        first_edge: 0,
     }
 }
 

@@ -113,7 +113,11 @@ impl Body<'_, '_> {
             Some(Strength::Unmanaged) | None => return,
         };
         let args = [self.value(address), value.unwrap_or_else(|| self.out.word(0))];
-        self.out.call_entry(entry, &args);
+        if instrumentation.events {
+            self.out.call_entry(entry, &args);
+        } else {
+            self.out.if_object(args[1], true, |out| _ = out.call_entry(entry, &args));
+        }
     }
 
     /// After elements were moved to `address`; `operands` are those of the instruction.

@@ -79,7 +79,7 @@ fn path_to(graph: &Graph, visits: &[Visit], mut position: usize) -> Path {
     hops.reverse();
 
     let (names, Visit { node, edge, .. }) = (graph.names, visits[position]);
-    let global = edge.map(|edge| names.place(Place { owner: Owner::Globals, offset: edge.offset as usize }));
+    let global = edge.map(|edge| names.place(Place { owner: Owner::Globals, offset: edge.offset() }));
     let root = Link {
         from: None,
         via: global.unwrap_or_else(|| "a running function".to_owned()),

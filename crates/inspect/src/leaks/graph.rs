@@ -15,8 +15,6 @@ pub(super) struct Graph<'a> {
     pub names: &'a Names<'a>,
     /// The objects that frames held when the run ended.
     pub in_frames: Vec<Node>,
-    /// The leaked objects with a strong count that neither a reference nor a manual retain accounts for.
-    pub over_retained: Vec<Node>,
     is_leaked: Vec<bool>,
 }
 
@@ -24,14 +22,11 @@ impl<'a> Graph<'a> {
     /// Frames are not in the snapshot. If any are left, a count that nothing else explains is theirs.
     pub fn new(snapshot: &'a Snapshot, names: &'a Names<'a>, has_frames: bool) -> Self {
         let is_leaked = snapshot.objects.iter().map(|object| object.state == State::Live).collect();
-        let mut graph = Self { snapshot, names, in_frames: Vec::new(), over_retained: Vec::new(), is_leaked };
+        let mut graph = Self { snapshot, names, in_frames: Vec::new(), is_leaked };
         graph.mark(graph.roots().map(|root| root.target).collect());
-        let unexplained = graph.unexplained();
         if has_frames {
-            graph.mark(unexplained.clone());
-            graph.in_frames = unexplained;
-        } else {
-            graph.over_retained = unexplained;
+            graph.in_frames = graph.unexplained();
+            graph.mark(graph.in_frames.clone());
         }
         graph
     }
@@ -70,13 +65,13 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn unexplained(&self) -> Vec<Node> {
+    /// The leaked objects with a strong count that neither a reference nor a manual retain accounts for.
+    pub fn unexplained(&self) -> Vec<Node> {
         let mut explained = vec![0u32; self.len()];
         let referred = self.leaked().flat_map(|node| self.edges(node)).map(|edge| edge.target);
         let retained = self.snapshot.manual_retains.iter().map(|retain| retain.0);
         referred.chain(retained).for_each(|node| explained[node as usize] += 1);
-        let is_unexplained =
-            |&node: &Node| u64::from(self.snapshot.objects[node as usize].strong) > u64::from(explained[node as usize]);
+        let is_unexplained = |&node: &Node| self.snapshot.objects[node as usize].strong > explained[node as usize];
         self.leaked().filter(is_unexplained).collect()
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::graph::{Graph, Node};
 use super::links::{Hop, Origin};
-use super::loops::LoopFinder;
+use super::loops::{LoopFinder, MAX_SEARCHED};
 use super::{Census, Cycle, Leaks, Loss, Unbalanced};
 use crate::names::{Names, Role};
 
@@ -54,8 +54,13 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
     }
     let mut ledger = Ledger { graph, accounts: IndexMap::default(), charged: vec![UNCHARGED; graph.len()] };
     ledger.charge_cycles();
-    ledger.charge_retains();
-    ledger.charge_hanging();
+    ledger.charge_retains(graph.snapshot.manual_retains.iter().copied(), true);
+    ledger.charge_hanging(leaks.bytes);
+    if !ledger.accounts_for(leaks.bytes) {
+        let made_at = |node: Node| (node, graph.snapshot.objects[node as usize].site);
+        ledger.charge_retains(graph.unexplained().into_iter().map(made_at), false);
+        ledger.charge_hanging(leaks.bytes);
+    }
 
     let (names, mut finder, mut watchers) = (graph.names, LoopFinder::new(graph, lines), ledger.watchers());
     for (index, (cause, account)) in (0..).zip(&ledger.accounts) {
@@ -108,7 +113,7 @@ impl Ledger<'_> {
         graph.for_each_cycle(|members| {
             members.iter().for_each(|&member| self.charged[member as usize] = CURRENT);
             let mut origins = Vec::new();
-            for &from in members {
+            for &from in members.iter().take(MAX_SEARCHED) {
                 for edge in graph.edges(from).filter(|edge| self.charged[edge.target as usize] == CURRENT) {
                     let origin = Hop { from, edge }.origin(graph);
                     if let Err(position) = origins.binary_search(&origin) {
@@ -120,11 +125,13 @@ impl Ledger<'_> {
         });
     }
 
-    fn charge_retains(&mut self) {
+    fn accounts_for(&self, bytes: u64) -> bool {
+        self.accounts.values().map(|account| account.bytes).sum::<u64>() == bytes
+    }
+
+    fn charge_retains(&mut self, retains: impl Iterator<Item = (Node, Site)>, is_manual: bool) {
         let graph = self.graph;
-        let manual = graph.snapshot.manual_retains.iter().map(|&(node, site)| (node, site, true));
-        let others = graph.over_retained.iter().map(|&node| (node, graph.snapshot.objects[node as usize].site, false));
-        for (node, site, is_manual) in manual.chain(others).filter(|retain| graph.is_leaked(retain.0)) {
+        for (node, site) in retains.filter(|retain| graph.is_leaked(retain.0)) {
             let is_new = self.charged[node as usize] == UNCHARGED;
             let cause = Cause::Retain { class: graph.id(node).class, site, is_manual };
             self.charge(cause, &[node], is_new.then_some(node).as_slice());
@@ -145,7 +152,10 @@ impl Ledger<'_> {
         }
     }
 
-    fn charge_hanging(&mut self) {
+    fn charge_hanging(&mut self, leaked_bytes: u64) {
+        if self.accounts_for(leaked_bytes) {
+            return;
+        }
         let graph = self.graph;
         let mut pending = Vec::new();
         for start in graph.leaked() {
@@ -170,6 +180,6 @@ impl Ledger<'_> {
     fn watchers(&self) -> std::collections::HashMap<u32, Vec<String>> {
         let watching = self.graph.snapshot.roots.iter().filter(|root| self.graph.is_leaked(root.target));
         let name = |offset| self.graph.names.place(Place { owner: Owner::Globals, offset });
-        watching.map(|root| (self.charged[root.target as usize], name(root.offset as usize))).into_group_map()
+        watching.map(|root| (self.charged[root.target as usize], name(root.offset()))).into_group_map()
     }
 }

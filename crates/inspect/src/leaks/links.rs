@@ -30,7 +30,7 @@ impl Hop<'_> {
     pub fn origin(self, graph: &Graph) -> Origin {
         let id = graph.id(self.from);
         let is_buffer = graph.names.declaration(id).element.is_some();
-        Origin { class: id.class, offset: if is_buffer { 0 } else { self.edge.offset as u32 } }
+        Origin { class: id.class, offset: if is_buffer { 0 } else { self.edge.offset() as u32 } }
     }
 
     pub fn role(self, graph: &Graph) -> Role {
@@ -38,7 +38,7 @@ impl Hop<'_> {
     }
 
     pub fn slot(self, graph: &Graph) -> Option<Slot> {
-        graph.names.slot(Place { owner: Owner::Object(graph.id(self.from)), offset: self.edge.offset as usize })
+        graph.names.slot(Place { owner: Owner::Object(graph.id(self.from)), offset: self.edge.offset() })
     }
 
     /// Whether the source has a name for the object that holds this slot.

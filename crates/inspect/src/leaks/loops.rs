@@ -14,6 +14,9 @@ use super::links::{self, Hop, Origin};
 /// How many fixes are sought for one group. Each takes a search of the whole group.
 const MAX_LOOPS: usize = 16;
 
+/// A larger group gets its first loop from all its objects, but is otherwise judged by this many of them.
+pub(super) const MAX_SEARCHED: usize = 20_000;
+
 /// Where a search stands with an object.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -42,7 +45,7 @@ impl<'a> LoopFinder<'a> {
         Self { graph, adviser, marks, cut: FxHashSet::default(), is_cut: FxHashMap::default() }
     }
 
-    pub fn loops(&mut self, members: &[Node]) -> Vec<Loop> {
+    pub fn loops(&mut self, mut members: &[Node]) -> Vec<Loop> {
         members.iter().for_each(|&member| self.marks[member as usize] = Mark::Unseen);
         self.cut.clear();
         let mut loops = Vec::new();
@@ -51,6 +54,8 @@ impl<'a> LoopFinder<'a> {
             let Some(start) = members.iter().find_map(|&member| self.find_member_of_loop(member)) else { break };
             let hops = self.shortest_loop(start);
             loops.push(self.break_loop(hops));
+            let beyond = members.split_off(MAX_SEARCHED..).unwrap_or_default();
+            beyond.iter().for_each(|&member| self.marks[member as usize] = Mark::Closed);
         }
         members.iter().for_each(|&member| self.marks[member as usize] = Mark::Closed);
         loops

@@ -63,7 +63,8 @@ pub struct Cycle {
     pub loss: Loss,
     /// The globals whose weak or unowned references still see a member.
     pub seen_by: Vec<String>,
-    /// Ways around one of the groups. Applying all their fixes frees it.
+    /// Ways around one of the groups. Applying all their fixes frees it, unless it is so large or tangled that the
+    /// search stopped early.
     pub loops: Vec<Loop>,
 }
 
