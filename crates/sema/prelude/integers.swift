@@ -265,3 +265,5 @@ extension BinaryInteger {
 }
 
 @_pure @_extern("multiply_high") func _multiplyHigh(_ left: UInt64, _ right: UInt64) -> UInt64
+
+func numericCast<T: BinaryInteger, U: BinaryInteger>(_ value: T) -> U { return U(value) }

@@ -264,7 +264,7 @@ impl Checker<'_> {
                 }
                 let is_direct = program.is_plain_stored(var) && dispatch == Dispatch::Direct;
                 match (program.var(var).storage, base) {
-                    (Storage::Field, Some(base)) if is_direct || self.is_being_initialized(&base, var) => {
+                    (Storage::Field, Some(base)) if is_direct || self.skips_observers(&base, var) => {
                         ExprKind::Field(Box::new(base), var)
                     }
                     _ if is_direct => ExprKind::Global(var),
@@ -291,13 +291,15 @@ impl Checker<'_> {
     }
 
     /// Whether this is an initialiser or a deinitialiser using a stored property of its own type, which it does directly.
-    pub(super) fn is_being_initialized(&self, base: &Expr, var: VarId) -> bool {
-        let is_special =
-            self.func.is_initializer() && !self.func.delegates() || self.func.kind == FuncKind::Deinitializer;
-        let is_own = self.func.owner == self.program.var(var).owner;
-        is_special
-            && is_own
+    fn skips_observers(&self, base: &Expr, var: VarId) -> bool {
+        (self.func.is_initializer() || self.func.kind == FuncKind::Deinitializer)
+            && self.func.owner == self.program.var(var).owner
             && self.is_self(base)
             && matches!(self.frame.kind, FrameKind::Function | FrameKind::Branches)
+    }
+
+    /// The same, but not in an initialiser that delegates, which finds every property already set.
+    pub(super) fn is_being_initialized(&self, base: &Expr, var: VarId) -> bool {
+        self.skips_observers(base, var) && !self.func.delegates()
     }
 }

@@ -149,6 +149,19 @@ impl Checker<'_> {
         };
     }
 
+    /// `second_hint` is a likely type, which is tried only if the argument does not check, as `map { .some($0) }` may not.
+    pub(super) fn infer_operand_or_retry(&mut self, arg: &mut Arg, hint: Option<Type>, second_hint: Option<Type>) {
+        let (checkpoint, Operand::Syntax(syntax)) = (self.checkpoint(), &arg.operand) else { return };
+        let untyped = Operand::Syntax(syntax);
+        self.infer_operand(arg, hint);
+        if second_hint.is_some() && self.has_failed_since(&checkpoint) && self.retries_left > 0 {
+            self.retries_left -= 1;
+            self.roll_back(checkpoint);
+            arg.operand = untyped;
+            self.infer_operand(arg, second_hint);
+        }
+    }
+
     /// The argument's value, converted to `ty`.
     pub(super) fn check_operand(&mut self, operand: Operand, ty: Type) -> Expr {
         let value = match operand {

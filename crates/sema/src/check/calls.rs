@@ -137,7 +137,7 @@ impl Checker<'_> {
             return Expr::new(ExprKind::TypeOf(Box::new(value)), ty, span);
         }
         let init = syntax::ident("init", callee.span);
-        let resolved = match self.resolve(callee, hint.filter(|_| syntax::starts_with_dot(callee))) {
+        let resolved = match self.resolve_callee(callee, arguments, hint) {
             Resolved::Type(ty) if self.is_literal_of(arguments, ty) => return self.check(&arguments[0].value, ty),
             Resolved::Type(ty) if self.program.is_existential(ty) => {
                 let name = self.solver.describe(ty);
@@ -161,6 +161,25 @@ impl Checker<'_> {
         };
         let function = self.value_of(resolved, callee, None);
         self.call_value(function, args, hint, span)
+    }
+
+    /// In `[.saturday, .sunday].contains(day)`, only the argument says what the elements are.
+    fn resolve_callee(&mut self, callee: &ast::Expr, arguments: &[ast::Argument], hint: Option<Type>) -> Resolved {
+        if let (ast::ExprKind::Member { base, member }, [only]) = (&callee.kind, arguments)
+            && matches!(&base.kind, ast::ExprKind::Array(all) if all.iter().all(syntax::starts_with_dot))
+            && syntax::needs_context(base)
+            && !syntax::needs_context(&only.value)
+            && self.retries_left > 0
+        {
+            self.retries_left -= 1;
+            let checkpoint = self.checkpoint();
+            let element = self.infer(&only.value, None).ty;
+            let array = self.program.known_type(Known::Array, &[self.solver.resolve(element)]);
+            self.roll_back(checkpoint);
+            let base = self.check(base, array);
+            return self.member_of(base, member.ident);
+        }
+        self.resolve(callee, hint.filter(|_| syntax::starts_with_dot(callee)))
     }
 
     /// `UInt8(7)` means `7 as UInt8`.

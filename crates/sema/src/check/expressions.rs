@@ -330,8 +330,18 @@ impl Checker<'_> {
         } else {
             hint
         };
-        let value = self.infer(operand, hint);
+        let mut value = self.infer(operand, hint);
         self.frame.catchers -= catches;
+        // `try? self.init(...)` delegates to something that may fail.
+        if let (ExprKind::SelfInit(made), ast::TryKind::Optional) = (&mut value.kind, kind) {
+            if !self.func.is_failable() {
+                return self.error(span, "an initialiser that cannot fail cannot delegate with 'try?'");
+            }
+            let optional = self.made_optional(made.take());
+            let ty = optional.ty;
+            **made = optional.wrap(ty, |inner| ExprKind::Try(TryKind::Optional, inner));
+            return value;
+        }
         let (kind, value) = match kind {
             ast::TryKind::Propagate => (TryKind::Plain, value),
             ast::TryKind::Forced => (TryKind::Forced, value),

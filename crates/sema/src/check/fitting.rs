@@ -107,7 +107,7 @@ impl Checker<'_> {
     pub(super) fn expect_structured_result(&mut self, site: &Site, instance: &Instance) -> bool {
         let result = instance.signature.result;
         let is_open = !self.solver.is_unknown(result) && self.program.contents(result).variable;
-        is_open && site.hint.is_some_and(|hint| self.solver.coerce(result, hint))
+        is_open && site.hint.is_some_and(|hint| self.solver.unify(result, hint) || self.solver.coerce(result, hint))
     }
 
     /// Binds what the candidate implies. On failure, variables may be left bound.

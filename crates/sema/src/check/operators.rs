@@ -42,7 +42,11 @@ impl Checker<'_> {
             return self.compare_with_nil(if syntax::is_nil(left) { right } else { left }, text == "==", span);
         }
         let (mut lhs, mut rhs) = (Arg::untyped(left), Arg::untyped(right));
-        self.infer_operand(&mut lhs, None);
+        let like_result = match text {
+            "??" => hint.map(|hint| self.program.optional_of(hint)),
+            _ => hint.filter(|_| shape(operator.name) == Some(Shape::Arithmetic)),
+        };
+        self.infer_operand_or_retry(&mut lhs, None, like_result);
         if lhs.value().is_none() && syntax::needs_context(right) {
             let bound = hint.map(|hint| self.solver.shallow(hint)).filter(|_| matches!(text, "..." | "..<"));
             let hint = bound.and_then(|range| self.program.kind(range).parts().pop()).or(hint);
@@ -56,7 +60,8 @@ impl Checker<'_> {
             "+" | "-" | "+=" | "-=" => Some(ty),
             _ => (shape(operator.name) == Some(Shape::Comparison)).then_some(ty),
         });
-        self.infer_operand(&mut rhs, like_left);
+        let optional = lhs.value().map(|value| value.ty).filter(|_| text == "??");
+        self.infer_operand_or_retry(&mut rhs, like_left, optional);
         if shape(operator.name) == Some(Shape::Arithmetic) {
             self.type_dotted_operand(&mut lhs, &rhs, hint, true);
             self.type_dotted_operand(&mut rhs, &lhs, hint, false);
@@ -171,8 +176,13 @@ impl Checker<'_> {
         let program = self.program;
         let mut overloads = self.global_overloads(name);
         let mut searched = Vec::new();
-        for operand in args.iter().filter_map(Arg::value) {
-            let mut next = Some(self.solver.shallow(operand.ty));
+        let mut types: Vec<_> = args.iter().filter_map(Arg::value).map(|operand| operand.ty).collect();
+        // Literals alone, as in `"a" | "b"`, may all turn out to have the expected type.
+        if types.iter().all(|&ty| self.solver.is_unknown(ty)) {
+            types.extend(hint);
+        }
+        for ty in types {
+            let mut next = Some(self.solver.shallow(ty));
             while let Some(ty) = next {
                 next = self.solver.optional_payload(ty).map(|payload| self.solver.shallow(payload));
                 let home = self

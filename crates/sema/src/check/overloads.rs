@@ -124,10 +124,14 @@ impl Checker<'_> {
             return;
         }
         let mut hints: Option<Vec<Option<Type>>> = None;
+        let mut arrays = vec![None; site.args.len()];
         for choice in choices {
             let snapshot = self.solver.snapshot();
             if let Some(instance) = self.instantiate(site, choice) {
                 self.expect_structured_result(site, &instance);
+                for (array, param) in arrays.iter_mut().zip(&instance.expected) {
+                    *array = array.or_else(|| self.array_for_sequence(param.ty));
+                }
                 let types = instance.expected.iter().map(|param| Some(self.solver.resolve(param.ty)));
                 hints = Some(match hints {
                     None => types.collect(),
@@ -140,8 +144,15 @@ impl Checker<'_> {
             }
         }
         for (index, arg) in site.args.iter_mut().enumerate() {
-            self.infer_operand(arg, hints.as_ref().and_then(|hints| hints[index]));
+            self.infer_operand_or_retry(arg, hints.as_ref().and_then(|hints| hints[index]), arrays[index]);
         }
+    }
+
+    /// An array that would do for a sequence of which only the elements are known.
+    fn array_for_sequence(&mut self, ty: Type) -> Option<Type> {
+        let element = self.solver.is_unknown(ty).then(|| self.solver.project(ty, Name::new("Element")))?;
+        let element = self.solver.resolve(element);
+        (!self.program.contents(element).variable).then(|| self.program.known_type(Known::Array, &[element]))
     }
 
     fn rank<'o>(&mut self, site: &Site, choices: &'o [Choice]) -> Vec<(u32, &'o Choice)> {

@@ -75,7 +75,10 @@ impl Program {
         for param in signature_syntax(decl).map_or(&[][..], |signature| &signature.params) {
             find_opaque_params(&param.ty.ty, &mut opaque);
         }
-        if generics.params.is_empty() && generics.requirements.is_empty() && opaque.is_empty() {
+        // A function nested in a generic one must not pass that one's parameters off as its own.
+        let is_nested = signature_syntax(decl).is_some()
+            && self.context(parent).decl.as_ref().is_some_and(|outer| signature_syntax(outer).is_some());
+        if generics.params.is_empty() && generics.requirements.is_empty() && opaque.is_empty() && !is_nested {
             return parent;
         }
         let (in_prelude, params) = (self.context(parent).in_prelude, self.extend_params(parent, generics, &opaque));

@@ -102,8 +102,10 @@ impl Program {
             for &(protocol, conformance) in &stated {
                 all.entry(protocol).or_insert(conformance);
             }
+            // A `Comparable` subclass of an `Equatable` class keeps that class's `==`.
+            let parent_has = |it| self.ancestors(id).skip(1).any(|class| self.conformances(class).contains_key(it));
             for &(protocol, conformance) in &stated {
-                for &inherited in self.conformances(protocol).keys() {
+                for &inherited in self.conformances(protocol).keys().filter(|&it| !parent_has(it)) {
                     all.entry(inherited).or_insert(conformance);
                 }
             }

@@ -98,6 +98,7 @@ impl Solver<'_> {
     /// What a conversion that holds weighs against an overload that needs it.
     pub fn conversion_cost(&self, from: Type, to: Type) -> u32 {
         const TO_ANY: u32 = 1;
+        const OPTIONAL_TO_ANY: u32 = 2;
         const WRAP: u32 = 1 << 4;
         const COLLECTION: u32 = 1 << 8;
         let ((from, from_depth), (to, to_depth)) = (self.strip_optionals(from), self.strip_optionals(to));
@@ -105,6 +106,7 @@ impl Solver<'_> {
         let parts = || self.kind(from).parts().into_iter().zip(self.kind(to).parts());
         wraps
             + match (self.kind(from), self.kind(to)) {
+                _ if from_depth > to_depth => OPTIONAL_TO_ANY,
                 _ if from == to => 0,
                 _ if to == Type::ANY => TO_ANY,
                 _ if self.program.is_known(Known::AnyHashable, to) => COLLECTION,
