@@ -52,7 +52,40 @@ struct Ledger {
     /// Per call, how often a part of the value is consumed after the value's own last use. If the value is owned and
     /// unique, `dismantle` takes the part out of it.
     parts_consumed: f32,
-    calls: Vec<(Supply, f32)>,
+    calls: Vec<Call>,
+}
+
+struct Call {
+    supply: Supply,
+    weight: f32,
+    /// Whether it is made by a recursive function.
+    is_recursive: bool,
+}
+
+/// How many calls a recursion is taken to make for each one from outside.
+const RECURSION_DEPTH: f32 = 8.0;
+
+impl Ledger {
+    /// The share of the calls that would have to retain.
+    fn retaining_share(&self, must_retain: impl Fn(Supply) -> bool) -> f32 {
+        let (mut share, mut total) = (0.0, 0.0);
+        for (is_recursive, importance) in [(false, 1.0), (true, RECURSION_DEPTH)] {
+            let calls = || self.calls.iter().filter(|call| call.is_recursive == is_recursive);
+            let all: f32 = calls().map(|call| call.weight).sum();
+            if all > 0.0 {
+                share += importance
+                    * calls().filter(|call| must_retain(call.supply)).map(|call| call.weight).sum::<f32>()
+                    / all;
+                total += importance;
+            }
+        }
+        if total > 0.0 { share / total } else { 1.0 }
+    }
+
+    /// The callers' own parameters that are passed to this one.
+    fn suppliers(&self) -> impl Iterator<Item = Parameter> {
+        self.calls.iter().filter_map(|call| if let Supply::Passed(outer) = call.supply { Some(outer) } else { None })
+    }
 }
 
 type Ledgers = FxHashMap<Parameter, Ledger>;
@@ -73,36 +106,23 @@ fn choose(ledgers: &Ledgers) -> FxHashSet<Parameter> {
         ledgers.iter().filter(|entry| entry.1.consumed + entry.1.parts_consumed > 0.0).map(|entry| *entry.0).collect();
     let mut pending = owned.iter().copied().collect_vec();
     while let Some(parameter) = pending.pop() {
-        for &(supply, _) in &ledgers[&parameter].calls {
-            pending.extend(if let Supply::Passed(outer) = supply {
-                owned.insert(outer).then_some(outer)
-            } else {
-                None
-            });
-        }
+        pending.extend(ledgers[&parameter].suppliers().filter(|&outer| owned.insert(outer)));
     }
 
     let mut pending = owned.iter().copied().sorted().collect_vec();
     while let Some(parameter) = pending.pop() {
         let ledger = &ledgers[&parameter];
         let passed_on = ledger.passed_on.iter().filter(|(inner, _)| owned.contains(inner)).map(|(_, weight)| weight);
-        let cost = |supply| match supply {
-            Supply::Spare => 0.0,
-            Supply::Passed(outer) if owned.contains(&outer) => 0.0,
-            _ => 1.0,
-        };
+        let cost = ledger.retaining_share(|supply| match supply {
+            Supply::Spare => false,
+            Supply::Passed(outer) => !owned.contains(&outer),
+            Supply::Retain => true,
+        });
         // A caller that must retain makes the value shared, and the parts of a shared value cost more when it is owned.
-        let may_be_unique = ledger.calls.iter().all(|call| cost(call.0) == 0.0);
-        let saving =
-            (ledger.consumed + passed_on.sum::<f32>() + if may_be_unique { ledger.parts_consumed } else { 0.0 })
-                .min(1.0);
-        let gain: f32 = ledger.calls.iter().map(|&(supply, weight)| weight * (saving - cost(supply))).sum();
-        if gain <= 0.0 && owned.remove(&parameter) {
-            let callers = ledger
-                .calls
-                .iter()
-                .filter_map(|call| if let Supply::Passed(outer) = call.0 { Some(outer) } else { None });
-            pending.extend(callers.chain(ledger.passed_on.iter().map(|passed| passed.0)));
+        let parts = if cost == 0.0 { ledger.parts_consumed } else { 0.0 };
+        let saving = (ledger.consumed + passed_on.sum::<f32>() + parts).min(1.0);
+        if saving <= cost && owned.remove(&parameter) {
+            pending.extend(ledger.suppliers().chain(ledger.passed_on.iter().map(|passed| passed.0)));
         }
     }
     owned
@@ -117,9 +137,6 @@ struct Survey<'a> {
     function: &'a Function,
     ledgers: &'a mut Ledgers,
 }
-
-/// How much more often a recursive function is taken to run than another.
-const RECURSION_WEIGHT: f32 = 8.0;
 
 impl Survey<'_> {
     fn run(&mut self) {
@@ -188,8 +205,8 @@ impl Survey<'_> {
             _ if ends_here && self.plan.borrows[self.id].is_owned(self.function, arg) => Supply::Spare,
             _ => Supply::Retain,
         };
-        let heat = if self.facts.calls.is_recursive(self.id) { RECURSION_WEIGHT } else { 1.0 };
-        self.ledgers.entry(parameter).or_default().calls.push((supply, weight * heat));
+        let is_recursive = self.facts.calls.is_recursive(self.id);
+        self.ledgers.entry(parameter).or_default().calls.push(Call { supply, weight, is_recursive });
     }
 
     /// Whether the lifetime of `arg` ends right after the call, with only other arguments' markers before its own.

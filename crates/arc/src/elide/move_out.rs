@@ -15,6 +15,7 @@
 
 use arclight_ir::analysis::Cfg;
 use arclight_ir::*;
+use rustc_hash::FxHashMap;
 
 use super::look_back::look_back;
 use super::rename::{Handovers, rename_after_handovers};
@@ -26,17 +27,26 @@ use crate::notes::describe;
 pub fn move_out_of_slots(module: &Module, function: &mut Function, facts: &Facts, notes: &mut Notes) {
     let cfg = Cfg::new(function);
     let mut handovers = Handovers::default();
+    let mut homes = FxHashMap::default();
     for &block in &cfg.order {
-        for position in 0..function.blocks[block].insts.len() {
-            let take = function.blocks[block].insts[position];
-            let Some(Content { value, address, span }) = content(module, function, facts, &cfg, block, position) else {
+        homes.extend(function.blocks[block].insts.iter().map(|&inst| (inst, block)));
+        let mut position = 0;
+        while let Some(&take) = function.blocks[block].insts.get(position) {
+            position += 1;
+            let Some(Content { value, address, span }) = content(module, function, facts, &cfg, block, position - 1)
+            else {
                 continue;
             };
             handovers.insert(take, value);
-            let earlier = earliest_handover(module, function, facts, block, position, value);
-            if let Some(earlier) = earlier {
+            let emptying = Emptying { module, function, facts, cfg: &cfg, homes: &homes, take };
+            if let Some(consumer) = emptying.earlier_consumer(position - 1, value) {
+                let home = homes[&consumer];
                 function.insts[take].args[0] = address;
-                function.blocks[block].insts[earlier..=position].rotate_right(1);
+                function.blocks[block].insts.remove(position - 1);
+                let insts = &mut function.blocks[home].insts;
+                insts.insert(insts.iter().take_while(|&&inst| inst != consumer).count(), take);
+                homes.insert(take, home);
+                position -= usize::from(home != block);
             }
             let reason =
                 || format!("`{}` is overwritten next, and hands over its count", describe(module, function, address));
@@ -94,34 +104,51 @@ fn is_same_address(function: &Function, a: Value, b: Value) -> bool {
         })
 }
 
-/// The position of the first consumer of `value` that the `take` at `position` can move above. The slot is empty from
-/// there on, so nothing in between may read it.
-fn earliest_handover(
-    module: &Module,
-    function: &Function,
-    facts: &Facts,
-    block: Block,
-    position: usize,
-    value: Value,
-) -> Option<usize> {
-    let insts = &function.blocks[block].insts;
-    let slot = function.insts[insts[position]].args[0];
-    let location = Location::of(module, function, slot);
-    let cannot_see_slot = |data: &InstData| {
-        let touches = |&arg: &Value| {
-            function.ty(arg).pointee().is_some()
-                && Location::all_of(module, function, arg).any(|other| other == location)
+/// A `take` that might empty its slot sooner.
+struct Emptying<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    facts: &'a Facts,
+    cfg: &'a Cfg,
+    homes: &'a FxHashMap<Inst, Block>,
+    take: Inst,
+}
+
+impl Emptying<'_> {
+    /// The instruction that consumes `value` before the `take` at `position`, if the `take` can move above it.
+    fn earlier_consumer(&self, position: usize, value: Value) -> Option<Inst> {
+        let Self { module, function, homes, .. } = *self;
+        let end = homes[&self.take];
+        let consumes = |data: &InstData| module.consumed_operands(function, data).any(|operand| operand == value);
+        let behind = look_back(function, self.cfg, end, position, consumes)?;
+        let &[consumer] = &behind.found[..] else { return None };
+        let start = *homes.get(&consumer)?;
+
+        // The slot is empty from there on, so every path must come here to fill it, and nothing may look at it first.
+        let stays_on_way = |edge: &Edge| {
+            let is_passed = || behind.between.contains(&function.terminator(edge.target));
+            edge.target != start && (edge.target == end || is_passed())
         };
-        // The marker of `value` itself releases nothing, since the slot still holds it.
-        let may_run_deinit =
-            data.op == Op::EndLifetime && data.args[0] != value && !facts.is_silent(function, data.args[0]);
-        let runs_code = data.op.is_call() || data.op == Op::ManualRelease || may_run_deinit;
-        data.op.is_pure() || !(data.args.iter().any(touches) || (runs_code && location.root.is_shared()))
-    };
-    let passable = (0..position).rev().take_while(|&index| cannot_see_slot(&function.insts[insts[index]]));
-    passable
-        .filter(|&index| {
-            module.consumed_operands(function, &function.insts[insts[index]]).any(|operand| operand == value)
-        })
-        .last()
+        let is_passable =
+            |&inst: &Inst| function.insts[inst].edges.iter().all(stays_on_way) && !self.may_see_slot(inst, value);
+        behind.between.iter().chain([&consumer]).all(is_passable).then_some(consumer)
+    }
+
+    fn may_see_slot(&self, inst: Inst, value: Value) -> bool {
+        let Self { module, function, facts, .. } = *self;
+        let data = &function.insts[inst];
+        let slot = Location::of(module, function, function.insts[self.take].args[0]);
+        let covers_slot = |&arg: &Value| {
+            function.ty(arg).pointee().is_some() && Location::all_of(module, function, arg).any(|other| other == slot)
+        };
+        let runs_code = match data.op {
+            // The marker of `value` itself releases nothing, since the slot's count is still there.
+            Op::EndLifetime => {
+                data.args[0] != value
+                    && function.ty(data.args[0]).strong_class().is_some_and(|class| facts.classes.may_run_deinit(class))
+            }
+            op => op.is_call() || op == Op::ManualRelease,
+        };
+        !data.op.is_pure() && (data.args.iter().any(covers_slot) || (runs_code && slot.root.is_shared()))
+    }
 }

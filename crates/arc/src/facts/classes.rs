@@ -20,6 +20,8 @@ pub struct Classes {
     holders: Vec<OnceCell<FixedBitSet>>,
     /// The types that can keep alive an object whose death or count the program can observe.
     observable: FixedBitSet,
+    /// The types that can keep alive an object with a deinit.
+    with_deinit: FixedBitSet,
     /// The classes whose own instances are such objects.
     observed: FxHashSet<ClassId>,
     /// The types whose own objects may be tested for uniqueness.
@@ -46,14 +48,15 @@ impl Classes {
         let held_by = graph::reversed(&holds);
         let holding = |types: &[ClassId]| holders_of(&instances, &held_by, module, types);
         let with_deinit = module.classes.iter().filter(|(_, class)| class.deinit.is_some()).map(|(id, _)| id);
-        let watched = with_deinit.chain(uses.watched).unique().collect_vec();
+        let with_deinit = with_deinit.collect_vec();
+        let watched = with_deinit.iter().copied().chain(uses.watched).unique().collect_vec();
         let observed = watched.iter().flat_map(|&class| &instances[class]).copied().collect();
-        let observable = holding(&watched);
+        let (observable, with_deinit) = (holding(&watched), holding(&with_deinit));
         let copy_on_write = holding(&uses.tested);
         let tested = uses.tested.iter().unique().flat_map(|&class| &instances[class]);
         let tested = tested.flat_map(|&exact| module.supertypes(exact)).collect();
         let holders = vec![OnceCell::new(); holds.len()];
-        Self { instances, holds, held_by, holders, observable, observed, tested, copy_on_write }
+        Self { instances, holds, held_by, holders, observable, with_deinit, observed, tested, copy_on_write }
     }
 
     /// The exact classes that an object of type `class` may have.
@@ -84,6 +87,11 @@ impl Classes {
     /// Whether an object of this type may itself be tested for uniqueness.
     pub fn may_be_tested(&self, class: ClassId) -> bool {
         self.tested.contains(&class)
+    }
+
+    /// Whether releasing a reference of this type may run a deinit.
+    pub fn may_run_deinit(&self, class: ClassId) -> bool {
+        self.with_deinit.contains(class.index())
     }
 
     /// Whether keeping a reference of this type for longer might make a write copy a buffer.
