@@ -1,7 +1,10 @@
 //! Times `arclight leaks` against a naive run on large heaps: `cargo bench -p arclight --bench leaks`.
 
-use std::process::{Command, ExitCode, Stdio};
-use std::time::{Duration, Instant};
+mod timing;
+
+use std::process::ExitCode;
+
+use timing::{arclight, fastest};
 
 const HEAPS: [(&str, &str); 3] =
     [("many_small_cycles", "100000"), ("one_long_cycle", "1000000"), ("large_reachable_tree", "1000000")];
@@ -13,22 +16,11 @@ fn main() -> ExitCode {
     println!("{:<22}{:>9}{:>12}{:>12}{:>8}", "program", "size", "naive run", "leaks", "ratio");
     for (name, size) in HEAPS {
         let file = format!("{}/../../tests/programs/leaks/{name}.swift", env!("CARGO_MANIFEST_DIR"));
-        let naive = fastest(&["run", &file, "--arc", "naive", "--", size]);
-        let leaks = fastest(&["leaks", &file, "--", size]);
+        let naive = fastest(RUNS, &mut arclight(&["run", &file, "--arc", "naive", "--", size]));
+        let leaks = fastest(RUNS, &mut arclight(&["leaks", &file, "--", size]));
         let ratio = leaks.div_duration_f64(naive);
         println!("{name:<22}{size:>9}{naive:>12.1?}{leaks:>12.1?}{ratio:>8.1}");
         is_fast &= ratio <= MAX_RATIO;
     }
     if is_fast { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-/// The best wall time of the whole command.
-fn fastest(arguments: &[&str]) -> Duration {
-    let time = |_| {
-        let start = Instant::now();
-        let status = Command::new(env!("CARGO_BIN_EXE_arclight")).args(arguments).stdout(Stdio::null()).status();
-        assert!(matches!(status.expect("the command starts").code(), Some(0 | 3)), "{arguments:?} failed");
-        start.elapsed()
-    };
-    (0..RUNS).map(time).min().unwrap_or_default()
 }

@@ -53,11 +53,11 @@ impl Function {
     }
 
     /// Removes the instructions for which `keep` does not hold. It must not look at the lists of instructions.
-    pub fn retain_insts(&mut self, mut keep: impl FnMut(&Self, &InstData) -> bool) {
+    pub fn retain_insts(&mut self, mut keep: impl FnMut(&Self, Inst) -> bool) {
         for index in 0..self.order.len() {
             let block = self.order[index];
             let mut insts = std::mem::take(&mut self.blocks[block].insts);
-            insts.retain(|&inst| keep(self, &self.insts[inst]));
+            insts.retain(|&inst| keep(self, inst));
             self.blocks[block].insts = insts;
         }
     }

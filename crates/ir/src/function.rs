@@ -206,6 +206,11 @@ impl Function {
         self.insts[inst].results[0]
     }
 
+    /// The value whose lifetime `inst` ends, if it is an `end_lifetime`.
+    pub fn marked_by(&self, inst: Inst) -> Option<Value> {
+        (self.insts[inst].op == Op::EndLifetime).then(|| self.insts[inst].args[0])
+    }
+
     /// The owned values that keep `value` alive: itself, or its lenders.
     pub fn sources(&self, value: Value) -> Values {
         match self.ownership(value) {

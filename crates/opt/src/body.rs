@@ -21,13 +21,6 @@ pub(crate) fn cost(data: &InstData) -> usize {
     }
 }
 
-/// Drops the instructions for which `keep` is false.
-pub(crate) fn retain_insts(function: &mut Function, mut keep: impl FnMut(Inst, &InstData) -> bool) {
-    for &block in &function.order {
-        function.blocks[block].insts.retain(|&inst| keep(inst, &function.insts[inst]));
-    }
-}
-
 /// Whether any instruction's operation passes `test`.
 pub(crate) fn contains(function: &Function, test: impl Fn(Op) -> bool) -> bool {
     function.body().any(|(_, data)| test(data.op))
@@ -43,16 +36,6 @@ pub(crate) fn terminate(function: &mut Function, block: Block, op: Op, args: &[V
 /// Turns a terminator into a jump along `edge`.
 pub(crate) fn make_jump(terminator: &mut InstData, edge: Edge) {
     (terminator.op, terminator.args, terminator.edges) = (Op::Br, Values::new(), vec![edge]);
-}
-
-/// A new block whose parameters are the results of `call`, which is about to be replaced by code that jumps there.
-pub(crate) fn continuation(function: &mut Function, call: Inst) -> Block {
-    let block = function.add_block();
-    for result in std::mem::take(&mut function.insts[call].results) {
-        function.values[result].def = Def::Param(block);
-        function.blocks[block].params.push(result);
-    }
-    block
 }
 
 /// Appends a copy of `original` to `block`. It has the same operands, and new results like those in `results`.

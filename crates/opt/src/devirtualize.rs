@@ -86,7 +86,7 @@ fn cases(
 fn expand(function: &mut Function, mut block: Block, call: Inst, cases: &[(ClassId, FuncId)]) -> Block {
     let InstData { args, results, span, .. } = function.insts[call].clone();
     let types = results.iter().map(|&result| function.ty(result)).collect_vec();
-    let after = body::continuation(function, call);
+    let after = function.continuation(call);
     for (index, &(class, target)) in cases.iter().enumerate() {
         let mut arm = block;
         if index + 1 < cases.len() {

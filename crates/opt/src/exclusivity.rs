@@ -141,7 +141,7 @@ impl Conflicts {
             }
         }
         untracked.into_iter().for_each(|(inst, access)| function.insts[inst].op = Op::CheckAccess(access));
-        body::retain_insts(function, |inst, _| !needless.contains(inst));
+        function.retain_insts(|_, inst| !needless.contains(inst));
     }
 }
 

@@ -47,7 +47,7 @@ pub(crate) fn hoist_loads(module: &Module, function: &mut Function, knowledge: &
 
     // A claim that a load gives an object may rest on a test in the loop.
     speculated.into_iter().for_each(|value| function.values[value].ty = function.ty(value).or_nil());
-    body::retain_insts(function, |inst, _| !moved.contains(&inst));
+    function.retain_insts(|_, inst| !moved.contains(&inst));
     for (source, index, insts) in plans {
         function.insert_on_edge(&cfg, source, index, insts);
     }

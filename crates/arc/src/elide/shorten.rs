@@ -18,7 +18,7 @@ pub fn shorten_silent_lifetimes(function: &mut Function, facts: &Facts) {
     // A guard object with a deinit, or an object that a weak reference watches, must last to the end of its scope.
     let must_last =
         |function: &Function, value| function.ownership(value) == Ownership::Owned && !facts.is_silent(function, value);
-    function.retain_insts(|function, data| data.op != Op::EndLifetime || must_last(function, data.args[0]));
+    function.retain_insts(|function, inst| function.marked_by(inst).is_none_or(|value| must_last(function, value)));
     for block in function.order.clone() {
         let terminator = function.terminator(block);
         if let Op::Trap(..) = function.insts[terminator].op {

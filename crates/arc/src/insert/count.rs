@@ -7,7 +7,6 @@
 
 use arclight_ir::analysis::{Cfg, Liveness};
 use arclight_ir::*;
-use cranelift_entity::EntitySet;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,8 +16,7 @@ use crate::Notes;
 pub(crate) fn insert_counting(module: &Module, function: &mut Function, notes: &Notes) {
     let cfg = Cfg::new(function);
     let liveness = Liveness::new(function, &cfg);
-    let can_return = cfg.reaching(function, |op| op == Op::Return);
-    let mut counter = Counter { module, function, notes, liveness, can_return, moved: FxHashMap::default() };
+    let mut counter = Counter { module, function, notes, liveness, moved: FxHashMap::default() };
 
     let mut on_edges = Vec::new();
     for &block in &cfg.order {
@@ -44,7 +42,6 @@ struct Counter<'a> {
     function: &'a mut Function,
     notes: &'a Notes,
     liveness: Liveness,
-    can_return: EntitySet<Block>,
     /// The result of each `move_value`, and the value whose count it took.
     moved: FxHashMap<Value, Value>,
 }
@@ -66,8 +63,12 @@ impl Counter<'_> {
         }
         self.function.insts[branch].edges[index].args = args;
 
-        // No death on an edge is observable, so one on the way to a trap is not worth its code.
-        if self.can_return.contains(target) || !self.can_return.contains(block) {
+        // Counts no longer matter if no code runs before the trap.
+        let only_traps = |&inst: &Inst| {
+            let op = self.function.insts[inst].op;
+            op.is_pure() || matches!(op, Op::Trap(..))
+        };
+        if !self.function.blocks[target].insts.iter().all(only_traps) {
             insts.extend(dying.into_iter().rev().map(|value| self.destroy(value, branch)));
         }
         insts

@@ -41,7 +41,10 @@ pub(super) fn copy(module: &Module, function: &Function, notes: &Notes, value: V
         }
         (Site::Merge(_, param), _) => (
             name(param),
-            format!("`{}` takes over `{}`", name(param), name(value)),
+            match name(param) == name(value) {
+                true => format!("carries `{}` on to where paths meet", name(value)),
+                false => format!("`{}` becomes `{}`", name(value), name(param)),
+            },
             notes.obstacle(function, param).or_else(|| Some(stays())),
         ),
         (_, Op::Init) => {

@@ -84,7 +84,7 @@ fn copy_body(caller: &mut Function, block: Block, call: Inst, callee: &Function,
         }
     }
 
-    let after = body::continuation(caller, call);
+    let after = caller.continuation(call);
     for copy in copies {
         let data = &mut caller.insts[copy];
         data.operands_mut().for_each(|operand| *operand = values[*operand].unwrap());

@@ -10,8 +10,8 @@
 //!
 //! This is the one pass on the lowered form, since it looks inside a release.
 //!
-//! **Anchored:** the cell holds its parts until it is released, so their retains can wait until then. It has no deinit
-//! and no weaker references, so all that its death does is release its fields, and those not taken go in their order.
+//! **Anchored:** the cell holds its parts until it is released, so their retains can wait until then. It has no weaker
+//! references and its death runs no deinit, so nothing can look on while it is taken apart.
 
 mod spare;
 mod teardown;

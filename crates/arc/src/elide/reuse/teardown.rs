@@ -106,8 +106,8 @@ fn path_from(
         path.push(Step { cell: part, class, slot });
     }
     path.reverse();
-    // A part's part is retained late, so no deinit may run while the outer cell is emptied.
-    (path.len() == 1 || (path.len() > 1 && facts.is_silent(function, cell))).then_some(path)
+    // A deinit run by one field could drop the last other reference to a later one, which the cell no longer holds.
+    path.first().is_some_and(|outermost| !facts.classes.may_run_deinit(outermost.class)).then_some(path)
 }
 
 impl Cell {
