@@ -16,7 +16,10 @@ const RUNS: usize = 3;
 
 fn main() {
     for folder in FOLDERS {
-        println!("\n{folder:<24}{:>14}{:>11}{:>10}{:>11}{:>8}", "naive retains", "optimised", "time", "swiftc -O", "ratio");
+        println!(
+            "\n{folder:<24}{:>14}{:>11}{:>10}{:>11}{:>8}",
+            "naive retains", "optimised", "time", "swiftc -O", "ratio"
+        );
         let ratios: Vec<f64> = programs_in(folder).iter().filter_map(|program| measure(program)).collect();
         if !ratios.is_empty() {
             let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
@@ -26,9 +29,11 @@ fn main() {
 }
 
 fn programs_in(folder: &str) -> Vec<PathBuf> {
-    let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder).read_dir().expect("the folder exists");
+    let entries =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder).read_dir().expect("the folder exists");
     let paths = entries.map(|entry| entry.expect("the folder can be read").path());
-    let mut programs: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "swift")).collect();
+    let mut programs: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "swift")).collect();
     programs.sort();
     programs
 }
@@ -55,7 +60,11 @@ fn measure(program: &Path) -> Option<f64> {
 fn time_under_swiftc(program: &Path, size: &str) -> Option<Duration> {
     let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join(program.file_stem()?);
     let mut swiftc = Command::new("swiftc");
-    let status = swiftc.args(["-O", "-suppress-warnings", "-module-name", "main", "-o"]).args([&binary, program]).status().ok()?;
+    let status = swiftc
+        .args(["-O", "-suppress-warnings", "-module-name", "main", "-o"])
+        .args([&binary, program])
+        .status()
+        .ok()?;
     assert!(status.success(), "swiftc rejects {}", program.display());
     Some(fastest(RUNS, Command::new(binary).arg(size)))
 }

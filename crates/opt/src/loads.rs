@@ -69,7 +69,7 @@ pub(crate) fn forward_loads(module: &Module, function: &mut Function, facts: &Fa
 
     let replacements = forwarder.replacements;
     function.retain_insts(|function, inst| {
- let data = &function.insts[inst];
+        let data = &function.insts[inst];
         data.results.first().is_none_or(|result| !replacements.contains_key(result))
     });
     function.replace_values(&replacements);
