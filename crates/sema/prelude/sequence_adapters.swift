@@ -188,7 +188,9 @@ func sequence<T, State>(state: State, next: @escaping (inout State) -> T?) -> Un
 }
 
 /// The state is the latest element, and whether it is still to be returned.
-func sequence<T>(first: T, next: @escaping (T) -> T?) -> UnfoldSequence<T, (T?, Bool)> {
+typealias UnfoldFirstSequence<T> = UnfoldSequence<T, (T?, Bool)>
+
+func sequence<T>(first: T, next: @escaping (T) -> T?) -> UnfoldFirstSequence<T> {
     let start: (T?, Bool) = (.some(first), true)
     return sequence(state: start, next: { (state: inout (T?, Bool)) -> T? in
         if state.1 { state.1 = false } else { state.0 = next(state.0!) }

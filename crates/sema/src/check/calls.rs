@@ -163,23 +163,35 @@ impl Checker<'_> {
         self.call_value(function, args, hint, span)
     }
 
-    /// In `[.saturday, .sunday].contains(day)`, only the argument says what the elements are.
     fn resolve_callee(&mut self, callee: &ast::Expr, arguments: &[ast::Argument], hint: Option<Type>) -> Resolved {
-        if let (ast::ExprKind::Member { base, member }, [only]) = (&callee.kind, arguments)
-            && matches!(&base.kind, ast::ExprKind::Array(all) if all.iter().all(syntax::starts_with_dot))
-            && syntax::needs_context(base)
-            && !syntax::needs_context(&only.value)
-            && self.retries_left > 0
+        if let ast::ExprKind::Member { base, member } = &callee.kind
+            && matches!(base.kind, ast::ExprKind::Array(_))
+            && let Some(base) = self.literal_searched_for(base, arguments)
         {
-            self.retries_left -= 1;
-            let checkpoint = self.checkpoint();
-            let element = self.infer(&only.value, None).ty;
-            let array = self.program.known_type(Known::Array, &[self.solver.resolve(element)]);
-            self.roll_back(checkpoint);
-            let base = self.check(base, array);
             return self.member_of(base, member.ident);
         }
         self.resolve(callee, hint.filter(|_| syntax::starts_with_dot(callee)))
+    }
+
+    /// In `[.saturday, .sunday].contains(day)` and `[.red: 1][light]`, only the argument says what the dots belong to.
+    fn literal_searched_for(&mut self, literal: &ast::Expr, arguments: &[ast::Argument]) -> Option<Expr> {
+        let (known, mut args) = match &literal.kind {
+            ast::ExprKind::Array(all) if all.iter().all(syntax::starts_with_dot) => (Known::Array, Vec::new()),
+            ast::ExprKind::Dictionary(all) if all.iter().all(|(key, _)| syntax::starts_with_dot(key)) => {
+                (Known::Dictionary, vec![self.solver.fresh()])
+            }
+            _ => return None,
+        };
+        let sought = &arguments.first()?.value;
+        if !syntax::needs_context(literal) || syntax::needs_context(sought) || self.retries_left == 0 {
+            return None;
+        }
+        self.retries_left -= 1;
+        let checkpoint = self.checkpoint();
+        let ty = self.infer(sought, None).ty;
+        args.insert(0, self.solver.resolve(ty));
+        self.roll_back(checkpoint);
+        Some(self.check(literal, self.program.known_type(known, &args)))
     }
 
     /// `UInt8(7)` means `7 as UInt8`.
@@ -283,6 +295,10 @@ impl Checker<'_> {
         let name = syntax::ident("subscript", span);
         let resolved = if matches!(base.kind, ast::ExprKind::Super) {
             self.super_member(name, base.span)
+        } else if matches!(base.kind, ast::ExprKind::Dictionary(_))
+            && let Some(table) = self.literal_searched_for(base, arguments)
+        {
+            self.member_of(table, name)
         } else {
             let value = match self.resolve(base, hint.filter(|_| syntax::starts_with_dot(base))) {
                 Resolved::Type(ty) => self.metatype(ty, base.span),

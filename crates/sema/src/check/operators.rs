@@ -60,8 +60,11 @@ impl Checker<'_> {
             "+" | "-" | "+=" | "-=" => Some(ty),
             _ => (shape(operator.name) == Some(Shape::Comparison)).then_some(ty),
         });
-        let optional = lhs.value().map(|value| value.ty).filter(|_| text == "??");
-        self.infer_operand_or_retry(&mut rhs, like_left, optional);
+        let fallback = lhs.value().map(|value| value.ty).filter(|_| text == "??").and_then(|ty| match right.kind {
+            ast::ExprKind::Binary { .. } => hint.or_else(|| self.solver.optional_payload(ty)),
+            _ => Some(ty),
+        });
+        self.infer_operand_or_retry(&mut rhs, like_left, fallback);
         if shape(operator.name) == Some(Shape::Arithmetic) {
             self.type_dotted_operand(&mut lhs, &rhs, hint, true);
             self.type_dotted_operand(&mut rhs, &lhs, hint, false);
@@ -85,7 +88,9 @@ impl Checker<'_> {
         let Operand::Syntax(syntax) = operand.operand else { return };
         let Some(name) = syntax::leading_dot(syntax) else { return };
         let literal = other.value().map(|value| value.ty).filter(|&ty| self.solver.literal(ty).is_some());
-        let expected = hint.map(|hint| self.solver.strip_optionals(hint).0).filter(|_| is_left || literal.is_some());
+        let is_foreign = other.value().is_some_and(|value| self.visible_members(value.ty, name).is_empty());
+        let needs_hint = is_left || is_foreign || literal.is_some();
+        let expected = hint.map(|hint| self.solver.strip_optionals(hint).0).filter(|_| needs_hint);
         if let Some(ty) = expected.filter(|&ty| !self.visible_members(ty, name).is_empty()).or(literal) {
             operand.operand = Operand::Typed(self.infer(syntax, Some(ty)));
         }

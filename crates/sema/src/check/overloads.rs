@@ -259,6 +259,10 @@ impl Checker<'_> {
             let Operand::Syntax(syntax) = arg.operand else { continue };
             if !syntax::needs_context(syntax) {
                 self.solver.settle(expected.ty);
+            } else if let ast::ExprKind::Array(_) = syntax.kind {
+                if let Some(array) = self.array_for_sequence(expected.ty) {
+                    self.solver.unify(expected.ty, array);
+                }
             } else if syntax::starts_with_dot(syntax) && self.solver.is_unknown(expected.ty) {
                 // In `reduce(.zero, +)`, the total has the type of the elements.
                 let mut functions = instance.expected.iter().filter_map(|other| self.program.as_function(other.ty));
