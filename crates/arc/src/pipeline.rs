@@ -6,8 +6,19 @@ use crate::facts::Facts;
 use crate::{Notes, elide, insert};
 
 /// The elision passes, in the order in which they first run.
-pub const PASSES: &[&str] =
-    &["promote", "shorten", "move-out", "own-parameters", "dismantle", "sink", "stack", "borrow", "move-in", "reuse"];
+pub const PASSES: &[&str] = &[
+    "promote",
+    "shorten",
+    "move-out",
+    "own-parameters",
+    "dismantle",
+    "reload",
+    "sink",
+    "stack",
+    "borrow",
+    "move-in",
+    "reuse",
+];
 
 /// How to run the passes.
 #[derive(Clone, Debug)]
@@ -105,6 +116,7 @@ impl<'a> Pipeline<'a> {
         // Callees now run deinits that their callers used to.
         let facts = Facts::new(self.module);
         self.run("dismantle", |module, notes| elide::dismantle_dying_cells(module, &facts, notes));
+        self.run("reload", |module, _| elide::reload_stored_values(module, &facts));
         self.run("sink", |module, notes| elide::sink_retains(module, &facts, notes));
         self.run("stack", |module, _| elide::allocate_on_stack(module, &facts));
         self.run("borrow", |module, notes| elide::borrow_anchored_values(module, &facts, notes));

@@ -28,9 +28,7 @@ pub fn move_into_slots(module: &Module, function: &mut Function, facts: &Facts, 
     let stored: FxHashSet<_> =
         function.body().filter(|(_, data)| data.op == Op::Init).map(|(_, data)| data.args[0]).collect();
     // Markers are left out, since a holder's own marker may go too.
-    let real_uses = |inst: Inst| {
-        if function.insts[inst].op == Op::EndLifetime { Values::new() } else { function.kept_alive_by(inst) }
-    };
+    let real_uses = |inst: Inst| function.needed_by(inst);
     let liveness = Liveness::of_uses(function, &cfg, real_uses);
 
     for &block in &cfg.order {

@@ -70,6 +70,11 @@ impl Function {
         kept
     }
 
+    /// Like [`Function::kept_alive_by`], except that a marker needs nothing.
+    pub fn needed_by(&self, inst: Inst) -> Values {
+        if self.marked_by(inst).is_some() { Values::new() } else { self.kept_alive_by(inst) }
+    }
+
     /// The counted references among the operands of `inst`, and the objects that its addresses point into.
     pub fn references_used_by(&self, inst: Inst) -> impl Iterator<Item = Value> + '_ {
         self.insts[inst].operands().map(|operand| self.base(operand)).filter(|&base| self.is_counted(base))
