@@ -182,7 +182,7 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
         if keepingCapacity && _buffer.isUnique() {
             _truncate(to: 0)
         } else {
-            _buffer = _Buffer<Element>()
+            self = Array<Element>(_capacity: keepingCapacity ? _buffer.capacity : 0)
         }
     }
 

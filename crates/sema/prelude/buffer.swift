@@ -7,8 +7,9 @@ extension _Buffer {
     @inline(never)
     func reallocated(toHold minimum: Int, wasUnique: Bool) -> _Buffer<Element> {
         let count: Int = mutableCount
-        var room: Int = _greater(minimum, count)
-        if minimum > count { room = _greater(room, _greater(count &* 2, 4)) }
+        // A copy keeps the capacity, which must not show whether the buffer was shared.
+        var room: Int = capacity
+        if minimum > room { room = _greater(minimum, _greater(count &* 2, 4)) }
         let fresh: _Buffer<Element> = _Buffer<Element>(capacity: room)
         if wasUnique {
             fresh.move(to: 0, from: self, at: 0, count: count)

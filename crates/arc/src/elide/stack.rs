@@ -16,7 +16,8 @@ use crate::facts::{Escapes, Facts};
 /// Moves every allocation that does not escape into the frame.
 pub fn allocate_on_stack(module: &mut Module, facts: &Facts) {
     let escapes = Escapes::new(module, &facts.calls);
-    for id in module.functions.keys() {
+    // In a recursion, larger frames could overflow a stack that the heap's objects would not have.
+    for id in module.functions.keys().filter(|&id| !facts.calls.is_recursive(id)) {
         let function = &module.functions[id];
         let local = function.body().filter_map(|(inst, data)| {
             let Op::AllocRef(class, Placement::Heap) = data.op else { return None };
