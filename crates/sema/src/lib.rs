@@ -9,6 +9,7 @@
 mod check;
 mod declare;
 mod flow;
+mod limits;
 mod model;
 mod prelude;
 mod program;

@@ -25,6 +25,8 @@ pub struct Program {
     pub(crate) known: [OnceCell<Option<NominalId>>; Known::NAMES.len()],
     /// Whether the first overload is at least as specialised as the second.
     pub(crate) specializations: RefCell<FxHashMap<(Entity, Entity), bool>>,
+    /// The types whose inline parts are known to come to an end.
+    pub(crate) finite_types: RefCell<FxHashSet<Type>>,
     main: OnceCell<FuncId>,
     line_index: LineIndex,
     in_progress: RefCell<FxHashSet<Query>>,
@@ -88,6 +90,7 @@ impl Program {
             globals: Globals::default(),
             known: Default::default(),
             specializations: RefCell::default(),
+            finite_types: RefCell::default(),
             main: OnceCell::new(),
             line_index: LineIndex::new(source),
             in_progress: RefCell::default(),
@@ -130,6 +133,10 @@ impl Program {
 
     pub(crate) fn is_in_progress(&self, query: Query) -> bool {
         self.in_progress.borrow().contains(&query)
+    }
+
+    pub(crate) fn queries_in_progress(&self) -> usize {
+        self.in_progress.borrow().len()
     }
 
     pub(crate) fn report(&self, diagnostic: Diagnostic) {

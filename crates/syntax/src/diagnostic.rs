@@ -68,4 +68,9 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    pub(crate) fn too_deep(span: Span) -> Self {
+        Self::error(span, format!("code is nested more than {} levels deep", crate::MAX_NESTING))
+            .with_hint("move the inner part into a function or a variable")
+    }
 }

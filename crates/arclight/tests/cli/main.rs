@@ -4,6 +4,7 @@ mod docs;
 mod dump;
 mod input;
 mod leaks;
+mod limits;
 mod measure;
 mod report;
 mod run;

@@ -7,6 +7,9 @@ use smallvec::SmallVec;
 use super::{Cfg, Dominators};
 use crate::{Block, Function, Name, Param, Type, Value};
 
+/// Up to this many definitions and merges, trying each is faster than climbing the dominator tree.
+const FEW_BLOCKS: usize = 16;
+
 /// Makes [`Variable`]s for one function. It stays valid until an edge is added, removed or redirected.
 pub struct SsaUpdater<'a> {
     cfg: &'a Cfg,
@@ -22,6 +25,11 @@ pub struct Variable<'a> {
     at_exit: FxHashMap<Block, Value>,
     at_entry: FxHashMap<Block, Value>,
     merges: FxHashSet<Block>,
+    /// The nearest block that dominates every definition.
+    root: Block,
+    /// Merges that are not below `root`, and whose own frontiers are still to be followed. They lead to no merge below
+    /// it, and most variables are never asked for elsewhere.
+    outer_merges: Vec<Block>,
 }
 
 impl<'a> SsaUpdater<'a> {
@@ -45,12 +53,33 @@ impl<'a> SsaUpdater<'a> {
 
     /// A variable that each block in `at_exit` leaves with that value. Where no definition reaches, it is zero or nil.
     pub fn variable(&'a self, ty: Type, name: Option<Name>, at_exit: FxHashMap<Block, Value>) -> Variable<'a> {
-        let mut merges = FxHashSet::default();
-        let mut pending: Vec<_> = at_exit.keys().copied().collect();
+        let mut pending: Vec<_> = at_exit.keys().copied().filter(|&block| self.cfg.is_reachable(block)).collect();
+        let root = self.common_dominator(&pending);
+        let (mut merges, mut outer_merges) = (FxHashSet::default(), Vec::new());
         while let Some(block) = pending.pop() {
-            pending.extend(self.frontiers[block].iter().filter(|&&merge| merges.insert(merge)));
+            for &merge in self.frontiers[block].iter().filter(|&&merge| merges.insert(merge)) {
+                if self.is_below(merge, root) { &mut pending } else { &mut outer_merges }.push(merge);
+            }
         }
-        Variable { updater: self, ty, name, at_exit, at_entry: FxHashMap::default(), merges }
+        Variable { updater: self, ty, name, at_exit, at_entry: FxHashMap::default(), merges, root, outer_merges }
+    }
+
+    fn common_dominator(&self, blocks: &[Block]) -> Block {
+        let first = blocks.iter().copied().min_by_key(|&block| self.cfg.rank(block));
+        blocks.iter().fold(first.unwrap_or(self.cfg.order[0]), |mut common, &block| {
+            while !self.dominators.dominates(common, block)
+                && let Some(parent) = self.dominators.parent(common)
+            {
+                common = parent;
+            }
+            common
+        })
+    }
+
+    /// Whether `ancestor` strictly dominates `block`.
+    fn is_below(&self, block: Block, ancestor: Block) -> bool {
+        let are_reachable = self.cfg.is_reachable(block) && self.cfg.is_reachable(ancestor);
+        are_reachable && block != ancestor && self.dominators.dominates(ancestor, block)
     }
 }
 
@@ -81,13 +110,16 @@ impl Variable<'_> {
                 break known;
             }
             climbed.push(block);
+            if !self.updater.is_below(block, self.root) {
+                self.find_outer_merges();
+            }
             if self.merges.contains(&block) {
                 unfed.push(block);
                 let param = function.add_param(block, Param::owned(self.ty));
                 function.values[param].name = self.name.clone();
                 break param;
             }
-            let Some(parent) = self.updater.dominators.parent(block) else { break function.zero(self.ty) };
+            let Some(parent) = self.step_up(block) else { break function.zero(self.ty) };
             if let Some(&defined) = self.at_exit.get(&parent) {
                 break defined;
             }
@@ -95,5 +127,21 @@ impl Variable<'_> {
         };
         self.at_entry.extend(climbed.into_iter().map(|block| (block, value)));
         value
+    }
+
+    fn find_outer_merges(&mut self) {
+        while let Some(block) = self.outer_merges.pop() {
+            self.outer_merges.extend(self.updater.frontiers[block].iter().filter(|&&merge| self.merges.insert(merge)));
+        }
+    }
+
+    /// A strict dominator of `block`, with no definition or merge in between.
+    fn step_up(&self, block: Block) -> Option<Block> {
+        let updater = self.updater;
+        if self.at_exit.len() + self.merges.len() > FEW_BLOCKS || !updater.is_below(block, self.root) {
+            return updater.dominators.parent(block);
+        }
+        let stops = self.at_exit.keys().chain(&self.merges).chain([&self.root]).copied();
+        stops.filter(|&stop| updater.is_below(block, stop)).max_by_key(|&stop| updater.cfg.rank(stop))
     }
 }

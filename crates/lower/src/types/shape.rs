@@ -16,7 +16,6 @@ pub struct Shapes {
     known: FxHashMap<Stored, Rc<Shape>>,
     /// How many shapes are waiting for the shapes of their parts.
     pub(super) open: usize,
-    pub(super) sizes: FxHashMap<Type, super::limits::Size>,
 }
 
 /// A type as a variable holds it.

@@ -118,7 +118,8 @@ impl Checker<'_> {
 
     /// A variable's type must be known by the end of its declaration, unless an enclosing closure's is still open.
     pub(super) fn known_type_of(&mut self, name: ast::Ident, ty: Type) -> Type {
-        let ty = self.solver.resolve(ty);
+        let ty = self.program.bounded_type(self.solver.resolve(ty), name.span);
+        let ty = ty.unwrap_or_else(|diagnostic| self.report(*diagnostic).ty);
         let contents = self.program.contents(ty);
         if !contents.variable || self.open_statements > 0 {
             return ty;

@@ -59,7 +59,8 @@ impl Finisher<'_, '_> {
     }
 
     fn ty(&mut self, ty: Type, span: Span) -> Type {
-        let ty = self.checker.solver.resolve(ty);
+        let ty = self.checker.program.bounded_type(self.checker.solver.resolve(ty), span);
+        let ty = ty.unwrap_or_else(|diagnostic| self.checker.report(*diagnostic).ty);
         if self.checker.program.contents(ty).variable {
             self.undecided.get_or_insert(span);
             return Type::ERROR;

@@ -15,6 +15,8 @@ pub(crate) struct Inheritance {
     pub protocols: Vec<(NominalId, Conformance)>,
     /// For a protocol, each entry as written.
     pub bounds: Vec<Type>,
+    /// The length of the longest chain of superclasses or protocols above it.
+    depth: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +58,9 @@ impl Program {
         out: &mut Inheritance,
     ) {
         let nominal = self.nominal(id);
+        if self.refuses_dependency(entry.span) {
+            return;
+        }
         let ty = self.resolve_type(context, entry);
         let parents = match self.kind(ty) {
             TypeKind::Existential(any) => any.protocols.clone(),
@@ -66,7 +71,11 @@ impl Program {
             if self.is_in_progress(Query::Inheritance(parent)) {
                 return self.error(entry.span, format!("'{}' inherits from itself", nominal.name));
             }
-            self.inheritance(parent);
+            let depth = self.inheritance(parent).depth + 1;
+            out.depth = out.depth.max(depth);
+            if !self.allows_inheritance(depth, entry.span) {
+                return;
+            }
         }
         match (self.kind(ty), nominal.kind) {
             (TypeKind::Error, _) => return,

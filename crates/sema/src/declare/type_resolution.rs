@@ -29,9 +29,8 @@ impl Program {
     pub(crate) fn alias_type(&self, index: usize) -> Type {
         let alias = &self.aliases[index];
         *cached(&alias.ty, || {
-            let resolved =
-                self.unless_circular(Query::Alias(index), || self.resolve_type(alias.context, alias.target()));
-            resolved.unwrap_or_else(|| {
+            let resolve = || self.declared_type(alias.name.span, || self.resolve_type(alias.context, alias.target()));
+            self.unless_circular(Query::Alias(index), resolve).unwrap_or_else(|| {
                 self.error(alias.name.span, format!("the type alias '{}' refers to itself", alias.name.name));
                 Type::ERROR
             })

@@ -173,7 +173,8 @@ impl Program {
     pub fn var_type(&self, id: VarId) -> Type {
         let var = self.var(id);
         *cached(&var.detail.ty, || {
-            self.unless_circular(Query::VarType(id), || self.find_var_type(id)).unwrap_or_else(|| {
+            let find = || self.declared_type(var.span, || self.find_var_type(id));
+            self.unless_circular(Query::VarType(id), find).unwrap_or_else(|| {
                 let diagnostic = Diagnostic::error(var.span, format!("the type of '{}' depends on itself", var.name));
                 self.report(diagnostic.with_hint("write the type after the name"));
                 Type::ERROR

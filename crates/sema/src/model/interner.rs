@@ -14,6 +14,10 @@ pub(crate) struct Contents {
     /// A generic parameter, an associated type or an opaque type.
     pub generic: bool,
     pub error: bool,
+    /// The height of the type when written out in full.
+    pub depth: u32,
+    /// The number of its parts when written out in full.
+    pub nodes: u32,
 }
 
 #[derive(Default)]
@@ -42,12 +46,16 @@ impl Interner {
             variable: matches!(kind, TypeKind::Variable(_)),
             generic: matches!(kind, TypeKind::Param(_) | TypeKind::Associated(..) | TypeKind::Opaque(..)),
             error: matches!(kind, TypeKind::Error),
+            depth: 1,
+            nodes: 1,
         };
         for part in kind.parts() {
             let inner = table[part.0 as usize];
             contents.variable |= inner.variable;
             contents.generic |= inner.generic;
             contents.error |= inner.error;
+            contents.depth = contents.depth.max(inner.depth + 1);
+            contents.nodes = contents.nodes.saturating_add(inner.nodes);
         }
         table.push(contents);
         Type(self.kinds.insert_full(Box::new(kind)).0 as u32)
@@ -81,10 +89,17 @@ impl Program {
         self.types.contents.borrow()[ty.0 as usize]
     }
 
-    /// The same kind of type, with each of its parts replaced.
+    /// The same kind of type, with each of its parts replaced. It stops at a part that turns out oversized, since the
+    /// whole is then refused, and going on could take exponential time.
     pub(crate) fn map_parts(&self, ty: Type, mut replace: impl FnMut(Type) -> Type) -> Type {
         let mut kind = self.kind(ty).clone();
-        let mut update = |part: &mut Type| *part = replace(*part);
+        let mut is_oversized = false;
+        let mut update = |part: &mut Type| {
+            if !is_oversized {
+                *part = replace(*part);
+                is_oversized = self.is_oversized(*part);
+            }
+        };
         match &mut kind {
             TypeKind::Nominal(_, args) | TypeKind::Opaque(_, args) => args.iter_mut().for_each(update),
             TypeKind::Tuple(elements) => elements.iter_mut().for_each(|element| update(&mut element.ty)),

@@ -11,6 +11,8 @@ mod require;
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 pub(crate) use self::environment::Environment;
 pub(crate) use self::literals::Literal;
 use crate::declare::Requirement;
@@ -227,15 +229,18 @@ impl<'p> Solver<'p> {
 
     fn bind(&mut self, index: u32, ty: Type) -> bool {
         let literal = self.variables[index as usize].literal;
-        !self.occurs(index, ty)
+        !self.occurs(index, ty, &mut FxHashSet::default())
             && literal.is_none_or(|literal| self.accepts(ty, literal))
             && self.set_and_wake(index, ty)
     }
 
-    fn occurs(&self, index: u32, ty: Type) -> bool {
-        self.program.contents(ty).variable
-            && (self.unbound(ty) == Some(index)
-                || self.kind(ty).parts().into_iter().any(|part| self.occurs(index, part)))
+    fn occurs(&self, index: u32, ty: Type, followed: &mut FxHashSet<Type>) -> bool {
+        let target = self.shallow(ty);
+        match self.program.kind(target) {
+            TypeKind::Variable(other) => *other == index,
+            _ if !self.program.contents(target).variable || target != ty && !followed.insert(target) => false,
+            kind => kind.parts().into_iter().any(|part| self.occurs(index, part, followed)),
+        }
     }
 
     fn set_and_wake(&mut self, index: u32, ty: Type) -> bool {

@@ -8,7 +8,7 @@ use crate::solve::Solver;
 /// Reduces a type as spelled, if its member types exist and its generic arguments meet their requirements.
 pub(crate) fn usable_type(solver: &mut Solver, spelled: Type, span: Span) -> Result<Type, Box<Diagnostic>> {
     let program = solver.program;
-    let ty = solver.reduce(spelled);
+    let ty = solver.reduce(program.bounded_type(spelled, span)?);
     let problem = if program.contents(spelled).error {
         return Ok(Type::ERROR);
     } else if program.contents(ty).error {
@@ -74,18 +74,22 @@ fn inline_parts(program: &Program, ty: Type) -> Vec<(Span, Type)> {
 fn contains(program: &Program, ty: Type, target: NominalId, seen: &mut FxHashSet<Type>, generic_depth: usize) -> bool {
     // Some other type's ever-growing generic arguments must not keep this search going.
     const GENERIC_DEPTH_LIMIT: usize = 64;
-    match program.kind(ty) {
-        TypeKind::Nominal(id, _) if *id == target => true,
-        _ if generic_depth > GENERIC_DEPTH_LIMIT || !seen.insert(ty) => false,
-        TypeKind::Tuple(elements) => {
-            elements.iter().any(|element| contains(program, element.ty, target, seen, generic_depth))
-        }
+    let is_finite = |ty: &Type| program.finite_types.borrow().contains(ty);
+    let (parts, depth) = match program.kind(ty) {
+        TypeKind::Nominal(id, _) if *id == target => return true,
+        _ if is_finite(&ty) || generic_depth > GENERIC_DEPTH_LIMIT || !seen.insert(ty) => return false,
+        tuple @ TypeKind::Tuple(_) => (tuple.parts(), generic_depth),
         TypeKind::Nominal(id, args) if !args.is_empty() || !program.nominal(*id).in_prelude => {
-            let depth = generic_depth + usize::from(!args.is_empty());
-            inline_parts(program, ty).into_iter().any(|(_, part)| contains(program, part, target, seen, depth))
+            let parts = inline_parts(program, ty).into_iter().map(|(_, part)| part).collect();
+            (parts, generic_depth + usize::from(!args.is_empty()))
         }
-        _ => false,
+        _ => (Vec::new(), generic_depth),
+    };
+    let is_found = parts.iter().any(|&part| contains(program, part, target, seen, depth));
+    if !is_found && parts.iter().all(is_finite) {
+        program.finite_types.borrow_mut().insert(ty);
     }
+    is_found
 }
 
 fn check_raw_values(program: &Program, id: NominalId) {

@@ -24,13 +24,16 @@ pub(crate) struct Lexer<'s> {
     pub diagnostics: Vec<Diagnostic>,
     offset: usize,
     interpolation_depth: u32,
+    /// Whether the interpolations now open went past the limit on nesting.
+    is_too_deep: bool,
 }
 
 impl<'s> Lexer<'s> {
     /// A lexer for the part of `source` from `offset` on.
     pub fn new(source: &'s str, file: FileId, offset: usize) -> Lexer<'s> {
         let (tokens, texts, diagnostics) = Default::default();
-        let mut lexer = Lexer { source, file, tokens, texts, diagnostics, offset, interpolation_depth: 0 };
+        let mut lexer =
+            Lexer { source, file, tokens, texts, diagnostics, offset, interpolation_depth: 0, is_too_deep: false };
         if lexer.rest().trim_start_matches('\u{feff}').starts_with("#!") {
             lexer.skip_line();
         }

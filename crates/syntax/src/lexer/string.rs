@@ -74,6 +74,9 @@ impl Lexer<'_> {
     fn report_unterminated(&mut self, start: usize, delimiter: Delimiter) {
         let text = &self.source[start..self.offset];
         let error = match text.rfind('”') {
+            _ if self.interpolation_depth == 0 && std::mem::take(&mut self.is_too_deep) => {
+                Diagnostic::too_deep(self.span(start, start + delimiter.len()))
+            }
             Some(at) if !delimiter.is_multiline => self.curly_quote_error(start + at),
             _ => {
                 let closing = format!("{}{}", delimiter.quotes(), "#".repeat(delimiter.hashes));
@@ -132,6 +135,7 @@ impl Lexer<'_> {
     /// Lexes from `(` to its `)`.
     fn interpolation(&mut self, delimiter: Delimiter) -> Option<()> {
         if self.interpolation_depth > MAX_NESTING {
+            self.is_too_deep = true;
             self.skip_line();
             return None;
         }

@@ -152,8 +152,7 @@ impl<'s> Parser<'s> {
     }
 
     fn give_up_on_nesting(&mut self, span: Span) -> Reported {
-        let error = Diagnostic::error(span, format!("code is nested more than {MAX_NESTING} levels deep"));
-        self.give_up(error.with_hint("move the inner part into a function or a variable"))
+        self.give_up(Diagnostic::too_deep(span))
     }
 
     /// Runs a rule that loops, and calls [`Parser::add_link`] whenever the tree grows taller.

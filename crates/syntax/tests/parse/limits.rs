@@ -31,7 +31,7 @@ fn deep_nesting_is_refused_once() {
     {
         assert_eq!(messages(nest(open, close, 20_000)), ["code is nested more than 1000 levels deep"], "{open}");
     }
-    assert_eq!(messages(nest("\"\\(", ")\"", 20_000)).len(), 1);
+    assert_eq!(messages(nest("\"\\(", ")\"", 20_000)), ["code is nested more than 1000 levels deep"]);
 }
 
 #[test]
