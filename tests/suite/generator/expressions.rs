@@ -74,6 +74,8 @@ impl Generator {
 
     fn compound(&mut self, ty: Type, depth: u32) -> String {
         let choice = self.rng.u8(..6);
+        // `??` rethrows, so a `try` within its right side is not enough.
+        let attempt = if self.context.may_throw { "try " } else { "" };
         let mut part = |ty| self.expression(ty, depth);
         match (ty, choice) {
             (Type::Int, _) => self.number(depth),
@@ -82,7 +84,7 @@ impl Generator {
             (Type::Shape, _) => format!("({} as any Shape)", part(Type::Pair)),
             (_, 0) => format!("({} % 2 == 0 ? {} : {})", part(Type::Int), part(ty), part(ty)),
             (Type::Object(0), 1) => "(Sub() as K0)".into(),
-            (Type::Object(class), 2) => format!("({} ?? {})", part(Type::Optional(class)), part(ty)),
+            (Type::Object(class), 2) => format!("({attempt}{} ?? {})", part(Type::Optional(class)), part(ty)),
             (Type::Object(class), _) => {
                 format!("K{class}({})", self.expression(Type::Optional(self.classes[class].peer), depth))
             }
