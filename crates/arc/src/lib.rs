@@ -36,6 +36,7 @@ pub mod facts;
 mod insert;
 mod notes;
 mod pipeline;
+mod verifier;
 
 pub use notes::Notes;
 pub use pipeline::{Options, PASSES, Pipeline, count_naively, count_optimally};

@@ -19,6 +19,17 @@ impl Notes {
         Self { enabled, is_optimising: false, elisions: Vec::new(), obstacles: FxHashMap::default() }
     }
 
+    /// Empty notes with the same settings, for work that runs beside other work.
+    pub fn fork(&self) -> Self {
+        Self { is_optimising: self.is_optimising, ..Self::new(self.enabled) }
+    }
+
+    /// Adds what a [`Notes::fork`] has collected.
+    pub fn join(&mut self, fork: Self) {
+        self.elisions.extend(fork.elisions);
+        self.obstacles.extend(fork.obstacles);
+    }
+
     /// Whether anything is being recorded.
     pub(crate) fn is_enabled(&self) -> bool {
         self.enabled

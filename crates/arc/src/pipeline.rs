@@ -1,8 +1,9 @@
 //! The order of the passes, and the switches for studying them.
 
-use arclight_ir::{Form, Function, Module, verify};
+use arclight_ir::{Form, Function, Module};
 
 use crate::facts::Facts;
+use crate::verifier::Verifier;
 use crate::{Notes, elide, insert};
 
 /// The elision passes, in the order in which they first run.
@@ -77,14 +78,15 @@ pub struct Pipeline<'a> {
     pub options: &'a Options,
     /// What the passes have had to say.
     pub notes: Notes,
+    verifier: Verifier,
 }
 
 impl<'a> Pipeline<'a> {
     /// Spells out where each lifetime ends, if the module is uncounted.
     pub fn start(module: &'a mut Module, options: &'a Options) -> Self {
-        let pipeline = Self { module, options, notes: Notes::new(options.remarks) };
+        let mut pipeline = Self { module, options, notes: Notes::new(options.remarks), verifier: Verifier::default() };
         if pipeline.module.form == Form::Uncounted {
-            pipeline.module.edit_all(insert::mark_lifetimes);
+            pipeline.module.edit_in_parallel(|module, _, function| insert::mark_lifetimes(module, function));
             pipeline.verify("mark-lifetimes");
         }
         pipeline
@@ -99,8 +101,15 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Runs a pass over each function, unless it is disabled.
-    pub fn run_on_functions(&mut self, name: &str, mut pass: impl FnMut(&Module, &mut Function, &mut Notes)) {
-        self.run(name, |module, notes| module.edit_all(|module, function| pass(module, function, notes)));
+    pub fn run_on_functions(&mut self, name: &str, pass: impl Fn(&Module, &mut Function, &mut Notes) + Sync) {
+        self.run(name, |module, notes| {
+            let forks = module.edit_in_parallel(|module, _, function| {
+                let mut fork = notes.fork();
+                pass(module, function, &mut fork);
+                fork
+            });
+            forks.into_iter().for_each(|fork| notes.join(fork));
+        });
     }
 
     /// Decides which values need a count and for how long, and lowers the module accordingly.
@@ -137,32 +146,23 @@ impl<'a> Pipeline<'a> {
 
     fn lower(&mut self) {
         if self.module.form == Form::Uncounted {
-            insert_counting(self.module, &self.notes);
+            self.module.edit_in_parallel(|module, _, function| insert::insert_counting(module, function, &self.notes));
+            self.module.form = Form::Counted;
             self.verify("insert");
         }
         if self.module.form == Form::Counted {
-            self.module.edit_all(|_, function| insert::lower_counting(function));
+            self.module.edit_in_parallel(|_, _, function| insert::lower_counting(function));
             self.module.form = Form::Lowered;
             self.verify("lower");
         }
     }
 
     /// A failure here is a bug in a pass, since input is verified before it gets this far.
-    fn verify(&self, pass: &str) {
-        if !self.options.verify {
-            return;
-        }
-        let check = |module: &Module| verify(module).unwrap_or_else(|error| panic!("after the pass `{pass}`, {error}"));
-        check(self.module);
-        if self.module.form == Form::Uncounted {
-            let mut counted = self.module.clone();
-            insert_counting(&mut counted, &Notes::new(false));
-            check(&counted);
+    fn verify(&mut self, pass: &str) {
+        if self.options.verify
+            && let Err(error) = self.verifier.check(self.module)
+        {
+            panic!("after the pass `{pass}`, {error}");
         }
     }
-}
-
-fn insert_counting(module: &mut Module, notes: &Notes) {
-    module.edit_all(|module, function| insert::insert_counting(module, function, notes));
-    module.form = Form::Counted;
 }

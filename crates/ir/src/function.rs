@@ -12,7 +12,7 @@ use crate::{Block, Comparison, Inst, Name, Op, Ownership, Remark, Signature, Spa
 pub type Values = SmallVec<[Value; 4]>;
 
 /// A function's declaration and body.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Function {
     /// Unique in the module. For a user's function, its name in the source, such as `List.append(_:)`.
     pub name: Name,
@@ -42,7 +42,7 @@ choices! {
 }
 
 /// A basic block.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BlockData {
     /// The values that each incoming edge supplies.
     pub params: Vec<Value>,
@@ -51,7 +51,7 @@ pub struct BlockData {
 }
 
 /// An instruction.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InstData {
     /// What it does.
     pub op: Op,
@@ -88,7 +88,7 @@ impl From<Block> for Edge {
 }
 
 /// An SSA value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueData {
     /// Its type.
     pub ty: Type,
@@ -111,11 +111,13 @@ pub enum Def {
 
 impl InstData {
     /// All operands, those on edges included.
+    #[inline]
     pub fn operands(&self) -> impl Iterator<Item = Value> + '_ {
         self.args.iter().chain(self.edges.iter().flat_map(|edge| &edge.args)).copied()
     }
 
     /// All operands, those on edges included.
+    #[inline]
     pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         self.args.iter_mut().chain(self.edges.iter_mut().flat_map(|edge| &mut edge.args))
     }
@@ -124,18 +126,7 @@ impl InstData {
 impl Function {
     /// A function whose body is an empty entry block with the signature's parameters.
     pub fn new(name: impl Into<Name>, signature: Signature, span: Span) -> Self {
-        let mut function = Self {
-            name: name.into(),
-            span,
-            signature: Signature::default(),
-            inline: Inline::Auto,
-            order: Vec::new(),
-            blocks: PrimaryMap::new(),
-            insts: PrimaryMap::new(),
-            values: PrimaryMap::new(),
-            lenders: FxHashMap::default(),
-            remarks: FxHashMap::default(),
-        };
+        let mut function = Self::without_body(name.into(), Signature::default(), span);
         let entry = function.add_block();
         for &param in &signature.params {
             function.add_param(entry, param);
@@ -144,27 +135,52 @@ impl Function {
         function
     }
 
+    /// A copy of all but the body. It does not even have an entry block.
+    pub fn declaration(&self) -> Self {
+        Self { inline: self.inline, ..Self::without_body(self.name.clone(), self.signature.clone(), self.span) }
+    }
+
+    fn without_body(name: Name, signature: Signature, span: Span) -> Self {
+        Self {
+            name,
+            span,
+            signature,
+            inline: Inline::Auto,
+            order: Vec::new(),
+            blocks: PrimaryMap::new(),
+            insts: PrimaryMap::new(),
+            values: PrimaryMap::new(),
+            lenders: FxHashMap::default(),
+            remarks: FxHashMap::default(),
+        }
+    }
+
     /// The block where the function starts.
+    #[inline]
     pub fn entry(&self) -> Block {
         self.order[0]
     }
 
     /// The function's parameters.
+    #[inline]
     pub fn params(&self) -> &[Value] {
         &self.blocks[self.entry()].params
     }
 
     /// The type of `value`.
+    #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self.values[value].ty
     }
 
     /// The ownership of `value`.
+    #[inline]
     pub fn ownership(&self, value: Value) -> Ownership {
         self.values[value].ownership
     }
 
     /// The instruction that defines `value`, unless it is a block parameter.
+    #[inline]
     pub fn def_inst(&self, value: Value) -> Option<&InstData> {
         match self.values[value].def {
             Def::Result(inst) => Some(&self.insts[inst]),
@@ -173,12 +189,14 @@ impl Function {
     }
 
     /// The constant that `value` is, if it is one.
+    #[inline]
     pub fn constant(&self, value: Value) -> Option<i64> {
         if let Op::Const(bits) = self.def_inst(value)?.op { Some(bits) } else { None }
     }
 
     /// What an address points into: an object, a stack slot, a global's address or an address parameter. Any other
     /// value is its own base.
+    #[inline]
     pub fn base(&self, mut value: Value) -> Value {
         while let Some(projection) = self.def_inst(value).filter(|data| data.op.is_projection()) {
             value = projection.args[0];
@@ -187,26 +205,31 @@ impl Function {
     }
 
     /// The last instruction of a finished block.
+    #[inline]
     pub fn terminator(&self, block: Block) -> Inst {
         *self.blocks[block].insts.last().expect("a finished block has a terminator")
     }
 
     /// The edges that leave a finished block.
+    #[inline]
     pub fn edges(&self, block: Block) -> &[Edge] {
         &self.insts[self.terminator(block)].edges
     }
 
     /// Every instruction of the body, in order.
+    #[inline]
     pub fn body(&self) -> impl Iterator<Item = (Inst, &InstData)> {
         self.order.iter().flat_map(|&block| &self.blocks[block].insts).map(|&inst| (inst, &self.insts[inst]))
     }
 
     /// The first result of `inst`.
+    #[inline]
     pub fn result(&self, inst: Inst) -> Value {
         self.insts[inst].results[0]
     }
 
     /// The value whose lifetime `inst` ends, if it is an `end_lifetime`.
+    #[inline]
     pub fn marked_by(&self, inst: Inst) -> Option<Value> {
         (self.insts[inst].op == Op::EndLifetime).then(|| self.insts[inst].args[0])
     }

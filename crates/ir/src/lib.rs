@@ -9,11 +9,13 @@
 
 pub mod analysis;
 mod builder;
+mod compact;
 mod edit;
 mod entities;
 mod function;
 mod module;
 mod op;
+mod parallel;
 mod remark;
 pub mod text;
 mod types;
@@ -27,4 +29,4 @@ pub use op::*;
 pub use remark::*;
 pub use text::{ParseError, parse};
 pub use types::*;
-pub use verify::{VerifyError, verify, verify_function};
+pub use verify::{VerifyError, verify, verify_declarations, verify_function};

@@ -142,22 +142,26 @@ pub enum Op {
 
 impl Op {
     /// Whether the instruction ends a block.
+    #[inline]
     pub fn is_terminator(self) -> bool {
         matches!(self, Self::Br | Self::CondBr | Self::Switch | Self::Return | Self::Trap(..))
     }
 
     /// Whether the instruction calls a function.
+    #[inline]
     pub fn is_call(self) -> bool {
         matches!(self, Self::Apply(_) | Self::ClassMethod(_) | Self::ApplyExtern(_))
     }
 
     /// Whether the result is an address within what the first operand refers to.
+    #[inline]
     pub fn is_projection(self) -> bool {
         matches!(self, Self::RefElementAddr(..) | Self::TailAddr(..) | Self::StructElementAddr(_))
     }
 
     /// Whether the results depend on the operands alone, and the instruction neither traps nor changes anything.
     /// It may still need the test that guards it, as a division or `IsInstance` does.
+    #[inline]
     pub fn is_pure(self) -> bool {
         use Op::*;
         self.is_projection()

@@ -64,26 +64,31 @@ impl Type {
     }
 
     /// This type, allowing nil if it is a reference.
+    #[inline]
     pub fn or_nil(self) -> Self {
         self.reference().map_or(self, |reference| Self::Ref(RefType { nullable: true, ..reference }))
     }
 
     /// The reference type, if this is one.
+    #[inline]
     pub fn reference(self) -> Option<RefType> {
         if let Self::Ref(reference) = self { Some(reference) } else { None }
     }
 
     /// The class that a strong reference keeps alive.
+    #[inline]
     pub fn strong_class(self) -> Option<ClassId> {
         self.reference().filter(|reference| reference.strength == Strength::Strong).map(|reference| reference.class)
     }
 
     /// The layout that an address points at.
+    #[inline]
     pub fn pointee(self) -> Option<LayoutId> {
         if let Self::Addr(layout) = self { Some(layout) } else { None }
     }
 
     /// Whether values of this type hold a strong, unowned or weak count.
+    #[inline]
     pub fn is_counted(self) -> bool {
         self.reference().is_some_and(|reference| reference.strength != Strength::Unmanaged)
     }

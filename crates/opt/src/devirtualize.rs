@@ -76,8 +76,8 @@ fn cases(
         cases.pop();
     }
     let is_small = |&(_, target): &(ClassId, FuncId)| {
-        // The function being edited has no body in the module.
-        (1..=LARGEST_TARGET).contains(&module.functions[target].body().take(LARGEST_TARGET + 1).count())
+        let target = &module.functions[target];
+        target.name != function.name && target.body().nth(LARGEST_TARGET).is_none()
     };
     ((2..=MOST_TESTS + 1).contains(&cases.len()) && cases.iter().any(is_small)).then_some(cases)
 }

@@ -9,7 +9,7 @@ use crate::body;
 use crate::devirtualize::{devirtualize, guard_dispatches};
 use crate::heat::Heat;
 use crate::hoist::hoist_loads;
-use crate::inline::{Inliner, unroll_recursion};
+use crate::inline::{Inliner, Report, unroll_recursion};
 use crate::knowledge::Knowledge;
 use crate::loads::forward_loads;
 use crate::ranges::remove_proven_checks;
@@ -21,33 +21,59 @@ use crate::tail_calls::loop_tail_calls;
 /// How often one function is searched for calls to inline. Each round can reveal the targets of more closures.
 const MOST_ROUNDS: usize = 6;
 
-/// Lends one function to `work`.
-pub(crate) fn edit(pipeline: &mut Pipeline, id: FuncId, knowledge: &Knowledge, work: impl FnOnce(&mut Editor)) {
+/// Lends each function to `work`, which cannot see the bodies of the others.
+pub(crate) fn edit_all(pipeline: &mut Pipeline, knowledge: &Knowledge, work: impl Fn(&mut Editor) + Sync) {
     let Pipeline { module, options, notes, .. } = pipeline;
-    module.edit(id, |module, function| work(&mut Editor { module, id, function, knowledge, options, notes }));
+    let forks = module.edit_in_parallel(|module, id, function| {
+        let mut editor = Editor { module, id, function, knowledge, options, notes: notes.fork() };
+        work(&mut editor);
+        editor.notes
+    });
+    forks.into_iter().for_each(|fork| notes.join(fork));
+}
+
+/// Lends a copy of each function of `batch` to `work`, and then puts the copies in place of the originals.
+pub(crate) fn edit_copies<R: Send>(
+    pipeline: &mut Pipeline,
+    batch: Vec<FuncId>,
+    knowledge: &Knowledge,
+    work: impl Fn(&mut Editor) -> R + Sync,
+) -> Vec<R> {
+    let Pipeline { module, options, notes, .. } = pipeline;
+    let edited = module.map_in_parallel(batch, |id| {
+        let mut function = module.functions[id].compacted();
+        let mut editor = Editor { module, id, function: &mut function, knowledge, options, notes: notes.fork() };
+        let (result, fork) = (work(&mut editor), editor.notes);
+        (id, function, fork, result)
+    });
+    let put_back = |(id, function, fork, result)| {
+        module.functions[id] = function;
+        notes.join(fork);
+        result
+    };
+    edited.into_iter().map(put_back).collect()
 }
 
 /// Runs passes on one function.
 pub(crate) struct Editor<'a> {
     module: &'a Module,
-    id: FuncId,
+    pub id: FuncId,
     function: &'a mut Function,
     knowledge: &'a Knowledge,
     options: &'a Options,
-    notes: &'a mut Notes,
+    notes: Notes,
 }
 
 impl Editor<'_> {
     /// Inlines and cleans up in turn, since each opens the way for the other.
-    pub fn absorb_callees(&mut self, inliner: &mut Inliner, heat: Heat) {
+    pub fn absorb_callees(&mut self, inliner: &Inliner, heat: Heat) -> Report {
         let id = self.id;
-        inliner.forget(id, self.function);
+        let mut turn = inliner.start_turn(id, self.function);
         let mut is_guarded = false;
         for round in 0..MOST_ROUNDS {
             self.run("devirtualize", devirtualize);
-            let is_inlined = self.run("inline", |module, function, knowledge| {
-                inliner.inline_calls(module, (id, function), heat, knowledge)
-            });
+            let is_inlined =
+                self.run("inline", |module, function, knowledge| turn.inline_calls(module, function, heat, knowledge));
             if is_inlined {
                 self.promote();
                 self.simplify();
@@ -65,7 +91,8 @@ impl Editor<'_> {
         if self.run("tail-calls", |_, function, _| loop_tail_calls(id, function)) {
             self.simplify();
         }
-        inliner.count_calls(self.function);
+        self.collect_garbage();
+        turn.finish(self.function)
     }
 
     /// Runs the passes that are best left until no more code will arrive. They would not repay their time in code that
@@ -90,6 +117,13 @@ impl Editor<'_> {
         }
     }
 
+    /// Compacts the function if most of its instructions are garbage.
+    fn collect_garbage(&mut self) {
+        if self.function.insts.len() > 2 * self.function.body().count() {
+            *self.function = self.function.compacted();
+        }
+    }
+
     /// Turns what it can of objects and loads into plain values, and tells whether there was any.
     fn leave_memory(&mut self) -> bool {
         let mut is_changed = false;
@@ -111,7 +145,7 @@ impl Editor<'_> {
 
     pub fn promote(&mut self) {
         if self.options.enables("promote") {
-            promote_slots(self.module, self.function, self.notes);
+            promote_slots(self.module, self.function, &mut self.notes);
             self.verify("promote");
         }
     }

@@ -1,21 +1,32 @@
 //! The whole-program facts, and the questions about classes that the passes put to them, each answered once.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use arclight_arc::facts::Facts;
 use arclight_ir::*;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
-type Answers<Question, Answer> = RefCell<FxHashMap<Question, Answer>>;
+/// The answers that have been worked out, by any thread.
+struct Answers<Question, Answer>(Mutex<FxHashMap<Question, Answer>>);
+
+impl<Question: Eq + Hash, Answer: Clone> Answers<Question, Answer> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get(&self, question: Question, work_out: impl FnOnce() -> Answer) -> Answer {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(question).or_insert_with(work_out).clone()
+    }
+}
 
 /// The whole-program facts, with the answers that have been derived from them.
 pub(crate) struct Knowledge {
     pub facts: Facts,
     /// The globals that get their first value elsewhere than in `main`.
     lazy: EntitySet<GlobalId>,
-    targets: Answers<(ClassId, SelectorId), Rc<[FuncId]>>,
+    targets: Answers<(ClassId, SelectorId), Arc<[FuncId]>>,
     memberships: Answers<(ClassId, ClassId), Option<bool>>,
 }
 
@@ -29,7 +40,7 @@ impl Knowledge {
                 _ => None,
             }));
         }
-        Self { facts: Facts::new(module), lazy, targets: RefCell::default(), memberships: RefCell::default() }
+        Self { facts: Facts::new(module), lazy, targets: Answers::new(), memberships: Answers::new() }
     }
 
     /// Whether a call may give `global` its first value, which the facts do not count as a write.
@@ -38,13 +49,18 @@ impl Knowledge {
     }
 
     /// The functions that `selector` may call on `receiver`.
-    pub fn targets(&self, module: &Module, function: &Function, receiver: Value, selector: SelectorId) -> Rc<[FuncId]> {
+    pub fn targets(
+        &self,
+        module: &Module,
+        function: &Function,
+        receiver: Value,
+        selector: SelectorId,
+    ) -> Arc<[FuncId]> {
         if let Some(exact) = exact_class(function, receiver) {
             return module.method(exact, selector).into_iter().collect();
         }
         let class = function.ty(receiver).strong_class().unwrap_or(ClassId::ANY);
-        let find = || self.facts.classes.targets(module, class, selector).into();
-        self.targets.borrow_mut().entry((class, selector)).or_insert_with(find).clone()
+        self.targets.get((class, selector), || self.facts.classes.targets(module, class, selector).into())
     }
 
     /// Whether `object` is an instance of `tested`, if all the classes that it may have agree.
@@ -54,7 +70,7 @@ impl Knowledge {
             return Some(belongs(exact));
         }
         let class = function.ty(object).strong_class()?;
-        *self.memberships.borrow_mut().entry((class, tested)).or_insert_with(|| {
+        self.memberships.get((class, tested), || {
             let mut answers = self.facts.classes.instances(class).iter().map(|&exact| belongs(exact));
             answers.next().filter(|&first| answers.all(|answer| answer == first))
         })

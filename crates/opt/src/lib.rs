@@ -15,6 +15,7 @@ mod inline;
 mod knowledge;
 mod loads;
 mod memory;
+mod order;
 mod prune;
 mod ranges;
 mod scalarize;

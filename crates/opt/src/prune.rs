@@ -26,6 +26,10 @@ impl Pruned {
         Self { hollow: EntitySet::new(), bodies: keep_user_code.then(Vec::new) }
     }
 
+    pub fn is_reachable(&self, id: FuncId) -> bool {
+        !self.hollow.contains(id)
+    }
+
     /// Takes the bodies from the unreachable functions, and takes those functions out of the classes.
     pub fn prune(&mut self, module: &mut Module) {
         let Reach { functions, classes, selectors, .. } = Reach::of(module, &module.exports);

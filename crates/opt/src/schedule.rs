@@ -1,15 +1,14 @@
 //! The order of the ordinary passes over the whole module.
 
 use arclight_arc::Pipeline;
-use arclight_ir::*;
-use cranelift_entity::EntitySet;
 
-use crate::editor::edit;
+use crate::editor::{edit_all, edit_copies};
 use crate::exclusivity::remove_exclusivity_checks;
 use crate::globals::{fold_constant_globals, localize_globals};
 use crate::heat;
 use crate::inline::Inliner;
 use crate::knowledge::Knowledge;
+use crate::order::callees_first;
 use crate::prune::Pruned;
 use crate::specialize::specialize;
 
@@ -39,12 +38,12 @@ pub(crate) const PASSES: &[&str] = &[
 pub(crate) fn run(pipeline: &mut Pipeline) {
     let mut pruned = Pruned::new(pipeline.options.keep_inlined);
     let mut knowledge = survey(pipeline, &mut pruned);
-    for id in callees_first(pipeline.module) {
-        edit(pipeline, id, &knowledge, |editor| {
+    edit_all(pipeline, &knowledge, |editor| {
+        if pruned.is_reachable(editor.id) {
             editor.promote();
             editor.simplify();
-        });
-    }
+        }
+    });
     pipeline.run("constant-globals", |module, _| fold_constant_globals(module, &knowledge.facts));
 
     let mut heats = heat::of_functions(pipeline.module, &knowledge);
@@ -54,17 +53,21 @@ pub(crate) fn run(pipeline: &mut Pipeline) {
         knowledge = survey(pipeline, &mut pruned);
     }
     let mut inliner = Inliner::new(pipeline.module, &knowledge);
-    for id in callees_first(pipeline.module) {
-        edit(pipeline, id, &knowledge, |editor| editor.absorb_callees(&mut inliner, heats[id]));
+    for batch in callees_first(pipeline.module) {
+        let reports =
+            edit_copies(pipeline, batch, &knowledge, |editor| editor.absorb_callees(&inliner, heats[editor.id]));
+        reports.into_iter().for_each(|report| inliner.record(report));
     }
 
     // Direct calls and fewer objects make the facts sharper.
     let knowledge = survey(pipeline, &mut pruned);
     pipeline.run("constant-globals", |module, _| fold_constant_globals(module, &knowledge.facts));
     pipeline.run("local-globals", |module, _| localize_globals(module));
-    for id in callees_first(pipeline.module) {
-        edit(pipeline, id, &knowledge, |editor| editor.finish(heats[id]));
-    }
+    edit_all(pipeline, &knowledge, |editor| {
+        if pruned.is_reachable(editor.id) {
+            editor.finish(heats[editor.id]);
+        }
+    });
     pipeline.run("prune", |module, _| pruned.finish(module));
 }
 
@@ -74,30 +77,4 @@ fn survey(pipeline: &mut Pipeline, pruned: &mut Pruned) -> Knowledge {
     let knowledge = Knowledge::new(pipeline.module);
     pipeline.run("exclusivity", |module, _| remove_exclusivity_checks(module, &knowledge.facts));
     knowledge
-}
-
-/// The reachable functions, each after those that it calls or makes closures of, as far as recursion allows.
-fn callees_first(module: &Module) -> Vec<FuncId> {
-    let (mut order, mut seen, mut classes) = (Vec::new(), EntitySet::new(), EntitySet::new());
-    let mut pending: Vec<_> = module.exports.iter().map(|&root| (root, false)).collect();
-    while let Some((id, is_ready)) = pending.pop() {
-        if is_ready {
-            order.push(id);
-        } else if seen.insert(id) {
-            pending.push((id, true));
-            for (_, data) in module.functions[id].body() {
-                match data.op {
-                    Op::Apply(callee) => pending.push((callee, false)),
-                    Op::AllocRef(class, _) | Op::StaticRef(class) => {
-                        for class in module.ancestry(class).take_while(|&class| classes.insert(class)) {
-                            let Class { methods, deinit, .. } = &module.classes[class];
-                            pending.extend(methods.iter().map(|method| method.1).chain(*deinit).map(|id| (id, false)));
-                        }
-                    }
-                    _ => {}
-                }
-            }
-        }
-    }
-    order
 }

@@ -1,6 +1,6 @@
 //! The closed class hierarchy, and what a reference of each type can keep alive.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use arclight_ir::*;
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -17,7 +17,7 @@ pub struct Classes {
     /// For each type, the types of the strong references that its instances hold.
     holds: Edges,
     held_by: Edges,
-    holders: Vec<OnceCell<FixedBitSet>>,
+    holders: Vec<OnceLock<FixedBitSet>>,
     /// The types that can keep alive an object whose death or count the program can observe.
     observable: FixedBitSet,
     /// The types that can keep alive an object with a deinit.
@@ -55,7 +55,7 @@ impl Classes {
         let copy_on_write = holding(&uses.tested);
         let tested = uses.tested.iter().unique().flat_map(|&class| &instances[class]);
         let tested = tested.flat_map(|&exact| module.supertypes(exact)).collect();
-        let holders = vec![OnceCell::new(); holds.len()];
+        let holders = vec![OnceLock::new(); holds.len()];
         Self { instances, holds, held_by, holders, observable, with_deinit, observed, tested, copy_on_write }
     }
 

@@ -164,7 +164,7 @@ impl Summaries {
         if is_first_visit {
             unstored_references(function).for_each(|class| _ = found.add_drop(class));
         }
-        for (_, data) in function.body() {
+        for (_, data) in function.body().filter(|(_, data)| may_have_effects(data.op)) {
             match self.nodes.called_by(data.op) {
                 Some(callee) => found.absorb(&self.in_caller(callee, module, function, &data.args)),
                 None => is_first_visit && found.absorb(&direct_effects(module, function, data)),
@@ -233,6 +233,10 @@ fn may_drop_last_reference(function: &Function) -> bool {
         || function.body().any(|(_, data)| takes_count(data))
 }
 
+fn may_have_effects(op: Op) -> bool {
+    !(op.is_pure() || op.is_terminator() || op == Op::Load)
+}
+
 /// The effects of an instruction, apart from the functions that it calls and the deinits that it runs.
 fn direct_effects(module: &Module, function: &Function, data: &InstData) -> Effects {
     let mut effects = Effects::default();
@@ -282,7 +286,7 @@ fn addressed<'a>(module: &'a Module, function: &'a Function, data: &'a InstData)
 fn ever_written(module: &Module) -> FxHashSet<Location> {
     let mut written = FxHashSet::default();
     for function in module.functions.values() {
-        for (_, data) in function.body() {
+        for (_, data) in function.body().filter(|(_, data)| may_have_effects(data.op)) {
             if data.op.is_call() || data.op == Op::MoveElements {
                 written.extend(addressed(module, function, data));
             } else {

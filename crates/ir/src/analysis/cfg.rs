@@ -20,6 +20,7 @@ impl Cfg {
     pub fn new(function: &Function) -> Self {
         let order = reverse_postorder(function);
         let mut ranks = SecondaryMap::with_default(UNREACHABLE);
+        ranks.resize(function.blocks.len());
         let mut predecessors = SecondaryMap::<_, SmallVec<_>>::with_capacity(function.blocks.len());
         for (rank, &block) in (0..).zip(&order) {
             ranks[block] = rank;
@@ -31,6 +32,7 @@ impl Cfg {
     }
 
     /// The source of each edge into `block`, in reverse postorder.
+    #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[block]
     }
@@ -44,11 +46,13 @@ impl Cfg {
     }
 
     /// The position of `block` in [`Cfg::order`].
+    #[inline]
     pub fn rank(&self, block: Block) -> u32 {
         self.ranks[block]
     }
 
     /// Whether the entry can reach `block`.
+    #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
         self.ranks[block] != UNREACHABLE
     }
@@ -71,7 +75,8 @@ impl Cfg {
 fn reverse_postorder(function: &Function) -> Vec<Block> {
     let mut seen = EntitySet::with_capacity(function.blocks.len());
     let mut postorder = Vec::with_capacity(function.order.len());
-    let mut path = vec![(function.entry(), function.edges(function.entry()).iter())];
+    let mut path = SmallVec::<[_; 32]>::new();
+    path.push((function.entry(), function.edges(function.entry()).iter()));
     seen.insert(function.entry());
     while let Some((block, edges)) = path.last_mut() {
         match edges.next_back() {

@@ -42,16 +42,19 @@ impl Dominators {
     }
 
     /// The immediate dominator; the entry has none.
+    #[inline]
     pub fn parent(&self, block: Block) -> Option<Block> {
         self.parents[block]
     }
 
     /// The blocks that `block` immediately dominates, in reverse postorder.
+    #[inline]
     pub fn children(&self, block: Block) -> &[Block] {
         &self.children[block]
     }
 
     /// Whether every path to `block` passes through `dominator`. A block dominates itself.
+    #[inline]
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
         self.subtrees[dominator].contains(&self.subtrees[block].start)
     }

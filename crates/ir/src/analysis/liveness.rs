@@ -43,11 +43,13 @@ impl Liveness {
     }
 
     /// The values that are live on entry to `block`, apart from its parameters.
+    #[inline]
     pub fn live_in(&self, block: Block) -> &[Value] {
         &self.live_in[block]
     }
 
     /// Whether `value` is live on entry to `block`.
+    #[inline]
     pub fn is_live_in(&self, value: Value, block: Block) -> bool {
         self.live_in[block].binary_search(&value).is_ok()
     }
@@ -76,11 +78,13 @@ impl Function {
     }
 
     /// The counted references among the operands of `inst`, and the objects that its addresses point into.
+    #[inline]
     pub fn references_used_by(&self, inst: Inst) -> impl Iterator<Item = Value> + '_ {
         self.insts[inst].operands().map(|operand| self.base(operand)).filter(|&base| self.is_counted(base))
     }
 
     /// Whether `value` is owned or guaranteed.
+    #[inline]
     pub fn is_counted(&self, value: Value) -> bool {
         self.ownership(value) != crate::Ownership::Trivial
     }

@@ -50,14 +50,19 @@ impl Fault {
 
 /// Checks all of `module`.
 pub fn verify(module: &Module) -> Result<(), VerifyError> {
+    verify_declarations(module)?;
+    module.functions.iter().try_for_each(|(id, function)| {
+        verify_function(module, function, module.form).map_err(|error| VerifyError { function: Some(id), ..error })
+    })
+}
+
+/// Checks all of `module` but the bodies of its functions.
+pub fn verify_declarations(module: &Module) -> Result<(), VerifyError> {
     declarations::check(module).map_err(|message| VerifyError {
         function: None,
         inst: None,
         span: Span::LIBRARY,
         message,
-    })?;
-    module.functions.iter().try_for_each(|(id, function)| {
-        verify_function(module, function, module.form).map_err(|error| VerifyError { function: Some(id), ..error })
     })
 }
 

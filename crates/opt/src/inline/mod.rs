@@ -34,7 +34,7 @@ const LARGEST_UNROLLING: usize = 80;
 
 /// Decides what to inline, over one module.
 pub(crate) struct Inliner {
-    shapes: SecondaryMap<FuncId, Option<Shape>>,
+    shapes: SecondaryMap<FuncId, Shape>,
     /// How many `apply`s name each function, in the functions that are still called themselves.
     calls: SecondaryMap<FuncId, usize>,
     /// The functions that stay even with no `apply` left.
@@ -43,8 +43,26 @@ pub(crate) struct Inliner {
     budget: usize,
 }
 
+/// One function's turn to take in its callees. It leaves the inliner as it is, so that several turns can run at once.
+pub(crate) struct Turn<'a> {
+    inliner: &'a Inliner,
+    id: FuncId,
+    /// How many calls of each function no longer count: this function's own, and those of the callees that moved in.
+    forgotten: FxHashMap<FuncId, usize>,
+    spent: usize,
+}
+
+/// What a turn has changed.
+pub(crate) struct Report {
+    id: FuncId,
+    shape: Shape,
+    callees: Vec<FuncId>,
+    forgotten: FxHashMap<FuncId, usize>,
+    spent: usize,
+}
+
 /// What the decision needs to know of a callee.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Shape {
     size: usize,
     calls_itself: bool,
@@ -54,31 +72,45 @@ impl Inliner {
     pub fn new(module: &Module, knowledge: &Knowledge) -> Self {
         let mut pinned = EntitySet::new();
         pinned.extend(module.functions.keys().filter(|&id| knowledge.facts.calls.is_pinned(id)));
-        let budget = FREE_GROWTH + module.functions.values().map(body::size).sum::<usize>() / 2;
-        let mut inliner = Self { shapes: SecondaryMap::new(), calls: SecondaryMap::new(), pinned, budget };
-        module.functions.values().for_each(|function| inliner.count_calls(function));
+        let mut inliner = Self { shapes: SecondaryMap::new(), calls: SecondaryMap::new(), pinned, budget: 0 };
+        let describe = |(id, function)| Report::new(id, function);
+        for report in module.map_in_parallel(module.functions.iter().collect(), describe) {
+            inliner.record(report);
+        }
+        inliner.budget = FREE_GROWTH + inliner.shapes.values().map(|shape| shape.size).sum::<usize>() / 2;
         inliner
     }
 
-    /// Call this before changing a function, and [`Inliner::count_calls`] afterwards.
-    pub fn forget(&mut self, id: FuncId, function: &Function) {
-        self.shapes[id] = None;
-        callees(function).for_each(|callee| self.calls[callee] = self.calls[callee].saturating_sub(1));
+    pub fn start_turn(&self, id: FuncId, function: &Function) -> Turn<'_> {
+        let mut turn = Turn { inliner: self, id, forgotten: FxHashMap::default(), spent: 0 };
+        turn.forget(function);
+        turn
     }
 
-    /// Adds the calls that `function` makes to the tally.
-    pub fn count_calls(&mut self, function: &Function) {
-        callees(function).for_each(|callee| self.calls[callee] += 1);
+    pub fn record(&mut self, Report { id, shape, callees, forgotten, spent }: Report) {
+        for (callee, calls) in forgotten {
+            self.calls[callee] = self.calls[callee].saturating_sub(calls);
+        }
+        callees.into_iter().for_each(|callee| self.calls[callee] += 1);
+        (self.shapes[id], self.budget) = (shape, self.budget.saturating_sub(spent));
+    }
+}
+
+impl Turn<'_> {
+    pub fn finish(self, function: &Function) -> Report {
+        Report { forgotten: self.forgotten, spent: self.spent, ..Report::new(self.id, function) }
+    }
+
+    fn forget(&mut self, function: &Function) {
+        callees(function).for_each(|callee| *self.forgotten.entry(callee).or_default() += 1);
+    }
+
+    fn is_called_elsewhere(&self, id: FuncId) -> bool {
+        self.inliner.pinned.contains(id) || self.inliner.calls[id] > self.forgotten.get(&id).copied().unwrap_or(0)
     }
 
     /// Inlines the calls in `caller` that are worth it, but not those that this brings in. Tells whether there were any.
-    pub fn inline_calls(
-        &mut self,
-        module: &Module,
-        (id, caller): (FuncId, &mut Function),
-        heat: Heat,
-        knowledge: &Knowledge,
-    ) -> bool {
+    pub fn inline_calls(&mut self, module: &Module, caller: &mut Function, heat: Heat, knowledge: &Knowledge) -> bool {
         let mut own_calls = FxHashMap::<FuncId, usize>::default();
         callees(caller).for_each(|callee| *own_calls.entry(callee).or_default() += 1);
         if own_calls.is_empty() {
@@ -93,19 +125,20 @@ impl Inliner {
                 let call = &caller.insts[inst];
                 let Op::Apply(target) = call.op else { continue };
                 let callee = &module.functions[target];
-                if target == id || callee.inline == Inline::Never {
+                if target == self.id || callee.inline == Inline::Never {
                     continue;
                 }
-                let shape = *self.shapes[target].get_or_insert_with(|| Shape::of(target, callee));
+                let shape = self.inliner.shapes[target];
                 let growth = shape.size.saturating_sub(body::cost(call));
-                let is_only_call = self.calls[target] == 0 && own_calls[&target] == 1 && !self.pinned.contains(target);
+                let is_only_call = own_calls[&target] == 1 && !self.is_called_elsewhere(target);
                 let fits = size + growth <= LARGEST_CALLER;
                 if shape.calls_itself {
                     continue;
                 } else if is_only_call && fits && shape.size <= ONLY_CALL_ALLOWANCE[heat as usize] {
-                    self.forget(target, callee);
-                } else if fits && growth <= allowance(module, caller, call, heat).min(self.budget) {
-                    self.budget -= if growth > ALLOWANCE[0] { growth } else { 0 };
+                    self.forget(callee);
+                } else if fits && growth <= allowance(module, caller, call, heat).min(self.inliner.budget - self.spent)
+                {
+                    self.spent += if growth > ALLOWANCE[0] { growth } else { 0 };
                 } else if growth > ALLOWANCE[0] && (callee.inline != Inline::Always || size > LARGEST_FORCED_CALLER) {
                     continue;
                 }
@@ -120,9 +153,11 @@ impl Inliner {
     }
 }
 
-impl Shape {
-    fn of(id: FuncId, function: &Function) -> Self {
-        Self { size: body::size(function), calls_itself: callees(function).any(|callee| callee == id) }
+impl Report {
+    fn new(id: FuncId, function: &Function) -> Self {
+        let callees: Vec<_> = callees(function).collect();
+        let shape = Shape { size: body::size(function), calls_itself: callees.contains(&id) };
+        Self { id, shape, callees, forgotten: FxHashMap::default(), spent: 0 }
     }
 }
 

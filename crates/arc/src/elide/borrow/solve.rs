@@ -44,6 +44,8 @@ struct Candidate {
 
 /// Giving up one layer a round finds the fewest owners. A chain deeper than this is given up whole.
 const MOST_LAYERS: usize = 12;
+/// A value that would borrow from more owners than this keeps its count, so that anchors stay small.
+const MOST_LENDERS: usize = 16;
 
 impl Borrows {
     pub(super) fn solve(module: &Module, function: &Function, facts: &Facts, results: &ResultAnchors) -> Self {
@@ -67,6 +69,10 @@ impl Borrows {
         let mut candidates = scene.candidates(results, &mut borrows.refused);
         for layer in 0.. {
             borrows.find_anchors(function, &candidates);
+            while borrows.anchors.len() < candidates.len() {
+                candidates.retain(|candidate| borrows.anchors.contains_key(&candidate.value));
+                borrows.find_anchors(function, &candidates);
+            }
             let mut threats = threat::find(&scene, &borrows);
             if threats.is_empty() {
                 break;
@@ -114,7 +120,8 @@ impl Borrows {
         (function.ownership(value) != Ownership::Owned).then(|| Cow::Owned(Anchor { params, ..Anchor::default() }))
     }
 
-    /// Spreads anchors from sources to the values that come from them, round loops too.
+    /// Spreads anchors from sources to the values that come from them, round loops too. If a candidate is left with
+    /// none, for having too many lenders, the others' anchors must be found again without it.
     fn find_anchors(&mut self, function: &Function, candidates: &[Candidate]) {
         self.anchors = candidates.iter().map(|candidate| (candidate.value, candidate.own.clone())).collect();
         let mut changed = true;
@@ -125,7 +132,11 @@ impl Borrows {
                     let lent = || Cow::Owned(Anchor { lenders: smallvec![source], ..Anchor::default() });
                     found.absorb(&self.anchor(function, source).unwrap_or_else(lent));
                 }
-                changed |= self.anchors.get_mut(&candidate.value).is_some_and(|anchor| anchor.absorb(&found));
+                let Entry::Occupied(mut anchor) = self.anchors.entry(candidate.value) else { continue };
+                changed |= anchor.get_mut().absorb(&found);
+                if anchor.get().lenders.len() > MOST_LENDERS {
+                    anchor.remove();
+                }
             }
         }
     }
