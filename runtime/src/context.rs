@@ -34,6 +34,8 @@ pub struct Context {
     pub(crate) thread: u32,
     pub(crate) dying: Vec<Step>,
     pub(crate) tallies: Tallies,
+    /// The start of a `print` that is still describing its items. It goes out with this thread's next write.
+    pub(crate) unwritten: Vec<u8>,
     random: fastrand::Rng,
     run: NonNull<Run<'static>>,
 }
@@ -87,6 +89,7 @@ impl Context {
             instrumentation: image.instrumentation,
             thread,
             dying: Vec::new(),
+            unwritten: Vec::new(),
             tallies: Tallies::new(image),
             random: fastrand::Rng::with_seed(run.seed.wrapping_add(thread.into())),
             run: NonNull::from(run).cast(),

@@ -30,6 +30,10 @@ pub(crate) type Input<'a> = Option<&'a mut (dyn BufRead + Send)>;
 impl Context {
     /// Writes to the program's output. No other thread's output comes between the parts.
     pub fn write(&mut self, parts: &[&[u8]]) -> Result<(), Stop> {
+        if !self.unwritten.is_empty() {
+            let start = std::mem::take(&mut self.unwritten);
+            return self.write(&[&start, &parts.concat()]);
+        }
         let mut output = self.run().output.lock();
         if self.run().has_ended() {
             return Err(Stop::follow());

@@ -141,7 +141,7 @@ fn read_swift(source: &Source, diagnostics: &mut Vec<Diagnostic>, timings: &mut 
     };
     let parse = timings.measure("parse", || arclight_syntax::parse(source.text(), FileId::USER));
     accept(parse.diagnostics)?;
-    let (program, found) = timings.measure("check", || arclight_sema::check(parse.file, source.text()));
+    let (program, found) = timings.measure("check", || arclight_sema::check(parse.file, source.name(), source.text()));
     accept(found)?;
     let lowered = timings.measure("lower", || arclight_lower::lower(&program, source.name(), source.index()));
     lowered.map_err(accept).ok()

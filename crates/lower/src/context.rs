@@ -72,6 +72,13 @@ impl<'p> Lowering<'p> {
         panic::resume_unwind(Box::new(Diagnostic::error(self.blame, message).with_hint(hint)))
     }
 
+    /// Gives up on a requirement that the checker let a type use without an implementation.
+    pub fn refuse_witness(&self, requirement: &str, ty: Type) -> ! {
+        let message =
+            format!("using the requirement '{requirement}' on '{}' is not supported", self.program.display_type(ty));
+        self.refuse(message, "wrap the value in a struct that conforms to the protocol")
+    }
+
     /// The line and column where `span` starts.
     pub fn position(&self, span: Span) -> ir::Span {
         if span.is_prelude() {

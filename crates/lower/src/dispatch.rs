@@ -1,12 +1,14 @@
 //! Dynamic dispatch: the selectors that are called, the types that exist at run time, and the tables that join them.
 
+use std::rc::Rc;
+
 use arclight_ir::{self as ir, ClassId, SelectorId};
 use arclight_sema::{Convention, FuncKind, FuncRef, Implementation, Receiver, Type, TypeKind};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::context::{Lowering, Namespace};
-use crate::emit::Style;
+use crate::emit::{Change, Style};
 use crate::instances::{Interface, Job, Parameter};
 
 /// An operation that depends on the dynamic type of a value.
@@ -30,6 +32,11 @@ pub enum MethodKind {
         generic: usize,
         operand: usize,
     },
+    /// Changes one of the value's properties in place.
+    Change(Rc<Change>),
+    /// The same as another mutating method, but called on the type of an existential's content and given the variable,
+    /// so that it can replace an object there.
+    InVariable(Box<MethodKind>),
     /// Gives an existential with the same content, in a box of its own.
     Copy,
     Describe(Style),
@@ -106,6 +113,10 @@ impl Lowering<'_> {
         match &method.kind {
             MethodKind::Call => format!("call {receiver}"),
             MethodKind::Override(func) | MethodKind::Opened { func, .. } => self.instance_name(func),
+            MethodKind::Change(change) => format!("modify {receiver}.{}", self.program.var(change.storage.var).name),
+            MethodKind::InVariable(kind) => {
+                self.method_name(&Method { receiver: method.receiver, kind: (**kind).clone() })
+            }
             MethodKind::Describe(Style::Plain) => format!("describe {receiver}"),
             MethodKind::Describe(Style::Debug) => format!("debug describe {receiver}"),
             MethodKind::Copy => format!("copy {receiver}"),
@@ -130,6 +141,13 @@ impl Lowering<'_> {
             MethodKind::Opened { func, operand, .. } => {
                 let mut interface = self.interface(func);
                 interface.params.remove(*operand);
+                interface
+            }
+            MethodKind::Change(change) => change.interface.clone(),
+            MethodKind::InVariable(kind) => {
+                let receiver = self.instance_type(method.receiver).expect("a metatype");
+                let mut interface = self.method_interface(&Method { receiver, kind: (**kind).clone() });
+                interface.params[0].convention = Convention::Inout;
                 interface
             }
             MethodKind::Copy => query(method.receiver),
@@ -198,7 +216,8 @@ impl Lowering<'_> {
 
     /// `P.self` has none of `P`'s members, but generic code can still ask it what any type knows, such as its name.
     fn answers(&self, inhabitant: Inhabitant, method: &Method) -> bool {
-        let is_member = matches!(method.kind, MethodKind::Opened { .. } | MethodKind::Override(_));
+        let is_member =
+            matches!(method.kind, MethodKind::Opened { .. } | MethodKind::Override(_) | MethodKind::InVariable(_));
         let is_own_metatype = self.instance_type(method.receiver).map(Inhabitant::Metatype) == Some(inhabitant);
         self.inhabits(inhabitant, method.receiver) || (is_own_metatype && !is_member)
     }
@@ -252,7 +271,7 @@ impl Lowering<'_> {
                 let func = opened(func, *generic, class);
                 let declaration = self.program.func(func.func);
                 let is_method = declaration.is_requirement && declaration.kind == FuncKind::Function;
-                is_method.then(|| self.program.witness(&func))?
+                is_method.then(|| self.program.witness(&func))??
             }
             _ => return None,
         };

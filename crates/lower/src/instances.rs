@@ -73,7 +73,7 @@ pub enum Job {
 }
 
 /// A parameter of a function.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Parameter {
     pub ty: Type,
     pub convention: Convention,
@@ -86,7 +86,7 @@ impl Parameter {
 }
 
 /// A signature with concrete Swift types.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Interface {
     /// The receiver, if there is one, comes first.
     pub params: Vec<Parameter>,

@@ -7,7 +7,7 @@ use arclight_syntax::{Diagnostic, FileId, LineIndex};
 fn lower(source: &str) -> Result<Module, Vec<Diagnostic>> {
     let parse = arclight_syntax::parse(source, FileId::USER);
     assert_eq!(parse.diagnostics, []);
-    let (program, diagnostics) = arclight_sema::check(parse.file, source);
+    let (program, diagnostics) = arclight_sema::check(parse.file, "main.swift", source);
     assert!(!diagnostics.iter().any(Diagnostic::is_error), "{diagnostics:?}");
     let module = arclight_lower::lower(&program, "main.swift", &LineIndex::new(source))?;
     arclight_ir::verify(&module).expect("lowering gives valid IR");

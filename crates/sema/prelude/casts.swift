@@ -1,4 +1,4 @@
-// Run-time casts of collections, which lowering calls for `as?` and `as!`.
+// The run-time casts that convert or unwrap a value, which lowering calls for `as?` and `as!`.
 
 func _castElements<A, B>(_ source: [A]) -> [B]? {
     var result: [B] = Array<B>(_capacity: source.count)
@@ -17,3 +17,21 @@ func _castEntries<K: Hashable, V, L: Hashable, W>(_ source: [K: V]) -> [L: W]? {
     }
     return result
 }
+
+func _castMembers<A: Hashable, B: Hashable>(_ source: Set<A>) -> Set<B>? {
+    guard let members: [B] = _castElements(Array<A>(source)) else { return nil }
+    return Set<B>(members)
+}
+
+func _castHashable<T>(_ source: AnyHashable) -> T? { return source.base as? T }
+func _castToHashable<T: Hashable>(_ source: T) -> AnyHashable? { return AnyHashable(source) }
+
+/// The object that stands for a value as an `AnyObject`.
+final class __SwiftValue {
+    let _value: Any
+
+    init(_ value: Any) { _value = value }
+}
+
+func _boxAsObject(_ value: Any) -> AnyObject { return __SwiftValue(value) }
+func _castBoxed<T>(_ source: __SwiftValue) -> T? { return source._value as? T }

@@ -86,6 +86,11 @@ extension Result: Equatable where Success: Equatable, Failure: Equatable {
 /// What lowering calls for a `_trap` whose message is not a literal.
 @_extern("fail") func _fail(_ kind: String, _ message: String) -> Never
 
+/// What lowering calls for an error that nothing catches.
+func _failWithError(_ message: String, _ error: any Error) -> Never {
+    _fail("fatal", _concatenate(message, _debugDescribe(error)))
+}
+
 @_transparent func precondition(_ condition: Bool, _ message: @autoclosure () -> String = "Precondition failed") {
     if !condition { _trap("precondition", message()) }
 }

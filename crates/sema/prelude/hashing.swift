@@ -38,8 +38,8 @@ struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringConverti
     let _isEqual: (Any) -> Bool
 
     init<H: Hashable>(_ value: H) {
-        if let erased = value as? AnyHashable {
-            self = erased
+        if H.self == AnyHashable.self {
+            self = value as! AnyHashable
             return
         }
         base = value

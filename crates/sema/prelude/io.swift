@@ -2,6 +2,8 @@
 
 @_extern("write") func _write(_ text: String)
 @_extern("write_line") func _writeLine(_ text: String)
+/// Holds the text back until the thread's next write, so that no other thread's output gets inside one `print`.
+@_extern("write_start") func _writeStart(_ text: String)
 /// The next line with its terminator, or the empty string at the end of the input.
 @_extern("read_line") func _readLine() -> String
 @_pure @_extern("argument_count") func _argumentCount() -> Int
@@ -17,28 +19,29 @@ extension String: TextOutputStream {
 }
 
 func print(_ items: Any..., separator: String = " ", terminator: String = "\n") {
-    _write(_line(items, separator, terminator, debug: false))
+    _list(items, separator, debug: false) { _writeStart($0) }
+    _write(terminator)
 }
 
 func print<Target: TextOutputStream>(
     _ items: Any..., separator: String = " ", terminator: String = "\n", to output: inout Target
 ) {
-    output.write(_line(items, separator, terminator, debug: false))
+    _list(items, separator, debug: false) { output.write($0) }
+    output.write(terminator)
 }
 
 func debugPrint(_ items: Any..., separator: String = " ", terminator: String = "\n") {
-    _write(_line(items, separator, terminator, debug: true))
+    _list(items, separator, debug: true) { _writeStart($0) }
+    _write(terminator)
 }
 
-func _line(_ items: [Any], _ separator: String, _ terminator: String, debug: Bool) -> String {
-    var line: String = ""
+func _list(_ items: [Any], _ separator: String, debug: Bool, to write: (String) -> Void) {
     var gap: String = ""
     for item in items {
-        line.append(gap)
-        line.append(debug ? _debugDescribe(item) : _describe(item))
+        write(gap)
+        write(debug ? _debugDescribe(item) : _describe(item))
         gap = separator
     }
-    return _concatenate(line, terminator)
 }
 
 func readLine(strippingNewline: Bool = true) -> String? {

@@ -29,9 +29,9 @@ pub use prelude::PRELUDE_FILES;
 pub use program::Program;
 use validate::Author;
 
-/// Checks a file parsed from `source`. The program may be lowered only if no diagnostic is an error.
-pub fn check(file: ast::SourceFile, source: &str) -> (Program, Vec<Diagnostic>) {
-    let program = Program::new(file, source);
+/// Checks a file parsed from `source`, the text at `path`. The program may be lowered only if no diagnostic is an error.
+pub fn check(file: ast::SourceFile, path: &str, source: &str) -> (Program, Vec<Diagnostic>) {
+    let program = Program::new(file, path, source);
     validate::check_program(&program, Author::User);
     if !program.has_errors() {
         flow::check(&program).into_iter().for_each(|diagnostic| program.report(diagnostic));
@@ -42,7 +42,7 @@ pub fn check(file: ast::SourceFile, source: &str) -> (Program, Vec<Diagnostic>) 
 
 /// Checks every declaration and body of the prelude, which a compilation does only for those that it reaches.
 pub fn check_prelude() -> Vec<Diagnostic> {
-    let program = Program::new(ast::SourceFile { statements: Vec::new(), span: Default::default() }, "");
+    let program = Program::new(ast::SourceFile { statements: Vec::new(), span: Default::default() }, "", "");
     validate::check_program(&program, Author::Prelude);
     program.take_diagnostics()
 }

@@ -27,6 +27,8 @@ pub struct Program {
     pub(crate) specializations: RefCell<FxHashMap<(Entity, Entity), bool>>,
     /// The types whose inline parts are known to come to an end.
     pub(crate) finite_types: RefCell<FxHashSet<Type>>,
+    /// The user's file, as `#file` gives it.
+    pub(crate) path: String,
     main: OnceCell<FuncId>,
     line_index: LineIndex,
     in_progress: RefCell<FxHashSet<Query>>,
@@ -75,7 +77,7 @@ pub(crate) fn cached<T>(cell: &OnceCell<T>, compute: impl FnOnce() -> T) -> &T {
 }
 
 impl Program {
-    pub(crate) fn new(file: ast::SourceFile, source: &str) -> Program {
+    pub(crate) fn new(file: ast::SourceFile, path: &str, source: &str) -> Program {
         let mut diagnostics = Vec::new();
         let prelude = prelude::parse(&mut diagnostics);
         let program = Program {
@@ -91,6 +93,7 @@ impl Program {
             known: Default::default(),
             specializations: RefCell::default(),
             finite_types: RefCell::default(),
+            path: path.to_owned(),
             main: OnceCell::new(),
             line_index: LineIndex::new(source),
             in_progress: RefCell::default(),

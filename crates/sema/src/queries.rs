@@ -93,6 +93,11 @@ impl Program {
         self.concrete_solver().conforms(ty, protocol)
     }
 
+    /// The protocols that a type conforms to, even if only under conditions, leaving out its superclasses'.
+    pub fn protocols_of(&self, id: NominalId) -> impl Iterator<Item = NominalId> {
+        self.conformances(id).keys().copied()
+    }
+
     /// Whether a value whose dynamic type is `ty` is a `target`: the same type, a subclass, or a conforming type.
     pub fn is_instance(&self, ty: Type, target: Type) -> bool {
         self.concrete_solver().is_subtype(ty, target)

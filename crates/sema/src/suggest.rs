@@ -78,6 +78,35 @@ const LEFT_OUT: &[(&[&str], &str)] = &[
     ),
 ];
 
+/// Members that Swift's own types have and the prelude's do not.
+pub(crate) const LEFT_OUT_MEMBERS: &[&str] = &[
+    "data",
+    "formatted",
+    "folding",
+    "addingPercentEncoding",
+    "removingPercentEncoding",
+    "localizedCompare",
+    "localizedStandardCompare",
+    "firstMatch",
+    "wholeMatch",
+    "matches",
+    "difference",
+    "applying",
+    "cString",
+    "withCString",
+    "withUnsafeBytes",
+    "withUnsafeBufferPointer",
+    "withUnsafeMutableBufferPointer",
+];
+
+/// The error for a call of a library function that has the labels of one of Foundation's further overloads.
+pub(crate) fn left_out_overload(name: ast::Ident, labels: &[Option<Name>]) -> Option<Diagnostic> {
+    labels.iter().flatten().find(|label| matches!(label.as_str(), "options" | "locale" | "range" | "encoding"))?;
+    let labels: String = labels.iter().flat_map(|label| [label.as_deref().unwrap_or("_"), ":"]).collect();
+    let diagnostic = Diagnostic::unsupported(name.span, &format!("'{}({labels})'", name.name));
+    Some(diagnostic.with_hint("use the plain form, on a slice or on 'lowercased()' text if need be"))
+}
+
 /// The error for a name that Swift has and Arclight does not.
 pub(crate) fn left_out(name: ast::Ident) -> Option<Diagnostic> {
     let text = name.name.as_str();

@@ -11,7 +11,7 @@ fn check(source: &str) -> Vec<Diagnostic> {
     let run = || {
         let parse = arclight_syntax::parse(source, FileId::USER);
         assert!(!parse.has_errors(), "{}", render(source, &parse.diagnostics));
-        arclight_sema::check(parse.file, source).1
+        arclight_sema::check(parse.file, "main.swift", source).1
     };
     std::thread::scope(|scope| {
         std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, run).unwrap().join().unwrap()

@@ -6,6 +6,10 @@ use crate::{Context, Externs, Stop, TrapKind};
 pub(super) fn register(externs: &mut Externs) {
     externs.define("write", |context: &mut Context, text: Text| context.write(&[text.as_str().as_bytes()]));
     externs.define("write_line", |context: &mut Context, text: Text| context.write(&[text.as_str().as_bytes(), b"\n"]));
+    externs.define("write_start", |context: &mut Context, text: Text| {
+        context.unwritten.extend_from_slice(text.as_str().as_bytes());
+        Ok(())
+    });
     externs.define("read_line", |context: &mut Context| {
         // A prompt must be seen before the program waits for its answer.
         context.flush()?;

@@ -41,6 +41,16 @@ fn malformed_air_gets_a_located_error() {
 }
 
 #[test]
+fn an_uncaught_error_is_described() {
+    for (call, message) in [("try!", "unexpectedly raised an error: "), ("try", "Error raised at top level: ")] {
+        let source = format!(
+            "enum Fault: Error {{ case code(Int) }}\nfunc fail() throws {{ throw Fault.code(7) }}\n{call} fail()"
+        );
+        with_file("run a.swift", &source, "").exits(4).reports(&format!("{message}main.Fault.code(7)"));
+    }
+}
+
+#[test]
 fn a_trap_in_hand_written_air_points_into_it() {
     let air = "air 1 uncounted\nexport @main\nfunc @main() {\n  trap [fatal] \"stop\"\n}\n";
     with_file("run a.air", air, "").exits(4).reports("trap[fatal]: stop").reports("a.air:4:3");

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use arclight_ir::{Mutability, Value, Values};
 use arclight_sema::{
-    Access, AccessorKind, ClosureId, Dispatch, FuncKind, FuncRef, Receiver, StmtKind, Storage, Type, TypeKind, VarRef,
+    Access, AccessorKind, ClosureId, Dispatch, FuncId, FuncKind, FuncRef, Receiver, StmtKind, Storage, Type, TypeKind,
+    VarRef,
 };
 use smallvec::smallvec;
 
@@ -16,10 +17,10 @@ use super::place::{Intent, Place};
 /// A place that is reached through accessors.
 pub struct Computed {
     pub ty: Type,
-    storage: VarRef,
-    dispatch: Dispatch,
-    base: Option<Place>,
-    indices: Vec<Operand>,
+    pub storage: VarRef,
+    pub dispatch: Dispatch,
+    pub base: Option<Place>,
+    pub indices: Vec<Operand>,
 }
 
 /// A call of a setter that is due when a temporary copy has been modified.
@@ -44,12 +45,7 @@ impl<'p> Emitter<'_, 'p> {
     pub fn accessor_place(&mut self, access: &'p Access, ty: Type, is_written: bool) -> Place {
         let storage = VarRef { var: access.storage.var, args: self.concrete_all(&access.storage.args) };
         let (storage, dispatch) = self.resolve_storage(storage, access.dispatch);
-        let is_mutating = |kind| {
-            let accessor = self.program.accessor(storage.var, kind);
-            accessor.is_some_and(|func| self.program.func(func).receiver == Receiver::Inout)
-        };
-        let writers = [AccessorKind::Set, AccessorKind::Address, AccessorKind::Modify];
-        let writes_base = is_mutating(AccessorKind::Get) || (is_written && writers.into_iter().any(is_mutating));
+        let writes_base = self.writes_base(&storage, is_written);
         let base = access.base.as_ref().map(|base| {
             if let Some(metatype) = self.exact_metatype(base) {
                 return Place::Temporary(metatype, Values::new());
@@ -62,14 +58,26 @@ impl<'p> Emitter<'_, 'p> {
         self.storage_place(storage, dispatch, base, indices, ty)
     }
 
+    /// Whether reading a property, or else writing it, changes the value that has it.
+    pub fn writes_base(&self, storage: &VarRef, is_written: bool) -> bool {
+        let is_mutating = |kind| self.program.accessor(storage.var, kind).is_some_and(|func| self.mutates(func));
+        let writers = [AccessorKind::Set, AccessorKind::Address, AccessorKind::Modify];
+        is_mutating(AccessorKind::Get) || (is_written && writers.into_iter().any(is_mutating))
+    }
+
+    fn mutates(&self, accessor: FuncId) -> bool {
+        self.program.func(accessor).receiver == Receiver::Inout
+    }
+
     /// Finds the declaration that an access goes to, as far as types alone can tell.
-    fn resolve_storage(&mut self, storage: VarRef, dispatch: Dispatch) -> (VarRef, Dispatch) {
+    pub fn resolve_storage(&mut self, storage: VarRef, dispatch: Dispatch) -> (VarRef, Dispatch) {
         match dispatch {
             Dispatch::Witness if self.cx.is_existential(storage.args[0]) => {
                 (storage, Dispatch::Opened { generic: 0, argument: None })
             }
             Dispatch::Witness => {
-                let (storage, dispatch) = self.program.storage_witness(&storage);
+                let refuse = || self.cx.refuse_witness(&self.program.var(storage.var).name, storage.args[0]);
+                let (storage, dispatch) = self.program.storage_witness(&storage).unwrap_or_else(refuse);
                 self.resolve_storage(storage, dispatch)
             }
             Dispatch::Class => {
@@ -81,7 +89,7 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    fn storage_place(
+    pub fn storage_place(
         &mut self,
         storage: VarRef,
         dispatch: Dispatch,
@@ -106,10 +114,7 @@ impl<'p> Emitter<'_, 'p> {
     pub fn access_requirement(&mut self, accessor: &FuncRef, receiver: Option<Operand>, args: &[Operand]) -> Values {
         let FuncKind::Accessor(var, kind) = self.program.func(accessor.func).kind else { unreachable!("an accessor") };
         let (storage, dispatch) = self.resolve_storage(VarRef { var, args: accessor.args.clone() }, Dispatch::Witness);
-        let base = receiver.map(|receiver| match receiver.is_address {
-            true => Place::Open(receiver.ty, receiver.values[0]),
-            false => Place::Temporary(receiver.ty, receiver.values),
-        });
+        let base = receiver.map(Place::from);
         self.scoped(|this| match args {
             [value, indices @ ..] if kind == AccessorKind::Set => {
                 let place = this.storage_place(storage, dispatch, base, indices.to_vec(), value.ty);
@@ -129,11 +134,11 @@ impl<'p> Emitter<'_, 'p> {
         Some(FuncRef { func, args: computed.storage.args.clone() })
     }
 
-    /// The base as the receiver of all of `accessors`.
-    fn receiver(&mut self, computed: &Computed, accessors: &[&FuncRef]) -> Option<Operand> {
+    /// The base as the receiver of an accessor.
+    pub fn receiver(&mut self, computed: &Computed, is_mutating: bool) -> Option<Operand> {
         let base = computed.base.as_ref()?;
         let ty = self.stored_at(base).ty;
-        Some(if accessors.iter().any(|accessor| self.program.func(accessor.func).receiver == Receiver::Inout) {
+        Some(if is_mutating {
             Operand::address(ty, self.open(base, Intent::Modify))
         } else {
             Operand::value(ty, self.held_value(base))
@@ -146,7 +151,7 @@ impl<'p> Emitter<'_, 'p> {
 
     pub fn get(&mut self, computed: &Computed) -> Values {
         let getter = self.getter(computed);
-        let receiver = self.receiver(computed, &[&getter]);
+        let receiver = self.receiver(computed, self.mutates(getter.func));
         self.invoke(&getter, computed.dispatch, receiver, &computed.indices, true)
     }
 
@@ -160,7 +165,7 @@ impl<'p> Emitter<'_, 'p> {
             self.hold(&index.values);
         }
         self.scope(|this| {
-            let receiver = this.receiver(computed, &[&setter]);
+            let receiver = this.receiver(computed, this.mutates(setter.func));
             this.invoke(&setter, computed.dispatch, receiver, &[&[value], &computed.indices[..]].concat(), true);
         });
         true
@@ -170,21 +175,21 @@ impl<'p> Emitter<'_, 'p> {
     pub fn modify(&mut self, computed: &Computed) -> Value {
         let is_direct = computed.dispatch == Dispatch::Direct;
         if let Some(addressor) = self.accessor(computed, AccessorKind::Address).filter(|_| is_direct) {
-            let receiver = self.receiver(computed, &[&addressor]);
+            let receiver = self.receiver(computed, self.mutates(addressor.func));
             let element = self.invoke(&addressor, Dispatch::Direct, receiver, &computed.indices, false);
             self.hold(&element);
             let buffer = self.cx.shape(self.cx.interface(&addressor).result).parts()[0].stored.ty;
             return self.element_addr(buffer, element[0], element[1], Mutability::Mutable);
         }
         if let Some(modifier) = self.accessor(computed, AccessorKind::Modify).filter(|_| is_direct) {
-            let receiver = self.receiver(computed, &[&modifier]);
+            let receiver = self.receiver(computed, self.mutates(modifier.func));
             let span = self.b.span;
             let address = self.expand_modify(modifier, receiver.iter().chain(&computed.indices));
             self.b.span = span;
             return address;
         }
         let (getter, setter) = (self.getter(computed), self.accessor(computed, AccessorKind::Set));
-        let receiver = self.receiver(computed, &[&getter, setter.as_ref().unwrap_or(&getter)]);
+        let receiver = self.receiver(computed, self.writes_base(&computed.storage, true));
         let values =
             self.scoped(|this| this.invoke(&getter, computed.dispatch, receiver.clone(), &computed.indices, true));
         let (dispatch, indices) = (computed.dispatch, computed.indices.clone());

@@ -1,17 +1,30 @@
 //! Call expressions: evaluates the receiver and the arguments in order, and keeps them alive for the whole call.
 
 use arclight_ir::Values;
-use arclight_sema::{Argument, Call, Callee, Conversion, Expr, ExprKind, FuncRef, Implementation, Type};
+use arclight_sema::{Argument, Call, Callee, Conversion, Dispatch, Expr, ExprKind, FuncRef, Implementation, Type};
 
 use super::Emitter;
+use super::change::Action;
 use super::invoke::Operand;
 use super::place::{Intent, Place};
 use crate::dispatch::{Method, MethodKind};
 
 /// An argument before any access to an `inout` one has begun.
-enum Evaluated {
+pub enum Evaluated {
     Value(Operand),
     Place(Place),
+}
+
+/// What a call runs.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Invoked {
+    Declared {
+        func: FuncRef,
+        dispatch: Dispatch,
+        has_receiver: bool,
+    },
+    /// The first operand, a closure.
+    Value,
 }
 
 impl<'p> Emitter<'_, 'p> {
@@ -23,10 +36,14 @@ impl<'p> Emitter<'_, 'p> {
             call.args.iter().for_each(|arg| this.lend_to_argument(arg.expr()));
             match &call.callee {
                 Callee::Func(func, dispatch) => {
-                    let func = this.concrete_func(func);
-                    let mut operands = this.call_operands(call.receiver.as_ref(), &call.args, this.inout_intent(&func));
-                    let receiver = call.receiver.is_some().then(|| operands.remove(0));
-                    this.invoke(&func, *dispatch, receiver, &operands, call.throws)
+                    let (func, has_receiver) = (this.concrete_func(func), call.receiver.is_some());
+                    let evaluated = this.evaluate_all(call.receiver.as_ref(), &call.args);
+                    this.finish_call(
+                        Invoked::Declared { func, dispatch: *dispatch, has_receiver },
+                        evaluated,
+                        ty,
+                        call.throws,
+                    )
                 }
                 Callee::Nested(id, generics) => {
                     let operands = this.operands(&call.args);
@@ -34,21 +51,43 @@ impl<'p> Emitter<'_, 'p> {
                 }
                 Callee::Value(callee) => {
                     this.lend_to_argument(callee);
-                    let closure = this.operand(callee);
-                    let method = Method { receiver: closure.ty, kind: MethodKind::Call };
-                    let operands = [vec![closure], this.operands(&call.args)].concat();
-                    this.invoke_method(method, &operands, call.throws)
+                    let mut evaluated = vec![Evaluated::Value(this.operand(callee))];
+                    evaluated.extend(this.evaluate_all(None, &call.args));
+                    this.finish_call(Invoked::Value, evaluated, ty, call.throws)
                 }
             }
         })
     }
 
-    /// A builtin runs no other code while it changes its operand.
-    fn inout_intent(&self, func: &FuncRef) -> Intent {
-        match self.program.func(func.func).implementation {
-            Implementation::Builtin(_) => Intent::Write,
-            _ => Intent::Modify,
+    /// Begins the `inout` accesses, first to last, and makes the call.
+    pub fn finish_call(
+        &mut self,
+        callee: Invoked,
+        mut evaluated: Vec<Evaluated>,
+        result: Type,
+        throws: bool,
+    ) -> Values {
+        // Opening a place that is in memory runs no code, so such a place may be opened before its turn.
+        let runs_code = |operand: &Evaluated| matches!(operand, Evaluated::Place(place) if !self.is_in_memory(place));
+        if let Some(position) = evaluated.iter().rposition(runs_code) {
+            let last = evaluated.remove(position);
+            if let Evaluated::Place(place) = &last
+                && let Some(route) = self.route(place)
+            {
+                let others = self.open_all(evaluated, Intent::Modify);
+                return self.request_change(route, Action::Pass { callee, position }, others, result, throws);
+            }
+            evaluated.insert(position, last);
         }
+        let Invoked::Declared { func, dispatch, has_receiver } = callee else {
+            let operands = self.open_all(evaluated, Intent::Modify);
+            return self.invoke_method(Method { receiver: operands[0].ty, kind: MethodKind::Call }, &operands, throws);
+        };
+        // A builtin runs no other code while it changes its operand.
+        let is_builtin = matches!(self.program.func(func.func).implementation, Implementation::Builtin(_));
+        let mut operands = self.open_all(evaluated, if is_builtin { Intent::Write } else { Intent::Modify });
+        let receiver = has_receiver.then(|| operands.remove(0));
+        self.invoke(&func, dispatch, receiver, &operands, throws)
     }
 
     /// The value of `expr`, which the current scope holds.
@@ -60,11 +99,12 @@ impl<'p> Emitter<'_, 'p> {
     /// Evaluates arguments, which the current scope holds or is accessing.
     pub fn operands(&mut self, args: &'p [Argument]) -> Vec<Operand> {
         args.iter().for_each(|arg| self.lend_to_argument(arg.expr()));
-        self.call_operands(None, args, Intent::Modify)
+        let evaluated = self.evaluate_all(None, args);
+        self.open_all(evaluated, Intent::Modify)
     }
 
-    /// The receiver and the written arguments go first, then the default ones, and then the `inout` accesses begin.
-    fn call_operands(&mut self, receiver: Option<&'p Argument>, args: &'p [Argument], intent: Intent) -> Vec<Operand> {
+    /// The receiver and the written arguments go first, then the default ones.
+    fn evaluate_all(&mut self, receiver: Option<&'p Argument>, args: &'p [Argument]) -> Vec<Evaluated> {
         let exact = receiver.and_then(|receiver| self.exact_metatype(receiver.expr()));
         let args: Vec<_> = receiver.filter(|_| exact.is_none()).into_iter().chain(args).collect();
         let mut order: Vec<_> = (0..args.len()).collect();
@@ -75,12 +115,16 @@ impl<'p> Emitter<'_, 'p> {
         };
         let mut evaluated: Vec<_> = order.into_iter().map(evaluate).collect();
         evaluated.sort_by_key(|&(index, _)| index);
-        let open = |(_, evaluated)| match evaluated {
+        let exact = exact.map(|metatype| Evaluated::Value(Operand::value(metatype, Values::new())));
+        exact.into_iter().chain(evaluated.into_iter().map(|(_, evaluated)| evaluated)).collect()
+    }
+
+    fn open_all(&mut self, evaluated: Vec<Evaluated>, intent: Intent) -> Vec<Operand> {
+        let open = |evaluated| match evaluated {
             Evaluated::Value(operand) => operand,
             Evaluated::Place(place) => Operand::address(self.stored_at(&place).ty, self.open(&place, intent)),
         };
-        let exact = exact.map(|metatype| Operand::value(metatype, Values::new()));
-        exact.into_iter().chain(evaluated.into_iter().map(open)).collect()
+        evaluated.into_iter().map(open).collect()
     }
 
     /// The type of `expr`, if it is a metatype whose value is known.

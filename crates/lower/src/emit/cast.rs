@@ -10,7 +10,11 @@ use crate::context::Lowering;
 use crate::dispatch::MethodKind;
 
 /// The collections whose elements can be cast one by one, and the prelude's functions for that.
-const COLLECTION_CASTS: [(&str, &str); 2] = [("Array", "_castElements"), ("Dictionary", "_castEntries")];
+const COLLECTION_CASTS: [(&str, &str); 3] =
+    [("Array", "_castElements"), ("Dictionary", "_castEntries"), ("Set", "_castMembers")];
+
+/// The types that stand for the value in them, and the prelude's functions that cast that value.
+const WRAPPER_CASTS: [(&str, &str); 2] = [("AnyHashable", "_castHashable"), ("__SwiftValue", "_castBoxed")];
 
 impl Lowering<'_> {
     /// Whether a value whose dynamic type is `from` can ever be cast to `to`.
@@ -22,8 +26,24 @@ impl Lowering<'_> {
         match (program.optional_payload(to), self.instance_type(from), self.instance_type(to)) {
             (Some(payload), ..) => self.may_cast(from, payload),
             (_, Some(_), Some(_)) => true,
-            _ => program.is_instance(from, to) || self.collection_cast(from, to).is_some(),
+            _ => {
+                program.is_instance(from, to)
+                    || self.library_cast(from, to).is_some()
+                    || self.element_casts(from, to).is_some()
+            }
         }
+    }
+
+    /// The types of the elements of two tuples, in pairs, if the one may be cast to the other.
+    fn element_casts(&self, from: Type, to: Type) -> Option<Vec<(Type, Type)>> {
+        let (TypeKind::Tuple(from), TypeKind::Tuple(to)) = (self.program.kind(from), self.program.kind(to)) else {
+            return None;
+        };
+        let may_cast = from.len() == to.len()
+            && from.iter().zip(to).all(|(a, b)| {
+                a.label.zip(b.label).is_none_or(|(a, b)| a == b) && (self.is_open(a.ty) || self.may_cast(a.ty, b.ty))
+            });
+        may_cast.then(|| from.iter().zip(to).map(|(a, b)| (a.ty, b.ty)).collect())
     }
 
     /// Whether the dynamic type of a `ty` may be another.
@@ -31,7 +51,18 @@ impl Lowering<'_> {
         self.is_existential(ty) || self.is_open_class(ty)
     }
 
-    fn collection_cast(&self, from: Type, to: Type) -> Option<FuncRef> {
+    /// The prelude's function that takes a `from` and gives an optional `to`, if the cast needs one.
+    fn library_cast(&self, from: Type, to: Type) -> Option<FuncRef> {
+        if let Some((_, function)) =
+            WRAPPER_CASTS.iter().find(|(wrapper, _)| self.prelude_args(from, wrapper).is_some())
+        {
+            return Some(FuncRef { func: self.prelude_func(function), args: vec![to] });
+        }
+        if self.prelude_args(to, "AnyHashable").is_some()
+            && self.program.conforms(from, self.prelude_nominal("Hashable"))
+        {
+            return Some(FuncRef { func: self.prelude_func("_castToHashable"), args: vec![from] });
+        }
         COLLECTION_CASTS.iter().find_map(|&(collection, function)| {
             let args = [self.prelude_args(from, collection)?, self.prelude_args(to, collection)?].concat();
             Some(FuncRef { func: self.prelude_func(function), args })
@@ -75,8 +106,13 @@ impl<'p> Emitter<'_, 'p> {
         if from == to || to == Type::ANY {
             return self.reinterpret(from, to, values);
         }
-        if from == Type::ANY {
-            return self.cast_any(to, values[0], failed);
+        if to == Type::ANY_OBJECT && program.optional_payload(from).is_none() {
+            return self.cast_to_object(from, values);
+        }
+        let may_be_boxed =
+            from == Type::ANY_OBJECT && !program.is_reference(to) && program.optional_payload(to).is_none();
+        if from == Type::ANY || may_be_boxed {
+            return self.cast_any(from, to, values[0], failed);
         }
         match (program.optional_payload(from), program.optional_payload(to)) {
             (Some(source), Some(target)) => {
@@ -99,13 +135,26 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    /// An `Any` may also hold an optional, a collection or a metatype that has to be converted. Its class knows how.
-    fn cast_any(&mut self, to: Type, object: Value, failed: Target) -> Values {
+    /// Every value is an `AnyObject`: one that is no object gets a box.
+    fn cast_to_object(&mut self, from: Type, values: &[Value]) -> Values {
+        if self.program.is_reference(from) {
+            return self.erase(from, values);
+        }
+        let value = self.erase(from, values);
+        self.attempt(
+            Type::ANY_OBJECT,
+            |this, failed| this.cast_any(Type::ANY, Type::ANY_OBJECT, value[0], failed),
+            |this| this.call_prelude("_boxAsObject", &[Operand::value(Type::ANY, value.clone())]),
+        )
+    }
+
+    /// An `Any` or `AnyObject` may also hold a value that has to be converted or unwrapped. Its class knows how.
+    fn cast_any(&mut self, from: Type, to: Type, object: Value, failed: Target) -> Values {
         self.attempt(
             to,
             |this, inexact| this.cast_object(to, object, inexact),
             |this| {
-                let converted = this.query(Type::ANY, MethodKind::Cast(to), object);
+                let converted = this.query(from, MethodKind::Cast(to), object);
                 this.unwrap_or_jump(this.program.optional_of(to), &converted, failed)
             },
         )
@@ -131,7 +180,15 @@ impl<'p> Emitter<'_, 'p> {
             }
             return self.cast_object(to, values[0], failed);
         }
-        if let Some(func) = self.cx.collection_cast(from, to) {
+        if let Some(elements) = self.cx.element_casts(from, to) {
+            let mut rest = values;
+            let cast = |(from, to)| {
+                let element = self.split_off(&mut rest, from);
+                self.cast(from, to, element, failed)
+            };
+            return elements.into_iter().flat_map(cast).collect();
+        }
+        if let Some(func) = self.cx.library_cast(from, to) {
             let cast = self.invoke(&func, Dispatch::Direct, None, &[Operand::value(from, values.into())], false);
             return self.unwrap_or_jump(self.program.optional_of(to), &cast, failed);
         }

@@ -134,6 +134,7 @@ impl<'p> Emitter<'_, 'p> {
     /// Leaves the scopes between here and `target`, and jumps there with `args`.
     pub fn jump(&mut self, target: Target, args: &[Value]) {
         let is_shared = self.cleanups.len() > target.depth + MAX_REPEATED_CLEANUPS;
+        let is_throw = self.exits.throws.is_some_and(|handler| handler.block == target.block);
         let (mut args, mut crossed) = (Values::from(args), Vec::new());
         while self.is_live
             && self.cleanups.len() > target.depth
@@ -148,11 +149,18 @@ impl<'p> Emitter<'_, 'p> {
                 args = self.fall_into(landing, &args);
                 pending.landings.push((target.block, landing));
             }
-            self.carrying(&args, |this| this.run(pending.cleanup.clone()));
+            if !(is_throw && self.is_observer(&pending.cleanup)) {
+                self.carrying(&args, |this| this.run(pending.cleanup.clone()));
+            }
             crossed.push(pending);
         }
         self.br(target.block, &args);
         self.cleanups.extend(crossed.into_iter().rev());
+    }
+
+    /// Whether it runs the `didSet` of a property that is changed in place, which a thrown error skips.
+    fn is_observer(&self, cleanup: &Cleanup) -> bool {
+        matches!(*cleanup, Cleanup::Resume(frame, _) if !self.program.func(self.frames[frame].instance.func.func).in_prelude)
     }
 
     fn carrying(&mut self, values: &[Value], emit: impl FnOnce(&mut Self)) {

@@ -1,10 +1,11 @@
 //! The generated entries of method tables, which go from a dynamic call to the code for one concrete type.
 
 use arclight_ir::{Value, Values};
-use arclight_sema::{Convention, Dispatch, Receiver};
+use arclight_sema::{Convention, Dispatch, Receiver, Type};
 use smallvec::smallvec;
 
 use super::Emitter;
+use super::cleanup::Cleanup;
 use super::invoke::Operand;
 use crate::dispatch::{Inhabitant, Method, MethodKind, opened};
 
@@ -31,18 +32,16 @@ impl Emitter<'_, '_> {
                 let receiver = self.content(inhabitant, object);
                 self.invoke(&self.cx.override_in(func, ty), Dispatch::Direct, Some(receiver), &args, true)
             }
-            MethodKind::Opened { func, generic, operand } => {
-                let func = opened(func, *generic, ty);
-                let content = match (inhabitant, self.cx.interface(&func).params[*operand].convention) {
-                    (Inhabitant::Boxed(_), Convention::Inout) => {
-                        let field = self.cx.value_box(ty);
-                        Operand::address(ty, self.field_addr(object, field))
-                    }
+            MethodKind::Opened { .. } | MethodKind::Change(_) => {
+                let content = match inhabitant {
+                    Inhabitant::Boxed(_) if self.is_mutating(kind) => self.box_storage(ty, object),
                     _ => self.content(inhabitant, object),
                 };
-                args.insert(*operand, content);
-                let receiver = (self.program.func(func.func).receiver != Receiver::None).then(|| args.remove(0));
-                self.invoke(&func, Dispatch::Direct, receiver, &args, true)
+                self.use_content(kind, ty, content, args)
+            }
+            MethodKind::InVariable(kind) => {
+                let content = self.content_storage(ty, &args.remove(0));
+                self.use_content(kind, ty, content, args)
             }
             MethodKind::Copy => {
                 let content = self.content(inhabitant, object);
@@ -63,6 +62,48 @@ impl Emitter<'_, '_> {
                 self.optional_cast(content.ty, *target, &content.values)
             }
         }
+    }
+
+    fn is_mutating(&self, kind: &MethodKind) -> bool {
+        match kind {
+            MethodKind::Opened { func, operand, .. } => {
+                self.cx.interface(func).params[*operand].convention == Convention::Inout
+            }
+            MethodKind::Change(change) => self.writes_base(&change.storage, true),
+            _ => false,
+        }
+    }
+
+    fn use_content(&mut self, kind: &MethodKind, ty: Type, content: Operand, mut args: Vec<Operand>) -> Values {
+        match kind {
+            MethodKind::Opened { func, generic, operand } => {
+                let func = opened(func, *generic, ty);
+                args.insert(*operand, content);
+                let receiver = (self.program.func(func.func).receiver != Receiver::None).then(|| args.remove(0));
+                self.invoke(&func, Dispatch::Direct, receiver, &args, true)
+            }
+            MethodKind::Change(change) => self.change(change, content, args),
+            _ => unreachable!("no other method runs a member of the content"),
+        }
+    }
+
+    fn box_storage(&mut self, ty: Type, object: Value) -> Operand {
+        let field = self.cx.value_box(ty);
+        Operand::address(ty, self.field_addr(object, field))
+    }
+
+    /// The content of an existential variable, to be changed. An object moves out, so that it dies when it is replaced.
+    fn content_storage(&mut self, ty: Type, variable: &Operand) -> Operand {
+        let address = variable.values[0];
+        if !self.cx.is_class(ty) {
+            let object = self.load(address, variable.ty)[0];
+            return self.box_storage(ty, object);
+        }
+        let object = self.take(address, variable.ty);
+        self.clear(address, variable.ty.into());
+        let copy = self.spill(ty, &object);
+        self.push_cleanup(Cleanup::CopyBack { copy, address, stored: ty.into() });
+        Operand::address(ty, copy)
     }
 
     /// The value that `object` is or holds.

@@ -1,6 +1,6 @@
 //! Expressions.
 
-use arclight_ir::{TrapKind, Value, Values};
+use arclight_ir::{Value, Values};
 use arclight_sema::{Conversion, Expr, ExprKind, Stmt, TryKind, Type};
 use smallvec::smallvec;
 
@@ -36,6 +36,7 @@ impl<'p> Emitter<'_, 'p> {
                 this.name_after(expr, &values);
                 values
             }),
+            ExprKind::Force(init) if matches!(init.kind, ExprKind::SuperInit(_)) => self.forced_super_init(init),
             ExprKind::Force(optional) => {
                 let values = self.expr(optional);
                 self.force(self.concrete(optional.ty), &values)
@@ -155,12 +156,10 @@ impl<'p> Emitter<'_, 'p> {
         let values = self.with_exits(Exits { throws: Some(handler), ..self.exits }, |this| this.expr(inner));
         self.br(done.block, &values);
         let error = self.enter(handler.block);
-        self.scope(|this| {
-            this.hold(&error);
-            if kind == TryKind::Forced {
-                this.trap(TrapKind::Fatal, "'try!' expression unexpectedly raised an error");
-            }
-        });
+        match kind {
+            TryKind::Forced => self.fail_with("'try!' expression unexpectedly raised an error: ", error),
+            _ => self.end(&error),
+        }
         let nil = self.zeros(ty);
         self.fall_into(done.block, &nil)
     }

@@ -1,9 +1,10 @@
 //! The frame of a function: its parameters, its returns and its throws.
 
-use arclight_ir::{Op, TrapKind, Value, Values};
+use arclight_ir::{Op, Value, Values};
 use arclight_sema::{Block, Convention, FuncKind, LocalId, Type};
 
 use super::Emitter;
+use super::invoke::Operand;
 use crate::instances::{Instance, Interface, Parameter};
 
 impl<'p> Emitter<'_, 'p> {
@@ -80,8 +81,18 @@ impl<'p> Emitter<'_, 'p> {
         self.move_to(block.span.last_byte());
         self.terminate(Op::Return, &[], Vec::new());
         let error = self.enter(uncaught.block);
-        self.hold(&error);
-        self.trap(TrapKind::Fatal, "Error raised at top level");
+        self.fail_with("Error raised at top level: ", error);
+    }
+
+    /// Traps, with `message` and then the description of `error`.
+    pub fn fail_with(&mut self, message: &str, error: Values) {
+        if self.is_live {
+            self.scope(|this| {
+                let message = Operand::value(this.cx.prelude_type("String"), this.string_literal(message));
+                let error = this.held_operand(this.cx.error_type(), error);
+                this.call_prelude("_failWithError", &[message, error]);
+            });
+        }
     }
 
     /// Sends `error` to the innermost handler.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use arclight_ir::{Op, Value, Values};
-use arclight_sema::{Body, Call, Callee, Expr, ExprKind, FuncKind, FuncRef, StmtKind, Strength, Type, VarId};
+use arclight_sema::{Body, Call, Callee, Expr, ExprKind, FuncKind, FuncRef, StmtKind, Strength, Type, TypeKind, VarId};
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
@@ -176,17 +176,27 @@ impl<'p> Emitter<'_, 'p> {
 
     /// Stores to a field of the object under construction, if this store may be the field's first.
     pub fn initialize_field(&mut self, object: Value, field: FieldInfo, values: &[Value]) -> bool {
+        let is_tuple = matches!(self.program.kind(field.stored.ty), TypeKind::Tuple(_));
+        let Some(op) = self.prepare_field(object, field, !is_tuple) else { return false };
+        let address = self.field_addr(object, field.id);
+        self.store_stored(op, address, field.stored, values);
+        true
+    }
+
+    /// Readies such a field for a store, and says which kind. One that is not `always_whole` may be stored to in parts.
+    pub fn prepare_field(&mut self, object: Value, field: FieldInfo, always_whole: bool) -> Option<Op> {
         let declarer = self.cx.module.fields[field.id].class;
-        let Some(construction) = self.construction.as_mut() else { return false };
+        let construction = self.construction.as_mut()?;
         if construction.object != object || self.cx.class(construction.class) != declarer {
-            return false;
+            return None;
         }
         let (is_cleared, progress) = (construction.is_cleared, construction.progress.clone());
         let is_first = construction.filled.insert(field.var);
-        let is_only = self.program.var(field.var).is_let || (is_first && construction.is_unconditional);
+        let is_only =
+            always_whole && (self.program.var(field.var).is_let || (is_first && construction.is_unconditional));
         self.note_step(&progress, Step::Field(field.var));
         if !is_only && !is_first {
-            return false;
+            return None;
         }
         if !is_only && !is_cleared {
             self.at_entry(|this| {
@@ -194,9 +204,7 @@ impl<'p> Emitter<'_, 'p> {
                 this.clear(address, field.stored);
             });
         }
-        let address = self.field_addr(object, field.id);
-        self.store_stored(if is_only && !is_cleared { Op::Init } else { Op::Assign }, address, field.stored, values);
-        true
+        Some(if is_only && !is_cleared { Op::Init } else { Op::Assign })
     }
 
     /// Puts the instructions of `emit`, which does not branch, at the start of the function.
@@ -226,6 +234,18 @@ impl<'p> Emitter<'_, 'p> {
         if let ([succeeded], Some(failed)) = (&succeeded[..], self.exits.fails) {
             self.expect(*succeeded, true, failed, &[]);
         }
+    }
+
+    /// `super.init(...)!`.
+    pub fn forced_super_init(&mut self, init: &'p Expr) -> Values {
+        let run = |this: &mut Self, failed| {
+            this.with_exits(Exits { fails: Some(failed), ..this.exits }, |this| this.expr(init))
+        };
+        self.attempt(Type::VOID, run, |this| {
+            let has_succeeded = this.bool(false);
+            this.trap_unless_some(has_succeeded);
+            Values::new()
+        })
     }
 
     /// `self.init(...)`.

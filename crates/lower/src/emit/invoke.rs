@@ -29,6 +29,12 @@ impl Operand {
     }
 }
 
+impl From<&Operand> for Parameter {
+    fn from(operand: &Operand) -> Self {
+        Self { ty: operand.ty, convention: if operand.is_address { Convention::Inout } else { Convention::Default } }
+    }
+}
+
 impl Emitter<'_, '_> {
     /// An operand that the current scope holds.
     pub fn held_operand(&mut self, ty: Type, values: Values) -> Operand {
@@ -63,7 +69,10 @@ impl Emitter<'_, '_> {
                 self.access_requirement(func, receiver, args)
             }
             _ if declaration.is_requirement => {
-                let witness = self.program.witness(func);
+                let witness = self
+                    .program
+                    .witness(func)
+                    .unwrap_or_else(|| self.cx.refuse_witness(&declaration.name, func.args[0]));
                 let is_required_init = self.cx.designated_class(&witness).is_some();
                 self.invoke(
                     &witness,
@@ -104,13 +113,26 @@ impl Emitter<'_, '_> {
         self.invoke_method(method, &[&[receiver], args].concat(), throws)
     }
 
-    fn invoke_opened(&mut self, kind: MethodKind, index: usize, mut operands: Vec<Operand>, throws: bool) -> Values {
+    /// Calls a method on the content of operand number `index`, an existential.
+    pub fn invoke_opened(
+        &mut self,
+        kind: MethodKind,
+        index: usize,
+        mut operands: Vec<Operand>,
+        throws: bool,
+    ) -> Values {
         let opened = operands.remove(index);
+        let mut method = Method { receiver: opened.ty, kind };
+        operands.insert(0, opened.clone());
         if opened.is_address {
             self.make_box_unique(opened.ty, opened.values[0]);
+            if self.cx.may_replace_object(&method) {
+                let content = self.load(opened.values[0], opened.ty)[0];
+                let receiver = self.cx.metatype_of(opened.ty);
+                operands.insert(0, Operand::value(receiver, self.query(opened.ty, MethodKind::TypeOf, content)));
+                method = Method { receiver, kind: MethodKind::InVariable(Box::new(method.kind)) };
+            }
         }
-        let method = Method { receiver: opened.ty, kind };
-        operands.insert(0, opened);
         self.invoke_method(method, &operands, throws)
     }
 

@@ -7,6 +7,7 @@ mod accessor;
 mod builtin;
 mod call;
 mod cast;
+mod change;
 mod cleanup;
 mod closure;
 mod condition;
@@ -37,6 +38,7 @@ use arclight_sema::Program;
 use arclight_syntax::Span;
 use rustc_hash::FxHashSet;
 
+pub use self::change::Change;
 use self::cleanup::Pending;
 pub use self::closure::Capture;
 use self::control::Target;

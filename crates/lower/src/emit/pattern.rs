@@ -55,6 +55,11 @@ impl<'p> Emitter<'_, 'p> {
         otherwise: Option<Target>,
         matched: &mut Matched,
     ) {
+        let fields = self.program.payload(case).len();
+        if let ([whole], 2..) = (parts, fields) {
+            let payload: Values = (0..fields).flat_map(|index| self.case_part(ty, case, values, index)).collect();
+            return self.match_part(whole, &payload, otherwise, matched);
+        }
         for (index, part) in parts.iter().enumerate().filter(|(_, part)| !matches!(part.kind, PatternKind::Wildcard)) {
             let payload = self.case_part(ty, case, values, index);
             self.match_part(part, &payload, otherwise, matched);

@@ -1,11 +1,13 @@
 //! Places: variables, properties and elements, which are first evaluated and later read, written or modified.
 
 use arclight_ir::{Access, Op, Value, Values};
-use arclight_sema::{ClosureId, Conversion, Expr, ExprKind, LocalId, Strength, Type, VarId};
+use arclight_sema::{ClosureId, Conversion, Expr, ExprKind, LocalId, Strength, Type, TypeKind, VarId};
 
 use super::Emitter;
 use super::accessor::Computed;
+use super::change::Action;
 use super::cleanup::Cleanup;
+use super::invoke::Operand;
 use super::local::Binding;
 use crate::types::{FieldInfo, Stored};
 
@@ -31,6 +33,16 @@ pub enum Place {
         getter: ClosureId,
         setter: Option<ClosureId>,
     },
+}
+
+impl From<Operand> for Place {
+    fn from(operand: Operand) -> Self {
+        if operand.is_address {
+            Self::Open(operand.ty, operand.values[0])
+        } else {
+            Self::Temporary(operand.ty, operand.values)
+        }
+    }
 }
 
 /// What an access does.
@@ -166,7 +178,7 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    fn is_in_memory(&self, place: &Place) -> bool {
+    pub fn is_in_memory(&self, place: &Place) -> bool {
         match place {
             Place::Open(..) | Place::Field(..) => true,
             Place::Local(local) => !matches!(self.binding(*local), Binding::Values(_)),
@@ -178,6 +190,12 @@ impl<'p> Emitter<'_, 'p> {
 
     /// Hands `values` on to a place. The access lasts until the current scope is left.
     pub fn assign(&mut self, place: &Place, values: &[Value]) {
+        if let Some(route) = self.route(place).filter(|route| !route.is_whole_property()) {
+            let ty = self.stored_at(place).ty;
+            let value = self.held_operand(ty, values.into());
+            self.request_change(route, Action::Assign, vec![value], Type::VOID, false);
+            return;
+        }
         match place {
             Place::Field(object, field) if self.initialize_field(*object, *field, values) => return,
             Place::Computed(computed) if self.set(computed, values) => return,
@@ -219,6 +237,10 @@ impl<'p> Emitter<'_, 'p> {
             Place::Local(local) => self.local_address(*local, intent),
             Place::Global(var) => self.global_address(*var, intent),
             Place::Field(object, field) => {
+                if intent != Intent::Read && matches!(self.program.kind(field.stored.ty), TypeKind::Tuple(_)) {
+                    // An initialiser may give a tuple its value one element at a time.
+                    self.prepare_field(*object, *field, false);
+                }
                 let address = self.field_addr(*object, field.id);
                 self.access_variable(field.var, address, intent)
             }

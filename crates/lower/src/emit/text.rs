@@ -1,7 +1,7 @@
 //! Strings: literals, interpolation and `print`.
 
 use arclight_ir::{self as ir, ClassId, Op, Values};
-use arclight_sema::{Argument, Conversion, Expr, ExprKind};
+use arclight_sema::{Argument, Conversion, Expr, ExprKind, Type, TypeKind};
 use itertools::Itertools;
 use smallvec::smallvec;
 
@@ -96,16 +96,34 @@ impl<'p> Emitter<'_, 'p> {
             items.iter().rev().flatten().for_each(|item| this.hand_on(item.hold));
             this.hold(&items.iter().flatten().flat_map(|item| item.values.clone()).collect::<Values>());
 
-            let describe = |item: Result<Operand, Text>| match item {
-                Ok(item) => this.describe(item.ty, &item.values, Style::Plain),
-                Err(text) => text,
-            };
-            let mut texts: Vec<_> = Itertools::intersperse(items.into_iter().map(describe), separator).collect();
+            let mut texts = Vec::new();
+            for (index, item) in items.into_iter().enumerate() {
+                texts.extend((index > 0).then(|| separator.clone()));
+                // A description may itself print, and that comes after the items so far.
+                if index > 0 && item.as_ref().is_ok_and(|item| !this.is_described_by_library(item.ty)) {
+                    this.write("_writeStart", std::mem::take(&mut texts));
+                }
+                texts.push(item.map_or_else(|text| text, |item| this.describe(item.ty, &item.values, Style::Plain)));
+            }
             let ends_line = matches!(&terminator, Text::Literal(literal) if literal == "\n");
             texts.extend((!ends_line).then_some(terminator));
-            let line = Operand::value(this.cx.prelude_type("String"), this.concatenate(texts));
-            this.call_prelude(if ends_line { "_writeLine" } else { "_write" }, &[line])
+            this.write(if ends_line { "_writeLine" } else { "_write" }, texts)
         }))
+    }
+
+    fn write(&mut self, writer: &str, texts: Vec<Text>) -> Values {
+        let text = Operand::value(self.cx.prelude_type("String"), self.concatenate(texts));
+        self.call_prelude(writer, &[text])
+    }
+
+    fn is_described_by_library(&self, ty: Type) -> bool {
+        match self.program.kind(ty) {
+            TypeKind::Nominal(id, args) => {
+                self.program.nominal(*id).in_prelude && args.iter().all(|&arg| self.is_described_by_library(arg))
+            }
+            TypeKind::Tuple(elements) => elements.iter().all(|element| self.is_described_by_library(element.ty)),
+            _ => !self.cx.is_existential(ty),
+        }
     }
 
     /// The value of an item before it would be put in an `Any`, or its text if it is a literal.

@@ -7,7 +7,7 @@ use super::overloads::{Choice, Site};
 use super::places::Change;
 use super::*;
 use crate::declare::DefaultValue;
-use crate::model::visit::{Rewriter, walk_expr};
+use crate::model::visit::rewrite::{Rewriter, walk_expr};
 
 /// A use of an entity with nothing left to decide.
 pub(super) struct Use {
@@ -219,10 +219,7 @@ impl Checker<'_> {
         if via == Via::SuperInit && target.is_some_and(Func::delegates) {
             return self.error(span, "'super.init' must call a designated initialiser");
         }
-        if target.is_some_and(Func::is_failable) && !self.func.is_failable() && via == Via::SuperInit {
-            let diagnostic = Diagnostic::error(span, "an initialiser that cannot fail cannot call one that can");
-            return self.report(diagnostic.with_hint("declare this one as 'init?'"));
-        }
+
         let this = self.self_local.map_or(Type::ERROR, |this| self.local(this).ty);
         let kind = match value.kind {
             ExprKind::Call(call) if via == Via::SuperInit => ExprKind::SuperInit(call),
@@ -232,6 +229,11 @@ impl Checker<'_> {
             _ => ExprKind::SelfInit(Box::new(value.converted(this))),
         };
         Expr::new(kind, Type::VOID, span)
+    }
+
+    pub(super) fn is_failable_super_init(&self, value: &Expr) -> bool {
+        matches!(&value.kind, ExprKind::SuperInit(call)
+            if matches!(&call.callee, Callee::Func(init, _) if self.program.func(init.func).is_failable()))
     }
 
     pub(super) fn emit(&mut self, usage: Use, ty: Type, span: Span) -> Expr {

@@ -27,6 +27,13 @@ impl Checker<'_> {
             return;
         };
         let Err(error) = self.match_labels(nearest, &site.args, site.style) else { return };
+        let labels: Vec<_> = site.args.iter().map(|arg| arg.label).collect();
+        if let Some(diagnostic) =
+            suggest::left_out_overload(site.overloads.name, &labels).filter(|_| program.head(nearest).in_prelude)
+        {
+            self.report(diagnostic);
+            return;
+        }
         let (name, params) = (program.full_name(nearest), &program.entity_signature(nearest).params);
         let diagnostic = match error {
             LabelError::Missing(param) => {

@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::model::visit::{Rewriter, walk_expr};
+use crate::model::visit::rewrite::{Rewriter, walk_expr};
 use crate::*;
 
 #[derive(Clone, Copy, PartialEq)]

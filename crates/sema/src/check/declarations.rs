@@ -161,6 +161,7 @@ impl Checker<'_> {
             self.pattern(&binding.pattern, value.ty, if is_top_level { Binder::Global } else { Binder::Plain });
         let is_unwrapped =
             binding.ty.as_ref().is_some_and(|ty| matches!(ty.kind, ast::TypeKind::ImplicitlyUnwrapped(_)));
+        let escaping_params = binding.ty.as_ref().map(|ty| self.program.escaping_params(self.context, ty));
         let mut declarations = Vec::new();
         for name in bound_names(&binding.pattern) {
             if let Some(&var) = self.program.globals.by_binding.borrow().get(&name.span) {
@@ -169,6 +170,7 @@ impl Checker<'_> {
                 let local = self.local_mut(id);
                 (local.strength, local.is_deferred, local.is_implicitly_unwrapped) =
                     (strength, !has_value, is_unwrapped);
+                local.escaping_params = escaping_params.clone().unwrap_or_default();
                 declarations.push(StmtKind::Declare(id));
             }
         }

@@ -77,7 +77,12 @@ impl Checker<'_> {
             Syntax::Array(elements) => self.array(elements, hint, span),
             Syntax::Dictionary(entries) => self.dictionary(entries, hint, span),
             Syntax::Tuple(elements) => self.tuple(elements, hint, span),
-            Syntax::Paren(inner) | Syntax::Copy(inner) => self.infer(inner, hint),
+            Syntax::Paren(inner) => self.infer(inner, hint),
+            Syntax::Copy(inner) => {
+                let value = self.infer(inner, hint);
+                self.explicit_copies.insert(value.span);
+                value
+            }
             Syntax::Name(name) if syntax::is_operator(name.ident.name) => self.operator_reference(name.ident, hint),
             Syntax::Name(_) | Syntax::Member { .. } | Syntax::ImplicitMember(_) | Syntax::Type(_) => {
                 let resolved = self.resolve(expr, hint);
@@ -167,6 +172,9 @@ impl Checker<'_> {
 
     fn unwrap(&mut self, operand: &ast::Expr, hint: Option<Type>, node: fn(Box<Expr>) -> ExprKind, span: Span) -> Expr {
         let mut value = self.infer(operand, hint.map(|hint| self.program.optional_of(hint)));
+        if self.is_failable_super_init(&value) {
+            return Expr::new(ExprKind::Force(Box::new(value)), Type::VOID, span);
+        }
         if let ExprKind::SelfInit(made) = &mut value.kind {
             let this = self.solver.optional_payload(made.ty).unwrap_or(made.ty);
             **made = made.take().wrap(this, ExprKind::Force);
@@ -304,21 +312,15 @@ impl Checker<'_> {
         }
     }
 
-    /// `x as AnyObject` also takes a value that is an object only at run time.
+    /// `x as AnyObject` takes any value. The cast puts one that is no object in a box.
     fn coerce_to_object(&mut self, operand: &ast::Expr, span: Span) -> Expr {
         let value = self.infer(operand, None);
         let value = self.unwrap_implicitly(value);
         let ty = self.solver.settle(value.ty);
         if self.solver.coerce(ty, Type::ANY_OBJECT) {
-            value.converted(Type::ANY_OBJECT)
-        } else if self.program.is_existential(ty) || self.program.is_abstract(ty) {
-            Expr::new(ExprKind::Cast { value: Box::new(value), forced: true }, Type::ANY_OBJECT, span)
-        } else {
-            self.report(
-                Diagnostic::unsupported(span, "bridging a value to 'AnyObject'")
-                    .with_hint("put it in a class of your own"),
-            )
+            return value.converted(Type::ANY_OBJECT);
         }
+        Expr::new(ExprKind::Cast { value: Box::new(value.converted(Type::ANY)), forced: true }, Type::ANY_OBJECT, span)
     }
 
     fn try_expression(&mut self, kind: ast::TryKind, operand: &ast::Expr, hint: Option<Type>, span: Span) -> Expr {

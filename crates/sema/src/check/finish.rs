@@ -5,7 +5,7 @@ use cranelift_entity::PrimaryMap;
 use super::apply::Use;
 use super::arguments::Arg;
 use super::*;
-use crate::model::visit::{Rewriter, walk_expr, walk_pattern};
+use crate::model::visit::rewrite::{Rewriter, walk_expr, walk_pattern};
 
 struct Finisher<'c, 'p> {
     checker: &'c mut Checker<'p>,
@@ -38,6 +38,7 @@ impl Checker<'_> {
                 let diagnostic = Diagnostic::error(span, format!("this uses '{}' before its declaration", local.name));
                 self.report(diagnostic.with_note(local.span, "declared here"));
             }
+            self.find_moves(&mut body);
         }
         body
     }

@@ -120,6 +120,7 @@ impl Checker<'_> {
         }
         let callee = syntax::member(ast::Expr { kind: ast::ExprKind::Super, span }, syntax::ident("init", span));
         let call = self.solve(span, |this| this.call(&callee, &[], None, span));
+        self.check_discarded(&call);
         block.stmts.push(Stmt { kind: StmtKind::Expr(call), span });
     }
 

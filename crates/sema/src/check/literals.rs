@@ -87,11 +87,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn magic(&mut self, magic: ast::Magic, span: Span) -> Expr {
-        let (line, column) = self.program.position(span);
+        let (path, (line, column)) = (&self.program.path, self.program.position(span));
         let kind = match magic {
             ast::Magic::Function => ast::ExprKind::String(self.function_name()),
-            ast::Magic::File => ast::ExprKind::String("main.swift".to_owned()),
-            ast::Magic::FileId => ast::ExprKind::String("main/main.swift".to_owned()),
+            ast::Magic::File => ast::ExprKind::String(path.clone()),
+            ast::Magic::FileId => ast::ExprKind::String(format!("main/{}", path.rsplit('/').next().unwrap_or(path))),
             ast::Magic::Line => ast::ExprKind::Int(line),
             ast::Magic::Column => ast::ExprKind::Int(column),
         };

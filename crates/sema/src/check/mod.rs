@@ -19,6 +19,7 @@ mod forwarding;
 mod functions;
 mod literals;
 mod members;
+mod moves;
 mod names;
 mod operators;
 mod overloads;
@@ -68,6 +69,8 @@ struct Checker<'p> {
     /// What `#function` names: the function, or one nested in it.
     named_function: FuncId,
     dictionary_literals: FxHashSet<Span>,
+    /// The operands of `copy`.
+    explicit_copies: FxHashSet<Span>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -143,6 +146,7 @@ impl<'p> Checker<'p> {
             last_ambiguity: None,
             named_function: id,
             dictionary_literals: FxHashSet::default(),
+            explicit_copies: FxHashSet::default(),
             diagnostics: Vec::new(),
         }
     }
@@ -228,6 +232,7 @@ impl<'p> Checker<'p> {
             convention: None,
             strength: Strength::Strong,
             is_non_escaping: false,
+            escaping_params: Vec::new(),
             is_deferred: false,
             is_captured: false,
             owner: None,

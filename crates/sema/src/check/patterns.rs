@@ -199,13 +199,7 @@ impl Checker<'_> {
         let fields: Vec<_> = fields.collect();
         let Some(mut parts) = self.payload_patterns(payload, &fields, binder) else {
             let has = call_errors::count(fields.len(), "associated value");
-            let binds_whole =
-                matches!(payload, Some([only]) if matches!(only.pattern.kind, ast::PatternKind::Binding { .. }));
-            self.report(if binds_whole && fields.len() > 1 {
-                Diagnostic::unsupported(span, &format!("binding {has} as one tuple")).with_hint("bind each by itself")
-            } else {
-                Diagnostic::error(span, format!("{what} has {has}, which this pattern does not match"))
-            });
+            self.error(span, format!("{what} has {has}, which this pattern does not match"));
             return self.bind_as_errors(syntax, binder);
         };
         let kind = match fields.first() {
@@ -231,6 +225,11 @@ impl Checker<'_> {
             _ if parts.len() == fields.len() => Some(self.subpatterns(parts, fields, binder)),
             ([only], [_, _, ..]) => match &only.pattern.kind {
                 ast::PatternKind::Wildcard => Some(Vec::new()),
+                ast::PatternKind::Binding { .. } => Some(vec![self.pattern(
+                    &only.pattern,
+                    self.program.intern(TypeKind::Tuple(fields.to_vec())),
+                    binder,
+                )]),
                 ast::PatternKind::Tuple(inner) => self.payload_patterns(Some(inner), fields, binder),
                 _ => None,
             },

@@ -89,9 +89,8 @@ impl Checker<'_> {
             ExprKind::LocalAccessor { setter, .. } => {
                 setter.is_none().then(|| Obstacle::new("the variable has no setter"))
             }
-            ExprKind::TupleElement(base, _) | ExprKind::Force(base) | ExprKind::Bind(base) => {
-                self.obstacle(base, false)
-            }
+            ExprKind::TupleElement(base, _) => self.obstacle(base, is_whole),
+            ExprKind::Force(base) | ExprKind::Bind(base) => self.obstacle(base, false),
             _ => Some(Obstacle::new("it is a value, not a variable")),
         }
     }

@@ -116,6 +116,7 @@ impl Checker<'_> {
         let id = self.param_local(ast::Ident { name: param.name, span: param.span }, ty, param.convention);
         let local = self.local_mut(id);
         local.is_non_escaping = param.is_non_escaping;
+        local.escaping_params = param.escaping_params.clone();
         local.is_implicitly_unwrapped = param.is_implicitly_unwrapped;
         self.bind(ast::Ident { name: param.name, span: param.span }, Binding::Local(id));
         id

@@ -114,8 +114,14 @@ impl Checker<'_> {
         }
     }
 
-    fn check_discarded(&mut self, value: &Expr) {
+    pub(super) fn check_discarded(&mut self, value: &Expr) {
         match &value.kind {
+            ExprKind::Try(_, inner) => self.check_discarded(inner),
+            _ if self.is_failable_super_init(value) && !self.func.is_failable() => {
+                let diagnostic =
+                    Diagnostic::error(value.span, "an initialiser that cannot fail cannot call one that can");
+                self.report(diagnostic.with_hint("declare this one as 'init?', or force the call with '!'"));
+            }
             ExprKind::Closure { .. } => {
                 let diagnostic = Diagnostic::error(value.span, "this function is never called");
                 self.report(diagnostic.with_hint("add '()' to call it, or write 'do { }' for a scope"));

@@ -37,6 +37,10 @@ impl Program {
         self.funcs.push(func)
     }
 
+    pub(super) fn is_adapter(&self, entity: Entity) -> bool {
+        entity.as_func().is_some_and(|id| matches!(self.func(id).detail.source, FuncSource::Forward(_)))
+    }
+
     /// A designated initialiser of `class` that calls its superclass's `init`.
     pub(super) fn inherit_initializer(&self, class: NominalId, init: FuncId) -> FuncId {
         let (nominal, inherited, target) = (self.nominal(class), self.func(init), Entity::Func(init));

@@ -201,6 +201,11 @@ impl Program {
         None
     }
 
+    /// The type that `context`, or the nearest one around it, itself declares under `name`.
+    pub(super) fn declared_type_named(&self, context: ContextId, name: Name) -> Option<TypeEntity> {
+        self.enclosing(context).find_map(|id| self.context(id).types.borrow().get(&name).copied())
+    }
+
     /// Looks only at names declared directly, since inheritance is not known until all extensions are bound.
     pub(crate) fn extended_nominal(&self, context: ContextId, ty: &ast::TypeExpr) -> Option<NominalId> {
         let declared_in = |context: ContextId, name: Name| self.context(context).types.borrow().get(&name).copied();
@@ -208,9 +213,7 @@ impl Program {
             ast::TypeKind::Array(_) => return self.known(Known::Array),
             ast::TypeKind::Dictionary(..) => return self.known(Known::Dictionary),
             ast::TypeKind::Optional(_) => return self.known(Known::Optional),
-            ast::TypeKind::Named { base: None, name, .. } => {
-                self.enclosing(context).find_map(|id| declared_in(id, name.name))
-            }
+            ast::TypeKind::Named { base: None, name, .. } => self.declared_type_named(context, name.name),
             ast::TypeKind::Named { base: Some(base), name, .. } => match self.extended_nominal(context, base) {
                 Some(outer) => declared_in(self.nominal(outer).detail.context, name.name),
                 None => declared_in(self.module_named(base)?, name.name),

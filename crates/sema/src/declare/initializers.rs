@@ -32,13 +32,18 @@ impl Program {
     fn memberwise_initializer(&self, id: NominalId, fields: Vec<VarId>) -> Entity {
         let nominal = self.nominal(id);
         let kind = FuncKind::Initializer { failable: false, delegates: false };
-        let func = self.new_func(
+        let is_private = |&field: &VarId| {
+            self.var(field).wrapper().is_none() && self.var(field).detail.modifiers.access == Some(ast::Access::Private)
+        };
+        let is_private = !nominal.in_prelude && fields.iter().any(is_private);
+        let mut func = self.new_func(
             Name::new("init"),
             kind,
             nominal.span,
             nominal.detail.context,
             FuncSource::Memberwise(fields),
         );
+        func.detail.modifiers.access = is_private.then_some(ast::Access::Private);
         Entity::Func(self.funcs.push(Func { owner: Some(id), receiver: Receiver::Metatype, ..func }))
     }
 
@@ -106,21 +111,5 @@ impl Program {
         let taken = if let FuncSource::Memberwise(fields) = &func.detail.source { fields.as_slice() } else { &[] };
         let fields = self.fields(owner).iter().copied();
         fields.filter(|field| !taken.contains(field) && self.initial_value(*field).is_some()).collect()
-    }
-}
-
-impl Entity {
-    pub fn as_func(self) -> Option<FuncId> {
-        match self {
-            Entity::Func(id) => Some(id),
-            _ => None,
-        }
-    }
-
-    pub fn as_var(self) -> Option<VarId> {
-        match self {
-            Entity::Var(id) => Some(id),
-            _ => None,
-        }
     }
 }

@@ -55,6 +55,16 @@ pub(crate) enum Entity {
     Case(CaseId),
 }
 
+impl Entity {
+    pub fn as_func(self) -> Option<FuncId> {
+        if let Entity::Func(id) = self { Some(id) } else { None }
+    }
+
+    pub fn as_var(self) -> Option<VarId> {
+        if let Entity::Var(id) = self { Some(id) } else { None }
+    }
+}
+
 /// What all entities have.
 #[derive(Clone, Copy)]
 pub(crate) struct Head {

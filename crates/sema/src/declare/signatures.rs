@@ -20,6 +20,7 @@ impl Param {
             is_variadic: false,
             is_autoclosure: false,
             is_non_escaping: false,
+            escaping_params: Vec::new(),
             is_implicitly_unwrapped: false,
             default: None,
         }
@@ -159,11 +160,30 @@ impl Program {
         Param {
             convention: syntax.ty.convention.into(),
             is_variadic: syntax.ty.is_variadic,
+            escaping_params: self.escaping_params(context, &syntax.ty.ty),
             is_autoclosure,
             is_non_escaping: is_function && !syntax.ty.is_escaping && syntax.ty.convention != ast::Convention::Inout,
             is_implicitly_unwrapped: matches!(syntax.ty.ty.kind, ast::TypeKind::ImplicitlyUnwrapped(_)),
             default,
             ..Param::plain(syntax.label, syntax.name.name, syntax.name.span, ty)
+        }
+    }
+
+    /// Which parameters of a function type are `@escaping`. Only its spelling says so: a [`Type`] does not.
+    pub(crate) fn escaping_params(&self, context: ContextId, ty: &ast::TypeExpr) -> Vec<bool> {
+        match &ty.kind {
+            ast::TypeKind::Function(function) => function.params.iter().map(|param| param.is_escaping).collect(),
+            ast::TypeKind::Optional(inner) | ast::TypeKind::ImplicitlyUnwrapped(inner) => {
+                self.escaping_params(context, inner)
+            }
+            ast::TypeKind::Named { base: None, name, .. } => match self.declared_type_named(context, name.name) {
+                // An alias that refers to itself has no function type.
+                Some(TypeEntity::Alias(index)) if self.as_function(self.alias_type(index)).is_some() => {
+                    self.escaping_params(self.aliases[index].context, self.aliases[index].target())
+                }
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
         }
     }
 

@@ -45,7 +45,7 @@ impl Var {
         }
     }
 
-    pub(crate) fn is_subscript(&self) -> bool {
+    pub fn is_subscript(&self) -> bool {
         matches!(self.detail.decl.as_deref(), Some(ast::Decl { kind: ast::DeclKind::Subscript(_), .. }))
     }
 
@@ -354,8 +354,12 @@ impl Program {
             (AccessorKind::Set, _) => {
                 (!var.is_let && (var.storage != Storage::Computed || var.has_observers())).then_some(true)
             }
+            (AccessorKind::Modify, Role::Wrapped { .. } | Role::Projection { .. }) if !var.has_observers() => {
+                let mutates = |kind| self.implicit_accessor_mutates(id, kind);
+                Some(mutates(AccessorKind::Set)? || mutates(AccessorKind::Get)?)
+            }
             // With only a `didSet` that ignores `oldValue`, a change is made in place.
-            (AccessorKind::Modify, Role::Plain) if var.storage != Storage::Computed && !self.is_overridden(id) => {
+            (AccessorKind::Modify, Role::Plain) => {
                 let observer = self.accessor(id, AccessorKind::DidSet)?;
                 let is_simple = var.written_accessor(AccessorKind::WillSet).is_none();
                 (is_simple && self.signature(observer).params.is_empty()).then_some(true)

@@ -14,22 +14,16 @@ impl Program {
     /// What implements a requirement for the concrete `Self` in `args[0]`. It has the requirement's signature, `Self`
     /// aside, which may be a superclass; it is always called `Direct`. For an accessor, use
     /// [`Program::storage_witness`].
-    pub fn witness(&self, requirement: &FuncRef) -> FuncRef {
-        match self.concrete_witness(Entity::Func(requirement.func), &requirement.args) {
-            Some(Witness { member: Entity::Func(func), args }) => FuncRef { func, args },
-            _ => requirement.clone(),
-        }
+    pub fn witness(&self, requirement: &FuncRef) -> Option<FuncRef> {
+        let Witness { member, args } = self.concrete_witness(Entity::Func(requirement.func), &requirement.args)?;
+        Some(FuncRef { func: member.as_func()?, args })
     }
 
     /// The property or subscript that implements a requirement, and how to reach it (`Direct` or `Class`). Its
     /// accessors may take `self` by value where the requirement's take it `inout`.
-    pub fn storage_witness(&self, requirement: &VarRef) -> (VarRef, Dispatch) {
-        match self.concrete_witness(Entity::Var(requirement.var), &requirement.args) {
-            Some(Witness { member: member @ Entity::Var(var), args }) => {
-                (VarRef { var, args }, self.dispatch_of(member))
-            }
-            _ => (requirement.clone(), Dispatch::Witness),
-        }
+    pub fn storage_witness(&self, requirement: &VarRef) -> Option<(VarRef, Dispatch)> {
+        let Witness { member, args } = self.concrete_witness(Entity::Var(requirement.var), &requirement.args)?;
+        Some((VarRef { var: member.as_var()?, args }, self.dispatch_of(member)))
     }
 
     fn concrete_witness(&self, requirement: Entity, args: &[Type]) -> Option<Witness> {
@@ -40,10 +34,14 @@ impl Program {
         let mut solver = self.concrete_solver();
         let concrete = [&solver.arguments_as(args[0], id)?, &args[1..]].concat();
         let substitution = Substitution::new(&self.witness_params(id, requirement), &concrete);
-        Some(Witness {
-            args: witness.args.iter().map(|&arg| solver.substitute(arg, &substitution)).collect(),
-            ..witness
-        })
+        let mut found: Vec<_> = witness.args.iter().map(|&arg| solver.substitute(arg, &substitution)).collect();
+        // In a default implementation, `Self` is the subclass at hand, and not the class that states the conformance.
+        let head = self.head(witness.member);
+        let is_default = head.owner.is_some_and(|owner| self.is_protocol(owner)) && !self.is_adapter(witness.member);
+        if is_default && found[0] != args[0] && solver.instantiate(witness.member, &args[..1]).is_some() {
+            found[0] = args[0];
+        }
+        Some(Witness { args: found, ..witness })
     }
 
     fn witness_params(&self, id: NominalId, requirement: Entity) -> Vec<GenericParamId> {

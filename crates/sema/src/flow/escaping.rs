@@ -5,7 +5,7 @@ use arclight_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::Function;
-use super::visit::{self, Visitor};
+use crate::model::visit::read::{self as visit, Visitor};
 use crate::{
     Block, Call, Callee, ClosureId, ClosureKind, Convention, Conversion, Expr, ExprKind, LocalId, PatternKind, Stmt,
     StmtKind,
@@ -15,8 +15,8 @@ pub(super) fn check<'a>(function: &Function<'a>, block: &'a Block) {
     Checker { function, aliases: FxHashMap::default() }.block(block);
 }
 
-/// Whether a call may keep its argument number `index`. A function type does not say, so calls of
-/// function values are trusted.
+/// Whether a call may keep its argument number `index`. A function value is trusted, unless the
+/// declaration that it is read from says `@escaping`.
 pub(super) fn keeps_argument(function: &Function<'_>, call: &Call, index: usize) -> bool {
     match &call.callee {
         Callee::Func(callee, _) => {
@@ -28,8 +28,20 @@ pub(super) fn keeps_argument(function: &Function<'_>, call: &Call, index: usize)
             let param = function.body.closures[*nested].params.get(index);
             param.is_some_and(|&param| !function.body.locals[param].is_non_escaping)
         }
-        Callee::Value(_) => false,
+        Callee::Value(callee) => escaping_params(function, callee).get(index) == Some(&true),
     }
+}
+
+fn escaping_params(function: &Function<'_>, callee: &Expr) -> Vec<bool> {
+    let var = match &callee.kind {
+        ExprKind::Local(local) => return function.body.locals[*local].escaping_params.clone(),
+        ExprKind::Force(optional) | ExprKind::Bind(optional) => return escaping_params(function, optional),
+        ExprKind::Global(var) | ExprKind::Field(_, var) => function.program.var(*var),
+        ExprKind::Accessor(access) => function.program.var(access.storage.var),
+        _ => return Vec::new(),
+    };
+    let written = var.binding().and_then(|binding| binding.ty.as_ref());
+    written.map(|ty| function.program.escaping_params(var.detail.context, ty)).unwrap_or_default()
 }
 
 struct Checker<'f, 'a> {

@@ -5,7 +5,7 @@ use arclight_syntax::{Diagnostic, Span};
 
 use super::Function;
 use super::path::{self, Path, Root};
-use super::visit::{self, Visitor};
+use crate::model::visit::read::{self as visit, Visitor};
 use crate::{Argument, Block, Call, ClosureId, Expr, ExprKind, TypeKind};
 
 pub(super) fn check<'a>(function: &Function<'a>, block: &'a Block) {
@@ -37,7 +37,7 @@ impl<'a> Visitor<'a> for Calls<'_, 'a> {
 
 impl<'a> Calls<'_, 'a> {
     fn check_call(&self, call: &'a Call) {
-        let held = visit::operands(call).filter_map(|operand| match operand {
+        let held = call.operands().filter_map(|operand| match operand {
             Argument::Inout(place) => self.held(place),
             _ => None,
         });

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Function;
-use super::visit::{self, Visitor};
+use crate::model::visit::read::{self as visit, Visitor};
 use crate::{
     Arm, Block, CaseId, ClosureId, NominalKind, Pattern, PatternKind, Program, Stmt, StmtKind, Type, TypeKind,
 };

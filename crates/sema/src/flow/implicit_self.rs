@@ -2,8 +2,8 @@
 
 use arclight_syntax::Diagnostic;
 
-use super::visit::{self, Visitor};
 use super::{Function, escaping};
+use crate::model::visit::read::{self as visit, Visitor};
 use crate::{Block, Callee, ClosureId, ClosureKind, Expr, ExprKind};
 
 pub(super) fn check<'a>(function: &Function<'a>, block: &'a Block) {

@@ -12,7 +12,6 @@ mod initialization;
 mod path;
 mod slots;
 mod throwing;
-mod visit;
 mod weak_assignment;
 
 use std::cell::RefCell;

@@ -2,10 +2,11 @@
 
 use arclight_syntax::{Diagnostic, Span};
 
-use super::visit::{self, Visitor};
 use super::{Function, exhaustiveness};
+use crate::model::visit::read::{self as visit, Visitor};
 use crate::{
-    AccessorKind, Block, Callee, ClosureId, ClosureKind, Expr, ExprKind, FuncKind, Program, Stmt, StmtKind, TryKind,
+    AccessorKind, Argument, Block, Callee, ClosureId, ClosureKind, Expr, ExprKind, FuncKind, Program, Stmt, StmtKind,
+    TryKind,
 };
 
 pub(super) fn check<'a>(function: &Function<'a>, nested: Option<ClosureId>, block: &'a Block) {
@@ -20,7 +21,7 @@ pub(super) fn check<'a>(function: &Function<'a>, nested: Option<ClosureId>, bloc
             _ => Handler::Missing(Gap::Function),
         },
     };
-    Checker { function, context: Context { handler, is_marked: false } }.block(block);
+    Checker { function, context: Context { handler, is_marked: false }, throws_own_error: false }.block(block);
 }
 
 /// Whether this very operation can throw, whatever its operands do.
@@ -64,6 +65,8 @@ enum Gap {
 struct Checker<'f, 'a> {
     function: &'f Function<'a>,
     context: Context,
+    /// Whether the `do` block at hand can throw an error that no function parameter threw.
+    throws_own_error: bool,
 }
 
 impl<'a> Visitor<'a> for Checker<'_, 'a> {
@@ -76,7 +79,9 @@ impl<'a> Visitor<'a> for Checker<'_, 'a> {
             ClosureKind::Explicit | ClosureKind::Function(_) => (Gap::Closure, false),
         };
         let handler = if throws { Handler::Present } else { Handler::Missing(gap) };
+        let outer = self.throws_own_error;
         self.within(Context { handler, is_marked }, |checker| checker.block(&closure.block));
+        self.throws_own_error = outer;
     }
 
     fn stmt(&mut self, stmt: &'a Stmt) {
@@ -88,9 +93,11 @@ impl<'a> Visitor<'a> for Checker<'_, 'a> {
                     Handler::Missing(_) => Handler::Missing(Gap::PartialCatch),
                     _ => outer,
                 };
+                let earlier = std::mem::take(&mut self.throws_own_error);
                 self.with_handler(handler, |checker| checker.block(body));
+                let is_rethrown = !std::mem::replace(&mut self.throws_own_error, earlier);
                 // A `rethrows` function may turn its parameter's error into another.
-                let handler = if matches!(outer, Handler::Rethrows) { Handler::Present } else { outer };
+                let handler = if matches!(outer, Handler::Rethrows) && is_rethrown { Handler::Present } else { outer };
                 self.with_handler(handler, |checker| visit::walk_arms(checker, arms));
             }
             StmtKind::Defer(body) => self.with_handler(Handler::Missing(Gap::Defer), |checker| checker.block(body)),
@@ -105,11 +112,15 @@ impl<'a> Visitor<'a> for Checker<'_, 'a> {
     fn expr(&mut self, expr: &'a Expr) {
         if let ExprKind::Try(kind, operand) = &expr.kind {
             let handler = if *kind == TryKind::Plain { self.context.handler } else { Handler::Present };
-            return self.within(Context { handler, is_marked: true }, |checker| checker.expr(operand));
+            let earlier = self.throws_own_error;
+            self.within(Context { handler, is_marked: true }, |checker| checker.expr(operand));
+            self.throws_own_error &= earlier || *kind == TryKind::Plain;
+            return;
         }
         if can_throw(self.function.program, expr) {
             if self.context.is_marked {
-                self.require_handler(expr.span, self.may_be_rethrown(expr));
+                let may_be_rethrown = self.may_be_rethrown(expr);
+                self.require_handler(expr.span, may_be_rethrown);
             } else {
                 let what = if matches!(expr.kind, ExprKind::Accessor(_)) { "property access" } else { "call" };
                 let error = Diagnostic::error(expr.span, format!("{what} can throw but is not marked with 'try'"));
@@ -135,12 +146,43 @@ impl Checker<'_, '_> {
     fn may_be_rethrown(&self, expr: &Expr) -> bool {
         let (ExprKind::Call(call) | ExprKind::SuperInit(call)) = &expr.kind else { return false };
         match &call.callee {
-            Callee::Func(callee, _) => self.function.program.signature(callee.func).rethrows,
-            Callee::Nested(..) | Callee::Value(_) => true,
+            Callee::Func(callee, _) => {
+                let program = self.function.program;
+                let can_throw =
+                    |ty| program.as_function(program.optional_payload(ty).unwrap_or(ty)).is_some_and(|it| it.throws);
+                let mut functions = call.args.iter().map(Argument::expr).filter(|arg| can_throw(arg.ty));
+                program.signature(callee.func).rethrows && functions.all(|function| self.may_only_rethrow(function))
+            }
+            Callee::Value(callee) => self.may_only_rethrow(callee),
+            Callee::Nested(..) => true,
         }
     }
 
-    fn require_handler(&self, span: Span, may_be_rethrown: bool) {
+    /// Whether a function value may be a parameter, or a closure around one.
+    fn may_only_rethrow(&self, function: &Expr) -> bool {
+        let body = self.function.body;
+        match &function.kind {
+            ExprKind::Local(local) => body.locals[*local].convention.is_some(),
+            ExprKind::Force(inner) | ExprKind::Bind(inner) | ExprKind::Convert(_, inner) => {
+                self.may_only_rethrow(inner)
+            }
+            ExprKind::Closure { closure, capture_list }
+                if body.closures[*closure].kind == ClosureKind::Thunk && capture_list.is_empty() =>
+            {
+                match body.closures[*closure].block.stmts.first().map(|stmt| &stmt.kind) {
+                    Some(StmtKind::Return(Some(Expr { kind: ExprKind::Try(_, call), .. }))) => {
+                        !can_throw(self.function.program, call) || self.may_be_rethrown(call)
+                    }
+                    _ => true,
+                }
+            }
+            ExprKind::Global(_) | ExprKind::Field(..) => false,
+            _ => true,
+        }
+    }
+
+    fn require_handler(&mut self, span: Span, may_be_rethrown: bool) {
+        self.throws_own_error |= !may_be_rethrown;
         let (reason, hint) = match self.context.handler {
             Handler::Present => return,
             Handler::Rethrows if may_be_rethrown => return,

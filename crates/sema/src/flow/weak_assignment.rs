@@ -3,8 +3,8 @@
 use arclight_syntax::{Diagnostic, Name};
 
 use super::Function;
-use super::visit::{self, Visitor};
 use crate::declare::FuncSource;
+use crate::model::visit::read::{self as visit, Visitor};
 use crate::{
     Block, Callee, ClosureId, Expr, ExprKind, FuncKind, LocalId, PatternKind, Stmt, StmtKind, Strength, VarId,
 };

@@ -150,11 +150,13 @@ pub struct Param {
     pub is_autoclosure: bool,
     /// Of function type, and not `@escaping`.
     pub is_non_escaping: bool,
+    /// If it takes a function, which of that function's parameters are written `@escaping`.
+    pub(crate) escaping_params: Vec<bool>,
     pub(crate) is_implicitly_unwrapped: bool,
     pub(crate) default: Option<DefaultValue>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Convention {
     Default,
     Inout,

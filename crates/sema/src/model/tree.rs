@@ -46,6 +46,8 @@ pub struct Local {
     pub strength: Strength,
     /// A parameter of function type without `@escaping`.
     pub is_non_escaping: bool,
+    /// If it holds a function, which of that function's parameters are written `@escaping`.
+    pub(crate) escaping_params: Vec<bool>,
     /// Declared without a value, by [`StmtKind::Declare`]. Such a `let` is assigned once, which `flow` checks.
     pub is_deferred: bool,
     /// Some closure or nested function lists it in `captures`.
@@ -207,7 +209,8 @@ pub enum PatternKind {
     /// Initialises a top-level variable.
     Global(VarId),
     Tuple(Vec<Pattern>),
-    /// One pattern for each payload field, or none to ignore the payload. Never a case of `Optional`.
+    /// One pattern for each payload field, none to ignore the payload, or one `Bind` for several fields as a tuple.
+    /// Never a case of `Optional`.
     Case(CaseId, Vec<Pattern>),
     Some(Box<Pattern>),
     Nil,
@@ -247,7 +250,7 @@ pub enum ExprKind {
         getter: ClosureId,
         setter: Option<ClosureId>,
     },
-    /// `x!`, and the implicit unwrapping of a `T!`.
+    /// `x!`, and the implicit unwrapping of a `T!`. Around a `SuperInit`, it traps if that fails.
     Force(Box<Expr>),
     /// `x?`: the payload, or else the innermost `Chain` is nil.
     Bind(Box<Expr>),
@@ -380,7 +383,7 @@ pub struct VarRef {
     pub args: Vec<Type>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Dispatch {
     /// Exactly this declaration; also `super.member`.
     Direct,
@@ -411,6 +414,13 @@ impl Expr {
 
     pub(crate) fn error(span: Span) -> Expr {
         Expr::new(ExprKind::Error, Type::ERROR, span)
+    }
+}
+
+impl Call {
+    /// The receiver, then the arguments.
+    pub(crate) fn operands(&self) -> impl Iterator<Item = &Argument> {
+        self.receiver.iter().chain(&self.args)
     }
 }
 

@@ -93,8 +93,14 @@ fn check_func(program: &Program, id: FuncId) {
     check_attributes(program, decl);
     let kind = func.owner.map(|owner| program.nominal(owner).kind);
     let (modifiers, in_class) = (decl.modifiers, kind == Some(NominalKind::Class));
+    let signature = program.signature(id);
     let is_operator = matches!(&decl.kind, ast::DeclKind::Func(func) if func.is_operator);
     let problem = match () {
+        () if signature.rethrows
+            && !signature.params.iter().any(|param| holds_throwing_function(program, param.ty)) =>
+        {
+            "a 'rethrows' function must take a function that throws"
+        }
         () if modifiers.is_mutating && (in_class || kind.is_none()) => {
             "only a method of a struct, an enum or a protocol can be 'mutating'"
         }
@@ -116,6 +122,14 @@ fn check_func(program: &Program, id: FuncId) {
         () => return,
     };
     program.error(func.span, problem);
+}
+
+fn holds_throwing_function(program: &Program, ty: Type) -> bool {
+    match program.kind(ty) {
+        TypeKind::Function(function) => function.throws,
+        TypeKind::Error => true,
+        kind => kind.parts().into_iter().any(|part| holds_throwing_function(program, part)),
+    }
 }
 
 fn check_var(program: &Program, id: VarId) {

@@ -19,3 +19,18 @@ func valid(_ flag: Bool) {
     }
     if flag { shred(consume ticket) } else { print(ticket) }
 }
+
+func twice(_ ticket: consuming Ticket) {
+    shred(ticket); print(ticket) // error: 'ticket' used after consume
+}
+
+func afterBinding(_ ticket: consuming Ticket) -> Bool {
+    let own = ticket; return own === ticket // error: 'ticket' used after consume
+}
+
+func copies(_ ticket: consuming Ticket, _ flag: Bool) {
+    shred(copy ticket)
+    print("\(ticket)")
+    if flag { shred(ticket); return }
+    shred(ticket)
+}

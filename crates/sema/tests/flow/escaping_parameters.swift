@@ -22,3 +22,9 @@ func staysInside(_ action: () -> Void, _ transform: (Int) -> Int) {
     let results: [Int?] = [1].map(transform)
     print(results)
 }
+
+typealias Keeper = (@escaping () -> Void) -> Void
+func toValues(_ action: () -> Void, _ runner: (() -> Void) -> Void, _ keeper: Keeper?) {
+    runner(action)
+    keeper?(action) // error: non-escaping parameter 'action'
+}

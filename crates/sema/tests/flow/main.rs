@@ -6,7 +6,7 @@ use arclight_syntax::{FileId, LineIndex, Severity, parse};
 fn check(source: &str) {
     let parse = parse(source, FileId::USER);
     assert_eq!(parse.diagnostics, []);
-    let (_, mut diagnostics) = arclight_sema::check(parse.file, source);
+    let (_, mut diagnostics) = arclight_sema::check(parse.file, "main.swift", source);
     let lines = LineIndex::new(source);
     let mut faults = Vec::new();
     for (line, text) in (1..).zip(source.lines()) {

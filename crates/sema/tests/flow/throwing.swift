@@ -26,6 +26,12 @@ func invents(_ body: () throws -> Void) rethrows {
     throw Failure.large // error: may only pass on
 }
 
+func launders(_ body: @escaping () throws -> Int) rethrows {
+    let other = body; _ = try other() // error: may only pass on
+    _ = try withExtendedLifetime(0, make) // error: may only pass on
+    do { _ = try make() } catch { throw error } // error: may only pass on
+}
+
 func passesOn(_ items: [Int], _ body: (Int) throws -> Void) rethrows {
     try items.forEach(body)
     do { try body(1) } catch { throw Failure.small }

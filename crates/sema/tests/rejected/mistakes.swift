@@ -43,3 +43,7 @@ func dup() {}
 func dup() {}
 let q: any P = T()
 print(q == q)
+func neverThrows(_ body: () -> Void) rethrows {}
+struct Sealed { private var secret = 1; var open: Int }
+_ = Sealed(open: 2)
+func keepBorrowed(_ text: borrowing String) -> String { text }

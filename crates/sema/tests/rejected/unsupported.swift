@@ -6,3 +6,5 @@ print(_getRetainCount(A()))
 let p: UnsafeMutablePointer<Int>
 let now = Date()
 struct User: Codable {}
+_ = "text".range(of: "T", options: .caseInsensitive)
+_ = "text".data(using: .utf8)

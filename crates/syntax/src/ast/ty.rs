@@ -77,8 +77,6 @@ pub enum Convention {
     #[default]
     Default,
     Inout,
-    /// `borrowing` or `__shared`
     Borrowing,
-    /// `consuming` or `__owned`
     Consuming,
 }

@@ -38,8 +38,10 @@ impl Parser<'_> {
         let convention = match self.text() {
             "inout" => Convention::Inout,
             _ if !self.at_type_prefix() => return Ok(Convention::Default),
-            "borrowing" | "__shared" => Convention::Borrowing,
-            "consuming" | "__owned" => Convention::Consuming,
+            "borrowing" => Convention::Borrowing,
+            "consuming" => Convention::Consuming,
+            // These older spellings allow implicit copies, as the default does.
+            "__shared" | "__owned" => Convention::Default,
             word @ ("isolated" | "sending") => {
                 return Err(self.unsupported_concurrency(self.span(), &format!("'{word}'")));
             }

@@ -4,8 +4,8 @@ use arclight_syntax::Span;
 
 use super::{Builder, Event, Jump, Unit, Use};
 use crate::flow::path::{self, Path, Root};
-use crate::flow::visit::{self, Visitor};
 use crate::flow::{exhaustiveness, throwing};
+use crate::model::visit::read::{self as visit, Visitor};
 use crate::{Argument, Block, Call, Callee, ClosureId, Expr, ExprKind, Pattern, PatternKind, Stmt, TryKind};
 
 impl<'a> Visitor<'a> for Builder<'_, 'a> {
@@ -122,7 +122,7 @@ impl<'a> Builder<'_, 'a> {
         if let Callee::Value(callee) = &call.callee {
             self.expr(callee);
         }
-        self.arguments(visit::operands(call));
+        self.arguments(call.operands());
         if let Callee::Nested(nested, _) = call.callee {
             self.capture(nested, span);
         }

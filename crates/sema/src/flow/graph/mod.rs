@@ -8,7 +8,7 @@ use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
 use super::Function;
 use super::path::{Path, Root};
-use super::visit::Visitor;
+use crate::model::visit::read::Visitor;
 use crate::{Block, ClosureId, JumpTarget};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

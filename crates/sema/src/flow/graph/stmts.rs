@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{Builder, Event, Jump, NodeId, Unit, Use};
 use crate::flow::Function;
 use crate::flow::path::Root;
-use crate::flow::visit::{self, Visitor};
+use crate::model::visit::read::{self as visit, Visitor};
 use crate::{Arm, Block, ClosureId, Condition, Expr, ExprKind, ForLoop, JumpTarget, LocalId, Stmt, StmtKind};
 
 impl<'a> Builder<'_, 'a> {

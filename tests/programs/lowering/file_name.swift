@@ -1,0 +1,2 @@
+// `#file` is the path that the compiler was given.
+print(#file, #filePath, #fileID, #line)
