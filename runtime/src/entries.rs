@@ -66,8 +66,8 @@ entries! {
     Donate(context) { context.donate(); Ok(()) }
     /// Gives a new object of the class with this number. Only a buffer uses the capacity.
     Allocate(context, class, capacity) { context.tally().allocate(class, capacity).map(Some) }
-    /// Tells the instruments of an object in a frame.
-    AllocatedOnStack(context, object) { each(Object::new(object), |object| context.note_allocation(object)) }
+    /// Tells the instruments of an object that generated code made by itself.
+    Allocated(context, object) { each(Object::new(object), |object| context.note_allocation(object)) }
     /// Frees a destroyed object that no unowned reference holds.
     Deallocate(context, object) { each(Object::new(object), |object| context.deallocate(object)) }
     /// Copies bytes between ranges that may overlap.

@@ -1,6 +1,8 @@
 //! A run's memory: cells on per-thread free lists, one list for each size, and larger blocks from mimalloc.
 
 use std::alloc::{GlobalAlloc, Layout};
+use std::iter::StepBy;
+use std::ops::Range;
 
 use memmap2::MmapMut;
 use mimalloc::MiMalloc;
@@ -60,19 +62,12 @@ impl Heap {
         }))
     }
 
-    /// The address of every cell, free or not, and of every block's object.
-    pub fn for_each_allocation(&self, mut visit: impl FnMut(usize)) {
+    /// The address of every cell, free or not, and of every block's object, in runs of one size.
+    pub fn allocations(&self) -> Vec<StepBy<Range<usize>>> {
         let pool = self.0.lock();
-        for &(page, cell) in &pool.pages {
-            (0..PAGE / cell).for_each(|index| visit(page + index * cell));
-        }
-        pool.blocks.iter().flatten().for_each(|&(block, _)| visit(block + WORD));
-    }
-
-    /// How many addresses [`Heap::for_each_allocation`] visits, at most.
-    pub fn most_allocations(&self) -> usize {
-        let pool = self.0.lock();
-        pool.pages.iter().map(|&(_, cell)| PAGE / cell).sum::<usize>() + pool.blocks.len()
+        let cells = pool.pages.iter().map(|&(page, cell)| (page..page + PAGE / cell * cell).step_by(cell));
+        let blocks = pool.blocks.iter().flatten().map(|&(block, _)| (block + WORD..block + 2 * WORD).step_by(WORD));
+        cells.chain(blocks).collect()
     }
 
     /// A list of free cells.

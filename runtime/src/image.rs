@@ -35,7 +35,7 @@ pub struct Instrumentation {
 }
 
 impl Instrumentation {
-    /// Whether anything is watched. All allocation then goes through the runtime.
+    /// Whether anything is watched. The runtime then hears of every allocation.
     pub fn any(self) -> bool {
         self != Self::default()
     }
@@ -62,7 +62,7 @@ impl Site {
 }
 
 /// Which of an object's counts a reference holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr)]
 #[allow(missing_docs)]
 pub enum Strength {
     Strong,
@@ -115,6 +115,7 @@ pub struct Elements {
 
 impl ClassInfo {
     /// The size of an object with room for `capacity` elements, unless that overflows.
+    #[inline]
     pub fn size_with(&self, capacity: usize) -> Option<usize> {
         let stride = self.elements.as_ref().map_or(0, |elements| elements.stride);
         stride.checked_mul(capacity)?.checked_add(self.size)?.checked_next_multiple_of(WORD)

@@ -18,6 +18,7 @@ mod entries;
 mod exclusivity;
 mod externs;
 mod heap;
+mod huge_pages;
 mod image;
 mod instrument;
 mod io;
@@ -38,6 +39,7 @@ mod sync {
 pub use bytes::Bytes;
 pub use context::Context;
 pub use externs::{Address, Extern, ExternFn, Externs, Reader, Reference, WordKind, Words, Writer};
+pub use huge_pages::on_huge_pages;
 pub use image::{Instrumentation, Site, Strength};
 pub use instrument::{
     ClassCount, Counts, Event, EventKind, HeapEdge, HeapObject, ObjectId, Observer, Owner, Place, SiteCount, Snapshot,

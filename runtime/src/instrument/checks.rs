@@ -39,8 +39,8 @@ impl Context {
         let message = format!("{action} an instance of `{}` {problem}", self.class_of(object).name);
         let recorder = self.run().recorder.lock();
         let notes = [
-            ("it was made here", recorder.origins.get(object.address())),
-            ("its last strong reference went here", recorder.deaths.get(object.address())),
+            ("it was made here", Site(recorder.origins.get(object.address()))),
+            ("its last strong reference went here", Site(recorder.deaths.get(object.address()))),
         ];
         Stop::fault(Some((kind, message)), notes.into_iter().filter(|note| note.1 != Site::NONE).collect())
     }

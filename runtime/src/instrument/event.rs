@@ -69,7 +69,7 @@ pub struct ObjectId {
 }
 
 /// The stages of an object's life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum State {
     /// It has strong references.

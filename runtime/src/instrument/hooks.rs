@@ -8,7 +8,7 @@ use crate::abi::header;
 use crate::counts::Count;
 use crate::externs::panic_trap;
 use crate::object::{Object, Side};
-use crate::{Context, Ending, Stop, Strength};
+use crate::{Context, Ending, Instrumentation, Stop, Strength};
 
 impl Context {
     /// If the run sends events, runs `describe` under the recorder's lock and passes on what it gives.
@@ -31,14 +31,18 @@ impl Context {
     }
 
     /// For what happens at every allocation or store, where taking the lock would cost more than the work.
-    #[inline]
+    #[inline(always)]
     fn record(&self, work: impl FnOnce(&mut Recorder<'_>)) {
         if self.is_threaded() {
-            work(&mut self.run().recorder.lock());
-        } else {
-            // SAFETY: this is the run's only thread, and no hook is called while another holds the recorder.
-            work(unsafe { &mut *self.run().recorder.data_ptr() });
+            return self.record_locked(work);
         }
+        // SAFETY: this is the run's only thread, and no hook is called while another holds the recorder.
+        work(unsafe { &mut *self.run().recorder.data_ptr() });
+    }
+
+    #[inline(never)]
+    fn record_locked(&self, work: impl FnOnce(&mut Recorder<'_>)) {
+        work(&mut self.run().recorder.lock());
     }
 
     #[inline]
@@ -46,25 +50,31 @@ impl Context {
         if self.instrumentation.any() { self.record_allocation(object) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn record_allocation(&mut self, object: Object) -> Result<(), Stop> {
         let (address, on_stack) = (object.address(), object.has_flag(header::ON_STACK));
         if self.instrumentation.counts && !on_stack {
             self.tallies.at(self.site, self.user_site).allocations += 1;
         }
-        if self.instrumentation.checked || self.instrumentation.snapshot {
-            self.record(|recorder| {
-                recorder.origins.set(address, self.user_site);
-                if self.instrumentation.snapshot && !self.instrumentation.events {
-                    let number = recorder.next_number(object);
-                    recorder.numbers.set(address, number as u32 % IS_INDEX);
-                }
-            });
+        let (Instrumentation { checked, snapshot, events, .. }, site) = (self.instrumentation, self.user_site);
+        if checked || snapshot {
+            self.record(
+                #[inline(always)]
+                move |recorder| {
+                    *recorder.origins.at(address) = site.0;
+                    if snapshot && !events {
+                        *recorder.numbers.at(address) = recorder.next_number(object) as u32 % IS_INDEX;
+                    }
+                },
+            );
         }
         self.emit(|recorder| {
             let class = self.class_of(object);
             let (id, size) = (ObjectId { class: class.id, number: recorder.next_number(object) }, object.size(class));
             recorder.names.insert(address, id);
+            if self.instrumentation.snapshot {
+                *recorder.numbers.at(address) = id.number as u32 % IS_INDEX;
+            }
             recorder.claim(address..address + size, Owner::Object(id));
             Some(EventKind::Allocate { object: id, size, on_stack })
         })
@@ -129,7 +139,7 @@ impl Context {
     #[inline]
     pub(crate) fn note_state(&self, address: usize, state: State) -> Result<(), Stop> {
         if self.instrumentation.checked && state == State::Deiniting {
-            self.run().recorder.lock().deaths.set(address, self.user_site);
+            *self.run().recorder.lock().deaths.at(address) = self.user_site.0;
         }
         self.emit(|recorder| {
             let object = *recorder.names.get(&address)?;
@@ -187,10 +197,10 @@ impl Context {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn note_store(&self, address: usize, word: usize, strength: Strength) -> Result<(), Stop> {
         if self.instrumentation.snapshot && word as isize > 0 {
-            self.record(|recorder| recorder.origins.set(address, self.user_site));
+            self.record(move |recorder| *recorder.origins.at(address) = self.user_site.0);
         }
         self.emit_store(address, word, strength)
     }

@@ -16,17 +16,17 @@ use crate::{Site, Strength};
 pub(crate) struct Recorder<'a> {
     pub(super) observer: Option<&'a mut dyn Observer>,
     /// The user's site that last stored to each slot; at a header, the one that allocated the object.
-    pub(super) origins: Shadow<Site>,
+    pub(super) origins: Shadow,
     /// At a header, the user's site where the object's last strong reference went.
-    pub(super) deaths: Shadow<Site>,
+    pub(super) deaths: Shadow,
     /// The manual retains of each object that no manual release has balanced.
     pub(super) manual_retains: FxHashMap<usize, Vec<Site>>,
     /// The object at each address of an object or a side table.
     pub(super) names: FxHashMap<usize, ObjectId>,
     /// How many objects of each class have been named.
     named: Vec<u64>,
-    /// At a header, the low 31 bits of the object's number, in a run that has no `names`.
-    pub(super) numbers: Shadow<u32>,
+    /// At a header, the low 31 bits of the object's number, in a run that takes a snapshot.
+    pub(super) numbers: Shadow,
     /// An object holds one of its own unowned count until it is deinited, and one of its weak count until it is freed.
     /// These are the counts that it has let go of.
     pub(super) unheld: FxHashSet<(ObjectId, Strength)>,
@@ -52,9 +52,11 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn next_number(&mut self, object: Object) -> u64 {
-        self.named[object.class_number()] += 1;
-        self.named[object.class_number()]
+        let named = &mut self.named[object.class_number()];
+        *named += 1;
+        *named
     }
 
     /// Gives memory to a new owner, and forgets the variables of old frames that lay there.

@@ -1,68 +1,64 @@
-//! A value for each word of memory.
+//! A number for each word of memory.
 
 use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
 use crate::abi::WORD;
+use crate::on_huge_pages;
 
-const PAGE_WORDS: usize = 2048;
+const REGION_WORDS: usize = 1 << 20;
 
-/// Kept in pages, so that neighbours in memory stay neighbours here and the map stays small.
+/// Kept in regions, so that neighbours in memory stay neighbours here and the map stays small. All start as zero.
 #[derive(Default)]
-pub(crate) struct Shadow<T> {
-    pages: Vec<Box<[T; PAGE_WORDS]>>,
-    /// The position in `pages` of each page number.
+pub(crate) struct Shadow {
+    regions: Vec<Box<[u32; REGION_WORDS]>>,
+    /// The position in `regions` of each region number.
     positions: FxHashMap<usize, usize>,
     /// Entries of that map that were used lately, by their low bits.
     recent: [Cell<Option<(usize, usize)>>; 16],
 }
 
-impl<T: Copy + Default> Shadow<T> {
+impl Shadow {
     #[inline]
-    pub fn get(&self, address: usize) -> T {
+    pub fn get(&self, address: usize) -> u32 {
         let word = address / WORD;
-        self.position(word / PAGE_WORDS).map_or(T::default(), |position| self.pages[position][word % PAGE_WORDS])
+        self.position(word / REGION_WORDS).map_or(0, |position| self.regions[position][word % REGION_WORDS])
     }
 
     #[inline]
-    pub fn set(&mut self, address: usize, value: T) {
-        self.replace(address, value);
-    }
-
-    #[inline]
-    pub fn replace(&mut self, address: usize, value: T) -> T {
+    pub fn at(&mut self, address: usize) -> &mut u32 {
         let word = address / WORD;
-        let position = self.position(word / PAGE_WORDS).unwrap_or_else(|| self.add_page(word / PAGE_WORDS));
-        std::mem::replace(&mut self.pages[position][word % PAGE_WORDS], value)
+        let position = self.position(word / REGION_WORDS).unwrap_or_else(|| self.add_region(word / REGION_WORDS));
+        &mut self.regions[position][word % REGION_WORDS]
     }
 
     #[inline]
-    fn position(&self, page: usize) -> Option<usize> {
-        match self.recent[page % self.recent.len()].get() {
-            Some((recent, position)) if recent == page => Some(position),
-            _ => self.look_up(page),
+    fn position(&self, region: usize) -> Option<usize> {
+        match self.recent[region % self.recent.len()].get() {
+            Some((recent, position)) if recent == region => Some(position),
+            _ => self.look_up(region),
         }
     }
 
     #[cold]
-    fn look_up(&self, page: usize) -> Option<usize> {
-        let position = *self.positions.get(&page)?;
-        self.recent[page % self.recent.len()].set(Some((page, position)));
+    fn look_up(&self, region: usize) -> Option<usize> {
+        let position = *self.positions.get(&region)?;
+        self.recent[region % self.recent.len()].set(Some((region, position)));
         Some(position)
     }
 
     #[cold]
-    fn add_page(&mut self, page: usize) -> usize {
-        self.positions.insert(page, self.pages.len());
-        self.pages.push(Box::new([T::default(); PAGE_WORDS]));
-        self.pages.len() - 1
+    fn add_region(&mut self, region: usize) -> usize {
+        self.positions.insert(region, self.regions.len());
+        self.regions.push(on_huge_pages(vec![0; REGION_WORDS]).try_into().expect("the length is right"));
+        self.regions.len() - 1
     }
 
     /// Follows a move of memory between ranges that may overlap.
     pub fn copy(&mut self, target: usize, source: usize, size: usize) {
         let offsets = (0..size / WORD).map(|word| word * WORD);
-        let copy = |offset| self.set(target + offset, self.get(source + offset));
+        let copy = |offset| *self.at(target + offset) = self.get(source + offset);
         if target < source { offsets.for_each(copy) } else { offsets.rev().for_each(copy) }
     }
 }

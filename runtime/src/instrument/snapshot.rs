@@ -2,12 +2,13 @@
 
 use std::sync::atomic::Ordering;
 
-use super::{ObjectId, Recorder, State};
+use super::shadow::Shadow;
+use super::{ObjectId, State};
 use crate::abi::{WORD, header};
 use crate::image::{ClassInfo, Slot};
 use crate::object::Object;
 use crate::run::Run;
-use crate::{Site, Strength};
+use crate::{Site, Strength, on_huge_pages};
 
 /// Every object whose memory is still held, and the references between them.
 #[derive(Clone, Debug, Default)]
@@ -25,16 +26,14 @@ pub struct Snapshot {
 /// An object of a [`Snapshot`]. There may be many millions, so it and [`HeapEdge`] are kept small.
 #[derive(Clone, Debug)]
 pub struct HeapObject {
-    /// The name that events give it.
-    pub id: ObjectId,
-    /// `Live`, unless unowned references keep it or the run ended during its `deinit`.
-    pub state: State,
-    /// Its size in bytes.
-    pub size: usize,
     /// The number of strong references, up to the most that fits.
     pub strong: u32,
     /// The user's site that allocated it.
     pub site: Site,
+    /// Its class, above its state.
+    kind: u32,
+    number: u32,
+    words: u32,
     /// Where its part of [`Snapshot::edges`] starts.
     first_edge: u32,
 }
@@ -42,25 +41,66 @@ pub struct HeapObject {
 /// A slot that refers to an object of a [`Snapshot`].
 #[derive(Clone, Copy, Debug)]
 pub struct HeapEdge {
-    /// Which word of its owner the slot is.
-    word: u32,
     /// The index of the object that it refers to.
     pub target: u32,
     /// The user's site that last stored to it.
     pub site: Site,
-    /// Which count it holds.
-    pub strength: Strength,
+    /// Which word of its owner the slot is, above its strength.
+    slot: u32,
+}
+
+/// How many low bits of [`HeapObject::kind`] and [`HeapEdge::slot`] say something else.
+const TAG_BITS: u32 = 2;
+const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
+
+/// Tells an object's index from the number that its entry in the same table held before.
+pub(super) const IS_INDEX: u32 = 1 << 31;
+
+impl HeapObject {
+    #[inline]
+    fn new(object: Object, class: &ClassInfo, number: u32, site: Site) -> Self {
+        let saturated = |count: u64| count.try_into().unwrap_or(u32::MAX);
+        let (state, strong) = match object.header().get() {
+            word if header::is_live(word) => (State::Live, saturated(header::strong_count(word))),
+            word if word & header::DEINITED == 0 => (State::Deiniting, 0),
+            _ => (State::Deinited, 0),
+        };
+        let words = saturated((object.size(class) / WORD) as u64);
+        Self { strong, site, kind: class.id << TAG_BITS | state as u32, number, words, first_edge: 0 }
+    }
+
+    /// The name that events give it.
+    #[inline]
+    pub fn id(&self) -> ObjectId {
+        ObjectId { class: self.kind >> TAG_BITS, number: self.number.into() }
+    }
+
+    /// `Live`, unless unowned references keep it or the run ended during its `deinit`.
+    #[inline]
+    pub fn state(&self) -> State {
+        State::from_repr((self.kind & TAG_MASK) as usize).expect("it was made from a state")
+    }
+
+    /// Its size in bytes.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.words as usize * WORD
+    }
 }
 
 impl HeapEdge {
     /// Where the slot is within its owner, in bytes.
+    #[inline]
     pub fn offset(&self) -> usize {
-        self.word as usize * WORD
+        (self.slot >> TAG_BITS) as usize * WORD
+    }
+
+    /// Which count it holds.
+    #[inline]
+    pub fn strength(&self) -> Strength {
+        Strength::from_repr((self.slot & TAG_MASK) as usize).expect("it was made from a strength")
     }
 }
-
-/// Tells an object's index from the number that its entry in the same table held before.
-pub(super) const IS_INDEX: u32 = 1 << 31;
 
 impl Snapshot {
     /// The references that the object with this index holds, in the order of release.
@@ -72,86 +112,82 @@ impl Snapshot {
 
     pub(crate) fn take(run: &Run<'_>) -> Self {
         let mut recorder = run.recorder.lock();
-        let mut indices = std::mem::take(&mut recorder.numbers);
-        let mut snapshot = Self { objects: Vec::with_capacity(run.heap.most_allocations()), ..Self::default() };
-        let mut slot_count = 0;
-        for_each_object(run, |object| {
-            let (class, index) = (&run.image.classes[object.class_number()], snapshot.objects.len() as u32);
-            let number = indices.replace(object.address(), IS_INDEX | index);
-            if let Some(side) = object.side_table(class).filter(|side| side.table().object.load(Ordering::Relaxed) != 0)
-            {
-                indices.set(side.address(), IS_INDEX | index);
-            }
-            slot_count += object.slot_count(class);
-            snapshot.objects.push(describe(&recorder, class, object, number));
-        });
+        let (mut indices, origins) = (std::mem::take(&mut recorder.numbers), &recorder.origins);
+        let (mut objects, slot_count) = list_objects(run, &mut indices, origins);
 
-        // An object may be half initialised if the run ended early, so a word counts only if it is a known address.
-        let index_of = |address: usize| (address as isize > 0).then(|| indices.get(address))?.checked_sub(IS_INDEX);
-        let edge = |owner: usize, Slot { offset, strength }| {
-            // SAFETY: the slot lies within the data or an allocated object, and every thread has stopped.
-            let target = index_of(unsafe { *((owner + offset) as *const usize) })?;
-            Some(HeapEdge {
-                word: (offset / WORD) as u32,
-                target,
-                site: recorder.origins.get(owner + offset),
-                strength,
-            })
-        };
-        snapshot.edges.reserve(slot_count);
-        let mut described = snapshot.objects.iter_mut();
-        for_each_object(run, |object| {
-            let described = described.next().expect("the heap has not changed");
-            described.first_edge = snapshot.edges.len() as u32;
-            if described.state == State::Live {
-                let class = &run.image.classes[object.class_number()];
+        let slots = Slots { indices: &indices, origins };
+        let (mut edges, mut listed) = (on_huge_pages(Vec::with_capacity(slot_count)), objects.iter_mut());
+        for_each_object(run, |object, class| {
+            let listed = listed.next().expect("the heap has not changed");
+            listed.first_edge = edges.len() as u32;
+            if listed.state() == State::Live {
                 for index in 0..object.slot_count(class) {
-                    if let Some(edge) = edge(object.address(), class.slot(index)) {
-                        snapshot.edges.push(edge);
+                    if let Some(edge) = slots.edge(object.address(), class.slot(index)) {
+                        edges.push(edge);
                     }
                 }
             }
         });
-        snapshot.roots = run.image.roots.iter().filter_map(|&slot| edge(run.data, slot)).collect();
+        let roots = run.image.roots.iter().filter_map(|&slot| slots.edge(run.data, slot)).collect();
+
+        let mut manual_retains = Vec::new();
         for (&address, sites) in &recorder.manual_retains {
-            snapshot.manual_retains.extend(sites.iter().filter_map(|&site| Some((index_of(address)?, site))));
+            manual_retains.extend(sites.iter().filter_map(|&site| Some((slots.index_of(address)?, site))));
         }
-        snapshot.manual_retains.sort_unstable();
-        snapshot
+        manual_retains.sort_unstable();
+        Self { objects, edges, roots, manual_retains }
     }
 }
 
-#[inline]
-fn describe(recorder: &Recorder<'_>, class: &ClassInfo, object: Object, number: u32) -> HeapObject {
-    let word = object.header().get();
-    let state = match word {
-        _ if header::is_live(word) => State::Live,
-        _ if word & header::DEINITED == 0 => State::Deiniting,
-        _ => State::Deinited,
-    };
-    HeapObject {
-        id: recorder
-            .names
-            .get(&object.address())
-            .copied()
-            .unwrap_or(ObjectId { class: class.id, number: number.into() }),
-        state,
-        size: object.size(class),
-        strong: if state == State::Live { header::strong_count(word).try_into().unwrap_or(u32::MAX) } else { 0 },
-        site: recorder.origins.get(object.address()),
-        first_edge: 0,
+/// Reads slots as edges, once the objects have been listed.
+struct Slots<'a> {
+    indices: &'a Shadow,
+    origins: &'a Shadow,
+}
+
+impl Slots<'_> {
+    /// An object may be half initialised if the run ended early, so a word counts only if it is a known address.
+    #[inline(always)]
+    fn index_of(&self, word: usize) -> Option<u32> {
+        if word as isize > 0 { self.indices.get(word).checked_sub(IS_INDEX) } else { None }
     }
+
+    #[inline(always)]
+    fn edge(&self, owner: usize, Slot { offset, strength }: Slot) -> Option<HeapEdge> {
+        // SAFETY: the slot lies within the data or an allocated object, and every thread has stopped.
+        let target = self.index_of(unsafe { *((owner + offset) as *const usize) })?;
+        let slot = ((offset / WORD) as u32) << TAG_BITS | strength as u32;
+        Some(HeapEdge { target, site: Site(self.origins.get(owner + offset)), slot })
+    }
+}
+
+/// Gives the objects and how many slots they have, and replaces the number of each in `numbers` with its index.
+fn list_objects(run: &Run<'_>, numbers: &mut Shadow, origins: &Shadow) -> (Vec<HeapObject>, usize) {
+    let most = run.heap.allocations().iter().map(ExactSizeIterator::len).sum();
+    let (mut objects, mut slot_count) = (on_huge_pages(Vec::with_capacity(most)), 0);
+    for_each_object(run, |object, class| {
+        let index = IS_INDEX | objects.len() as u32;
+        let number = std::mem::replace(numbers.at(object.address()), index);
+        if let Some(side) = object.side_table(class).filter(|side| side.table().object.load(Ordering::Relaxed) != 0) {
+            *numbers.at(side.address()) = index;
+        }
+        slot_count += object.slot_count(class);
+        objects.push(HeapObject::new(object, class, number, Site(origins.get(object.address()))));
+    });
+    (objects, slot_count)
 }
 
 /// Visits each object on the heap of a run whose threads have all stopped.
-pub(super) fn for_each_object(run: &Run<'_>, mut visit: impl FnMut(Object)) {
-    run.heap.for_each_allocation(|address| {
+#[inline]
+pub(super) fn for_each_object(run: &Run<'_>, mut visit: impl FnMut(Object, &ClassInfo)) {
+    let classes = &run.image.classes[..];
+    for address in run.heap.allocations().into_iter().flatten() {
         // SAFETY: the first word of a free cell or a side table is zero or an aligned address, so it lacks the flag.
         // The first word is all that is read unless the flag is there.
-        let object = unsafe { Object::new(address) };
-        if let Some(object) = object.filter(|object| object.has_flag(header::OBJECT) && !object.has_flag(header::FREED))
-        {
-            visit(object);
+        let Some(object) = (unsafe { Object::new(address) }) else { continue };
+        let word = object.header().get();
+        if word & (header::OBJECT | header::FREED) == header::OBJECT {
+            visit(object, &classes[header::class(word)]);
         }
-    });
+    }
 }

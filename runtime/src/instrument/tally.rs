@@ -58,7 +58,7 @@ impl Counts {
         sites.sort_unstable_by_key(|count| (count.site, count.user_site));
         let mut live: Vec<_> =
             run.image.classes.iter().map(|class| ClassCount { class: class.id, objects: 0 }).collect();
-        for_each_object(run, |object| {
+        for_each_object(run, |object, _| {
             live[object.class_number()].objects += u64::from(header::is_live(object.header().get()));
         });
         live.retain(|count| count.objects > 0);

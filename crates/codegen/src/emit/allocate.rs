@@ -15,26 +15,22 @@ impl Emitter<'_> {
     pub(super) fn allocate_fixed(&mut self, number: usize, capacity: i64, may_use_stack: bool) -> Value {
         let size =
             usize::try_from(capacity).ok().and_then(|capacity| self.plan.classes.infos[number].size_with(capacity));
-        match size {
+        let (object, flags) = match size {
             Some(size) if may_use_stack && size <= MAX_ON_STACK => {
                 let slot = self.stack_slot(size);
-                let object = self.ins().stack_addr(POINTER, slot, 0);
-                self.initialize(object, number, header::ON_STACK, capacity);
-                if self.plan.instrumentation.any() {
-                    self.call_entry(Entry::AllocatedOnStack, &[object]);
-                }
-                object
+                (self.ins().stack_addr(POINTER, slot, 0), header::ON_STACK)
             }
-            Some(size) if self.inlines() && !self.plan.instrumentation.snapshot && size <= MAX_CELL => {
-                let object = self.take_cell(size);
-                self.initialize(object, number, 0, capacity);
-                object
-            }
+            Some(size) if self.inlines() && size <= MAX_CELL => (self.take_cell(size), 0),
             _ => {
                 let capacity = self.word(capacity);
-                self.allocate(number, capacity)
+                return self.allocate(number, capacity);
             }
+        };
+        self.initialize(object, number, flags, capacity);
+        if self.plan.instrumentation.any() {
+            self.call_entry(Entry::Allocated, &[object]);
         }
+        object
     }
 
     pub(super) fn allocate(&mut self, number: usize, capacity: Value) -> Value {

@@ -2,7 +2,7 @@
 //!
 //! Nothing here recurses, since a list may be millions of objects long.
 
-use arclight_runtime::{HeapEdge, ObjectId, Snapshot, State, Strength};
+use arclight_runtime::{HeapEdge, ObjectId, Snapshot, State, Strength, on_huge_pages};
 
 use crate::names::Names;
 
@@ -21,7 +21,7 @@ pub(super) struct Graph<'a> {
 impl<'a> Graph<'a> {
     /// Frames are not in the snapshot. If any are left, a count that nothing else explains is theirs.
     pub fn new(snapshot: &'a Snapshot, names: &'a Names<'a>, has_frames: bool) -> Self {
-        let is_leaked = snapshot.objects.iter().map(|object| object.state == State::Live).collect();
+        let is_leaked = snapshot.objects.iter().map(|object| object.state() == State::Live).collect();
         let mut graph = Self { snapshot, names, in_frames: Vec::new(), is_leaked };
         graph.mark(graph.roots().map(|root| root.target).collect());
         if has_frames {
@@ -36,7 +36,19 @@ impl<'a> Graph<'a> {
     }
 
     pub fn id(&self, node: Node) -> ObjectId {
-        self.snapshot.objects[node as usize].id
+        self.snapshot.objects[node as usize].id()
+    }
+
+    /// A value for each object.
+    pub fn table<T: Clone>(&self, initial: T) -> Vec<T> {
+        let mut table = self.stack();
+        table.resize(self.len(), initial);
+        table
+    }
+
+    /// Room for as many values as there are objects, so that a deep search never has to move them.
+    fn stack<T>(&self) -> Vec<T> {
+        on_huge_pages(Vec::with_capacity(self.len()))
     }
 
     pub fn is_leaked(&self, node: Node) -> bool {
@@ -67,7 +79,7 @@ impl<'a> Graph<'a> {
 
     /// The leaked objects with a strong count that neither a reference nor a manual retain accounts for.
     pub fn unexplained(&self) -> Vec<Node> {
-        let mut explained = vec![0u32; self.len()];
+        let mut explained = self.table(0);
         let referred = self.leaked().flat_map(|node| self.edges(node)).map(|edge| edge.target);
         let retained = self.snapshot.manual_retains.iter().map(|retain| retain.0);
         referred.chain(retained).for_each(|node| explained[node as usize] += 1);
@@ -79,46 +91,42 @@ impl<'a> Graph<'a> {
     pub fn for_each_cycle(&self, mut visit: impl FnMut(&[Node])) {
         const UNSEEN: u32 = 0;
         const DONE: u32 = u32::MAX;
-        struct Frame {
-            node: Node,
-            next_edge: u32,
-            /// One more than the node's position in `open`.
-            rank: u32,
-        }
-        // The lowest rank that each open node is known to reach.
-        let mut low: Vec<u32> = self.is_leaked.iter().map(|&is_leaked| if is_leaked { UNSEEN } else { DONE }).collect();
-        let (mut open, mut frames) = (Vec::new(), Vec::new());
-        for start in self.leaked() {
-            let mut entering = (low[start as usize] == UNSEEN).then_some(start);
-            loop {
-                if let Some(node) = entering.take() {
-                    open.push(node);
-                    low[node as usize] = open.len() as u32;
-                    frames.push(Frame { node, next_edge: 0, rank: open.len() as u32 });
-                }
-                let Some(&mut Frame { node, ref mut next_edge, rank }) = frames.last_mut() else { break };
-                match self.snapshot.edges_of(node).get(*next_edge as usize) {
-                    Some(edge) if !is_strong(&edge) => *next_edge += 1,
-                    Some(edge) if low[edge.target as usize] == UNSEEN => entering = Some(edge.target),
-                    Some(edge) => {
-                        low[node as usize] = low[node as usize].min(low[edge.target as usize]);
-                        *next_edge += 1;
+        // A node's rank is one more than its position in `open`, and `low` is the lowest rank that it is known to
+        // reach. `callers` holds the rank of each node on the path, and the edge at which it goes on.
+        let (mut low, mut open, mut callers) = (self.stack::<u32>(), self.stack::<Node>(), self.stack::<(u32, u32)>());
+        low.extend(self.is_leaked.iter().map(|&is_leaked| if is_leaked { UNSEEN } else { DONE }));
+        let enter = |node: Node, open: &mut Vec<Node>, low: &mut [u32]| {
+            open.push(node);
+            low[node as usize] = open.len() as u32;
+            (open.len() as u32, 0)
+        };
+        for start in 0..self.len() as Node {
+            let mut next = (low[start as usize] == UNSEEN).then(|| enter(start, &mut open, &mut low));
+            'nodes: while let Some((rank, first_edge)) = next {
+                let node = open[rank as usize - 1];
+                let edges = (first_edge..).zip(&self.snapshot.edges_of(node)[first_edge as usize..]);
+                for (position, edge) in edges.filter(|(_, edge)| is_strong(edge)) {
+                    let reached = low[edge.target as usize];
+                    if reached == UNSEEN {
+                        callers.push((rank, position));
+                        next = Some(enter(edge.target, &mut open, &mut low));
+                        continue 'nodes;
                     }
-                    None if low[node as usize] == rank => {
-                        let component = &open[rank as usize - 1..];
-                        if component.len() > 1 || self.edges(node).any(|edge| edge.target == node) {
-                            visit(component);
-                        }
-                        open.drain(rank as usize - 1..).for_each(|member| low[member as usize] = DONE);
-                        frames.pop();
-                    }
-                    None => _ = frames.pop(),
+                    low[node as usize] = low[node as usize].min(reached);
                 }
+                if low[node as usize] == rank {
+                    let component = &open[rank as usize - 1..];
+                    if component.len() > 1 || self.edges(node).any(|edge| edge.target == node) {
+                        visit(component);
+                    }
+                    open.drain(rank as usize - 1..).for_each(|member| low[member as usize] = DONE);
+                }
+                next = callers.pop();
             }
         }
     }
 }
 
 fn is_strong(edge: &&HeapEdge) -> bool {
-    edge.strength == Strength::Strong
+    edge.strength() == Strength::Strong
 }

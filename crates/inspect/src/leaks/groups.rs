@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use arclight_runtime::{Owner, Place, Site, State};
+use arclight_runtime::{HeapObject, Owner, Place, Site, State, on_huge_pages};
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::graph::{Graph, Node};
 use super::links::{Hop, Origin};
@@ -23,10 +23,39 @@ struct Account {
     count: u64,
     /// The members of its first occurrence.
     example: Vec<Node>,
-    /// Numbers of objects, by class.
-    members: FxHashMap<u32, u64>,
-    hanging: FxHashMap<u32, u64>,
+    members: Tally,
+    hanging: Tally,
+}
+
+impl Account {
+    fn bytes(&self) -> u64 {
+        self.members.bytes + self.hanging.bytes
+    }
+}
+
+/// Some objects' size, and their numbers by class.
+#[derive(Default)]
+struct Tally {
     bytes: u64,
+    /// Sorted by class. There are few, so this is faster than hashing.
+    classes: Vec<(u32, u64)>,
+}
+
+impl Tally {
+    #[inline]
+    fn add(&mut self, object: &HeapObject) {
+        self.bytes += object.size() as u64;
+        match self.classes.binary_search_by_key(&object.id().class, |&(class, _)| class) {
+            Ok(position) => self.classes[position].1 += 1,
+            Err(position) => self.classes.insert(position, (object.id().class, 1)),
+        }
+    }
+
+    /// The class instances among them.
+    fn census(&self, names: &Names) -> Census {
+        let instances = self.classes.iter().filter(|&&(class, _)| names.role(class) == Role::Instance);
+        instances.map(|&(class, count)| (names.class(class).to_owned(), count)).collect()
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -52,7 +81,7 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
     if leaks.bytes == 0 {
         return leaks;
     }
-    let mut ledger = Ledger { graph, accounts: IndexMap::default(), charged: vec![UNCHARGED; graph.len()] };
+    let mut ledger = Ledger { graph, accounts: IndexMap::default(), charged: graph.table(UNCHARGED) };
     ledger.charge_cycles();
     ledger.charge_retains(graph.snapshot.manual_retains.iter().copied(), true);
     ledger.charge_hanging(leaks.bytes);
@@ -64,8 +93,8 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
 
     let (names, mut finder, mut watchers) = (graph.names, LoopFinder::new(graph, lines), ledger.watchers());
     for (index, (cause, account)) in (0..).zip(&ledger.accounts) {
-        let (count, members, hanging) = (account.count, account.members.clone(), account.hanging.clone());
-        let loss = Loss { members: census(names, members), hanging: census(names, hanging), bytes: account.bytes };
+        let Account { count, ref members, ref hanging, .. } = *account;
+        let loss = Loss { members: members.census(names), hanging: hanging.census(names), bytes: account.bytes() };
         match *cause {
             Cause::Cycle(_) => {
                 let seen_by = watchers.remove(&index).unwrap_or_default();
@@ -87,23 +116,16 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
 }
 
 fn totals(graph: &Graph) -> Leaks {
-    let classes = graph.names.module.classes.len();
-    let (mut leaked, mut reachable, mut bytes) = (vec![0; classes], vec![0; classes], 0);
+    let (mut leaked, mut reachable) = (Tally::default(), Tally::default());
     for (node, object) in (0..).zip(&graph.snapshot.objects) {
         if graph.is_leaked(node) {
-            leaked[object.id.class as usize] += 1;
-            bytes += object.size as u64;
-        } else if object.state == State::Live {
-            reachable[object.id.class as usize] += 1;
+            leaked.add(object);
+        } else if object.state() == State::Live {
+            reachable.add(object);
         }
     }
-    let [leaked, reachable] = [leaked, reachable].map(|counts| census(graph.names, (0..).zip(counts)));
-    Leaks { leaked, reachable, bytes, ..Leaks::default() }
-}
-
-fn census(names: &Names, counts: impl IntoIterator<Item = (u32, u64)>) -> Census {
-    let instances = counts.into_iter().filter(|&(class, count)| count > 0 && names.role(class) == Role::Instance);
-    instances.map(|(class, count)| (names.class(class).to_owned(), count)).collect()
+    let names = graph.names;
+    Leaks { leaked: leaked.census(names), reachable: reachable.census(names), bytes: leaked.bytes, ..Leaks::default() }
 }
 
 impl Ledger<'_> {
@@ -126,7 +148,7 @@ impl Ledger<'_> {
     }
 
     fn accounts_for(&self, bytes: u64) -> bool {
-        self.accounts.values().map(|account| account.bytes).sum::<u64>() == bytes
+        self.accounts.values().map(Account::bytes).sum::<u64>() == bytes
     }
 
     fn charge_retains(&mut self, retains: impl Iterator<Item = (Node, Site)>, is_manual: bool) {
@@ -142,13 +164,15 @@ impl Ledger<'_> {
     fn charge(&mut self, cause: Cause, example: &[Node], members: &[Node]) {
         let entry = self.accounts.entry(cause);
         let index = entry.index() as u32;
-        let account = entry.or_insert_with(|| Account { example: example.to_vec(), ..Account::default() });
+        let account = entry.or_default();
+        if account.count == 0 {
+            account.example = on_huge_pages(Vec::with_capacity(example.len()));
+            account.example.extend(example);
+        }
         account.count += 1;
         for &member in members {
-            let object = &self.graph.snapshot.objects[member as usize];
             self.charged[member as usize] = index;
-            *account.members.entry(object.id.class).or_default() += 1;
-            account.bytes += object.size as u64;
+            account.members.add(&self.graph.snapshot.objects[member as usize]);
         }
     }
 
@@ -165,10 +189,8 @@ impl Ledger<'_> {
             while let Some(node) = pending.pop() {
                 for target in graph.edges(node).map(|edge| edge.target).filter(|&target| graph.is_leaked(target)) {
                     if self.charged[target as usize] == UNCHARGED {
-                        let object = &graph.snapshot.objects[target as usize];
                         self.charged[target as usize] = index;
-                        *account.hanging.entry(object.id.class).or_default() += 1;
-                        account.bytes += object.size as u64;
+                        account.hanging.add(&graph.snapshot.objects[target as usize]);
                         pending.push(target);
                     }
                 }

@@ -41,7 +41,7 @@ type Declaration = (SlotRoot, Vec<(Name, Name)>, Option<u32>);
 
 impl<'a> LoopFinder<'a> {
     pub fn new(graph: &'a Graph<'a>, lines: &'a [&'a str]) -> Self {
-        let (adviser, marks) = (Adviser::new(graph, lines), vec![Mark::Closed; graph.len()]);
+        let (adviser, marks) = (Adviser::new(graph, lines), graph.table(Mark::Closed));
         Self { graph, adviser, marks, cut: FxHashSet::default(), is_cut: FxHashMap::default() }
     }
 
@@ -51,7 +51,12 @@ impl<'a> LoopFinder<'a> {
         let mut loops = Vec::new();
         while loops.len() < MAX_LOOPS {
             self.is_cut.clear();
-            let Some(start) = members.iter().find_map(|&member| self.find_member_of_loop(member)) else { break };
+            let start = match members {
+                // Until something is cut, every member is on a loop.
+                [first, ..] if loops.is_empty() => Some(*first),
+                _ => members.iter().find_map(|&member| self.find_member_of_loop(member)),
+            };
+            let Some(start) = start else { break };
             let hops = self.shortest_loop(start);
             loops.push(self.break_loop(hops));
             let beyond = members.split_off(MAX_SEARCHED..).unwrap_or_default();
@@ -64,7 +69,7 @@ impl<'a> LoopFinder<'a> {
     /// Whether the hop stays within the group, and survives the fixes.
     fn is_open(&mut self, hop: Hop) -> bool {
         let is_cut = || declaration(self.graph, hop).is_some_and(|declaration| self.cut.contains(&declaration));
-        hop.edge.strength == arclight_runtime::Strength::Strong
+        hop.edge.strength() == arclight_runtime::Strength::Strong
             && self.marks[hop.edge.target as usize] != Mark::Closed
             && (self.cut.is_empty() || !*self.is_cut.entry(hop.origin(self.graph)).or_insert_with(is_cut))
     }
