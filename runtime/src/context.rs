@@ -1,5 +1,6 @@
 //! One thread's view of a run.
 
+use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use crate::counts::Sharing;
@@ -68,11 +69,19 @@ pub mod offsets {
     pub const ACCESSES: usize = offset_of!(Context, accesses.table);
 }
 
-impl Context {
-    /// Puts a new context at the top of `stack` for the duration of `work`.
-    pub(crate) fn with<T>(run: &Run<'_>, stack: &Stack, thread: u32, work: impl FnOnce(&mut Self) -> T) -> T {
+/// A context at the top of its stack. Dropping it adds what it counted to the run's totals.
+pub(crate) struct OwnedContext(NonNull<Context>);
+
+// SAFETY: nothing in a context belongs to one system thread, and what it shares with the others is in the `Sync` run.
+unsafe impl Send for OwnedContext where Run<'static>: Sync {}
+
+impl OwnedContext {
+    /// # Safety
+    ///
+    /// The run and the stack outlive the result, and the stack has no other context.
+    pub unsafe fn new(run: &Run<'_>, stack: &Stack, thread: u32) -> Self {
         let image = run.image;
-        let context = Self {
+        let context = Context {
             stack_limit: stack.limit(),
             destroy_limit: stack.destroy_limit(),
             data: run.data,
@@ -94,16 +103,39 @@ impl Context {
             random: fastrand::Rng::with_seed(run.seed.wrapping_add(thread.into())),
             run: NonNull::from(run).cast(),
         };
-        let home = stack.top as *mut Self;
-        // SAFETY: every stack has aligned room for a context at its top, and one thread uses it.
-        let (result, context) = unsafe {
-            home.write(context);
-            (work(&mut *home), home.read())
-        };
-        context.tallies.add_to(&mut run.totals.lock());
-        result
+        let home = NonNull::new(stack.top as *mut Context).expect("a stack has an address");
+        // SAFETY: every stack has aligned room for a context at its top.
+        unsafe { home.write(context) };
+        Self(home)
     }
+}
 
+impl Deref for OwnedContext {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        // SAFETY: `new` put a context there, which only this value reaches.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl DerefMut for OwnedContext {
+    fn deref_mut(&mut self) -> &mut Context {
+        // SAFETY: as in `deref`.
+        unsafe { self.0.as_mut() }
+    }
+}
+
+impl Drop for OwnedContext {
+    fn drop(&mut self) {
+        // SAFETY: as in `deref`, and nothing reads it again.
+        let context = unsafe { self.0.read() };
+        let totals = &context.run().totals;
+        context.tallies.add_to(&mut totals.lock());
+    }
+}
+
+impl Context {
     /// Runs generated code until it returns or the run ends.
     ///
     /// # Safety
@@ -140,7 +172,7 @@ impl Context {
     /// The lifetime is the run's, which outlasts all its contexts. Nothing borrowed from it may reach an extern.
     #[inline]
     pub(crate) fn run(&self) -> &'static Run<'static> {
-        // SAFETY: `with` borrows the run for as long as the context exists.
+        // SAFETY: whoever made the context promised that the run outlives it.
         unsafe { self.run.as_ref() }
     }
 

@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use parking_lot::Mutex;
 
 use crate::abi::{STOP_FLAG, WORD, context};
+use crate::context::OwnedContext;
 use crate::heap::{Heap, out_of_memory};
 use crate::image::Image;
 use crate::instrument::{Recorder, Totals};
 use crate::io::{Input, Output};
 use crate::stack::Stack;
 use crate::threads::Threads;
-use crate::{Context, Counts, Ending, Fault, Observer, Snapshot};
+use crate::{Counts, Ending, Fault, Observer, Snapshot};
 
 /// What a run takes from its host.
 pub struct Environment<'a> {
@@ -116,16 +117,17 @@ pub unsafe fn run(
         threads: Threads::default(),
         ending: Mutex::new(None),
     };
-    Context::with(&run, &stack, 0, |context| {
-        context.words[..arguments.len()].copy_from_slice(arguments);
-        // SAFETY: the caller vouches for the code.
-        unsafe { context.call(code) };
-        if image.instrumentation.counts || image.instrumentation.snapshot {
-            run.threads.settle();
-        }
-        run.end(Ending::Returned(context.words[..result_count].to_vec()));
-    });
-    run.threads.join();
+    // SAFETY: the stack is new, and the context is dropped below.
+    let mut context = unsafe { OwnedContext::new(&run, &stack, 0) };
+    context.words[..arguments.len()].copy_from_slice(arguments);
+    // SAFETY: the caller vouches for the code.
+    unsafe { context.call(code) };
+    if image.instrumentation.counts || image.instrumentation.snapshot {
+        run.threads.workers.settle();
+    }
+    run.end(Ending::Returned(context.words[..result_count].to_vec()));
+    drop(context);
+    run.threads.workers.join();
     run.outcome()
 }
 
@@ -134,7 +136,7 @@ impl Run<'_> {
     pub fn end(&self, ending: Ending<Fault>) {
         self.ending.lock().get_or_insert(ending);
         self.stop_flag().store(1, Ordering::Release);
-        self.threads.wake_all();
+        self.threads.waiting.wake_all();
     }
 
     pub fn has_ended(&self) -> bool {

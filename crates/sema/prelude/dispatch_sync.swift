@@ -4,6 +4,8 @@
 /// False if the deadline passes first.
 @_sync @_extern("semaphore_wait") func _semaphoreWait(_ semaphore: _Bytes, _ deadline: Int) -> Bool
 @_sync @_extern("semaphore_signal") func _semaphoreSignal(_ semaphore: _Bytes)
+/// Signals, and says whether a thread was waiting for that.
+@_sync @_extern("semaphore_signal_wakes") func _semaphoreSignalWakes(_ semaphore: _Bytes) -> Bool
 
 /// The one way in which a thread waits for another. With a value of one it is a lock.
 struct _Semaphore {
@@ -42,11 +44,8 @@ final class DispatchSemaphore {
         _permits = _Semaphore(value)
     }
 
-    /// Dispatch gives nonzero if it woke a thread. This always gives zero.
-    @discardableResult func signal() -> Int {
-        _permits.signal()
-        return 0
-    }
+    /// Nonzero if it woke a thread.
+    @discardableResult func signal() -> Int { return _semaphoreSignalWakes(_permits.state) ? 1 : 0 }
 
     func wait() { _permits.wait() }
 

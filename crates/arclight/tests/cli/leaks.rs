@@ -171,6 +171,29 @@ fn cycles_made_on_other_threads_are_found() {
 }
 
 #[test]
+fn what_unfinished_jobs_hold_is_no_leak() {
+    let source = "import Dispatch
+        final class Held { var next: Held? }
+        final class Lost { var next: Lost? }
+        func ring() -> Held { let held = Held(); held.next = held; return held }
+        func start() {
+            let queue = DispatchQueue(label: \"busy\"), started = DispatchSemaphore(value: 0), queued = ring()
+            queue.async {
+                do { let lost = Lost(); lost.next = lost }
+                let local = ring()
+                started.signal()
+                DispatchSemaphore(value: 0).wait()
+                print(local)
+            }
+            queue.async { print(queued) }
+            started.wait()
+        }
+        start()";
+    let leaks = leaks_of(source);
+    assert_eq!((&leaks["leaked"], &leaks["reachable"]["Held"]), (&json!({ "Lost": 1 }), &json!(2)));
+}
+
+#[test]
 fn dot_quotes_any_name() {
     let source = "final class 노드 { var 다음: 노드? }\nfunc f() { let a = 노드(); a.다음 = a; print(\"\\\"}\") }\nf()";
     let done = with_file("leaks \"한글\\N&lt;.swift --format dot", source, "").exits(3).reports("\"}");

@@ -102,6 +102,24 @@ fn stepping_keeps_boxes_in_place_and_ends_on_the_leaked_cycle() {
 }
 
 #[test]
+fn a_threaded_program_can_be_stepped_through() {
+    let source = "import Dispatch
+        final class Node { var next: Node? }
+        func work() { let node = Node(); node.next = node }
+        let group = DispatchGroup()
+        for _ in 0..<3 { DispatchQueue.global().async(group: group) { work() } }
+        group.wait()
+        print(\"joined\")";
+    let script = r##"
+        while (!all("#next")[0].disabled) press("ArrowRight");
+        const nodes = places().map(([name]) => name).filter((name) => name.startsWith("Node")).sort();
+        return { nodes, leaked: all(".edge.leaked").length, output: text("#output pre") };
+    "##;
+    let Some(seen) = drive(&piped("report - -o -", source).exits(0).out, script) else { return };
+    assert_eq!(seen, json!({ "nodes": ["Node#1", "Node#2", "Node#3"], "leaked": 3, "output": "joined\n" }));
+}
+
+#[test]
 fn strengths_look_different_and_columns_are_linked() {
     let script = r##"
         while (!all(".edge.unowned").length || !all(".edge.weak").length) press("ArrowRight");

@@ -1,0 +1,31 @@
+//! The flags that make each static variable initialise once.
+
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use crate::{Address, Context, Stop};
+
+/// A once flag is zero, then minus one less the number of the thread that initialises, and then this.
+const DONE: i64 = 1;
+
+/// Says whether the caller must initialise and then call [`end`]. Otherwise it waits until another thread has. A
+/// thread that asks again while it initialises is let through, to find its own mistake.
+pub(super) fn begin(context: &mut Context, flag: Address<i64>) -> Result<bool, Stop> {
+    let mine = -1 - i64::from(context.thread);
+    let claimed = state(&flag).compare_exchange(0, mine, Ordering::Acquire, Ordering::Acquire);
+    if claimed.is_ok() || claimed == Err(mine) {
+        return Ok(true);
+    }
+    let is_done = || state(&flag).load(Ordering::Acquire) == DONE;
+    context.wait_until(flag.as_ptr() as usize, i64::MAX, is_done).map(|_| false)
+}
+
+pub(super) fn end(context: &mut Context, flag: Address<i64>) -> Result<(), Stop> {
+    state(&flag).store(DONE, Ordering::Release);
+    context.run().threads.waiting.wake(flag.as_ptr() as usize);
+    Ok(())
+}
+
+fn state(flag: &Address<i64>) -> &AtomicI64 {
+    // SAFETY: the flag is an aligned global, which only these externs write.
+    unsafe { AtomicI64::from_ptr(flag.as_ptr()) }
+}
