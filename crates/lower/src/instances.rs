@@ -139,7 +139,10 @@ impl Lowering<'_> {
             let count = cx.instances.counts.entry(func.func).or_default();
             *count += 1;
             if *count > MAX_INSTANCES_OF_ONE_FUNCTION {
-                cx.refuse_endless_instances();
+                cx.refuse(
+                    format!("this generic function needs more than {MAX_INSTANCES_OF_ONE_FUNCTION} instances"),
+                    "it is compiled for each list of types that it is used with, and a recursion may use ever larger types",
+                );
             }
             let interface = cx.body_interface(func);
             (cx.instance_name(func), cx.signature(&interface), cx.position(cx.program.func(func.func).span))

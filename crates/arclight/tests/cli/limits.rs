@@ -101,6 +101,36 @@ fn endless_instantiation_is_refused() {
 }
 
 #[test]
+fn too_many_instances_of_one_function_are_refused() {
+    let squared = |count: usize| {
+        let types = joined(count, "\n", |i| format!("struct S{i} {{}}"));
+        let calls = |call: &str| joined(count, "\n", |i| call.replace("TYPE", &format!("S{i}()")));
+        let (row, rows) = (calls("pair(a, TYPE)"), calls("row(TYPE)"));
+        piped(
+            "check -",
+            &format!("{types}\nfunc pair<A, B>(_: A, _: B) {{}}\nfunc row<A>(_ a: A) {{\n{row}\n}}\n{rows}"),
+        )
+    };
+    squared(141).exits(0);
+    squared(142).exits(1).reports("more than 20000 instances");
+}
+
+#[test]
+fn more_jobs_than_may_run_at_once_can_all_block() {
+    let source = "import Dispatch
+        let arrived = DispatchGroup(), finished = DispatchGroup(), gate = DispatchSemaphore(value: 0)
+        for _ in 0..<300 {
+            arrived.enter()
+            DispatchQueue.global().async(group: finished) { arrived.leave(); gate.wait() }
+        }
+        arrived.wait()
+        DispatchQueue.global().async { for _ in 0..<300 { gate.signal() } }
+        finished.wait()
+        print(\"done\")";
+    assert_eq!(run(source).exits(0).out, "done\n");
+}
+
+#[test]
 fn runaway_recursion_traps_on_another_thread() {
     let source = "import Dispatch
         func down(_ n: Int) -> Int { down(n + 1) + 1 }
