@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, Value, types};
 
 use super::memory::Region;
 use super::{Emitter, POINTER};
-use crate::plan::Symbol;
+use crate::plan::{Sharing, Symbol};
 
 impl Emitter<'_> {
     pub(super) fn retain(&mut self, word: Value, ty: RefType) {
@@ -16,9 +16,9 @@ impl Emitter<'_> {
                 _ = self.call_entry(Entry::Retain, &[word])
             }
             Strength::Strong if ty.nullable && !self.is_hot => _ = self.call(Symbol::Retain, &[word]),
-            Strength::Strong => self.if_object(word, ty.nullable, |this| this.increment(word)),
-            Strength::Unowned => self.retain_unowned(word, ty.nullable),
-            Strength::Weak => self.retain_weak(word),
+            Strength::Strong => self.if_object(word, ty.nullable, |this| this.increment(word, ty.class)),
+            Strength::Unowned => self.retain_unowned(word, ty),
+            Strength::Weak => self.retain_weak(word, ty.class),
             Strength::Unmanaged => {}
         }
     }
@@ -31,60 +31,52 @@ impl Emitter<'_> {
             }
             Strength::Strong if !self.is_hot => _ = self.call(Symbol::Release, &[word]),
             Strength::Strong => self.if_object(word, ty.nullable, |this| {
-                let was_last = this.decrement(word);
+                let was_last = this.decrement(word, ty.class);
                 this.when_rare(was_last, |this| this.call_destroyer(word, ty.class));
             }),
-            Strength::Unowned => self.release_unowned(word, ty.nullable),
-            Strength::Weak => self.release_weak(word),
+            Strength::Unowned => self.release_unowned(word, ty),
+            Strength::Weak => self.release_weak(word, ty.class),
             Strength::Unmanaged => {}
         }
     }
 
-    pub(super) fn increment(&mut self, object: Value) {
-        if self.plan.threaded {
-            self.if_mortal(object, |this| _ = this.add_atomically(object, header::ONE));
-        } else {
-            self.add_count(object, 0, header::ONE);
-        }
-    }
-
-    /// Like the runtime, threaded code leaves the counts of immortals alone.
-    fn if_mortal(&mut self, object: Value, then: impl FnOnce(&mut Self)) {
-        let word = self.load_count(object, 0);
-        let flag = self.ins().band_imm_s(word, header::IMMORTAL);
-        let is_mortal = self.is_zero(flag);
-        self.when(is_mortal, then);
+    pub(super) fn increment(&mut self, object: Value, class: ClassId) {
+        self.add_references(object, class, 1);
     }
 
     /// Says whether that was the last reference. The header's count is then unspecified.
-    pub(super) fn decrement(&mut self, object: Value) -> Value {
-        if self.plan.threaded {
-            return self.decrement_atomically(object);
-        }
-        let new = self.add_count(object, 0, -header::ONE);
+    pub(super) fn decrement(&mut self, object: Value, class: ClassId) -> Value {
+        let new = self.add_references(object, class, -1);
         self.ins().icmp_imm_s(IntCC::SignedLessThan, new, 0)
     }
 
-    fn decrement_atomically(&mut self, object: Value) -> Value {
+    /// Gives the new header.
+    fn add_references(&mut self, object: Value, class: ClassId, count: i64) -> Value {
+        let step = count * header::ONE;
+        if self.plan.sharing(class) == Sharing::None {
+            return self.add_count(object, 0, step);
+        }
+        // Like the runtime, threaded code leaves the counts of immortals alone.
         let (mortal, done) = (self.builder.create_block(), self.builder.create_block());
-        let old = self.builder.append_block_param(done, POINTER);
+        let new = self.builder.append_block_param(done, POINTER);
         let seen = self.load_count(object, 0);
         let is_immortal = self.ins().band_imm_s(seen, header::IMMORTAL);
         self.ins().brif(is_immortal, done, &[seen.into()], mortal, &[]);
+
         self.builder.switch_to_block(mortal);
-        let before = self.add_atomically(object, -header::ONE);
-        self.ins().jump(done, &[before.into()]);
+        let sum = match self.plan.sharing(class) {
+            Sharing::Any => self.add_atomically(object, step),
+            _ => self.add_count(object, 0, step),
+        };
+        self.ins().jump(done, &[sum.into()]);
         self.builder.switch_to_block(done);
-        self.is_only_reference(old)
+        new
     }
 
     fn add_atomically(&mut self, object: Value, step: i64) -> Value {
         let (flags, step) = (self.flags(Region::Counts), self.word(step));
-        self.ins().atomic_rmw(POINTER, flags, AtomicRmwOp::Add, object, step)
-    }
-
-    fn is_only_reference(&mut self, header: Value) -> Value {
-        self.ins().icmp_imm_s(IntCC::SignedLessThan, header, header::ONE)
+        let old = self.ins().atomic_rmw(POINTER, flags, AtomicRmwOp::Add, object, step);
+        self.ins().iadd(old, step)
     }
 
     pub(super) fn is_unique(&mut self, word: Value, nullable: bool) -> Value {
@@ -100,7 +92,7 @@ impl Emitter<'_> {
             } else {
                 this.load_count(word, 0)
             };
-            this.is_only_reference(header)
+            this.ins().icmp_imm_s(IntCC::SignedLessThan, header, header::ONE)
         })
     }
 

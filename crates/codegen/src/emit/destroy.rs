@@ -86,7 +86,7 @@ impl Emitter<'_> {
             }
             // Unlike elsewhere, the last release is the likely one.
             self.if_object(word, true, |this| {
-                let was_last = this.decrement(word);
+                let was_last = this.decrement(word, ty.class);
                 this.when(was_last, |this| this.call_destroyer(word, ty.class));
             });
         }
@@ -125,7 +125,7 @@ impl Emitter<'_> {
         let inline = |this: &mut Self| {
             if let Some(offset) = class.side_slot {
                 let table = this.load_count(object, offset);
-                this.release_weak(table);
+                this.release_weak(table, this.plan.classes.id(number));
             }
             if this.plan.reach.on_stack.contains(this.plan.classes.id(number)) {
                 let header = this.load_count(object, 0);
@@ -149,7 +149,7 @@ impl Emitter<'_> {
     /// Goes round again if the last reference held an object of the same class, and tail-calls otherwise.
     fn release_last(&mut self, word: Value, ty: RefType, number: usize, again: Block) {
         self.if_object(word, true, |this| {
-            let was_last = this.decrement(word);
+            let was_last = this.decrement(word, ty.class);
             let (dead, alive) = (this.builder.create_block(), this.builder.create_block());
             this.ins().brif(was_last, dead, &[], alive, &[]);
             this.builder.switch_to_block(dead);

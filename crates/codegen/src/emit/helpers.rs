@@ -15,12 +15,12 @@ impl Emitter<'_> {
                 return Effort::Full;
             }
             Symbol::DestroyAny => self.destroy_by_runtime(params[0]),
-            Symbol::Retain => self.if_object(params[0], true, |this| this.increment(params[0])),
+            Symbol::Retain => self.if_object(params[0], true, |this| this.increment(params[0], ClassId::ANY)),
             Symbol::Release if self.plan.instrumentation.watches_counting() => {
                 self.release_by_runtime(params[0], params[1])
             }
             Symbol::Release => self.if_object(params[0], true, |this| {
-                let was_last = this.decrement(params[0]);
+                let was_last = this.decrement(params[0], ClassId::ANY);
                 this.leave_when(was_last, |this| this.tail_call_destroyer(params[0], ClassId::ANY));
             }),
             Symbol::RareCall => self.rare_call(params[0], params[1], params[2]),

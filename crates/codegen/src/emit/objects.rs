@@ -42,7 +42,7 @@ impl Body<'_, '_> {
             Op::LoadWeak => {
                 let is_slot = self.function.ty(args[0]).pointee().is_some();
                 let word = if is_slot { self.load(args[0]) } else { self.value(args[0]) };
-                self.out.load_weak(word).into()
+                self.out.load_weak(word, self.reference_type(data.results[0]).class).into()
             }
             Op::IsObject
             | Op::IsInstance(_)
@@ -74,7 +74,7 @@ impl Body<'_, '_> {
                 word
             }
             (Op::StrongRetainUnowned, _) => {
-                self.out.retain_from_unowned(word, ty.nullable);
+                self.out.retain_from_unowned(word, ty);
                 word
             }
             _ => word,
@@ -90,9 +90,9 @@ impl Body<'_, '_> {
                 self.store(value, args[1]);
             }
             Op::StoreWeak => {
-                let word = self.value(args[0]);
-                let table = self.out.side_table(word, self.reference_type(args[0]));
-                self.out.retain_weak(table);
+                let (word, ty) = (self.value(args[0]), self.reference_type(args[0]));
+                let table = self.out.side_table(word, ty);
+                self.out.retain_weak(table, ty.class);
                 self.store(table, args[1]);
             }
             Op::MoveElements => {

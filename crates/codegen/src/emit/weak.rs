@@ -1,31 +1,32 @@
-//! Unowned and weak references. Threaded programs leave them to the runtime, whose orderings are modelled.
+//! Unowned and weak references. Those that threads may share are left to the runtime, whose orderings are modelled.
 
-use arclight_ir::RefType;
+use arclight_ir::{ClassId, RefType};
 use arclight_runtime::abi::{Entry, UNOWNED_COUNT, header, side_table};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::memory::Region;
 use super::{Emitter, POINTER};
+use crate::plan::Sharing;
 
 impl Emitter<'_> {
-    fn inlines_weaker(&self) -> bool {
-        self.inlines() && !self.plan.threaded
+    fn inlines_weaker(&self, class: ClassId) -> bool {
+        self.inlines() && self.plan.sharing(class) == Sharing::None
     }
 
-    pub(super) fn retain_unowned(&mut self, word: Value, nullable: bool) {
-        if self.inlines_weaker() {
-            self.if_object(word, nullable, |this| _ = this.add_count(word, UNOWNED_COUNT, 1));
+    pub(super) fn retain_unowned(&mut self, word: Value, ty: RefType) {
+        if self.inlines_weaker(ty.class) {
+            self.if_object(word, ty.nullable, |this| _ = this.add_count(word, UNOWNED_COUNT, 1));
         } else {
             self.call_entry(Entry::RetainUnowned, &[word]);
         }
     }
 
-    pub(super) fn release_unowned(&mut self, word: Value, nullable: bool) {
-        if !self.inlines_weaker() {
+    pub(super) fn release_unowned(&mut self, word: Value, ty: RefType) {
+        if !self.inlines_weaker(ty.class) {
             self.call_entry(Entry::ReleaseUnowned, &[word]);
             return;
         }
-        self.if_object(word, nullable, |this| {
+        self.if_object(word, ty.nullable, |this| {
             let left = this.add_count(word, UNOWNED_COUNT, -1);
             let was_last = this.is_zero(left);
             this.when_rare(was_last, |this| _ = this.call_entry(Entry::Deallocate, &[word]));
@@ -41,14 +42,14 @@ impl Emitter<'_> {
         });
     }
 
-    pub(super) fn retain_from_unowned(&mut self, word: Value, nullable: bool) {
-        if !self.inlines_weaker() {
+    pub(super) fn retain_from_unowned(&mut self, word: Value, ty: RefType) {
+        if !self.inlines_weaker(ty.class) {
             self.call_entry(Entry::RetainFromUnowned, &[word]);
             return;
         }
-        self.if_object(word, nullable, |this| {
+        self.if_object(word, ty.nullable, |this| {
             this.check_unowned(word, false);
-            this.increment(word);
+            this.increment(word, ty.class);
         });
     }
 
@@ -58,7 +59,7 @@ impl Emitter<'_> {
         let mut offsets = classes.members(ty.class).iter().map(|&number| classes.infos[number].side_slot);
         let offset = offsets.next().flatten().filter(|&first| offsets.all(|other| other == Some(first)));
         self.map_object(word, ty.nullable, word, |this| match offset {
-            Some(offset) if this.inlines_weaker() => this.side_table_at(word, offset),
+            Some(offset) if this.inlines_weaker(ty.class) => this.side_table_at(word, offset),
             _ => this.call_entry(Entry::SideTable, &[word]),
         })
     }
@@ -86,16 +87,16 @@ impl Emitter<'_> {
         result
     }
 
-    pub(super) fn retain_weak(&mut self, word: Value) {
-        if self.inlines_weaker() {
+    pub(super) fn retain_weak(&mut self, word: Value, class: ClassId) {
+        if self.inlines_weaker(class) {
             self.if_object(word, true, |this| _ = this.add_count(word, side_table::WEAK_COUNT, 1));
         } else {
             self.call_entry(Entry::RetainWeak, &[word]);
         }
     }
 
-    pub(super) fn release_weak(&mut self, word: Value) {
-        if !self.inlines_weaker() {
+    pub(super) fn release_weak(&mut self, word: Value, class: ClassId) {
+        if !self.inlines_weaker(class) {
             self.call_entry(Entry::ReleaseWeak, &[word]);
             return;
         }
@@ -114,15 +115,15 @@ impl Emitter<'_> {
         self.map_object(word, true, word, |this| this.peek_table(word))
     }
 
-    pub(super) fn load_weak(&mut self, word: Value) -> Value {
-        if !self.inlines_weaker() {
+    pub(super) fn load_weak(&mut self, word: Value, class: ClassId) -> Value {
+        if !self.inlines_weaker(class) {
             let loaded = self.call_entry(Entry::LoadWeak, &[word]);
             let is_table = self.is_object(word);
             return self.ins().select(is_table, loaded, word);
         }
         self.map_object(word, true, word, |this| {
             let object = this.peek_table(word);
-            this.when(object, |this| this.increment(object));
+            this.when(object, |this| this.increment(object, class));
             object
         })
     }

@@ -4,18 +4,20 @@ mod classes;
 mod data;
 mod layout;
 mod reach;
+mod sharing;
 mod sites;
 
 use arclight_ir::{ClassId, ExternId, Form, FuncId, Module, SelectorId, Signature, Type};
 use arclight_runtime::Instrumentation;
 use arclight_runtime::abi::{ClassInfo, Entry, MAX_WORDS};
 pub use classes::Classes;
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, SecondaryMap};
 pub use data::{Data, Membership};
 use indexmap::IndexSet;
 pub use layout::Layouts;
 pub use reach::{Cycles, Reach};
 use rustc_hash::FxBuildHasher;
+pub use sharing::Sharing;
 pub use sites::Sites;
 
 use crate::Error;
@@ -62,6 +64,7 @@ pub struct Plan<'m> {
     pub sites: Sites,
     /// A symbol's index here is its number in CLIF and in the JIT.
     pub symbols: IndexSet<Symbol, FxBuildHasher>,
+    sharing: SecondaryMap<ClassId, Sharing>,
     sole_destroyers: Vec<Option<Symbol>>,
 }
 
@@ -76,9 +79,21 @@ impl<'m> Plan<'m> {
         let classes = Classes::new(module, &reach, &layouts)?;
         let data = Data::new(module, &reach, &layouts, &classes)?;
         let sites = Sites::new(module, &reach.functions);
+        let sharing = sharing::by_type(module, &reach, &classes);
         let (threaded, symbols, sole_destroyers) = (module.is_threaded(), IndexSet::default(), Vec::new());
-        let mut plan =
-            Self { module, instrumentation, threaded, reach, layouts, classes, data, sites, symbols, sole_destroyers };
+        let mut plan = Self {
+            module,
+            instrumentation,
+            threaded,
+            reach,
+            layouts,
+            classes,
+            data,
+            sites,
+            symbols,
+            sharing,
+            sole_destroyers,
+        };
         plan.symbols = plan.list_symbols();
         plan.sole_destroyers = module.classes.keys().map(|class| plan.find_sole_destroyer(class)).collect();
         Ok(plan)
@@ -102,12 +117,18 @@ impl<'m> Plan<'m> {
         self.symbols.get_index_of(&symbol).expect("whatever is called was reached") as u32
     }
 
+    /// Which of the objects that a reference to `class` may point at can be reached by two threads.
+    pub fn sharing(&self, class: ClassId) -> Sharing {
+        self.sharing[class]
+    }
+
     /// What destroys the objects of the class with this number. Only a class with many objects gets code of its own.
     pub fn destroyer(&self, number: usize) -> Symbol {
         let info = &self.classes.infos[number];
         let slots = info.slots.len() + info.elements.as_ref().map_or(0, |elements| elements.slots.len());
         let is_worthwhile = self.reach.has_many_objects(self.classes.id(number)) && slots <= MAX_UNROLLED_SLOTS;
-        let needs_runtime = self.instrumentation.watches_counting() || self.threaded && has_weaker_counts(info);
+        let is_shared = self.sharing(self.classes.id(number)) == Sharing::Any;
+        let needs_runtime = self.instrumentation.watches_counting() || is_shared && has_weaker_counts(info);
         if is_worthwhile && !needs_runtime { Symbol::Destroy(number) } else { Symbol::DestroyAny }
     }
 

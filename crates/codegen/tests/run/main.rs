@@ -6,4 +6,5 @@ mod instruments;
 mod lifetimes;
 mod limits;
 mod scalars;
+mod sharing;
 mod threads;
