@@ -30,6 +30,11 @@ impl Module {
         }
     }
 
+    /// What `work` gives for each function, in order.
+    pub fn map_functions<'a, R: Send>(&'a self, work: impl Fn(FuncId, &'a Function) -> R + Sync) -> Vec<R> {
+        self.map_in_parallel(self.functions.iter().collect(), |(id, function)| work(id, function))
+    }
+
     /// Lends each function for editing beside the rest of the module, where no function has a body meanwhile.
     pub fn edit_in_parallel<R: Send>(&mut self, edit: impl Fn(&Self, FuncId, &mut Function) -> R + Sync) -> Vec<R> {
         let declarations = self.functions.values().map(Function::declaration).collect();

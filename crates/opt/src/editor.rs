@@ -115,11 +115,12 @@ impl Editor<'_> {
         if self.run("ranges", |module, function, _| remove_proven_checks(module, function)) {
             self.simplify();
         }
+        self.collect_garbage();
     }
 
-    /// Compacts the function if most of its instructions are garbage.
+    /// Compacts the function if a third of its instructions are garbage.
     fn collect_garbage(&mut self) {
-        if self.function.insts.len() > 2 * self.function.body().count() {
+        if 2 * self.function.insts.len() > 3 * self.function.body().count() {
             *self.function = self.function.compacted();
         }
     }

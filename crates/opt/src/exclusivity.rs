@@ -20,8 +20,8 @@ use crate::body;
 
 pub(crate) fn remove_exclusivity_checks(module: &mut Module, facts: &Facts) {
     let is_check = |op| matches!(op, Op::CheckAccess(_) | Op::BeginAccess(_));
-    let checking = module.functions.iter().filter(|(_, function)| body::contains(function, is_check));
-    let checking: Vec<_> = checking.map(|(id, _)| id).collect();
+    let checking = module.map_functions(|id, function| body::contains(function, is_check).then_some(id));
+    let checking: Vec<_> = checking.into_iter().flatten().collect();
     let mut conflicts = Conflicts::default();
     for &id in &checking {
         let function = &module.functions[id];

@@ -22,7 +22,7 @@ pub(crate) fn of_functions(module: &Module, knowledge: &Knowledge) -> SecondaryM
     module.classes.values().filter_map(|class| class.deinit).for_each(|deinit| heats[deinit] = 1);
     // The host may call any export but `main` again and again.
     module.exports.iter().filter(|&&id| &*module.functions[id].name != "main").for_each(|&id| heats[id] = 1);
-    let sites = module.map_in_parallel(module.functions.values().collect(), call_sites);
+    let sites = module.map_functions(|_, function| call_sites(function));
     for component in calls.components.iter().rev() {
         let recursion = 2 * Heat::from(calls.is_recursive(component[0]));
         let heat = (component.iter().map(|&id| heats[id]).max().unwrap_or(0) + recursion).min(HOTTEST);

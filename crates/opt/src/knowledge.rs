@@ -33,13 +33,15 @@ pub(crate) struct Knowledge {
 impl Knowledge {
     pub fn new(module: &Module) -> Self {
         let (main, mut lazy) = (module.export("main"), EntitySet::new());
-        for (_, function) in module.functions.iter().filter(|&(id, _)| Some(id) != main) {
-            let stores = function.body().filter(|(_, data)| data.op == Op::Init);
-            lazy.extend(stores.filter_map(|(_, data)| match function.def_inst(function.base(data.args[1]))?.op {
+        let initialised = |id, function: &Function| -> Vec<_> {
+            let stores = function.body().filter(|(_, data)| data.op == Op::Init && Some(id) != main);
+            let global = |address| match function.def_inst(function.base(address))?.op {
                 Op::GlobalAddr(global) => Some(global),
                 _ => None,
-            }));
-        }
+            };
+            stores.filter_map(|(_, data)| global(data.args[1])).collect()
+        };
+        lazy.extend(module.map_functions(initialised).into_iter().flatten());
         Self { facts: Facts::new(module), lazy, targets: Answers::new(), memberships: Answers::new() }
     }
 

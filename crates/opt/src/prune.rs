@@ -38,16 +38,18 @@ impl Pruned {
             class.deinit = class.deinit.filter(|_| classes.contains(id));
         }
         let message = module.intern("unreachable");
+        let mut bodies = Vec::new();
         for (id, function) in module.functions.iter_mut() {
             if !functions.contains(id) && self.hollow.insert(id) {
                 let mut hollow = Function::new(function.name.clone(), function.signature.clone(), function.span);
                 let (entry, trap) = (hollow.entry(), Op::Trap(TrapKind::Fatal, message));
                 body::terminate(&mut hollow, entry, trap, &[], Vec::new(), function.span);
-                let body = std::mem::replace(function, hollow);
-                if let Some(bodies) = &mut self.bodies {
-                    bodies.push((id, body));
-                }
+                bodies.push((id, std::mem::replace(function, hollow)));
             }
+        }
+        match &mut self.bodies {
+            Some(kept) => kept.extend(bodies),
+            None => _ = module.map_in_parallel(bodies, drop),
         }
     }
 

@@ -27,10 +27,11 @@ pub(crate) fn specialize(module: &mut Module, facts: &Facts, heats: &mut Seconda
     if called.is_empty() {
         return false;
     }
-    let mut budget = FREE_GROWTH + module.functions.values().map(body::size).sum::<usize>() / 4;
+    let mut budget = FREE_GROWTH + module.map_functions(|_, function| body::size(function)).iter().sum::<usize>() / 4;
     let mut names: FxHashSet<_> = module.functions.values().map(|function| function.name.clone()).collect();
     let mut copies = FxHashMap::<(FuncId, Narrowing), FuncId>::default();
-    let mut pending: Vec<_> = module.functions.keys().rev().collect();
+    let has_sites = |id, function| (!sites(module, facts, function, &called).is_empty()).then_some(id);
+    let mut pending: Vec<_> = module.map_functions(has_sites).into_iter().flatten().rev().collect();
     while let Some(caller) = pending.pop() {
         for (call, callee, narrowing) in sites(module, facts, &module.functions[caller], &called) {
             let key = (callee, narrowing);

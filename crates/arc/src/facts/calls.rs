@@ -11,6 +11,8 @@ use super::graph::{self, Edges};
 pub struct CallGraph {
     /// The functions in groups that may call each other, callees before callers.
     pub components: Vec<Vec<FuncId>>,
+    /// The indices of those groups, in layers whose calls lead only into earlier layers, or stay in their group.
+    pub layers: Vec<Vec<usize>>,
     implementations: SecondaryMap<SelectorId, Vec<FuncId>>,
     recursive: EntitySet<FuncId>,
     pinned: EntitySet<FuncId>,
@@ -31,20 +33,27 @@ impl CallGraph {
             _ => None,
         };
         let calls =
-            module.functions.values().map(|function| function.body().filter_map(|(_, data)| callee(data.op)).collect());
+            module.map_functions(|_, function| function.body().filter_map(|(_, data)| callee(data.op)).collect());
         let dispatches = module
             .selectors
             .keys()
             .map(|selector| implementations[selector].iter().map(|method| method.index()).collect());
-        let edges: Edges = calls.chain(dispatches).collect();
+        let edges: Edges = calls.into_iter().chain(dispatches).collect();
 
         let (mut components, mut recursive) = (Vec::new(), EntitySet::new());
+        let (mut layers, mut heights) = (Vec::new(), vec![0; edges.len()]);
         for nodes in graph::components(&edges) {
+            let layer = nodes.iter().flat_map(|&node| &edges[node]).map(|&callee| heights[callee]).max().unwrap_or(0);
+            nodes.iter().for_each(|&node| heights[node] = layer + 1);
+            layers.resize_with(layers.len().max(layer + 1), Vec::new);
             let functions = nodes.iter().copied().filter(|&node| node < function_count).map(FuncId::new).collect_vec();
             if nodes.len() > 1 || edges[nodes[0]].contains(&nodes[0]) {
                 recursive.extend(functions.iter().copied());
             }
-            components.extend((!functions.is_empty()).then_some(functions));
+            if !functions.is_empty() {
+                layers[layer].push(components.len());
+                components.push(functions);
+            }
         }
 
         let mut pinned = EntitySet::new();
@@ -52,7 +61,7 @@ impl CallGraph {
         for class in module.classes.values() {
             pinned.extend(class.methods.iter().map(|method| method.1).chain(class.deinit));
         }
-        Self { components, implementations, recursive, pinned }
+        Self { components, layers, implementations, recursive, pinned }
     }
 
     /// The functions that `selector` may call, on any receiver.

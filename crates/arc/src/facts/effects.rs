@@ -128,18 +128,18 @@ impl Summaries {
 
     pub(super) fn new(module: &Module, classes: &Classes, calls: &CallGraph) -> Self {
         let nodes = Nodes { functions: module.functions.len(), selectors: module.selectors.len() };
-        let edges = dependencies(module, classes, calls, nodes);
-        let mut summaries =
-            Self { nodes, effects: vec![Effects::default(); edges.len()], ever_written: ever_written(module) };
+        let digests = module.map_functions(|_, function| Digest::of(module, function, nodes));
+        let edges = dependencies(module, classes, calls, nodes, &digests);
+        let ever_written = digests.iter().flat_map(|digest| &digest.written).copied().collect();
+        let mut summaries = Self { nodes, effects: vec![Effects::default(); edges.len()], ever_written };
         let dependents = graph::reversed(&edges);
 
         let mut pending: VecDeque<_> = graph::components(&edges).into_iter().flatten().collect();
         let mut is_pending = FixedBitSet::with_capacity(edges.len());
         is_pending.insert_range(..);
-        let mut is_summarised = FixedBitSet::with_capacity(edges.len());
         while let Some(node) = pending.pop_front() {
             is_pending.remove(node);
-            let found = summaries.summarise(module, node, &edges[node], !is_summarised.put(node));
+            let found = summaries.summarise(module, node, &edges[node], &digests);
             if summaries.effects[node].absorb(&found) {
                 // Within a cycle, what depends on this node may already have been summarised.
                 dependents[node]
@@ -152,7 +152,7 @@ impl Summaries {
         summaries
     }
 
-    fn summarise(&self, module: &Module, node: usize, dependencies: &[usize], is_first_visit: bool) -> Effects {
+    fn summarise(&self, module: &Module, node: usize, dependencies: &[usize], digests: &[Digest]) -> Effects {
         let mut found = Effects::default();
         let Some(function) = module.functions.get(FuncId::new(node)) else {
             dependencies.iter().for_each(|&other| _ = found.absorb(&self.effects[other]));
@@ -161,30 +161,61 @@ impl Summaries {
         for &release in dependencies.iter().filter(|&&other| other >= self.nodes.release(ClassId::ANY)) {
             found.absorb(&self.effects[release]);
         }
-        if is_first_visit {
-            unstored_references(function).for_each(|class| _ = found.add_drop(class));
-        }
-        for (_, data) in function.body().filter(|(_, data)| may_have_effects(data.op)) {
-            match self.nodes.called_by(data.op) {
-                Some(callee) => found.absorb(&self.in_caller(callee, module, function, &data.args)),
-                None => is_first_visit && found.absorb(&direct_effects(module, function, data)),
-            };
+        found.absorb(&digests[node].direct);
+        for (callee, args) in &digests[node].calls {
+            found.absorb(&self.in_caller(*callee, module, function, args));
         }
         found.renaming_writes(|location| (!matches!(location.root, Root::Stack(_))).then_some(location))
     }
 }
 
+/// All that the summaries need to know of one body.
+#[derive(Default)]
+struct Digest {
+    /// What it does apart from its calls and releases.
+    direct: Effects,
+    /// The node and the arguments of each call.
+    calls: Vec<(usize, Values)>,
+    /// The node of each release.
+    releases: Vec<usize>,
+    may_drop_last_reference: bool,
+    /// The shared slots that it writes, or passes the address of.
+    written: Vec<Location>,
+}
+
+impl Digest {
+    fn of(module: &Module, function: &Function, nodes: Nodes) -> Self {
+        let mut digest = Self { may_drop_last_reference: may_drop_last_reference(function), ..Self::default() };
+        unstored_references(function).for_each(|class| _ = digest.direct.add_drop(class));
+        let is_shared = |location: &Location| location.root.is_shared();
+        for (_, data) in function.body().filter(|(_, data)| may_have_effects(data.op)) {
+            digest.releases.extend(nodes.released_by(function, data));
+            if data.op.is_call() || data.op == Op::MoveElements {
+                digest.written.extend(addressed(module, function, data).filter(is_shared));
+            }
+            if let Some(callee) = nodes.called_by(data.op) {
+                digest.calls.push((callee, data.args.clone()));
+            } else {
+                let effects = direct_effects(module, function, data);
+                digest.written.extend(effects.writes.listed().iter().copied().filter(is_shared));
+                digest.direct.absorb(&effects);
+            }
+        }
+        digest
+    }
+}
+
 /// For each node, the nodes whose effects it has too.
-fn dependencies(module: &Module, classes: &Classes, calls: &CallGraph, nodes: Nodes) -> Edges {
-    let callees = |function: &Function| function.body().filter_map(|(_, data)| nodes.called_by(data.op)).collect();
+fn dependencies(module: &Module, classes: &Classes, calls: &CallGraph, nodes: Nodes, digests: &[Digest]) -> Edges {
+    let callees = |digest: &Digest| digest.calls.iter().map(|call| call.0).collect();
     let targets = |selector| calls.implementations(selector).iter().map(|method| method.index()).collect();
-    let mut edges: Edges = module.functions.values().map(callees).chain(module.selectors.keys().map(targets)).collect();
+    let mut edges: Edges = digests.iter().map(callees).chain(module.selectors.keys().map(targets)).collect();
 
     // A function that only reads releases nothing but what it retained itself, so it runs no deinit.
-    let droppers = module.functions.iter().filter(|(_, function)| may_drop_last_reference(function));
-    let may_kill = graph::reachable(&graph::reversed(&edges), droppers.map(|(id, _)| id.index()));
-    for (id, function) in module.functions.iter().filter(|(id, _)| may_kill.contains(id.index())) {
-        edges[id.index()].extend(function.body().filter_map(|(_, data)| nodes.released_by(function, data)));
+    let droppers = (0..digests.len()).filter(|&node| digests[node].may_drop_last_reference);
+    let may_kill = graph::reachable(&graph::reversed(&edges), droppers);
+    for (node, digest) in digests.iter().enumerate().filter(|&(node, _)| may_kill.contains(node)) {
+        edges[node].extend(&digest.releases);
     }
 
     edges.extend(module.classes.keys().map(|class| {
@@ -281,18 +312,4 @@ fn direct_effects(module: &Module, function: &Function, data: &InstData) -> Effe
 fn addressed<'a>(module: &'a Module, function: &'a Function, data: &'a InstData) -> impl Iterator<Item = Location> {
     let addresses = data.args.iter().filter(|&&arg| function.ty(arg).pointee().is_some());
     addresses.flat_map(|&address| Location::all_of(module, function, address))
-}
-
-fn ever_written(module: &Module) -> FxHashSet<Location> {
-    let mut written = FxHashSet::default();
-    for function in module.functions.values() {
-        for (_, data) in function.body().filter(|(_, data)| may_have_effects(data.op)) {
-            if data.op.is_call() || data.op == Op::MoveElements {
-                written.extend(addressed(module, function, data));
-            } else {
-                written.extend(direct_effects(module, function, data).writes.listed());
-            }
-        }
-    }
-    written
 }

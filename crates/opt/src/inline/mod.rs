@@ -73,10 +73,7 @@ impl Inliner {
         let mut pinned = EntitySet::new();
         pinned.extend(module.functions.keys().filter(|&id| knowledge.facts.calls.is_pinned(id)));
         let mut inliner = Self { shapes: SecondaryMap::new(), calls: SecondaryMap::new(), pinned, budget: 0 };
-        let describe = |(id, function)| Report::new(id, function);
-        for report in module.map_in_parallel(module.functions.iter().collect(), describe) {
-            inliner.record(report);
-        }
+        module.map_functions(Report::new).into_iter().for_each(|report| inliner.record(report));
         inliner.budget = FREE_GROWTH + inliner.shapes.values().map(|shape| shape.size).sum::<usize>() / 2;
         inliner
     }

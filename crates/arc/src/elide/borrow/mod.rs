@@ -59,19 +59,28 @@ impl Plan {
     /// Solves callees before callers, and each recursive group until its results' anchors stop growing.
     pub fn new(module: &Module, facts: &Facts) -> Self {
         let mut plan = Self { borrows: SecondaryMap::new(), results: SecondaryMap::new() };
-        for group in &facts.calls.components {
-            for &id in group.iter().filter(|&&id| !facts.calls.is_pinned(id)) {
-                let hope = |result: &Param| result.ty.is_counted().then(Anchor::default);
-                plan.results[id] = module.functions[id].signature.results.iter().map(hope).collect();
+        for id in module.functions.keys().filter(|&id| !facts.calls.is_pinned(id)) {
+            let hope = |result: &Param| result.ty.is_counted().then(Anchor::default);
+            plan.results[id] = module.functions[id].signature.results.iter().map(hope).collect();
+        }
+        let solve = |plan: &Self, id| Borrows::solve(module, &module.functions[id], facts, &plan.results);
+        for layer in &facts.calls.layers {
+            let groups = layer.iter().map(|&index| &facts.calls.components[index]);
+            let (recursive, plain): (Vec<_>, Vec<_>) = groups.partition(|group| facts.calls.is_recursive(group[0]));
+            for (id, borrows) in module.map_in_parallel(plain, |group| (group[0], solve(&plan, group[0]))) {
+                plan.borrows[id] = borrows;
+                plan.revise_results(id, &module.functions[id], 0);
             }
-            for round in 0.. {
-                let mut changed = false;
-                for &id in group {
-                    plan.borrows[id] = Borrows::solve(module, &module.functions[id], facts, &plan.results);
-                    changed |= plan.revise_results(id, &module.functions[id], round);
-                }
-                if !changed || !facts.calls.is_recursive(group[0]) {
-                    break;
+            for group in recursive {
+                for round in 0.. {
+                    let mut changed = false;
+                    for &id in group {
+                        plan.borrows[id] = solve(&plan, id);
+                        changed |= plan.revise_results(id, &module.functions[id], round);
+                    }
+                    if !changed {
+                        break;
+                    }
                 }
             }
         }
