@@ -13,35 +13,47 @@ pub fn assert_located(diagnostics: &[Diagnostic], text: &str) {
     }
 }
 
-/// Mostly moves whole words, phrases and lines about. Changing bytes alone seldom gives a text that gets past the parser.
-pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
-    let mut random = Rng::with_seed(seed.into());
-    let text = std::str::from_utf8(&data[..size]).ok().filter(|_| random.u8(..4) != 0);
-    match text.and_then(|text| rearrange(text, &mut random)).filter(|text| text.len() <= max_size) {
-        Some(text) => {
-            data[..text.len()].copy_from_slice(text.as_bytes());
-            text.len()
-        }
-        None => libfuzzer_sys::fuzzer_mutate(data, size, max_size),
-    }
+/// Has a target mostly move whole words, phrases and lines about, within a text and from one to another. Changing bytes
+/// alone seldom gives a text that gets past the parser.
+#[macro_export]
+macro_rules! mutate_as_text {
+    () => {
+        libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+            let own = data[..size].to_vec();
+            let moved = if seed % 4 == 0 { None } else { $crate::splice(&own, &own, &mut data[..max_size], seed) };
+            moved.unwrap_or_else(|| libfuzzer_sys::fuzzer_mutate(data, size, max_size))
+        });
+        libfuzzer_sys::fuzz_crossover!(|text: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
+            $crate::splice(text, donor, out, seed).unwrap_or(0)
+        });
+    };
 }
 
-/// Deletes one piece of the text, or puts a copy of another piece before it or in its place.
-fn rearrange(text: &str, random: &mut Rng) -> Option<String> {
-    let pieces = match random.u8(..4) {
-        0 => text.split_inclusive('\n').collect(),
-        1 => text.split(['\n', '(', ')', '[', ']', '{', '}', ',', ':', '=']).collect(),
-        _ => text.split(|c: char| !c.is_alphanumeric() && c != '_').collect::<Vec<_>>(),
-    };
-    let pieces: Vec<_> = pieces.into_iter().filter(|piece| !piece.trim().is_empty()).collect();
-    let (target, other) = (range_in(text, random.choice(&pieces)?), *random.choice(&pieces)?);
+/// Deletes one piece of `text`, or puts a piece of `donor` before it or in its place. Gives the length of the result.
+pub fn splice(text: &[u8], donor: &[u8], out: &mut [u8], seed: u32) -> Option<usize> {
+    let (text, donor) = (str::from_utf8(text).ok()?, str::from_utf8(donor).ok()?);
+    let mut random = Rng::with_seed(seed.into());
+    let grain = random.u8(..4);
+    let (target, other) = (range_in(text, pick(text, grain, &mut random)?), pick(donor, grain, &mut random)?);
     let mut changed = text.to_owned();
     match random.u8(..6) {
         0 => changed.replace_range(target, ""),
         1 => changed.insert_str(target.start, other),
         _ => changed.replace_range(target, other),
     }
-    Some(changed)
+    out.get_mut(..changed.len())?.copy_from_slice(changed.as_bytes());
+    Some(changed.len())
+}
+
+/// A line, a phrase or a word.
+fn pick<'a>(text: &'a str, grain: u8, random: &mut Rng) -> Option<&'a str> {
+    let mut pieces: Vec<_> = match grain {
+        0 => text.split_inclusive('\n').collect(),
+        1 => text.split(['\n', '(', ')', '[', ']', '{', '}', ',', ':', '=']).collect(),
+        _ => text.split(|c: char| !c.is_alphanumeric() && c != '_').collect(),
+    };
+    pieces.retain(|piece| !piece.trim().is_empty());
+    random.choice(pieces)
 }
 
 fn range_in(text: &str, piece: &str) -> Range<usize> {

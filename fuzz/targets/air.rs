@@ -2,9 +2,8 @@
 
 #![no_main]
 
-use arclight_fuzz::mutate;
 use arclight_ir::parse;
-use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|text: &str| {
     if let Ok(mut module) = parse(text) {
@@ -13,4 +12,4 @@ fuzz_target!(|text: &str| {
     }
 });
 
-fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| { mutate(data, size, max_size, seed) });
+arclight_fuzz::mutate_as_text!();

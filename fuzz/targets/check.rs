@@ -2,9 +2,9 @@
 
 #![no_main]
 
-use arclight_fuzz::{assert_located, mutate};
+use arclight_fuzz::assert_located;
 use arclight_syntax::{Diagnostic, FileId, LineIndex, parse};
-use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
+use libfuzzer_sys::{Corpus, fuzz_target};
 
 fuzz_target!(|text: &str| -> Corpus {
     let parsed = parse(text, FileId::USER);
@@ -22,4 +22,4 @@ fuzz_target!(|text: &str| -> Corpus {
     Corpus::Keep
 });
 
-fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| { mutate(data, size, max_size, seed) });
+arclight_fuzz::mutate_as_text!();
