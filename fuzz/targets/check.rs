@@ -6,15 +6,17 @@ use arclight_fuzz::assert_located;
 use arclight_syntax::{Diagnostic, FileId, LineIndex, parse};
 use libfuzzer_sys::{Corpus, fuzz_target};
 
+const FILE: &str = "fuzz.swift";
+
 fuzz_target!(|text: &str| -> Corpus {
     let parsed = parse(text, FileId::USER);
     if parsed.has_errors() {
         return Corpus::Reject;
     }
-    let (program, diagnostics) = arclight_sema::check(parsed.file, text);
+    let (program, diagnostics) = arclight_sema::check(parsed.file, FILE, text);
     assert_located(&diagnostics, text);
     if !diagnostics.iter().any(Diagnostic::is_error) {
-        match arclight_lower::lower(&program, "fuzz.swift", &LineIndex::new(text)) {
+        match arclight_lower::lower(&program, FILE, &LineIndex::new(text)) {
             Ok(module) => arclight_ir::verify(&module).unwrap(),
             Err(diagnostics) => assert_located(&diagnostics, text),
         }
