@@ -10,49 +10,56 @@ use crate::on_huge_pages;
 const REGION_WORDS: usize = 1 << 20;
 
 /// Kept in regions, so that neighbours in memory stay neighbours here and the map stays small. All start as zero.
-#[derive(Default)]
 pub(crate) struct Shadow {
-    regions: Vec<Box<[u32; REGION_WORDS]>>,
-    /// The position in `regions` of each region number.
-    positions: FxHashMap<usize, usize>,
-    /// Entries of that map that were used lately, by their low bits.
-    recent: [Cell<Option<(usize, usize)>>; 16],
+    /// The address of each region by its number, and its memory, which is only reached through that address.
+    regions: FxHashMap<usize, (usize, Vec<u32>)>,
+    /// The number and the address of regions that were used lately, by the number's low bits.
+    recent: [Cell<(usize, usize)>; 16],
+}
+
+impl Default for Shadow {
+    fn default() -> Self {
+        Self { regions: FxHashMap::default(), recent: [const { Cell::new((usize::MAX, 0)) }; 16] }
+    }
 }
 
 impl Shadow {
     #[inline]
     pub fn get(&self, address: usize) -> u32 {
-        let word = address / WORD;
-        self.position(word / REGION_WORDS).map_or(0, |position| self.regions[position][word % REGION_WORDS])
+        // SAFETY: see `entry`.
+        self.entry(address).map_or(0, |entry| unsafe { *entry })
     }
 
     #[inline]
     pub fn at(&mut self, address: usize) -> &mut u32 {
-        let word = address / WORD;
-        let position = self.position(word / REGION_WORDS).unwrap_or_else(|| self.add_region(word / REGION_WORDS));
-        &mut self.regions[position][word % REGION_WORDS]
+        let entry = self.entry(address).unwrap_or_else(|| self.add_region(address));
+        // SAFETY: see `entry`; and the result borrows the whole table.
+        unsafe { &mut *entry }
     }
 
+    /// Points into a region, which neither moves nor goes before the table does.
     #[inline]
-    fn position(&self, region: usize) -> Option<usize> {
-        match self.recent[region % self.recent.len()].get() {
-            Some((recent, position)) if recent == region => Some(position),
-            _ => self.look_up(region),
-        }
+    fn entry(&self, address: usize) -> Option<*mut u32> {
+        let (number, index) = (address / WORD / REGION_WORDS, address / WORD % REGION_WORDS);
+        let region = match self.recent[number % self.recent.len()].get() {
+            (recent, region) if recent == number => region,
+            _ => self.look_up(number)?,
+        };
+        Some((region as *mut u32).wrapping_add(index))
     }
 
     #[cold]
-    fn look_up(&self, region: usize) -> Option<usize> {
-        let position = *self.positions.get(&region)?;
-        self.recent[region % self.recent.len()].set(Some((region, position)));
-        Some(position)
+    fn look_up(&self, number: usize) -> Option<usize> {
+        let region = self.regions.get(&number)?.0;
+        self.recent[number % self.recent.len()].set((number, region));
+        Some(region)
     }
 
     #[cold]
-    fn add_region(&mut self, region: usize) -> usize {
-        self.positions.insert(region, self.regions.len());
-        self.regions.push(on_huge_pages(vec![0; REGION_WORDS]).try_into().expect("the length is right"));
-        self.regions.len() - 1
+    fn add_region(&mut self, address: usize) -> *mut u32 {
+        let mut memory = on_huge_pages(vec![0; REGION_WORDS]);
+        self.regions.insert(address / WORD / REGION_WORDS, (memory.as_mut_ptr() as usize, memory));
+        self.entry(address).expect("its region was just added")
     }
 
     /// Follows a move of memory between ranges that may overlap.

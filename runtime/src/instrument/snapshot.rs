@@ -78,7 +78,7 @@ impl HeapObject {
     /// `Live`, unless unowned references keep it or the run ended during its `deinit`.
     #[inline]
     pub fn state(&self) -> State {
-        State::from_repr((self.kind & TAG_MASK) as usize).expect("it was made from a state")
+        State::from_repr((self.kind & TAG_MASK) as usize).unwrap_or(State::Dead)
     }
 
     /// Its size in bytes.
@@ -98,7 +98,7 @@ impl HeapEdge {
     /// Which count it holds.
     #[inline]
     pub fn strength(&self) -> Strength {
-        Strength::from_repr((self.slot & TAG_MASK) as usize).expect("it was made from a strength")
+        Strength::from_repr((self.slot & TAG_MASK) as usize).unwrap_or(Strength::Weak)
     }
 }
 

@@ -9,6 +9,10 @@ use crate::names::Names;
 /// The index of an object in the snapshot.
 pub(super) type Node = u32;
 
+/// In the search for cycles: an object that it has not met, and an object or a list of edges that it is done with.
+const UNSEEN: u32 = 0;
+const DONE: u32 = u32::MAX;
+
 /// A snapshot, marked.
 pub(super) struct Graph<'a> {
     pub snapshot: &'a Snapshot,
@@ -89,41 +93,54 @@ impl<'a> Graph<'a> {
 
     /// Visits each strongly connected component of the leaked objects that holds a cycle, by Tarjan's algorithm.
     pub fn for_each_cycle(&self, mut visit: impl FnMut(&[Node])) {
-        const UNSEEN: u32 = 0;
-        const DONE: u32 = u32::MAX;
         // A node's rank is one more than its position in `open`, and `low` is the lowest rank that it is known to
         // reach. `callers` holds the rank of each node on the path, and the edge at which it goes on.
         let (mut low, mut open, mut callers) = (self.stack::<u32>(), self.stack::<Node>(), self.stack::<(u32, u32)>());
         low.extend(self.is_leaked.iter().map(|&is_leaked| if is_leaked { UNSEEN } else { DONE }));
-        let enter = |node: Node, open: &mut Vec<Node>, low: &mut [u32]| {
-            open.push(node);
-            low[node as usize] = open.len() as u32;
-            (open.len() as u32, 0)
-        };
         for start in 0..self.len() as Node {
-            let mut next = (low[start as usize] == UNSEEN).then(|| enter(start, &mut open, &mut low));
-            'nodes: while let Some((rank, first_edge)) = next {
+            let mut entering = (low[start as usize] == UNSEEN).then_some(start);
+            // The lowest rank that the node just left reaches.
+            let mut reached = DONE;
+            loop {
+                let entered = entering.take().map(|node| {
+                    open.push(node);
+                    (low[node as usize], reached) = (open.len() as u32, DONE);
+                    (open.len() as u32, 0)
+                });
+                let Some((rank, mut edge)) = entered.or_else(|| callers.pop()) else { break };
                 let node = open[rank as usize - 1];
-                let edges = (first_edge..).zip(&self.snapshot.edges_of(node)[first_edge as usize..]);
-                for (position, edge) in edges.filter(|(_, edge)| is_strong(edge)) {
-                    let reached = low[edge.target as usize];
-                    if reached == UNSEEN {
-                        callers.push((rank, position));
-                        next = Some(enter(edge.target, &mut open, &mut low));
-                        continue 'nodes;
-                    }
-                    low[node as usize] = low[node as usize].min(reached);
+                reached = reached.min(low[node as usize]);
+                if edge != DONE {
+                    (entering, edge) = self.next_unseen(node, edge, &low, &mut reached);
                 }
-                if low[node as usize] == rank {
+                low[node as usize] = reached;
+                if entering.is_some() {
+                    callers.push((rank, edge));
+                } else if reached == rank {
                     let component = &open[rank as usize - 1..];
                     if component.len() > 1 || self.edges(node).any(|edge| edge.target == node) {
                         visit(component);
                     }
                     open.drain(rank as usize - 1..).for_each(|member| low[member as usize] = DONE);
                 }
-                next = callers.pop();
             }
         }
+    }
+
+    /// The next unseen target of the node's edges from `first` on, and the position of the one after that, if any.
+    /// Looking ahead spares a second read of the edges on the way back. Lowers `reached` by the edges that it passes.
+    #[inline]
+    fn next_unseen(&self, node: Node, first: u32, low: &[u32], reached: &mut u32) -> (Option<Node>, u32) {
+        let mut unseen = None;
+        for (position, edge) in (first..).zip(&self.snapshot.edges_of(node)[first as usize..]) {
+            match low[edge.target as usize] {
+                _ if !is_strong(&edge) => {}
+                UNSEEN if unseen.is_some() => return (unseen, position),
+                UNSEEN => unseen = Some(edge.target),
+                rank => *reached = rank.min(*reached),
+            }
+        }
+        (unseen, DONE)
     }
 }
 
