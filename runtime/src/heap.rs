@@ -9,7 +9,7 @@ use mimalloc::MiMalloc;
 use parking_lot::Mutex;
 
 use crate::abi::WORD;
-use crate::{Context, Stop, TrapKind};
+use crate::{Context, Instrumentation, Stop, TrapKind};
 
 /// The size of the largest cell. There is a free list for each multiple of a word up to it, linked by first words.
 pub const MAX_CELL: usize = 256;
@@ -45,9 +45,8 @@ struct Pool {
 }
 
 impl Heap {
-    pub fn new(limit: Option<usize>) -> Self {
-        // A system that overcommits never refuses, and kills the process instead.
-        let system_limit = physical_memory() / 4 * 3;
+    pub fn new(limit: Option<usize>, instrumentation: Instrumentation) -> Self {
+        let system_limit = system_limit(instrumentation);
         Self(Mutex::new(Pool {
             chunks: Vec::new(),
             carved: 0,
@@ -219,6 +218,25 @@ impl Context {
 #[cold]
 pub(crate) fn out_of_memory() -> Stop {
     Stop::trap(TrapKind::Memory, "the system has no more memory")
+}
+
+/// The most that the heap takes by default. A system that overcommits never refuses, and kills the process instead.
+fn system_limit(instrumentation: Instrumentation) -> usize {
+    // What the process needs for each byte of the heap.
+    let cost = match instrumentation {
+        _ if instrumentation.watches_stores() => 8,
+        Instrumentation { checked: true, .. } => 2,
+        _ => return physical_memory() / 4 * 3,
+    };
+    // An instrument cannot survive a refusal, so the heap must be the first to run out. Stacks reserve a share too.
+    physical_memory().min(address_space() / 2) / 4 * 3 / cost
+}
+
+fn address_space() -> usize {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the call writes only to `limit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    limit.rlim_cur as usize
 }
 
 fn physical_memory() -> usize {

@@ -27,7 +27,8 @@ pub struct Environment<'a> {
     pub arguments: Vec<String>,
     /// Two runs with one seed draw the same random numbers.
     pub seed: u64,
-    /// The most bytes that the heap may take. The default is three quarters of the machine's memory.
+    /// The most bytes that the heap may take. The default is three quarters of the machine's memory,
+    /// less what instruments need.
     pub max_heap: Option<usize>,
     /// Who hears the events of a program that was compiled to send them.
     pub observer: Option<&'a mut dyn Observer>,
@@ -107,7 +108,7 @@ pub unsafe fn run(
     let run = Run {
         image,
         data,
-        heap: Heap::new(environment.max_heap),
+        heap: Heap::new(environment.max_heap, image.instrumentation),
         output: Mutex::new(Output::new(environment.output, environment.eager_output)),
         input: Mutex::new(environment.input.map(|input| input as _)),
         arguments: environment.arguments,
