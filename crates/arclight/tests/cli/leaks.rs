@@ -1,5 +1,6 @@
 //! `arclight leaks`
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::{Value, json};
@@ -115,6 +116,54 @@ fn objects_on_several_loops_get_a_fix_for_each() {
         items(&leaks["cycles"][0]["loops"]).iter().map(|way| way["fix"]["subject"].as_str()).collect();
     subjects.sort();
     assert_eq!(subjects, [Some("View.screen"), Some("screen")]);
+}
+
+#[test]
+fn a_path_through_enums_names_their_cases() {
+    let source = "indirect enum Expr { case number(Int), cell(Cell), add(Expr, right: Expr) }
+        final class Cell { var formula = Expr.number(0) }
+        do { let cell = Cell(); cell.formula = .add(.number(1), right: .cell(cell)) }";
+    piped("leaks -", source).prints("Cell#1.formula.add.right.cell.0 -> Cell#1").prints("payload cannot be weak");
+}
+
+#[test]
+fn a_default_value_is_stored_on_its_own_line() {
+    let source = "final class Button { var action: (() -> Void)? }
+        final class Form {
+            let button = Button()
+            init() { button.action = { print(self) } }
+        }
+        _ = Form()";
+    piped("leaks -", source).prints("line 3: let button = Button()");
+}
+
+#[test]
+fn cycles_in_random_graphs_are_those_that_reachability_gives() {
+    const SIZE: usize = 60;
+    for seed in 0..4 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let edges: Vec<_> = (0..80).map(|_| (random.usize(..SIZE), random.usize(..SIZE))).collect();
+        let mut reaches = [0u64; SIZE];
+        for &(from, to) in edges.iter().cycle().take(SIZE * edges.len()) {
+            reaches[from] |= 1 << to | reaches[to];
+        }
+        let on_cycle = || (0..SIZE).filter(|&node| reaches[node] >> node & 1 == 1);
+        let groups = on_cycle().map(|node| reaches[node]).collect::<BTreeSet<_>>().len();
+        let leaked = on_cycle().fold(0, |all, node| all | reaches[node]).count_ones();
+
+        let leaks = leaks_of(&format!(
+            "final class Node {{ var links: [Node] = []; weak var decoy: Node? }}
+             do {{
+                 let nodes = (0..<{SIZE}).map {{ _ in Node() }}
+                 for (from, to) in {edges:?} {{ nodes[from].links.append(nodes[to]); nodes[to].decoy = nodes[from] }}
+             }}"
+        ));
+        let total = |part: fn(&Value) -> &Value| {
+            items(&leaks["cycles"]).iter().map(|cycle| part(cycle).as_u64().unwrap() as usize).sum::<usize>()
+        };
+        let found = (total(|cycle| &cycle["count"]), total(|cycle| &cycle["members"]["Node"]));
+        assert_eq!((found, &leaks["leaked"]["Node"]), ((groups, on_cycle().count()), &json!(leaked)), "seed {seed}");
+    }
 }
 
 #[test]

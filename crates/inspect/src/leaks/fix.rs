@@ -93,12 +93,16 @@ impl<'a> Adviser<'a> {
                 (Action::Clear, link.line, advice)
             }
             (Remedy::Weaken, _, Some(slot)) => return self.weaken(&slot, last),
-            (Remedy::Wrap, ..) => {
+            (Remedy::Wrap, _, slot) => {
                 let class = graph.names.class(graph.id(last.edge.target).class);
-                let advice = format!(
-                    "let `{subject}` hold a `struct {{ weak var value: {class}? }}` in place of the object, or empty it \
-                     when done"
-                );
+                let wrapper = format!("a `struct {{ weak var value: {class}? }}` in place of the object");
+                let advice = match slot.is_some_and(|slot| slot.is_payload) || last.case(graph).is_some() {
+                    true => format!(
+                        "an enum's payload cannot be weak: give the case {wrapper}, or set `{subject}` to another case \
+                         when done"
+                    ),
+                    false => format!("let `{subject}` hold {wrapper}, or empty it when done"),
+                };
                 (Action::Wrap, link.line, advice)
             }
             (Remedy::ClearCapture, ..) => {

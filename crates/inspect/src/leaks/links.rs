@@ -41,6 +41,12 @@ impl Hop<'_> {
         graph.names.slot(Place { owner: Owner::Object(graph.id(self.from)), offset: self.edge.offset() })
     }
 
+    /// `add`, if the slot is in the payload of the indirect case `Expr.add`.
+    pub fn case<'g>(self, graph: &Graph<'g>) -> Option<&'g str> {
+        let (_, case) = graph.names.class(graph.id(self.from).class).rsplit_once('.')?;
+        (self.role(graph) == Role::Value && !case.ends_with(')')).then_some(case)
+    }
+
     /// Whether the source has a name for the object that holds this slot.
     pub fn starts_link(self, graph: &Graph) -> bool {
         matches!(self.role(graph), Role::Instance | Role::Closure)
@@ -80,6 +86,7 @@ pub(super) fn extend(graph: &Graph, mut link: Link, hops: &[Hop]) -> Link {
         let is_element = matches!(slot.root, SlotRoot::Element(_));
         link.via += &match role {
             _ if is_element => element_path(graph, hop, &slot),
+            _ if let Some(case) = hop.case(graph) => format!(".{case}.{}", slot.path()),
             Role::Value if slot.name != "value" => format!(".{}", slot.path()),
             _ => slot.member_path(),
         };

@@ -92,8 +92,10 @@ impl<'p> Emitter<'_, 'p> {
         let op = if self.cx.completion_flag(class).is_some() { Op::Assign } else { Op::Init };
         for field in fields {
             if let Some(values) = self.default_value(class, field.var) {
-                let address = self.field_addr(object, field.id);
-                self.store_stored(op, address, field.stored, &values);
+                self.at(self.program.var(field.var).span, |this| {
+                    let address = this.field_addr(object, field.id);
+                    this.store_stored(op, address, field.stored, &values);
+                });
             }
         }
     }

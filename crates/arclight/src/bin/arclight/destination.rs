@@ -54,7 +54,10 @@ impl Destination {
         let folder = self.0.parent().unwrap_or(Path::new("."));
         let draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
         // The draft's own name would only confuse.
-        draft.map_err(|error| error.kind().into())
+        draft.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
+            kind => kind.into(),
+        })
     }
 
     fn failure(&self, error: io::Error) -> Failure {
