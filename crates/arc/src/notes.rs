@@ -30,6 +30,21 @@ impl Notes {
         self.obstacles.extend(fork.obstacles);
     }
 
+    /// [`Module::edit_in_parallel`], for a pass that takes notes.
+    pub(crate) fn edit_in_parallel<R: Send>(
+        &mut self,
+        module: &mut Module,
+        edit: impl Fn(&Module, FuncId, &mut Function, &mut Self) -> R + Sync,
+    ) -> Vec<R> {
+        let outcomes = module.edit_in_parallel(|module, id, function| {
+            let mut fork = self.fork();
+            (edit(module, id, function, &mut fork), fork)
+        });
+        let (results, forks): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
+        forks.into_iter().for_each(|fork| self.join(fork));
+        results
+    }
+
     /// Whether anything is being recorded.
     pub(crate) fn is_enabled(&self) -> bool {
         self.enabled

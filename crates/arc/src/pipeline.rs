@@ -2,7 +2,8 @@
 
 use arclight_ir::{Form, Function, Module};
 
-use crate::facts::Facts;
+use crate::elide::Plan;
+use crate::facts::{Facts, Readers};
 use crate::verifier::Verifier;
 use crate::{Notes, elide, insert};
 
@@ -10,13 +11,16 @@ use crate::{Notes, elide, insert};
 pub const PASSES: &[&str] = &[
     "promote",
     "shorten",
+    "hasten",
     "move-out",
+    "vacate",
     "own-parameters",
+    "detach",
     "dismantle",
     "reload",
     "sink",
-    "stack",
     "borrow",
+    "stack",
     "move-in",
     "reuse",
 ];
@@ -103,12 +107,7 @@ impl<'a> Pipeline<'a> {
     /// Runs a pass over each function, unless it is disabled.
     pub fn run_on_functions(&mut self, name: &str, pass: impl Fn(&Module, &mut Function, &mut Notes) + Sync) {
         self.run(name, |module, notes| {
-            let forks = module.edit_in_parallel(|module, _, function| {
-                let mut fork = notes.fork();
-                pass(module, function, &mut fork);
-                fork
-            });
-            forks.into_iter().for_each(|fork| notes.join(fork));
+            notes.edit_in_parallel(module, |module, _, function, notes| pass(module, function, notes));
         });
     }
 
@@ -117,18 +116,32 @@ impl<'a> Pipeline<'a> {
         self.notes.is_optimising = true;
         let facts = Facts::new(self.module);
         self.run_on_functions("shorten", |_, function, _| elide::shorten_silent_lifetimes(function, &facts));
+        let readers = Readers::new(self.module, &facts.summaries);
+        self.run_on_functions("hasten", |module, function, _| {
+            elide::hasten_quiet_deaths(module, function, &facts, &readers)
+        });
         self.run_on_functions("move-out", |module, function, notes| {
             elide::move_out_of_slots(module, function, &facts, notes)
         });
-        self.run("own-parameters", |module, notes| elide::own_consumed_parameters(module, &facts, notes));
+        self.run_on_functions("vacate", |module, function, notes| {
+            elide::vacate_dead_slots(module, function, &facts, &readers, notes)
+        });
+
+        let (plan, mut owned) = (Plan::new(self.module, &facts), Default::default());
+        self.run("own-parameters", |module, notes| {
+            owned = elide::own_consumed_parameters(module, &facts, &plan, notes)
+        });
+        self.run("detach", |module, notes| elide::detach_from_unique_holders(module, &facts, &plan, &owned, notes));
 
         // Callees now run deinits that their callers used to.
         let facts = Facts::new(self.module);
-        self.run("dismantle", |module, notes| elide::dismantle_dying_cells(module, &facts, notes));
-        self.run("reload", |module, _| elide::reload_stored_values(module, &facts));
-        self.run("sink", |module, notes| elide::sink_retains(module, &facts, notes));
+        let mut plan = Plan::new(self.module, &facts);
+        self.run("dismantle", |module, notes| elide::dismantle_dying_cells(module, &facts, &mut plan, notes));
+        self.run("reload", |module, notes| elide::reload_stored_values(module, &facts, &mut plan, notes));
+        self.run("sink", |module, notes| elide::sink_retains(module, &facts, &mut plan, notes));
+        self.run("borrow", |module, notes| elide::borrow_anchored_values(module, &plan, notes));
+        // Only now is it known which objects a keeper carries into a loop's next trip.
         self.run("stack", |module, _| elide::allocate_on_stack(module, &facts));
-        self.run("borrow", |module, notes| elide::borrow_anchored_values(module, &facts, notes));
         self.run_on_functions("move-in", |module, function, notes| {
             elide::move_into_slots(module, function, &facts, notes)
         });

@@ -2,7 +2,8 @@
 //!
 //! A comment `// retains: 2 -> 0` gives the retains in the next function without the pass and with it; equal numbers
 //! mean that the pass must refuse. `// releases: 1 -> 1` does the same for releases. `// because: TEXT` must appear in
-//! a remark of the next function, and `// has: TEXT` in its lowered text.
+//! a remark of the next function, and `// has: TEXT` in its lowered text; `// lacks: TEXT` must not.
+//! A file that starts with `// without: PASS` keeps out another pass that would do the same work.
 
 use std::path::Path;
 
@@ -19,10 +20,12 @@ fn main() {
 fn check_file(pass: &str) -> Result<(), Failed> {
     let read =
         |name| std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/passes/{name}.air")));
-    let text = read("common")? + &read(pass)?;
+    let own = read(pass)?;
+    let rival = own.lines().next().and_then(|line| line.strip_prefix("// without: "));
+    let text = read("common")? + &own;
     let lower = |disabled: &[&str]| {
         let mut module = parse(&text)?;
-        let disabled = disabled.iter().map(ToString::to_string).collect();
+        let disabled = disabled.iter().chain(&rival).map(ToString::to_string).collect();
         let options = Options { remarks: true, verify: true, disabled, ..Options::default() };
         if pass == "naive" {
             count_naively(&mut module, &options)
@@ -56,12 +59,12 @@ fn check(module: &Module, before: &Function, after: &Function, key: &str, expect
         "retains" => change(|op| matches!(op, Op::Retain | Op::LoadWeak | Op::StoreWeak | Op::StrongRetainUnowned)),
         "releases" => change(|op| op == Op::Release),
         "because" => format!("{:?}", after.body().filter_map(|(inst, _)| after.remarks.get(&inst)).collect::<Vec<_>>()),
-        "has" => {
+        "has" | "lacks" => {
             text.lines().map(|line| line.split(" at ").next().unwrap_or(line).trim()).collect::<Vec<_>>().join("; ")
         }
         _ => return Ok(()),
     };
-    match found.contains(expected) {
+    match found.contains(expected) == (key != "lacks") {
         true => Ok(()),
         false => Err(format!("expected `{key}: {expected}`, found `{found}` in\n{text}").into()),
     }

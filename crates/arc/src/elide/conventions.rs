@@ -24,14 +24,18 @@ use crate::facts::Facts;
 use crate::notes::{callee_name, describe};
 
 /// A function's parameter, by index.
-type Parameter = (FuncId, usize);
+pub(crate) type Parameter = (FuncId, usize);
 
-/// Makes owned each parameter for which that is expected to save retains.
-pub fn own_consumed_parameters(module: &mut Module, facts: &Facts, notes: &mut Notes) {
-    let plan = Plan::new(module, facts);
+/// Makes owned each parameter for which that is expected to save retains, and gives those.
+pub(crate) fn own_consumed_parameters(
+    module: &mut Module,
+    facts: &Facts,
+    plan: &Plan,
+    notes: &mut Notes,
+) -> FxHashSet<Parameter> {
     let mut ledgers = Ledgers::default();
     for id in module.functions.keys() {
-        Survey { module, facts, plan: &plan, id, function: &module.functions[id], ledgers: &mut ledgers }.run();
+        Survey { module, facts, plan, id, function: &module.functions[id], ledgers: &mut ledgers }.run();
     }
     let owned = choose(&ledgers);
     for &(id, index) in owned.iter().sorted().rev() {
@@ -40,6 +44,7 @@ pub fn own_consumed_parameters(module: &mut Module, facts: &Facts, notes: &mut N
     if !owned.is_empty() {
         module.edit_all(|module, function| hand_markers_to_callees(module, function, facts, &owned, notes));
     }
+    owned
 }
 
 /// The evidence about one parameter. Weights are expected executions.
@@ -196,13 +201,14 @@ impl Survey<'_> {
     }
 
     fn note_call(&mut self, parameter: Parameter, arg: Value, ends_here: bool, weight: f32) {
+        let borrows = &self.plan.borrows[self.id];
         let supply = match self.as_parameter(arg) {
             _ if !self.function.is_counted(arg) => Supply::Spare,
             Some(outer) if ends_here => {
                 self.ledgers.entry(outer).or_default().passed_on.push((parameter, weight));
                 Supply::Passed(outer)
             }
-            _ if ends_here && self.plan.borrows[self.id].is_owned(self.function, arg) => Supply::Spare,
+            _ if ends_here && (borrows.is_owned(self.function, arg) || borrows.has_keeper(arg)) => Supply::Spare,
             _ => Supply::Retain,
         };
         let is_recursive = self.facts.calls.is_recursive(self.id);

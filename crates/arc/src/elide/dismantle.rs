@@ -16,6 +16,7 @@
 
 use arclight_ir::analysis::{Cfg, Liveness};
 use arclight_ir::*;
+use cranelift_entity::EntitySet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -29,23 +30,14 @@ use crate::notes::describe;
 const DEEPEST: usize = 3;
 
 /// Gives the parts of each dying cell counts of their own, if one of them will need it anyway.
-pub fn dismantle_dying_cells(module: &mut Module, facts: &Facts, notes: &mut Notes) {
-    let has_parts = |function: &Function| {
-        function
-            .body()
-            .any(|(_, data)| data.op == Op::Load && cell_of(module, function, facts, data.results[0]).is_some())
-    };
-    let mut functions =
-        module.functions.iter().filter(|(_, function)| has_parts(function)).map(|(id, _)| id).collect_vec();
+pub(crate) fn dismantle_dying_cells(module: &mut Module, facts: &Facts, plan: &mut Plan, notes: &mut Notes) {
+    let mut changed = None::<EntitySet<FuncId>>;
     // A part that now has a count may be a dying cell in turn.
     for _ in 0..DEEPEST {
-        if functions.is_empty() {
-            return;
-        }
-        let plan = Plan::new(module, facts);
-        functions.retain(|&id| {
-            module.edit(id, |module, function| dismantle_in(module, function, facts, &plan.borrows[id], notes))
-        });
+        changed = Some(plan.rewrite(module, facts, notes, |module, id, function, plan, notes| {
+            changed.as_ref().is_none_or(|changed| changed.contains(id))
+                && dismantle_in(module, function, facts, &plan.borrows[id], notes)
+        }));
     }
 }
 

@@ -4,8 +4,10 @@ use arclight_ir::analysis::Cfg;
 use arclight_ir::*;
 use rustc_hash::FxHashSet;
 
+use crate::facts::{Facts, Location};
+
 /// How many instructions one search may pass. It keeps a pass linear in the size of a function.
-const BUDGET: usize = 300;
+pub(super) const BUDGET: usize = 300;
 
 /// What lies behind an instruction.
 pub(super) struct Behind {
@@ -44,4 +46,21 @@ pub(super) fn look_back(
         pending.extend(sources.map(|&source| (source, function.blocks[source].insts.len())));
     }
     Some(behind)
+}
+
+/// Whether `value` was loaded from a slot that nothing may write before the `position`th instruction of `block`.
+pub(super) fn still_holds(
+    module: &Module,
+    function: &Function,
+    facts: &Facts,
+    cfg: &Cfg,
+    block: Block,
+    position: usize,
+    value: Value,
+) -> bool {
+    let Some(load) = function.def_inst(value).filter(|data| data.op == Op::Load) else { return false };
+    let slot = Location::of(module, function, load.args[0]);
+    let writes = |&inst: &Inst| facts.summaries.of(module, function, inst).writes.contains(slot);
+    let behind = look_back(function, cfg, block, position, |data| data.results.contains(&value));
+    behind.is_some_and(|behind| !behind.between.iter().any(writes))
 }

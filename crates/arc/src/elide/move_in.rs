@@ -18,7 +18,7 @@ use crate::facts::{Facts, Location};
 use crate::notes::describe;
 
 /// Removes the markers of borrowed values, and of values that a slot is known to hold.
-pub fn move_into_slots(module: &Module, function: &mut Function, facts: &Facts, notes: &mut Notes) {
+pub(crate) fn move_into_slots(module: &Module, function: &mut Function, facts: &Facts, notes: &mut Notes) {
     let is_owned = |function: &Function, value| function.ownership(value) == Ownership::Owned;
     function.retain_insts(|function, inst| function.marked_by(inst).is_none_or(|value| is_owned(function, value)));
     if !function.body().any(|(_, data)| data.op == Op::EndLifetime) {

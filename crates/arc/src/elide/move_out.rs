@@ -24,7 +24,7 @@ use crate::facts::{Facts, Location};
 use crate::notes::describe;
 
 /// Lets each `take` stand for the value that its slot is known to hold.
-pub fn move_out_of_slots(module: &Module, function: &mut Function, facts: &Facts, notes: &mut Notes) {
+pub(crate) fn move_out_of_slots(module: &Module, function: &mut Function, facts: &Facts, notes: &mut Notes) {
     let cfg = Cfg::new(function);
     let mut handovers = Handovers::default();
     let mut homes = FxHashMap::default();
@@ -97,7 +97,7 @@ fn content(
     })
 }
 
-fn is_same_address(function: &Function, a: Value, b: Value) -> bool {
+pub(super) fn is_same_address(function: &Function, a: Value, b: Value) -> bool {
     a == b
         || function.def_inst(a).zip(function.def_inst(b)).is_some_and(|(a, b)| {
             a.op == b.op && a.op.is_pure() && a.args.iter().zip(&b.args).all(|(&a, &b)| is_same_address(function, a, b))

@@ -14,26 +14,29 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::borrow::{Borrows, Plan};
 use super::rename::{Handovers, rename_after_handovers};
+use crate::Notes;
 use crate::facts::Facts;
 
 /// Reads back each owned value that is stored and then used again.
-pub fn reload_stored_values(module: &mut Module, facts: &Facts) {
-    let plan = Plan::new(module, facts);
-    for (id, function) in module.functions.iter_mut() {
-        let stores = stores_with_later_uses(function, &plan.borrows[id]);
-        let mut handovers = Handovers::default();
-        for block in function.order.clone().into_iter().filter(|_| !stores.is_empty()) {
-            for inst in std::mem::take(&mut function.blocks[block].insts) {
-                function.blocks[block].insts.push(inst);
-                if let (true, &[value, slot]) = (stores.contains(&inst), &function.insts[inst].args[..]) {
-                    let load = function.make_inst(Op::Load, &[slot], &[function.ty(value)], function.insts[inst].span);
-                    function.blocks[block].insts.push(load);
-                    handovers.insert(load, value);
-                }
+pub(crate) fn reload_stored_values(module: &mut Module, facts: &Facts, plan: &mut Plan, notes: &mut Notes) {
+    plan.rewrite(module, facts, notes, |_, id, function, plan, _| reload_in(function, &plan.borrows[id]));
+}
+
+fn reload_in(function: &mut Function, borrows: &Borrows) -> bool {
+    let stores = stores_with_later_uses(function, borrows);
+    let mut handovers = Handovers::default();
+    for block in function.order.clone().into_iter().filter(|_| !stores.is_empty()) {
+        for inst in std::mem::take(&mut function.blocks[block].insts) {
+            function.blocks[block].insts.push(inst);
+            if let (true, &[value, slot]) = (stores.contains(&inst), &function.insts[inst].args[..]) {
+                let load = function.make_inst(Op::Load, &[slot], &[function.ty(value)], function.insts[inst].span);
+                function.blocks[block].insts.push(load);
+                handovers.insert(load, value);
             }
         }
-        rename_after_handovers(function, &handovers);
     }
+    rename_after_handovers(function, &handovers);
+    !handovers.is_empty()
 }
 
 fn stores_with_later_uses(function: &Function, borrows: &Borrows) -> FxHashSet<Inst> {

@@ -4,7 +4,7 @@ use arclight_ir::analysis::{Cfg, Dominators, SsaUpdater};
 use arclight_ir::*;
 use rustc_hash::FxHashMap;
 
-/// Each instruction whose result takes over from an earlier value, with that value.
+/// Each instruction whose last result takes over from an earlier value, with that value.
 pub(super) type Handovers = FxHashMap<Inst, Value>;
 
 /// Points each use of a handed-over value at whichever value stands for it there, merging them where paths meet.
@@ -22,7 +22,7 @@ pub(super) fn rename_after_handovers(function: &mut Function, handovers: &Handov
     for &block in &cfg.order {
         for inst in &function.blocks[block].insts {
             if let Some(exits) = handovers.get(inst).and_then(|value| at_exit.get_mut(value)) {
-                exits.insert(block, function.result(*inst));
+                exits.insert(block, heir_of(function, *inst));
             }
         }
     }
@@ -51,13 +51,17 @@ pub(super) fn rename_after_handovers(function: &mut Function, handovers: &Handov
             }
             rewritten.push(inst);
             if let Some(&value) = handovers.get(&inst) {
-                let (heir, name) = (function.result(inst), function.values[value].name.clone());
+                let (heir, name) = (heir_of(function, inst), function.values[value].name.clone());
                 function.values[heir].name = function.values[heir].name.take().or(name);
                 current.insert(value, heir);
             }
         }
         function.blocks[block].insts = rewritten;
     }
+}
+
+fn heir_of(function: &Function, handover: Inst) -> Value {
+    *function.insts[handover].results.last().expect("a handover has a result")
 }
 
 /// `operand` with its base replaced. An address is computed afresh, by instructions appended to `insts`.

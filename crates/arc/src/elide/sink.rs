@@ -12,63 +12,96 @@
 //!
 //! **Anchored**, though this pass proves nothing itself: it only splits a live range, and `borrow` judges the halves.
 
-use arclight_ir::analysis::{Cfg, Frequencies};
+use std::borrow::Cow;
+
+use arclight_ir::analysis::{Cfg, Dominators, Frequencies};
 use arclight_ir::*;
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::borrow::{Borrows, Plan, Threat};
+use super::borrow::{Borrows, Plan, Refusal, Threat, expected_retains};
 use super::rename::{Handovers, rename_after_handovers};
 use crate::Notes;
 use crate::facts::Facts;
 
-/// Sinking must be expected to save at least this share of a value's retains.
-const LEAST_SAVING: f32 = 0.2;
+/// A split may expose what was loaded from the value to the same threat, so that it needs splitting in turn.
+const ROUNDS: usize = 2;
 
-/// Splits each owned value that is threatened on only some of its paths.
-pub fn sink_retains(module: &mut Module, facts: &Facts, notes: &mut Notes) {
-    let plan = Plan::new(module, facts);
-    for id in module.functions.keys().filter(|&id| !plan.borrows[id].refused.is_empty()) {
-        module.edit(id, |module, function| sink_in(module, function, &plan.borrows[id], notes));
-    }
+/// Splits each owned value that is threatened on only some of its paths, where that is expected to save retains.
+pub(crate) fn sink_retains(module: &mut Module, facts: &Facts, plan: &mut Plan, notes: &mut Notes) {
+    plan.rewrite(module, facts, notes, |module, id, function, plan, notes| {
+        let mut borrows = Cow::Borrowed(&plan.borrows[id]);
+        let (mut draft, mut draft_notes) = (Cow::Borrowed(&*function), notes.fork());
+        let (mut best, mut fewest) = (None, None);
+        for _ in 0..ROUNDS {
+            let splits = rarely_threatened(&draft, &borrows);
+            if splits.is_empty() {
+                break;
+            }
+            let fewest = fewest.get_or_insert_with(|| expected_retains(module, &draft, &borrows));
+            split(module, draft.to_mut(), &splits, &mut draft_notes);
+            borrows = Cow::Owned(plan.solve(module, &draft, facts));
+            let retains = expected_retains(module, &draft, &borrows);
+            if retains < *fewest {
+                *fewest = retains;
+                best = Some(Function::clone(&draft));
+                notes.join(std::mem::replace(&mut draft_notes, notes.fork()));
+            }
+        }
+        best.map(|best| *function = best).is_some()
+    });
 }
 
-fn sink_in(module: &Module, function: &mut Function, borrows: &Borrows, notes: &mut Notes) {
+/// The values that can wait for their counts, each with the first threat on each path.
+fn rarely_threatened(function: &Function, borrows: &Borrows) -> Vec<(Value, Inst, Threat)> {
+    /// Below this, a saving may be an error of rounding.
+    const LEAST_SAVING: f32 = 0.02;
+    if borrows.refused.is_empty() {
+        return Vec::new();
+    }
     let cfg = Cfg::new(function);
-    let (frequencies, homes) = (Frequencies::new(function, &cfg), function.defining_blocks());
+    let (dominators, frequencies) = (Dominators::new(&cfg), Frequencies::new(function, &cfg));
+    let homes = function.defining_blocks();
     let mut blocks = SecondaryMap::<Inst, Option<Block>>::new();
     for &block in &cfg.order {
         function.blocks[block].insts.iter().for_each(|&inst| blocks[inst] = Some(block));
     }
 
+    let mut splits = Vec::new();
+    for (&value, refusals) in borrows.refused.iter().sorted_by_key(|entry| entry.0) {
+        let Some(home) = homes[value] else { continue };
+        let site = |&threat: &Threat| {
+            let inst = threat.site()?;
+            Some((inst, blocks[inst].filter(|&block| block != home)?, threat))
+        };
+        let rare_sites = |threats: &Refusal| {
+            let mut sites = threats.iter().map(site).collect::<Option<Vec<_>>>()?;
+            sites
+                .sort_by_key(|&(inst, block, _)| (dominators.preorder(block), function.insts[inst].op.is_terminator()));
+            sites.dedup_by(|later, first| dominators.dominates(first.1, later.1));
+            let cost: f32 = sites.iter().map(|site| frequencies.of(site.1)).sum();
+            (cost <= frequencies.of(home) * (1.0 - LEAST_SAVING)).then_some(sites)
+        };
+        let sites = refusals.iter().find_map(rare_sites).into_iter().flatten();
+        splits.extend(sites.map(|(inst, _, threat)| (value, inst, threat)));
+    }
+    splits
+}
+
+/// Gives each value a count of its own just before its instruction.
+fn split(module: &Module, function: &mut Function, splits: &[(Value, Inst, Threat)], notes: &mut Notes) {
     let mut handovers = Handovers::default();
     let mut before = FxHashMap::<Inst, Vec<Inst>>::default();
-    for (&value, threats) in borrows.refused.iter().sorted_by_key(|entry| entry.0) {
-        let site = |&threat| match threat {
-            Threat::Overwrite(inst, _) | Threat::HolderEnds(inst, _) | Threat::LenderEnds(inst, _) => {
-                Some((inst, blocks[inst]?, threat))
-            }
-            _ => None,
-        };
-        let (Some(sites), Some(home)) = (threats.iter().map(site).collect::<Option<Vec<_>>>(), homes[value]) else {
-            continue;
-        };
-        let on_paths: f32 = sites.iter().map(|&(_, block, _)| frequencies.of(block)).sum();
-        if on_paths > frequencies.of(home) * (1.0 - LEAST_SAVING) || sites.iter().any(|&(_, block, _)| block == home) {
-            continue;
+    for &(value, inst, threat) in splits {
+        let split = function.make_inst(Op::MoveValue, &[value], &[function.ty(value)], function.insts[inst].span);
+        if let Some(obstacle) = notes.is_enabled().then(|| threat.obstacle(module, function, value)).flatten() {
+            notes.blocked(function, function.result(split), || obstacle);
         }
-        for (inst, _, threat) in sites {
-            let split = function.make_inst(Op::MoveValue, &[value], &[function.ty(value)], function.insts[inst].span);
-            if let Some(obstacle) = notes.is_enabled().then(|| threat.obstacle(module, function, value)).flatten() {
-                notes.blocked(function, function.result(split), || obstacle);
-            }
-            before.entry(inst).or_default().push(split);
-            handovers.insert(split, value);
-        }
+        before.entry(inst).or_default().push(split);
+        handovers.insert(split, value);
     }
-
-    for &block in cfg.order.iter().filter(|_| !handovers.is_empty()) {
+    for block in function.order.clone() {
         let with_splits = |&inst: &Inst| before.remove(&inst).into_iter().flatten().chain([inst]);
         function.blocks[block].insts = function.blocks[block].insts.iter().flat_map(with_splits).collect();
     }

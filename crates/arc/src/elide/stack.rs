@@ -14,7 +14,7 @@ use itertools::Itertools;
 use crate::facts::{Escapes, Facts};
 
 /// Moves every allocation that does not escape into the frame.
-pub fn allocate_on_stack(module: &mut Module, facts: &Facts) {
+pub(crate) fn allocate_on_stack(module: &mut Module, facts: &Facts) {
     let escapes = Escapes::new(module, &facts.calls);
     // In a recursion, larger frames could overflow a stack that the heap's objects would not have.
     for id in module.functions.keys().filter(|&id| !facts.calls.is_recursive(id)) {

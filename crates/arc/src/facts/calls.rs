@@ -14,6 +14,7 @@ pub struct CallGraph {
     /// The indices of those groups, in layers whose calls lead only into earlier layers, or stay in their group.
     pub layers: Vec<Vec<usize>>,
     implementations: SecondaryMap<SelectorId, Vec<FuncId>>,
+    callers: SecondaryMap<FuncId, Vec<FuncId>>,
     recursive: EntitySet<FuncId>,
     pinned: EntitySet<FuncId>,
 }
@@ -40,6 +41,13 @@ impl CallGraph {
             .map(|selector| implementations[selector].iter().map(|method| method.index()).collect());
         let edges: Edges = calls.into_iter().chain(dispatches).collect();
 
+        let mut callers = SecondaryMap::<FuncId, Vec<FuncId>>::new();
+        for (caller, callees) in module.functions.keys().zip(&edges) {
+            for callee in callees.iter().filter(|&&node| node < function_count) {
+                callers[FuncId::new(*callee)].push(caller);
+            }
+        }
+
         let (mut components, mut recursive) = (Vec::new(), EntitySet::new());
         let (mut layers, mut heights) = (Vec::new(), vec![0; edges.len()]);
         for nodes in graph::components(&edges) {
@@ -61,12 +69,17 @@ impl CallGraph {
         for class in module.classes.values() {
             pinned.extend(class.methods.iter().map(|method| method.1).chain(class.deinit));
         }
-        Self { components, layers, implementations, recursive, pinned }
+        Self { components, layers, implementations, callers, recursive, pinned }
     }
 
     /// The functions that `selector` may call, on any receiver.
     pub fn implementations(&self, selector: SelectorId) -> &[FuncId] {
         &self.implementations[selector]
+    }
+
+    /// The function of each `apply` of `function`.
+    pub(crate) fn callers(&self, function: FuncId) -> &[FuncId] {
+        &self.callers[function]
     }
 
     /// Whether `function` may call itself, directly or not.

@@ -8,11 +8,12 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::Effects;
 use super::graph::{self, Edges};
 
 /// Facts about types. A *type* here is a class with its subclasses, or a union with its members.
 pub struct Classes {
-    /// For each type, the classes that the program makes instances of.
+    /// For each type, the classes that the program makes instances of, sorted.
     instances: SecondaryMap<ClassId, Vec<ClassId>>,
     /// For each type, the types of the strong references that its instances hold.
     holds: Edges,
@@ -20,10 +21,12 @@ pub struct Classes {
     holders: Vec<OnceLock<FixedBitSet>>,
     /// The types that can keep alive an object whose death or count the program can observe.
     observable: FixedBitSet,
+    /// Those of them for which it takes no weak or unowned read to do so.
+    loud: FixedBitSet,
     /// The types that can keep alive an object with a deinit.
     with_deinit: FixedBitSet,
-    /// The classes whose own instances are such objects.
-    observed: FxHashSet<ClassId>,
+    /// The classes whose own instances have weaker references, or have their count or address looked at.
+    watched: FxHashSet<ClassId>,
     /// The types whose own objects may be tested for uniqueness.
     tested: FxHashSet<ClassId>,
     /// The types that can keep alive an object that is copied on write.
@@ -49,14 +52,16 @@ impl Classes {
         let holding = |types: &[ClassId]| holders_of(&instances, &held_by, module, types);
         let with_deinit = module.classes.iter().filter(|(_, class)| class.deinit.is_some()).map(|(id, _)| id);
         let with_deinit = with_deinit.collect_vec();
-        let watched = with_deinit.iter().copied().chain(uses.watched).unique().collect_vec();
-        let observed = watched.iter().flat_map(|&class| &instances[class]).copied().collect();
-        let (observable, with_deinit) = (holding(&watched), holding(&with_deinit));
+        let with_deinit = holding(&with_deinit);
+        let loud = &with_deinit | &holding(&uses.inspected);
+        let observable = &loud | &holding(&uses.weakened);
+        let watched = uses.weakened.iter().chain(&uses.inspected).unique();
+        let watched = watched.flat_map(|&class| &instances[class]).copied().collect();
         let copy_on_write = holding(&uses.tested);
         let tested = uses.tested.iter().unique().flat_map(|&class| &instances[class]);
         let tested = tested.flat_map(|&exact| module.supertypes(exact)).collect();
         let holders = vec![OnceLock::new(); holds.len()];
-        Self { instances, holds, held_by, holders, observable, with_deinit, observed, tested, copy_on_write }
+        Self { instances, holds, held_by, holders, observable, loud, with_deinit, watched, tested, copy_on_write }
     }
 
     /// The exact classes that an object of type `class` may have.
@@ -75,18 +80,30 @@ impl Classes {
         !self.observable.contains(class.index())
     }
 
+    /// Whether only a weak or unowned read could tell that a reference of this type has been released.
+    pub(crate) fn is_quiet(&self, class: ClassId) -> bool {
+        !self.loud.contains(class.index())
+    }
+
+    /// Whether the program can reach an object of this type, or see its count, by anything but a strong reference.
+    pub(crate) fn is_watched(&self, class: ClassId) -> bool {
+        self.instances(class).iter().any(|exact| self.watched.contains(exact))
+    }
+
     /// Whether an object with a field of `class` is of exactly that class, and all that its death does is release its
     /// fields. A closure does not count: it is lent to its own code, so it is hardly ever unique where it is read.
     pub fn can_take_apart(&self, module: &Module, class: ClassId) -> bool {
         self.instances(class) == [class]
-            && !self.observed.contains(&class)
+            && !self.is_watched(class)
+            && module.ancestry(class).all(|ancestor| module.classes[ancestor].deinit.is_none())
             && module.classes[class].element.is_none()
             && module.classes[class].kind != ClassKind::Closure
     }
 
-    /// Whether an object of this type may itself be tested for uniqueness.
-    pub fn may_be_tested(&self, class: ClassId) -> bool {
-        self.tested.contains(&class)
+    /// Whether code with these effects may test an object of this type for uniqueness.
+    pub(crate) fn may_be_tested(&self, class: ClassId, effects: &Effects) -> bool {
+        let is_instance = |exact| self.instances(class).binary_search(exact).is_ok();
+        self.tested.contains(&class) && effects.tests.any(|tested| self.instances(tested).iter().any(is_instance))
     }
 
     /// Whether releasing a reference of this type may run a deinit.
@@ -94,9 +111,9 @@ impl Classes {
         self.with_deinit.contains(class.index())
     }
 
-    /// Whether keeping a reference of this type for longer might make a write copy a buffer.
-    pub fn may_share_buffer(&self, class: ClassId) -> bool {
-        self.copy_on_write.contains(class.index())
+    /// Whether keeping a reference of this type for longer might make code with these effects copy a buffer.
+    pub(crate) fn may_share_buffer(&self, module: &Module, class: ClassId, effects: &Effects) -> bool {
+        self.copy_on_write.contains(class.index()) && effects.tests.any(|tested| self.may_hold(module, class, tested))
     }
 
     /// Whether a reference of type `holder` may be, or keep alive, an object of type `held`.
@@ -126,15 +143,22 @@ fn holders_of(
 /// What the program's instructions do with each type.
 struct Uses {
     instantiated: Vec<ClassId>,
-    /// Types whose death or count the program can see without a deinit.
-    watched: Vec<ClassId>,
+    /// Types that weaker references point at.
+    weakened: Vec<ClassId>,
+    /// Types whose count or address the program can see.
+    inspected: Vec<ClassId>,
     tested: Vec<ClassId>,
 }
 
 impl Uses {
     fn of(module: &Module) -> Self {
         // The runtime makes string bytes, and appends to them in place.
-        let mut uses = Self { instantiated: vec![ClassId::BYTES], watched: Vec::new(), tested: vec![ClassId::BYTES] };
+        let mut uses = Self {
+            instantiated: vec![ClassId::BYTES],
+            weakened: Vec::new(),
+            inspected: Vec::new(),
+            tested: vec![ClassId::BYTES],
+        };
         for function in module.functions.values() {
             for (_, data) in function.body() {
                 let operand_class = || {
@@ -143,15 +167,16 @@ impl Uses {
                 };
                 match data.op {
                     Op::AllocRef(class, _) | Op::StaticRef(class) => uses.instantiated.push(class),
-                    Op::Weaken | Op::ManualRetain | Op::ManualRelease => uses.watched.extend(operand_class()),
+                    Op::Weaken => uses.weakened.extend(operand_class()),
+                    Op::ManualRetain | Op::ManualRelease => uses.inspected.extend(operand_class()),
                     Op::IsUnique(Uniqueness::Observed) | Op::BeginCow(Uniqueness::Observed) => {
-                        uses.watched.extend(operand_class());
+                        uses.inspected.extend(operand_class());
                         uses.tested.extend(operand_class());
                     }
                     Op::IsUnique(_) | Op::BeginCow(_) => uses.tested.extend(operand_class()),
                     // An early death would let a new object take an address that is still in use as an identity.
                     Op::Convert(Conversion::RefToBits) => {
-                        uses.watched.extend(operand_class().filter(|&class| class != ClassId::BYTES))
+                        uses.inspected.extend(operand_class().filter(|&class| class != ClassId::BYTES))
                     }
                     _ => {}
                 }

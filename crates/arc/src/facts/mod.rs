@@ -9,13 +9,17 @@ mod effects;
 mod escapes;
 mod graph;
 mod location;
+mod readers;
+mod summaries;
 
 use arclight_ir::{ClassId, Function, Module, Value};
 pub use calls::CallGraph;
 pub use classes::Classes;
-pub use effects::{Effects, Summaries};
+pub use effects::Effects;
 pub use escapes::Escapes;
 pub use location::{Location, LocationSet, Root};
+pub(crate) use readers::Readers;
+pub use summaries::Summaries;
 
 /// The facts about one module.
 pub struct Facts {

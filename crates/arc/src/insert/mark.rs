@@ -77,7 +77,8 @@ fn destroy(module: &Module, function: &mut Function, block: Block, address: Valu
     }
 }
 
-fn mark_last_uses(module: &Module, function: &mut Function) {
+/// Gives a marker to each owned value that dies without one.
+pub(crate) fn mark_last_uses(module: &Module, function: &mut Function) {
     let cfg = Cfg::new(function);
     let liveness = Liveness::new(function, &cfg);
     let is_owned = |function: &Function, value| function.ownership(value) == Ownership::Owned;

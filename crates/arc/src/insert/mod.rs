@@ -7,4 +7,4 @@ mod wording;
 
 pub(crate) use count::insert_counting;
 pub(crate) use lower::lower_counting;
-pub(crate) use mark::{mark_lifetimes, retain_passed_parameters};
+pub(crate) use mark::{mark_last_uses, mark_lifetimes, retain_passed_parameters};

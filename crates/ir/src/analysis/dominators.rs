@@ -53,6 +53,11 @@ impl Dominators {
         &self.children[block]
     }
 
+    /// The block's place in an order where each block is followed by all that it dominates.
+    pub fn preorder(&self, block: Block) -> u32 {
+        self.subtrees[block].start
+    }
+
     /// Whether every path to `block` passes through `dominator`. A block dominates itself.
     #[inline]
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {

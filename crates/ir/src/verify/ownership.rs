@@ -86,10 +86,16 @@ fn consume(function: &Function, value: Value, held: &mut Held) -> Result<(), &'s
 
 /// What is held after `edge` has handed its owned arguments on.
 fn follow(function: &Function, edge: &Edge, mut held: Held) -> Result<Held, &'static str> {
-    for (&arg, &param) in edge.args.iter().zip(&function.blocks[edge.target].params) {
+    let passed = || edge.args.iter().zip(&function.blocks[edge.target].params);
+    for (&arg, &param) in passed() {
+        // A lender that is passed along the same edge is listed by its new name.
+        let is_listed = |source: &Value| {
+            let heirs = passed().filter(|&(arg, _)| arg == source).map(|(_, heir)| heir);
+            heirs.chain([source]).any(|name| function.sources(param).contains(name))
+        };
         if function.ownership(param) == Ownership::Owned {
             consume(function, arg, &mut held)?;
-        } else if !function.sources(arg).iter().all(|source| function.sources(param).contains(source)) {
+        } else if !function.sources(arg).iter().all(is_listed) {
             return Err("a guaranteed parameter does not list all that its argument borrows from");
         }
     }

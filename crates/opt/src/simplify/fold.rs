@@ -121,6 +121,10 @@ impl Folder<'_> {
                 self.function.constant(flag) != Some(0)
             }
             (Op::EndLifetime, Some(value)) => self.known_object(value) != Some(false),
+            (Op::Load, Some(address)) if self.is_size_of_empty_buffer(address) => {
+                let zero = self.constant(Type::I64, 0);
+                self.replace(inst, zero)
+            }
             (Op::MoveValue, Some(value)) => self.replace(inst, value),
             (Op::Br | Op::CondBr | Op::Switch, _) => {
                 self.affects_flow |= is_changed;
@@ -158,6 +162,14 @@ impl Folder<'_> {
         }
         self.record(expression, data.results[0]);
         true
+    }
+
+    /// Whether `address` is the count or capacity of a class's immortal buffer, which has no room for any element.
+    fn is_size_of_empty_buffer(&self, address: Value) -> bool {
+        let ops = [address, self.function.base(address)].map(|value| self.function.def_inst(value).map(|data| data.op));
+        let [Some(Op::RefElementAddr(field, _)), Some(Op::StaticRef(class))] = ops else { return false };
+        let Class { element, fields, .. } = &self.module.classes[class];
+        element.is_some() && fields[..2].contains(&field)
     }
 
     /// Answers a test of a reference from its possible classes, or from an earlier test.

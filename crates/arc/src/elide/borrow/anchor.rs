@@ -16,7 +16,7 @@ pub(in crate::elide) struct Anchor {
     /// Nothing that could keep alive an object of one of these types is released, though it may move between slots.
     /// The holder is unknown, but whoever it is does not let go. A weak or unowned read has only this to go on.
     pub holders_of: SmallVec<[ClassId; 1]>,
-    /// These owned values stay alive.
+    /// These owned values stay alive. A borrowed block parameter here stands for its [keeper](super::keeper).
     pub lenders: Values,
     /// The caller keeps the parameters with these indices alive. That matters only to a returned value.
     pub params: SmallVec<[usize; 2]>,
@@ -51,10 +51,10 @@ impl Anchor {
         }
         self.holders_of.iter().find_map(|&class| {
             // The test would not see this reference, and so would let a write go into a buffer that is being read.
-            if effects.tests_uniqueness && facts.classes.may_be_tested(class) {
+            if facts.classes.may_be_tested(class, effects) {
                 return Some(Breach::Count);
             }
-            let may_drop = effects.drops.iter().any(|&dropped| facts.classes.may_hold(module, dropped, class));
+            let may_drop = effects.drops.any(|dropped| facts.classes.may_hold(module, dropped, class));
             may_drop.then(|| facts.overwritten_holder(module, &effects.writes, class))?.map(Breach::Holder)
         })
     }

@@ -17,8 +17,8 @@ pub(super) fn record(module: &Module, function: &Function, borrows: &Borrows, no
             notes.elided(data.span, "borrow", Argument::Anchored, || reason(module, function, data, value, anchor));
         }
     }
-    for (&value, threats) in &borrows.refused {
-        if let Some(obstacle) = threats[0].obstacle(module, function, value) {
+    for (&value, refusals) in &borrows.refused {
+        if let Some(obstacle) = refusals[0][0].obstacle(module, function, value) {
             notes.blocked(function, value, || obstacle);
         }
     }
@@ -63,8 +63,10 @@ impl Threat {
                 };
                 format!("{actor}{} {verb} {object}", on_line(data.span))
             }
+            Self::LenderEnds(_, keeper) if keeper == value => "on another path it has a count to hand on".into(),
             Self::LenderEnds(inst, lender) => {
-                format!("`{}`, which holds it, goes first{}", name(lender), on_line(function.insts[inst].span))
+                let earlier = if name(lender) == name(value) { "the earlier " } else { "" };
+                format!("{earlier}`{}`, which holds it, goes first{}", name(lender), on_line(function.insts[inst].span))
             }
             Self::HolderEnds(inst, holder) => {
                 format!(
@@ -73,7 +75,7 @@ impl Threat {
                     on_line(function.insts[inst].span)
                 )
             }
-            Self::LenderOnSomePaths(lender) => {
+            Self::LenderOnSomePaths(lender) | Self::Consumed(_, lender) => {
                 format!("on another path it comes from `{}`, which does not last until here", name(lender))
             }
             Self::OtherThread => "another thread may release the object".into(),

@@ -16,31 +16,27 @@
 
 mod anchor;
 mod explain;
+mod keeper;
+mod plan;
 mod solve;
 mod threat;
 
+use arclight_ir::analysis::{Cfg, Frequencies};
 use arclight_ir::*;
-use cranelift_entity::SecondaryMap;
 
-use self::anchor::{Anchor, ResultAnchors};
+pub(crate) use self::plan::Plan;
 pub(super) use self::solve::Borrows;
-pub(super) use self::threat::Threat;
+pub(super) use self::threat::{Refusal, Threat};
 use crate::Notes;
-use crate::facts::Facts;
+use crate::insert::{insert_counting, lower_counting};
 
 /// Makes guaranteed every value and result that can be.
-pub fn borrow_anchored_values(module: &mut Module, facts: &Facts, notes: &mut Notes) {
-    let plan = Plan::new(module, facts);
+pub(crate) fn borrow_anchored_values(module: &mut Module, plan: &Plan, notes: &mut Notes) {
     for id in module.functions.keys() {
         explain::record(module, &module.functions[id], &plan.borrows[id], notes);
     }
     for (id, function) in module.functions.iter_mut() {
-        for (value, anchor) in plan.borrows[id].anchors() {
-            function.values[value].ownership = Ownership::Guaranteed;
-            if !anchor.lenders.is_empty() {
-                function.lenders.insert(value, anchor.lenders.clone());
-            }
-        }
+        apply(function, &plan.borrows[id]);
         for (index, result) in function.signature.results.iter_mut().enumerate() {
             if plan.lends_result(id, index) {
                 result.ownership = Ownership::Guaranteed;
@@ -49,69 +45,28 @@ pub fn borrow_anchored_values(module: &mut Module, facts: &Facts, notes: &mut No
     }
 }
 
-/// What can be borrowed throughout a module, as it stands.
-pub(super) struct Plan {
-    pub borrows: SecondaryMap<FuncId, Borrows>,
-    results: ResultAnchors,
+/// How many retains a call of `function` is expected to run in its own body, with these values borrowed.
+pub(super) fn expected_retains(module: &Module, function: &Function, borrows: &Borrows) -> f32 {
+    let mut counted = function.clone();
+    apply(&mut counted, borrows);
+    insert_counting(module, &mut counted, &Notes::new(false));
+    lower_counting(&mut counted);
+    let cfg = Cfg::new(&counted);
+    let frequencies = Frequencies::new(&counted, &cfg);
+    let retains =
+        |&&inst: &&Inst| matches!(counted.insts[inst].op, Op::Retain | Op::LoadWeak | Op::StrongRetainUnowned);
+    cfg.order
+        .iter()
+        .map(|&block| frequencies.of(block) * counted.blocks[block].insts.iter().filter(retains).count() as f32)
+        .sum()
 }
 
-impl Plan {
-    /// Solves callees before callers, and each recursive group until its results' anchors stop growing.
-    pub fn new(module: &Module, facts: &Facts) -> Self {
-        let mut plan = Self { borrows: SecondaryMap::new(), results: SecondaryMap::new() };
-        for id in module.functions.keys().filter(|&id| !facts.calls.is_pinned(id)) {
-            let hope = |result: &Param| result.ty.is_counted().then(Anchor::default);
-            plan.results[id] = module.functions[id].signature.results.iter().map(hope).collect();
+fn apply(function: &mut Function, borrows: &Borrows) {
+    for (value, anchor) in borrows.anchors() {
+        function.values[value].ownership = Ownership::Guaranteed;
+        if !anchor.lenders.is_empty() {
+            function.lenders.insert(value, anchor.lenders.clone());
         }
-        let solve = |plan: &Self, id| Borrows::solve(module, &module.functions[id], facts, &plan.results);
-        for layer in &facts.calls.layers {
-            let groups = layer.iter().map(|&index| &facts.calls.components[index]);
-            let (recursive, plain): (Vec<_>, Vec<_>) = groups.partition(|group| facts.calls.is_recursive(group[0]));
-            for (id, borrows) in module.map_in_parallel(plain, |group| (group[0], solve(&plan, group[0]))) {
-                plan.borrows[id] = borrows;
-                plan.revise_results(id, &module.functions[id], 0);
-            }
-            for group in recursive {
-                for round in 0.. {
-                    let mut changed = false;
-                    for &id in group {
-                        plan.borrows[id] = solve(&plan, id);
-                        changed |= plan.revise_results(id, &module.functions[id], round);
-                    }
-                    if !changed {
-                        break;
-                    }
-                }
-            }
-        }
-        plan
     }
-
-    /// Whether the function's `index`th result needs no count.
-    pub fn lends_result(&self, id: FuncId, index: usize) -> bool {
-        matches!(self.results[id].get(index), Some(Some(_)))
-    }
-
-    /// Whether one of the function's borrowed results is anchored on its `index`th parameter.
-    pub fn lends_from_parameter(&self, id: FuncId, index: usize) -> bool {
-        self.results[id].iter().flatten().any(|anchor| anchor.params.contains(&index))
-    }
-
-    /// Widens each result's anchor to cover what the function returns, and tells whether any changed.
-    fn revise_results(&mut self, id: FuncId, function: &Function, round: usize) -> bool {
-        /// A long cycle of calls passes news on one call a round, so past this it gives up.
-        const MOST_ROUNDS: usize = 6;
-        let before = self.results[id].clone();
-        let returns = function.order.iter().map(|&block| &function.insts[function.terminator(block)]);
-        for returned in returns.filter(|data| data.op == Op::Return) {
-            for (result, &value) in self.results[id].iter_mut().zip(&returned.args) {
-                let found = self.borrows[id].anchor(function, value);
-                match (result.as_mut(), found.filter(|anchor| anchor.outlives_frame() && round < MOST_ROUNDS)) {
-                    (Some(known), Some(found)) => _ = known.absorb(&found),
-                    _ => *result = None,
-                }
-            }
-        }
-        self.results[id] != before
-    }
+    keeper::add_keepers(function, borrows);
 }

@@ -7,18 +7,20 @@ use arclight_ir::analysis::{Cfg, Dominators, Liveness};
 use arclight_ir::*;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::anchor::{Anchor, ResultAnchors};
-use super::threat::{self, Threat, Threats};
+use super::threat::{self, Refusal, Threat};
 use crate::facts::{Facts, Location};
 
 /// The outcome for one function.
 #[derive(Clone, Default)]
 pub(in crate::elide) struct Borrows {
     anchors: FxHashMap<Value, Anchor>,
-    /// The values that could not be borrowed, each with what stood in the way.
-    pub refused: Threats,
+    /// For each parameter with a keeper, its arguments that hand the keeper a count, and whose count each hands it.
+    keepers: FxHashMap<Value, SmallVec<[(Value, Value); 2]>>,
+    /// The values that could not be borrowed, each with what stood in the way of every anchor that was tried.
+    pub refused: FxHashMap<Value, SmallVec<[Refusal; 1]>>,
 }
 
 /// What the search and the hunt for threats both look at.
@@ -27,10 +29,10 @@ pub(super) struct Scene<'a> {
     pub function: &'a Function,
     pub facts: &'a Facts,
     pub cfg: Cfg,
-    pub dominators: Dominators,
+    dominators: Dominators,
     pub liveness: Liveness,
     is_threaded: bool,
-    pub homes: SecondaryMap<Value, Option<Block>>,
+    homes: SecondaryMap<Value, Option<Block>>,
 }
 
 /// Where a value that might be borrowed gets its object.
@@ -40,6 +42,33 @@ struct Candidate {
     own: Anchor,
     /// The values that must stay alive for it: it borrows from the owned ones, and shares the others' anchors.
     sources: Values,
+    /// Whether it is a block parameter that may have a keeper.
+    may_keep: bool,
+    is_second_chance: bool,
+}
+
+impl Candidate {
+    fn new(value: Value, own: Anchor, sources: Values) -> Self {
+        Self { value, own, sources, may_keep: false, is_second_chance: false }
+    }
+
+    /// A value whose slot may be overwritten is still safe if nothing of its class is freed, as when it is only swapped.
+    /// Changes to that anchor, and tells whether it is worth a try.
+    fn take_second_chance(&mut self, scene: &Scene, refusal: &Refusal) -> bool {
+        let function = scene.function;
+        let Some(class) = function.ty(self.value).strong_class() else { return false };
+        let was_tried = self.is_second_chance || (self.sources.is_empty() && self.own.slots.is_empty());
+        // A block parameter still borrows from its arguments' lenders.
+        if function.def_inst(self.value).is_some() {
+            self.sources.clear();
+        }
+        self.own = Anchor { holders_of: smallvec![class], ..Anchor::default() };
+        self.is_second_chance = true;
+        let may_help = |threat: &Threat| {
+            matches!(threat, Threat::Overwrite(..) | Threat::HolderEnds(..)) || self.sources.is_empty()
+        };
+        !was_tried && !scene.is_threaded && refusal.iter().all(may_help)
+    }
 }
 
 /// Giving up one layer a round finds the fewest owners. A chain deeper than this is given up whole.
@@ -66,12 +95,12 @@ impl Borrows {
             liveness,
             homes: function.defining_blocks(),
         };
-        let mut candidates = scene.candidates(results, &mut borrows.refused);
+        let mut candidates = scene.candidates(results, &mut borrows);
         for layer in 0.. {
-            borrows.find_anchors(function, &candidates);
+            borrows.find_anchors(&scene, &candidates);
             while borrows.anchors.len() < candidates.len() {
                 candidates.retain(|candidate| borrows.anchors.contains_key(&candidate.value));
-                borrows.find_anchors(function, &candidates);
+                borrows.find_anchors(&scene, &candidates);
             }
             let mut threats = threat::find(&scene, &borrows);
             if threats.is_empty() {
@@ -87,9 +116,9 @@ impl Borrows {
                     shaken.insert(candidate.value);
                 }
                 let Some(found) = found.filter(|_| !may_recover) else { return true };
-                let Entry::Vacant(first_refusal) = borrows.refused.entry(candidate.value) else { return false };
-                first_refusal.insert(found);
-                scene.second_chance(candidate.value).map(|retry| *candidate = retry).is_some()
+                let stays = candidate.take_second_chance(&scene, &found);
+                borrows.refused.entry(candidate.value).or_default().push(found);
+                stays
             });
         }
         borrows.refused.retain(|value, _| !borrows.anchors.contains_key(value));
@@ -104,6 +133,21 @@ impl Borrows {
     /// The anchor of a value that this solution borrows.
     pub(super) fn borrowed(&self, value: Value) -> Option<&Anchor> {
         self.anchors.get(&value)
+    }
+
+    /// Whether `value` is a block parameter that has a count on some of its paths, which a keeper carries.
+    pub fn has_keeper(&self, value: Value) -> bool {
+        self.keepers.contains_key(&value)
+    }
+
+    /// The values whose counts the keeper of `param` may be handed.
+    pub(super) fn kept_lenders(&self, param: Value) -> impl Iterator<Item = Value> {
+        self.keepers.get(&param).into_iter().flatten().map(|&(_, lender)| lender)
+    }
+
+    /// The value whose count the keeper of `param` is handed along with `arg`.
+    pub(super) fn kept_lender(&self, param: Value, arg: Value) -> Option<Value> {
+        self.keepers.get(&param)?.iter().find(|kept| kept.0 == arg).map(|kept| kept.1)
     }
 
     /// Whether `value` has a count of its own.
@@ -122,15 +166,28 @@ impl Borrows {
 
     /// Spreads anchors from sources to the values that come from them, round loops too. If a candidate is left with
     /// none, for having too many lenders, the others' anchors must be found again without it.
-    fn find_anchors(&mut self, function: &Function, candidates: &[Candidate]) {
+    fn find_anchors(&mut self, scene: &Scene, candidates: &[Candidate]) {
+        self.keepers.clear();
         self.anchors = candidates.iter().map(|candidate| (candidate.value, candidate.own.clone())).collect();
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for candidate in candidates {
-                let mut found = Anchor::default();
+                let (mut found, mut kept) = (Anchor::default(), SmallVec::new());
                 for &source in &candidate.sources {
                     let lent = || Cow::Owned(Anchor { lenders: smallvec![source], ..Anchor::default() });
-                    found.absorb(&self.anchor(function, source).unwrap_or_else(lent));
+                    let mut anchor = self.anchor(scene.function, source).unwrap_or_else(lent);
+                    if candidate.may_keep
+                        && let Some(position) = scene.lender_to_keep(candidate.value, &anchor.lenders, self)
+                    {
+                        kept.push((source, std::mem::replace(&mut anchor.to_mut().lenders[position], candidate.value)));
+                    }
+                    found.absorb(&anchor);
+                }
+                if candidate.is_second_chance {
+                    found = Anchor { lenders: found.lenders, ..Anchor::default() };
+                }
+                if !kept.is_empty() {
+                    self.keepers.insert(candidate.value, kept);
                 }
                 let Entry::Occupied(mut anchor) = self.anchors.entry(candidate.value) else { continue };
                 changed |= anchor.get_mut().absorb(&found);
@@ -143,8 +200,15 @@ impl Borrows {
 }
 
 impl Scene<'_> {
+    /// Whether `lender` is the same object on every path to the block parameter `param`. One made inside a loop is a
+    /// new object by the next trip: `best = Term(i)` must own it.
+    pub fn precedes(&self, lender: Value, param: Value) -> bool {
+        let homes = self.homes[lender].zip(self.homes[param]);
+        homes.is_some_and(|(home, block)| home != block && self.dominators.dominates(home, block))
+    }
+
     /// The values that might be borrowed, each after the sources that dominate it.
-    fn candidates(&self, results: &ResultAnchors, refused: &mut Threats) -> Vec<Candidate> {
+    fn candidates(&self, results: &ResultAnchors, borrows: &mut Borrows) -> Vec<Candidate> {
         let function = self.function;
         let is_owned = |value| function.ownership(value) == Ownership::Owned;
         let mut candidates = Vec::new();
@@ -152,31 +216,28 @@ impl Scene<'_> {
             let params = function.blocks[block].params.iter().enumerate().filter(|_| block != function.entry());
             for (index, &value) in params.filter(|&(_, &value)| is_owned(value)) {
                 let sources = self.cfg.incoming(function, block).map(|(_, edge)| edge.args[index]).collect();
-                candidates.push(Candidate { value, own: Anchor::default(), sources });
+                candidates.push(Candidate::new(value, Anchor::default(), sources));
             }
             for data in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
                 for (index, &value) in data.results.iter().enumerate().filter(|&(_, &value)| is_owned(value)) {
                     match self.origin(data, index, results) {
                         Some((own, _)) if !own.holders_of.is_empty() && self.is_threaded => {
-                            refused.insert(value, smallvec![Threat::OtherThread]);
+                            borrows.refused.insert(value, smallvec![smallvec![Threat::OtherThread]]);
                         }
-                        origin => candidates.extend(origin.map(|(own, sources)| Candidate { value, own, sources })),
+                        Some((own, sources)) => candidates.push(Candidate::new(value, own, sources)),
+                        None => {}
                     }
                 }
             }
         }
-        candidates
-    }
 
-    /// A load whose slot may be overwritten is still safe if nothing of its class is freed, as when it is only swapped.
-    fn second_chance(&self, value: Value) -> Option<Candidate> {
-        let is_load = self.function.def_inst(value).is_some_and(|data| data.op == Op::Load);
-        let class = self.function.ty(value).strong_class().filter(|_| is_load && !self.is_threaded)?;
-        Some(Candidate {
-            value,
-            own: Anchor { holders_of: smallvec![class], ..Anchor::default() },
-            sources: Values::new(),
-        })
+        let reads: FxHashSet<_> = candidates.iter().map(|candidate| candidate.value).collect();
+        let worthwhile = self.worth_keeping(|value| match function.def_inst(value) {
+            Some(_) => reads.contains(&value),
+            None => !is_owned(value),
+        });
+        candidates.iter_mut().for_each(|candidate| candidate.may_keep = worthwhile.contains(&candidate.value));
+        candidates
     }
 
     /// The conditions and sources of an instruction's `index`th result, if it can be had without a count.

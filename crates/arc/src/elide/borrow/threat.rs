@@ -21,13 +21,31 @@ pub(in crate::elide) enum Threat {
     HolderEnds(Inst, Value),
     /// The value is a block parameter, and this lender exists on only some of the paths to it.
     LenderOnSomePaths(Value),
+    /// The value has a keeper that may hold this lender's count, and the instruction or its edge needs that count.
+    Consumed(Inst, Value),
     /// The value is a block parameter, and every argument has a count to spare.
     NothingToGain,
     /// The object's strong holder is unknown, and may belong to another thread.
     OtherThread,
 }
 
-pub(in crate::elide) type Threats = FxHashMap<Value, SmallVec<[Threat; 2]>>;
+impl Threat {
+    /// The instruction by which the value must have its count, unless it needs one from the start.
+    pub fn site(self) -> Option<Inst> {
+        match self {
+            Self::Overwrite(inst, _)
+            | Self::LenderEnds(inst, _)
+            | Self::HolderEnds(inst, _)
+            | Self::Consumed(inst, _) => Some(inst),
+            Self::LenderOnSomePaths(_) | Self::NothingToGain | Self::OtherThread => None,
+        }
+    }
+}
+
+/// The threats to one anchor of one value.
+pub(in crate::elide) type Refusal = SmallVec<[Threat; 2]>;
+
+type Threats = FxHashMap<Value, Refusal>;
 
 /// The first threat to each borrowed value in each block.
 pub(super) fn find(scene: &Scene, borrows: &Borrows) -> Threats {
@@ -51,12 +69,10 @@ struct Hunt<'a> {
 
 impl<'a> Hunt<'a> {
     fn check_parameters(&mut self, block: Block) {
-        let Scene { function, cfg, dominators, liveness, homes, .. } = self.scene;
+        let Scene { function, cfg, liveness, .. } = self.scene;
         for (index, &param) in function.blocks[block].params.iter().enumerate() {
             let Some(anchor) = self.borrows.borrowed(param) else { continue };
-            // A lender made inside a loop is a new object by the next trip: `best = Term(i)` must own it.
-            let precedes =
-                |lender| homes[lender].is_some_and(|home| home != block && dominators.dominates(home, block));
+            let is_absent = |&&lender: &&Value| lender != param && !self.scene.precedes(lender, param);
             let is_spare = |arg| {
                 arg == param
                     || !function.is_counted(arg)
@@ -65,11 +81,7 @@ impl<'a> Hunt<'a> {
             let threat = if cfg.incoming(function, block).all(|(_, edge)| is_spare(edge.args[index])) {
                 Some(Threat::NothingToGain)
             } else {
-                anchor
-                    .lenders
-                    .iter()
-                    .find(|&&lender| !precedes(lender))
-                    .map(|&lender| Threat::LenderOnSomePaths(lender))
+                anchor.lenders.iter().find(is_absent).map(|&lender| Threat::LenderOnSomePaths(lender))
             };
             if let Some(threat) = threat {
                 self.threats.entry(param).or_default().push(threat);
@@ -102,7 +114,9 @@ impl<'a> Hunt<'a> {
                     anchor.lenders.iter().find(must_end).map(|&lender| Threat::LenderEnds(branch, lender));
                 Some((value, lender_ends.or_else(|| self.holder_ends(branch, anchor, || &released))?))
             };
-            for (value, threat) in crossing.filter_map(threat_to).collect::<Vec<_>>() {
+            let moved = edge.args.iter().filter(|&&arg| ends(arg) && is_handed_on(arg));
+            let to_moved = moved.filter_map(|&arg| Some((arg, self.needs_kept_count(branch, arg)?)));
+            for (value, threat) in crossing.filter_map(threat_to).chain(to_moved).collect::<Vec<_>>() {
                 self.threats.entry(value).or_default().push(threat);
             }
         }
@@ -166,7 +180,10 @@ impl<'a> Hunt<'a> {
             self.owners_of(dying).filter(|owner| !lives_on(owner)).collect::<Values>()
         });
         // A silent lender can be kept past its own last use, unless that would cost a retain or a copy of a buffer.
-        let would_share = |lender| effects.tests_uniqueness && self.may_share_buffer(lender);
+        let would_share = |lender| {
+            let class = function.ty(lender).strong_class();
+            class.is_some_and(|class| facts.classes.may_share_buffer(module, class, &effects))
+        };
         let must_end = |lender| !facts.is_silent(function, lender) || consumed.contains(&lender) || would_share(lender);
         let ended = |anchor: &Anchor, ends: &dyn Fn(Value) -> bool| {
             let lender = anchor.lenders.iter().find(|&&lender| !live.contains(&lender) && ends(lender))?;
@@ -179,16 +196,25 @@ impl<'a> Hunt<'a> {
             Some((value, threat.or_else(|| self.holder_ends(inst, anchor, || &released))?))
         });
         // What the instruction consumes is retained just before it, so only a shared buffer matters.
-        let to_consumed =
-            consumed.iter().filter_map(|&value| Some((value, ended(self.borrows.borrowed(value)?, &would_share)?)));
+        let to_consumed = consumed.iter().filter_map(|&value| {
+            let is_moved = data.op != Op::MoveValue && !live.contains(&value);
+            let wasted = self.needs_kept_count(inst, value).filter(|_| is_moved);
+            Some((value, wasted.or_else(|| ended(self.borrows.borrowed(value)?, &would_share))?))
+        });
         to_consumed.chain(to_exposed).collect()
     }
 
-    /// The owned values that may be released when `values` are last used: themselves, or the lenders kept for them.
+    /// A value that is consumed had better own the count that its keeper would hold.
+    fn needs_kept_count(&self, inst: Inst, value: Value) -> Option<Threat> {
+        self.borrows.kept_lenders(value).next().map(|lender| Threat::Consumed(inst, lender))
+    }
+
+    /// The owned values that may be released when `values` are last used: themselves, or silent lenders kept for them.
     fn owners_of(&self, values: impl Iterator<Item = Value>) -> impl Iterator<Item = Value> {
         values.flat_map(|value| {
             let lenders = self.borrows.borrowed(value).into_iter().flat_map(|anchor| anchor.lenders.iter().copied());
-            lenders.chain(self.borrows.is_owned(self.scene.function, value).then_some(value))
+            let kept = lenders.filter(|&lender| self.scene.facts.is_silent(self.scene.function, lender));
+            kept.chain(self.borrows.is_owned(self.scene.function, value).then_some(value))
         })
     }
 
@@ -209,13 +235,5 @@ impl<'a> Hunt<'a> {
     fn is_idle_marker(&self, data: &InstData, live: &FxHashSet<Value>) -> bool {
         let releases = |value| self.borrows.is_owned(self.scene.function, value) && !live.contains(&value);
         data.op == Op::EndLifetime && !releases(data.args[0])
-    }
-
-    fn may_share_buffer(&self, lender: Value) -> bool {
-        self.scene
-            .function
-            .ty(lender)
-            .strong_class()
-            .is_some_and(|class| self.scene.facts.classes.may_share_buffer(class))
     }
 }

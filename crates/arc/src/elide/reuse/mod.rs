@@ -28,7 +28,7 @@ use crate::facts::Facts;
 use crate::notes::describe;
 
 /// Rewrites each release of a cell whose parts have just been retained.
-pub fn reuse_unique_cells(module: &Module, function: &mut Function, facts: &Facts, notes: &mut Notes) {
+pub(crate) fn reuse_unique_cells(module: &Module, function: &mut Function, facts: &Facts, notes: &mut Notes) {
     let mut teardowns = Vec::new();
     let mut delayed = FxHashSet::default();
     for &block in &function.order {
