@@ -1,5 +1,6 @@
 //! The types, globals and functions of a generated program.
 
+use super::idioms::list_helpers;
 use super::*;
 
 /// What every program shares.
@@ -52,7 +53,7 @@ impl Generator {
             program += &self.global();
         }
         for _ in 0..self.rng.usize(2..7) {
-            program += &self.function();
+            program += &if self.one_in(3) { self.idiom() } else { self.function() };
         }
         for class in 0..CLASSES {
             program += &self.class_declaration(class);
@@ -87,6 +88,7 @@ impl Generator {
         }
         let peer = self.classes[index].peer;
         text += &format!("init(_ fixed: K{peer}? = nil) {{\nserial += 1\nid = serial\nself.fixed = fixed\n}}\n");
+        text += &list_helpers(index);
         text += &format!("func poke() -> Int {{\n{}}}\n", self.method(index));
         if self.classes[index].has_deinit {
             text += &self.deinit("deinit");

@@ -39,24 +39,49 @@ impl Generator {
         let is_suitable =
             |function: &&Function| result.is_none_or(|ty| ty == function.result) && (may_throw || !function.throws);
         let recursion = self.context.recursion.clone().filter(|function| is_suitable(&function) && self.rng.bool());
-        let mut args = Vec::from_iter(recursion.is_some().then(|| "depth - 1".to_owned()));
-        let function = match recursion {
+        let (function, levels) = match recursion {
             // One recursive call a body, and none in a loop, keeps the run short.
-            Some(function) if !self.context.in_loop => self.context.recursion.take().unwrap_or(function),
-            Some(_) => return None,
+            Some(_) if self.context.in_loop => return None,
+            Some(_) => (self.context.recursion.take()?, "depth - 1".into()),
             None => {
                 let function = self.rng.choice(self.functions.iter().filter(is_suitable).collect::<Vec<_>>())?.clone();
-                args.extend(function.recurses.then(|| self.rng.u8(..4).to_string()));
-                function
+                (function, self.rng.u8(..4).to_string())
             }
         };
+        self.call_of(&function, levels, None, depth)
+    }
+
+    /// `place = f(place, …)`, whose argument may take the count that the place is about to lose.
+    pub(super) fn feedback(&mut self) -> Option<String> {
+        let is_suitable = |function: &&Function| {
+            function.params.first() == Some(&(function.result, Kind::Constant)) && !function.throws
+        };
+        let function = self.rng.choice(self.functions.iter().filter(is_suitable).collect::<Vec<_>>())?.clone();
+        let ((place, _), levels) = (self.place(function.result, true)?, self.rng.u8(1..4).to_string());
+        let call = self.call_of(&function, levels, Some(place.clone()), 1)?;
+        Some(match function.result {
+            Type::Optional(class) if self.rng.bool() => {
+                format!("{place} = K{class}.chain(4)\n{place} = {call}\nprint(K{class}.trail({place}))\n")
+            }
+            _ => format!("{place} = {call}\n"),
+        })
+    }
+
+    fn call_of(
+        &mut self,
+        function: &Function,
+        levels: String,
+        mut first: Option<String>,
+        depth: u32,
+    ) -> Option<String> {
+        let mut args = Vec::from_iter(function.recurses.then_some(levels));
         let receiver =
             function.receiver.map(|class| self.expression(Type::Object(class), depth) + ".").unwrap_or_default();
         for &(ty, kind) in &function.params {
             args.push(if kind == Kind::Inout {
                 format!("&{}", self.place(ty, true)?.0)
             } else {
-                self.expression(ty, depth)
+                first.take().unwrap_or_else(|| self.expression(ty, depth))
             });
         }
         let call = format!("{receiver}{}({})", function.name, args.join(", "));
@@ -93,6 +118,7 @@ impl Generator {
             (Type::Optional(2), 3) => {
                 format!("{}[{} % 3]", self.expression(Type::Table, depth), self.expression(Type::Int, 0))
             }
+            (Type::Optional(class), 4) => format!("K{class}.chain({})", self.rng.u8(1..5)),
             (Type::Optional(class), _) => {
                 format!("Optional<K{class}>.some({})", self.expression(Type::Object(class), depth))
             }
@@ -115,7 +141,7 @@ impl Generator {
 
     /// A number that depends on objects, so that a stale or freed one shows in the output.
     pub(super) fn number(&mut self, depth: u32) -> String {
-        let (class, choice) = (self.class(), self.rng.u8(..14));
+        let (class, choice) = (self.class(), self.rng.u8(..16));
         let mut part = |ty| self.expression(ty, depth);
         match choice {
             0..3 => format!("{}.id", part(Type::Object(class))),
@@ -126,7 +152,8 @@ impl Generator {
             8 => format!("({})()", part(Type::Action)),
             9 => format!("{}.size", part(Type::Shape)),
             10 => format!("{}.count", part(Type::Text)),
-            11 if self.context.nesting > 0 => {
+            11..13 => format!("K{class}.trail({})", part(Type::Optional(class))),
+            13 if self.context.nesting > 0 => {
                 let context =
                     Context { result: Some(Type::Int), nesting: self.context.nesting - 1, ..Context::default() };
                 format!("now({{ () -> Int in\n{}}})", self.nested(context, Self::fuelled_body))

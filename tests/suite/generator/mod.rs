@@ -6,6 +6,7 @@
 
 mod declarations;
 mod expressions;
+mod idioms;
 mod shrink;
 mod statements;
 
@@ -16,11 +17,12 @@ pub use shrink::shrink;
 pub fn generate(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
     let (sociable, deinits) = (rng.f32(), rng.f32());
-    let classes = [(); CLASSES].map(|()| Class {
+    let classes = std::array::from_fn(|index| Class {
         has_deinit: rng.f32() < deinits,
         is_watched: rng.u8(..3) == 0,
         is_probed: rng.u8(..8) == 0,
-        peer: rng.usize(..CLASSES),
+        // A class that holds only its own kind can be silent beside others that are not.
+        peer: if rng.u8(..3) == 0 { index } else { rng.usize(..CLASSES) },
         is_sociable: rng.f32() < sociable,
     });
     let mut generator =

@@ -26,7 +26,7 @@ impl Generator {
 
     fn statement(&mut self) -> Option<String> {
         let (ty, class) = (self.any_type(), self.class());
-        Some(match self.rng.u8(..32) {
+        Some(match self.rng.u8(..36) {
             0..5 => self.local(ty),
             5..11 => {
                 let (target, value) = (self.place(ty, true)?.0, self.expression(ty, 2));
@@ -58,8 +58,20 @@ impl Generator {
             }
             22 => format!("if {} {{ {} }}\n", self.condition(), self.exit()?),
             23..30 if self.context.nesting > 0 => self.control_flow(class),
+            30..33 => self.feedback()?,
+            33 => self.found_or_new(class)?,
             _ => return None,
         })
+    }
+
+    /// Binds what a slot holds, or else a new object that may go there too.
+    fn found_or_new(&mut self, class: usize) -> Option<String> {
+        let ((place, _), is_stored) = (self.place(Type::Optional(class), true)?, self.rng.bool());
+        let name = self.declare(Type::Object(class), Kind::Constant);
+        let store = if is_stored { format!("; {place} = {name}") } else { String::new() };
+        Some(format!(
+            "let {name}: K{class}; if let old = {place} {{ {name} = old }} else {{ {name} = K{class}(){store} }}\n"
+        ))
     }
 
     /// Reads a slot and then overwrites it, as a swap or a splice does.
