@@ -62,7 +62,8 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
     subscript(bounds: Range<Int>) -> ArraySlice<Element> {
         get {
             _checkBounds(bounds)
-            return ArraySlice<Element>(_buffer: _buffer, _origin: 0, startIndex: bounds.lowerBound, endIndex: bounds.upperBound)
+            return ArraySlice<Element>(
+                _buffer: _buffer, _origin: 0, startIndex: bounds.lowerBound, endIndex: bounds.upperBound)
         }
         set { _replace(bounds, with: newValue._toArray()) }
     }
@@ -103,7 +104,9 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
         _buffer.setCount(count &+ 1)
     }
 
-    mutating func append<S: Sequence>(contentsOf elements: S) where S.Element == Element { _append(elements._toArray()) }
+    mutating func append<S: Sequence>(contentsOf elements: S) where S.Element == Element {
+        _append(elements._toArray())
+    }
 
     mutating func _append(_ other: [Element]) {
         let added: Int = other.count

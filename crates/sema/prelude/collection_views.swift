@@ -92,7 +92,9 @@ struct ReversedCollection<Base: BidirectionalCollection>: BidirectionalCollectio
     func index(before i: Index) -> Index { return _ReversedIndex<Base.Index>(base: _base.index(after: i.base)) }
     subscript(position: Index) -> Base.Element { return _base[_base.index(before: position.base)] }
 
-    func makeIterator() -> _ReversedIterator<Base> { return _ReversedIterator<Base>(_base: _base, _position: _base.endIndex) }
+    func makeIterator() -> _ReversedIterator<Base> {
+        return _ReversedIterator<Base>(_base: _base, _position: _base.endIndex)
+    }
 }
 
 struct _ReversedIterator<Base: BidirectionalCollection>: IteratorProtocol {

@@ -187,7 +187,8 @@ extension Dictionary: ExpressibleByDictionaryLiteral {
         try merge(pairs, uniquingKeysWith: combine)
     }
 
-    init<S: Sequence>(grouping values: S, by keyForValue: (S.Element) throws -> Key) rethrows where Value == [S.Element] {
+    init<S: Sequence>(grouping values: S, by keyForValue: (S.Element) throws -> Key) rethrows
+    where Value == [S.Element] {
         self.init()
         for value in values {
             let key: Key = try keyForValue(value)
@@ -221,13 +222,17 @@ extension Dictionary: ExpressibleByDictionaryLiteral {
         for pair in pairs { try _merge(pair.0, pair.1, combine) }
     }
 
-    func merging(_ other: [Key: Value], uniquingKeysWith combine: (Value, Value) throws -> Value) rethrows -> [Key: Value] {
+    func merging(
+        _ other: [Key: Value], uniquingKeysWith combine: (Value, Value) throws -> Value
+    ) rethrows -> [Key: Value] {
         var result: [Key: Value] = self
         try result.merge(other, uniquingKeysWith: combine)
         return result
     }
 
-    func merging<S: Sequence>(_ pairs: S, uniquingKeysWith combine: (Value, Value) throws -> Value) rethrows -> [Key: Value]
+    func merging<S: Sequence>(
+        _ pairs: S, uniquingKeysWith combine: (Value, Value) throws -> Value
+    ) rethrows -> [Key: Value]
     where S.Element == (Key, Value) {
         var result: [Key: Value] = self
         try result.merge(pairs, uniquingKeysWith: combine)

@@ -45,7 +45,9 @@ struct DispatchTime: Comparable {
     var uptimeNanoseconds: UInt64 { return UInt64(_nanoseconds) }
 
     func advanced(by interval: DispatchTimeInterval) -> DispatchTime { return _adding(interval._nanoseconds) }
-    func distance(to other: DispatchTime) -> DispatchTimeInterval { return .nanoseconds(other._nanoseconds - _nanoseconds) }
+    func distance(to other: DispatchTime) -> DispatchTimeInterval {
+        return .nanoseconds(other._nanoseconds - _nanoseconds)
+    }
 
     func _adding(_ nanoseconds: Double) -> DispatchTime {
         let sum: Double = Double(_nanoseconds) + nanoseconds
@@ -58,7 +60,9 @@ struct DispatchTime: Comparable {
 
     static func + (time: DispatchTime, seconds: Double) -> DispatchTime { return time._adding(seconds * 1e9) }
     static func - (time: DispatchTime, seconds: Double) -> DispatchTime { return time._adding(-seconds * 1e9) }
-    static func + (time: DispatchTime, interval: DispatchTimeInterval) -> DispatchTime { return time.advanced(by: interval) }
+    static func + (time: DispatchTime, interval: DispatchTimeInterval) -> DispatchTime {
+        return time.advanced(by: interval)
+    }
     static func - (time: DispatchTime, interval: DispatchTimeInterval) -> DispatchTime {
         return time._adding(-interval._nanoseconds)
     }

@@ -67,7 +67,9 @@ struct _HashTable {
     func index(of position: Int, _ tag: UInt64) -> Int {
         let count: Int = slots.mutableCount
         var index: Int = _HashTable.home(of: tag, among: count)
-        while _HashTable.position(in: slots.mutableElement(at: index)) != position { index = (index &+ 1) & (count &- 1) }
+        while _HashTable.position(in: slots.mutableElement(at: index)) != position {
+            index = (index &+ 1) & (count &- 1)
+        }
         return index
     }
 

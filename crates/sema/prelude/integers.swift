@@ -119,7 +119,9 @@ extension BinaryInteger {
 
     init<T: FloatingPoint>(_ source: T) {
         let whole: Double = Double(source)._trunc()
-        _trapIf(!Self._holds(whole), "overflow", "floating-point value cannot be converted to an integer: it is infinite, NaN or out of range")
+        _trapIf(
+            !Self._holds(whole), "overflow",
+            "floating-point value cannot be converted to an integer: it is infinite, NaN or out of range")
         self = Self(_unchecked: whole)
     }
 

@@ -15,13 +15,17 @@ extension LazySequenceProtocol {
         return LazyFilterSequence<Self>(_base: self, _predicate: isIncluded)
     }
 
-    func compactMap<T>(_ transform: @escaping (Element) -> T?) -> LazyMapSequence<LazyFilterSequence<LazyMapSequence<Self, T?>>, T> {
+    func compactMap<T>(
+        _ transform: @escaping (Element) -> T?
+    ) -> LazyMapSequence<LazyFilterSequence<LazyMapSequence<Self, T?>>, T> {
         let all: LazyMapSequence<Self, T?> = LazyMapSequence<Self, T?>(_base: self, _transform: transform)
         let present: LazyFilterSequence<LazyMapSequence<Self, T?>> = all.filter({ (value: T?) -> Bool in value != nil })
         return present.map({ (value: T?) -> T in value! })
     }
 
-    func flatMap<S: Sequence>(_ transform: @escaping (Element) -> S) -> LazySequence<FlattenSequence<LazyMapSequence<Self, S>>> {
+    func flatMap<S: Sequence>(
+        _ transform: @escaping (Element) -> S
+    ) -> LazySequence<FlattenSequence<LazyMapSequence<Self, S>>> {
         let parts: LazyMapSequence<Self, S> = LazyMapSequence<Self, S>(_base: self, _transform: transform)
         return FlattenSequence<LazyMapSequence<Self, S>>(_base: parts).lazy
     }

@@ -19,7 +19,8 @@ class NSObject: Hashable, CustomStringConvertible {
     init() {}
 
     var description: String {
-        return _concatenate4("<", _describe(type(of: self)), ": ", _concatenate(_describeAddress(_address(of: self)), ">"))
+        return _concatenate4(
+            "<", _describe(type(of: self)), ": ", _concatenate(_describeAddress(_address(of: self)), ">"))
     }
 
     var hash: Int { return _address(of: self) }

@@ -20,7 +20,9 @@ extension RandomNumberGenerator {
             let bits: UInt64 = next()
             let draw: T = T(truncatingIfNeeded: bits)
             let low: T = draw &* upperBound
-            if low >= upperBound || low >= (~upperBound &+ 1) % upperBound { return draw.multipliedFullWidth(by: upperBound).high }
+            if low >= upperBound || low >= (~upperBound &+ 1) % upperBound {
+                return draw.multipliedFullWidth(by: upperBound).high
+            }
         }
     }
 }
@@ -65,7 +67,8 @@ extension FloatingPoint {
         _trapIf(range.isEmpty, "precondition", "Can't get random value with an empty range")
         while true {
             let bits: UInt64 = generator.next()
-            let value: Self = Self._interpolate(range.lowerBound, range.upperBound, step: bits & (Self._randomSteps &- 1))
+            let value: Self = Self._interpolate(
+                range.lowerBound, range.upperBound, step: bits & (Self._randomSteps &- 1))
             if value != range.upperBound { return value }
         }
     }
@@ -73,7 +76,11 @@ extension FloatingPoint {
     static func random<G: RandomNumberGenerator>(in range: ClosedRange<Self>, using generator: inout G) -> Self {
         let bound: UInt64 = Self._randomSteps &+ 1
         let step: UInt64
-        if Self.significandBitCount < 32 { step = UInt64(generator.next(upperBound: UInt32(bound))) } else { step = generator.next(upperBound: bound) }
+        if Self.significandBitCount < 32 {
+            step = UInt64(generator.next(upperBound: UInt32(bound)))
+        } else {
+            step = generator.next(upperBound: bound)
+        }
         if step == Self._randomSteps { return range.upperBound }
         return Self._interpolate(range.lowerBound, range.upperBound, step: step)
     }

@@ -20,7 +20,9 @@ extension Comparable {
     }
 
     static prefix func ..< (upper: Self) -> PartialRangeUpTo<Self> { return PartialRangeUpTo<Self>(upperBound: upper) }
-    static prefix func ... (upper: Self) -> PartialRangeThrough<Self> { return PartialRangeThrough<Self>(upperBound: upper) }
+    static prefix func ... (upper: Self) -> PartialRangeThrough<Self> {
+        return PartialRangeThrough<Self>(upperBound: upper)
+    }
     static postfix func ... (lower: Self) -> PartialRangeFrom<Self> { return PartialRangeFrom<Self>(lowerBound: lower) }
 }
 
@@ -56,7 +58,8 @@ extension Range: RangeExpression, Equatable, CustomStringConvertible, CustomDebu
     var description: String { return _concatenate3(_describe(lowerBound), "..<", _describe(upperBound)) }
 
     var debugDescription: String {
-        return _concatenate3("Range(", _concatenate3(_debugDescribe(lowerBound), "..<", _debugDescribe(upperBound)), ")")
+        return _concatenate3(
+            "Range(", _concatenate3(_debugDescribe(lowerBound), "..<", _debugDescribe(upperBound)), ")")
     }
 }
 
@@ -151,7 +154,8 @@ extension ClosedRange: RangeExpression, Equatable, CustomStringConvertible, Cust
     var description: String { return _concatenate3(_describe(lowerBound), "...", _describe(upperBound)) }
 
     var debugDescription: String {
-        return _concatenate3("ClosedRange(", _concatenate3(_debugDescribe(lowerBound), "...", _debugDescribe(upperBound)), ")")
+        return _concatenate3(
+            "ClosedRange(", _concatenate3(_debugDescribe(lowerBound), "...", _debugDescribe(upperBound)), ")")
     }
 }
 

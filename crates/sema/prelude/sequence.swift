@@ -168,7 +168,9 @@ extension Sequence {
         return .some(greatest)
     }
 
-    func elementsEqual<S: Sequence>(_ other: S, by areEquivalent: (Element, S.Element) throws -> Bool) rethrows -> Bool {
+    func elementsEqual<S: Sequence>(
+        _ other: S, by areEquivalent: (Element, S.Element) throws -> Bool
+    ) rethrows -> Bool {
         var others: S.Iterator = other.makeIterator()
         for element in self {
             guard let counterpart = others.next() else { return false }

@@ -45,7 +45,8 @@ struct Zip2Sequence<A: Sequence, B: Sequence>: Sequence {
     let _sequence2: B
 
     func makeIterator() -> _ZipIterator<A.Iterator, B.Iterator> {
-        return _ZipIterator<A.Iterator, B.Iterator>(_first: _sequence1.makeIterator(), _second: _sequence2.makeIterator())
+        return _ZipIterator<A.Iterator, B.Iterator>(
+            _first: _sequence1.makeIterator(), _second: _sequence2.makeIterator())
     }
 }
 

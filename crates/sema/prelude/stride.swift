@@ -34,7 +34,8 @@ struct StrideTo<Element: Strideable>: Sequence {
     let _stride: Element.Stride
 
     func makeIterator() -> _StrideIterator<Element> {
-        return _StrideIterator<Element>(_start: _start, _end: _end, _stride: _stride, _includesEnd: false, _next: _start, _count: 0)
+        return _StrideIterator<Element>(
+            _start: _start, _end: _end, _stride: _stride, _includesEnd: false, _next: _start, _count: 0)
     }
 }
 
@@ -44,7 +45,8 @@ struct StrideThrough<Element: Strideable>: Sequence {
     let _stride: Element.Stride
 
     func makeIterator() -> _StrideIterator<Element> {
-        return _StrideIterator<Element>(_start: _start, _end: _end, _stride: _stride, _includesEnd: true, _next: _start, _count: 0)
+        return _StrideIterator<Element>(
+            _start: _start, _end: _end, _stride: _stride, _includesEnd: true, _next: _start, _count: 0)
     }
 }
 

@@ -11,7 +11,9 @@ protocol CVarArg {
 @_pure @_extern("format_double") func _formatDouble(_ conversion: String, _ value: Double) -> String
 
 extension BinaryInteger {
-    func _formatted(by conversion: String) -> String { return _formatInteger(conversion, Int(truncatingIfNeeded: self)) }
+    func _formatted(by conversion: String) -> String {
+        return _formatInteger(conversion, Int(truncatingIfNeeded: self))
+    }
 }
 
 extension FloatingPoint {

@@ -11,9 +11,12 @@ where Element == Character, Index == String.Index, SubSequence == Substring {
 @_pure @_extern("string_capitalized") func _stringCapitalized(_ text: String) -> String
 /// The byte offsets of the first match between `start` and `end`, or -1 twice. A match is made of
 /// whole characters, and the empty pattern has none.
-@_pure @_extern("string_find") func _stringFind(_ text: String, _ start: Int, _ end: Int, _ pattern: String) -> (Int, Int)
-@_pure @_extern("string_has_prefix") func _stringHasPrefix(_ text: String, _ start: Int, _ end: Int, _ prefix: String) -> Bool
-@_pure @_extern("string_has_suffix") func _stringHasSuffix(_ text: String, _ start: Int, _ end: Int, _ suffix: String) -> Bool
+@_pure @_extern("string_find")
+func _stringFind(_ text: String, _ start: Int, _ end: Int, _ pattern: String) -> (Int, Int)
+@_pure @_extern("string_has_prefix")
+func _stringHasPrefix(_ text: String, _ start: Int, _ end: Int, _ prefix: String) -> Bool
+@_pure @_extern("string_has_suffix")
+func _stringHasSuffix(_ text: String, _ start: Int, _ end: Int, _ suffix: String) -> Bool
 
 extension StringProtocol {
     static func == <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool { return lhs._string == rhs._string }
@@ -106,20 +109,29 @@ extension StringProtocol {
     func components(separatedBy separators: CharacterSet) -> [String] {
         var parts: [String] = [""]
         for scalar in unicodeScalars {
-            if separators.contains(scalar) { parts.append("") } else { parts[parts.count &- 1].append(scalar.description) }
+            if separators.contains(scalar) {
+                parts.append("")
+            } else {
+                parts[parts.count &- 1].append(scalar.description)
+            }
         }
         return parts
     }
 
-    func replacingOccurrences<Target: StringProtocol, Replacement: StringProtocol>(of target: Target, with replacement: Replacement) -> String {
+    func replacingOccurrences<Target: StringProtocol, Replacement: StringProtocol>(
+        of target: Target, with replacement: Replacement
+    ) -> String {
         return _split(target._string, Int.max, false).joined(separator: replacement._string)
     }
 
-    func replacing(_ target: String, with replacement: String) -> String { return replacingOccurrences(of: target, with: replacement) }
+    func replacing(_ target: String, with replacement: String) -> String {
+        return replacingOccurrences(of: target, with: replacement)
+    }
 
     func trimmingCharacters(in set: CharacterSet) -> String {
         let scalars: String.UnicodeScalarView = unicodeScalars
-        guard let first = scalars.firstIndex(where: { (scalar: UnicodeScalar) -> Bool in !set.contains(scalar) }) else { return "" }
+        let isKept = { (scalar: UnicodeScalar) -> Bool in !set.contains(scalar) }
+        guard let first = scalars.firstIndex(where: isKept) else { return "" }
         var end: String.Index = scalars.endIndex
         while set.contains(scalars[scalars.index(before: end)]) { end = scalars.index(before: end) }
         return _stringSlice(scalars._text._base, first._offset, end._offset)
@@ -155,10 +167,13 @@ struct CharacterSet {
 
     func contains(_ scalar: UnicodeScalar) -> Bool { return _contains(scalar) }
 
-    var inverted: CharacterSet { return CharacterSet(_contains: { (scalar: UnicodeScalar) -> Bool in !self.contains(scalar) }) }
+    var inverted: CharacterSet {
+        return CharacterSet(_contains: { (scalar: UnicodeScalar) -> Bool in !self.contains(scalar) })
+    }
 
     func union(_ other: CharacterSet) -> CharacterSet {
-        return CharacterSet(_contains: { (scalar: UnicodeScalar) -> Bool in self.contains(scalar) || other.contains(scalar) })
+        return CharacterSet(
+            _contains: { (scalar: UnicodeScalar) -> Bool in self.contains(scalar) || other.contains(scalar) })
     }
 }
 
@@ -173,7 +188,9 @@ extension CharacterSet {
 
     static var whitespaces: CharacterSet { return CharacterSet(_classes: _ScalarClass.space) }
     static var newlines: CharacterSet { return CharacterSet(_classes: _ScalarClass.newline) }
-    static var whitespacesAndNewlines: CharacterSet { return CharacterSet(_classes: _ScalarClass.space | _ScalarClass.newline) }
+    static var whitespacesAndNewlines: CharacterSet {
+        return CharacterSet(_classes: _ScalarClass.space | _ScalarClass.newline)
+    }
     static var letters: CharacterSet { return CharacterSet(_classes: _ScalarClass.letter) }
     static var uppercaseLetters: CharacterSet { return CharacterSet(_classes: _ScalarClass.uppercase) }
     static var lowercaseLetters: CharacterSet { return CharacterSet(_classes: _ScalarClass.lowercase) }
