@@ -1,9 +1,10 @@
 //! Walks an IR function: its values, blocks, calls and branches.
 
-use arclight_ir::{self as ir, BinaryOp, Block, Edge, FuncId, Function, Inst, InstData, Op, RefType};
+use arclight_ir::analysis::{Dominators, Loops};
+use arclight_ir::{self as ir, BinaryOp, Block, Edge, FuncId, Function, Inline, Inst, InstData, Op, RefType};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, BlockCall, InstBuilder, JumpTableData, SourceLoc, Value, types};
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
 use super::calls::Values;
@@ -21,6 +22,8 @@ pub(super) struct Body<'e, 'a> {
     pub watch: Watch,
     operands: SecondaryMap<ir::Value, Option<Operand>>,
     blocks: SecondaryMap<Block, Option<clif::Block>>,
+    /// The loops, if there are any.
+    loops: Option<Loops>,
 }
 
 /// What an IR value became. Constants and offsets are made again at each use, where they fold into the instruction
@@ -49,11 +52,13 @@ impl<'e, 'a> Body<'e, 'a> {
         let function = &out.plan.module.functions[id];
         let (cycles, runs_often) = (Cycles::new(function), out.plan.reach.runs_often(id));
         let operands = SecondaryMap::with_capacity(function.values.len());
-        let mut body = Self { out, id, function, watch: Watch::default(), operands, blocks: SecondaryMap::new() };
+        let loops = (!cycles.headers.is_empty()).then(|| Loops::new(&cycles.cfg, &Dominators::new(&cycles.cfg)));
+        let mut body =
+            Self { out, id, function, watch: Watch::default(), operands, blocks: SecondaryMap::new(), loops };
         body.define_all(function.params(), params);
-        cycles.order[1..].iter().for_each(|&block| body.declare_block(block));
+        cycles.cfg.order[1..].iter().for_each(|&block| body.declare_block(block));
 
-        for &block in &cycles.order {
+        for &block in &cycles.cfg.order {
             let insts = &function.blocks[block].insts;
             body.out.is_hot = (runs_often || cycles.repeats.contains(block)) && !body.ends_in_trap(block);
             body.move_to(insts[0]);
@@ -65,7 +70,13 @@ impl<'e, 'a> Body<'e, 'a> {
                 body.out.poll();
             }
             body.watch_block();
+            let first_new = body.out.builder.func.dfg.num_blocks();
             insts.iter().for_each(|&inst| body.instruction(inst));
+            if body.is_rare(block) {
+                let builder = &mut body.out.builder;
+                (first_new..builder.func.dfg.num_blocks())
+                    .for_each(|new| builder.set_cold_block(clif::Block::new(new)));
+            }
         }
         if runs_often || !cycles.headers.is_empty() { Effort::Full } else { Effort::Quick }
     }
@@ -74,8 +85,19 @@ impl<'e, 'a> Body<'e, 'a> {
         matches!(self.function.insts[self.function.terminator(block)].op, Op::Trap(..))
     }
 
+    /// Whether a block is a way to a trap, or calls one of the slow paths that the library keeps out of line.
+    fn is_rare(&self, block: Block) -> bool {
+        let is_slow_path = |callee: &Function| callee.inline == Inline::Never && !callee.span.is_user();
+        let calls_slow_path = |&inst: &Inst| match self.function.insts[inst].op {
+            Op::Apply(callee) => is_slow_path(&self.out.plan.module.functions[callee]),
+            _ => false,
+        };
+        block != self.function.entry()
+            && (self.ends_in_trap(block) || self.function.blocks[block].insts.iter().any(calls_slow_path))
+    }
+
     fn declare_block(&mut self, block: Block) {
-        let target = if self.ends_in_trap(block) { self.out.cold_block() } else { self.out.builder.create_block() };
+        let target = if self.is_rare(block) { self.out.cold_block() } else { self.out.builder.create_block() };
         for &param in &self.function.blocks[block].params {
             let value = self.out.builder.append_block_param(target, machine_type(self.function.ty(param)));
             self.define(param, value);
@@ -115,11 +137,7 @@ impl<'e, 'a> Body<'e, 'a> {
                 let (target, args) = self.edge(&data.edges[0]);
                 self.out.ins().jump(target, &args);
             }
-            Op::CondBr => {
-                let flag = self.condition(data.args[0]);
-                let ((then, then_args), (other, other_args)) = (self.edge(&data.edges[0]), self.edge(&data.edges[1]));
-                self.out.ins().brif(flag, then, &then_args, other, &other_args);
-            }
+            Op::CondBr => self.conditional_branch(data),
             Op::Switch => self.switch(data),
             Op::Return => {
                 self.watch_return();
@@ -153,6 +171,18 @@ impl<'e, 'a> Body<'e, 'a> {
     fn edge(&mut self, edge: &Edge) -> (clif::Block, SmallVec<[BlockArg; 8]>) {
         let target = self.blocks[edge.target].expect("no edge leads to the entry");
         (target, edge.args.iter().map(|&arg| self.value(arg).into()).collect())
+    }
+
+    /// The first target is laid out next, as in the source, unless it leaves a loop that the second stays in.
+    fn conditional_branch(&mut self, data: &InstData) {
+        let flag = self.condition(data.args[0]);
+        let ((then, then_args), (other, other_args)) = (self.edge(&data.edges[0]), self.edge(&data.edges[1]));
+        let depth = |index: usize| self.loops.as_ref().map_or(0, |loops| loops.depth(data.edges[index].target));
+        if self.out.is_hot && depth(0) >= depth(1) {
+            self.out.branch(flag, (then, &then_args), (other, &other_args));
+        } else {
+            self.out.ins().brif(flag, then, &then_args, other, &other_args);
+        }
     }
 
     fn switch(&mut self, data: &InstData) {

@@ -3,7 +3,7 @@
 use arclight_ir::{ClassId, RefType, Strength};
 use arclight_runtime::abi::{Entry, header};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, Value, types};
+use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, Value};
 
 use super::memory::Region;
 use super::{Emitter, POINTER};
@@ -83,17 +83,26 @@ impl Emitter<'_> {
         if self.plan.instrumentation.counts {
             self.call_entry(Entry::Shared, &[word]);
         }
-        let no = self.ins().iconst(types::I8, 0);
-        self.map_object(word, nullable, no, |this| {
-            let header = if this.plan.threaded {
-                // Acquires what the threads that let go of the object did with it.
-                let flags = this.flags(Region::Counts);
-                this.ins().atomic_load(POINTER, flags, word)
-            } else {
-                this.load_count(word, 0)
-            };
-            this.ins().icmp_imm_s(IntCC::SignedLessThan, header, header::ONE)
-        })
+        // The comparison comes after the paths have met, so that it fuses with the branch that follows.
+        let done = self.builder.create_block();
+        let header = self.builder.append_block_param(done, POINTER);
+        if nullable {
+            let is_missing = self.ins().icmp_imm_s(IntCC::SignedLessThanOrEqual, word, 0);
+            self.leave_when(is_missing, |this| {
+                let shared = this.word(header::ONE);
+                this.ins().jump(done, &[shared.into()]);
+            });
+        }
+        let found = if self.plan.threaded {
+            // Acquires what the threads that let go of the object did with it.
+            let flags = self.flags(Region::Counts);
+            self.ins().atomic_load(POINTER, flags, word)
+        } else {
+            self.load_count(word, 0)
+        };
+        self.ins().jump(done, &[found.into()]);
+        self.builder.switch_to_block(done);
+        self.ins().icmp_imm_s(IntCC::SignedLessThan, header, header::ONE)
     }
 
     pub(super) fn call_destroyer(&mut self, object: Value, class: ClassId) {

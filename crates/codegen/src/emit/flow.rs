@@ -1,8 +1,8 @@
 //! Small pieces of control flow, and the ways out of a run.
 
 use arclight_runtime::abi::{Entry, STOP_FLAG, context};
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder, TrapCode, Value, types};
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, InstructionData, TrapCode, Value, types};
 
 use super::memory::Region;
 use super::{Emitter, POINTER, SiteOperand};
@@ -10,7 +10,20 @@ use super::{Emitter, POINTER, SiteOperand};
 /// Marks the point after a call that never returns.
 const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
 
+/// A block, and its arguments.
+type Destination<'a> = (Block, &'a [BlockArg]);
+
 impl Emitter<'_> {
+    /// Goes to `then` if `condition` is not zero, and has it laid out next. Cranelift does that for the second target.
+    pub(super) fn branch(&mut self, condition: Value, then: Destination<'_>, otherwise: Destination<'_>) {
+        let dfg = &self.builder.func.dfg;
+        let opposite = match dfg.value_def(condition).inst().map(|inst| dfg.insts[inst]) {
+            Some(InstructionData::IntCompare { cond, args: [a, b], .. }) => self.ins().icmp(cond.complement(), a, b),
+            _ => self.is_zero(condition),
+        };
+        self.ins().brif(opposite, otherwise.0, otherwise.1, then.0, then.1);
+    }
+
     /// Emits `then` for when `condition` is not zero.
     pub(super) fn when(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
         let block = self.builder.create_block();
@@ -25,7 +38,7 @@ impl Emitter<'_> {
 
     fn branch_through(&mut self, condition: Value, block: Block, then: impl FnOnce(&mut Self)) {
         let next = self.builder.create_block();
-        self.ins().brif(condition, block, &[], next, &[]);
+        self.branch(condition, (block, &[]), (next, &[]));
         self.builder.switch_to_block(block);
         then(self);
         self.ins().jump(next, &[]);
@@ -85,7 +98,7 @@ impl Emitter<'_> {
         let (block, next) = (self.builder.create_block(), self.builder.create_block());
         let merged = self.builder.append_block_param(next, self.builder.func.dfg.value_type(otherwise));
         let is_object = self.is_object(word);
-        self.ins().brif(is_object, block, &[], next, &[otherwise.into()]);
+        self.branch(is_object, (block, &[]), (next, &[otherwise.into()]));
         self.builder.switch_to_block(block);
         let result = then(self);
         self.ins().jump(next, &[result.into()]);
@@ -121,7 +134,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// Whether the stack has grown past the limit at this offset of the context.
+    /// Whether the stack has grown past the limit at this offset of the context. The stack pointer is fixed from the
+    /// prologue on, so Cranelift may read it anywhere.
     pub(super) fn is_deeper_than(&mut self, limit: usize) -> Value {
         let pointer = self.ins().get_stack_pointer(POINTER);
         let limit = self.load_context(POINTER, limit);

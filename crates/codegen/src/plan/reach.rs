@@ -140,7 +140,7 @@ impl Reach {
         self.functions.insert(id);
         let function = &module.functions[id];
         let cycles = Cycles::new(function);
-        for &block in &cycles.order {
+        for &block in &cycles.cfg.order {
             let times = if cycles.repeats.contains(block) { OFTEN } else { 1 };
             for &inst in &function.blocks[block].insts {
                 self.visit_inst(module, id, &function.insts[inst], times);
@@ -231,8 +231,7 @@ impl Reach {
 
 /// Where one function's blocks may run again. Unlike natural loops, this also sees a cycle with two ways in.
 pub struct Cycles {
-    /// The reachable blocks, in reverse postorder.
-    pub order: Vec<Block>,
+    pub cfg: Cfg,
     /// Every cycle passes through one of these.
     pub headers: EntitySet<Block>,
     /// The blocks that lie between the two ends of an edge that goes back.
@@ -253,6 +252,6 @@ impl Cycles {
                 repeats.insert(block);
             }
         }
-        Self { order: cfg.order, headers, repeats }
+        Self { cfg, headers, repeats }
     }
 }
