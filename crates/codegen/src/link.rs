@@ -15,11 +15,13 @@ use crate::Error;
 use crate::machine::{Code, Target};
 use crate::plan::{Plan, Symbol};
 
-/// Address space to reserve for each function beyond twice its size: room for padding to the largest page.
-const SLACK: usize = 64 << 10;
-/// Calls between generated functions are relative, and reach this far on both targets.
+/// On aarch64 Cranelift leaves this much after a function for each of its calls, in case the callee is out of reach.
+const VENEER: usize = 24;
+/// The arena grows by whole pages, and this is the largest.
+const PAGE: usize = 64 << 10;
+/// Generated functions refer to each other by 32-bit distances. The runtime and the host get absolute addresses.
 const MAX_ARENA: usize = 1 << 30;
-/// The return address and frame pointer, which Cranelift's frame size leaves out.
+/// The return address and frame pointer, which Cranelift's frame size leaves out. It includes outgoing arguments.
 const FRAME_LINK: usize = 2 * WORD;
 
 /// The definition of each extern that the program calls.
@@ -75,9 +77,8 @@ impl Linked {
         let failed =
             |error: &dyn std::error::Error| Error::Backend { subject: "linking".into(), message: error.to_string() };
         let mut builder = JITBuilder::with_isa(target.full.clone(), cranelift_module::default_libcall_names());
-        let reserved = codes.iter().map(|code| 2 * code.bytes.len() + SLACK).sum::<usize>().min(MAX_ARENA);
-        builder
-            .memory_provider(Box::new(ArenaMemoryProvider::new_with_size(reserved).map_err(|error| failed(&error))?));
+        let arena = ArenaMemoryProvider::new_with_size(arena_size(&codes)).map_err(|error| failed(&error))?;
+        builder.memory_provider(Box::new(arena));
         for &symbol in &plan.symbols {
             match symbol {
                 Symbol::Entry(entry) => builder.symbol(plan.name(symbol), entry.address() as *const u8),
@@ -132,6 +133,12 @@ impl Linked {
     }
 }
 
+/// When a function does not fit, the arena grows by all of its size, however little was missing.
+fn arena_size(codes: &[Code]) -> usize {
+    let room = |code: &Code| code.alignment as usize + code.bytes.len() + VENEER * code.relocations.len();
+    (2 * codes.iter().map(room).sum::<usize>() + PAGE).min(MAX_ARENA)
+}
+
 /// Declares the symbols in the plan's order, which gives them the numbers that the code refers to them by.
 fn place(
     jit: &mut JITModule,
@@ -150,6 +157,8 @@ fn place(
     for code in &codes {
         jit.define_function_bytes(id(code), code.alignment, &code.bytes, &code.relocations)?;
     }
+    // On aarch64 this also invalidates the instruction cache and flushes every core's pipeline. The data cache is left
+    // to Linux, which cleans a page when it first becomes executable. So no page may be written after this.
     jit.finalize_definitions()?;
     let placed = |code: Code| {
         let start = jit.get_finalized_function(id(&code)) as usize;
@@ -168,5 +177,28 @@ impl Drop for Linked {
             // SAFETY: the code runs only while this is borrowed, and a run joins its threads.
             unsafe { jit.free_memory() };
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cranelift_codegen::binemit::Reloc;
+    use cranelift_module::{ModuleReloc, ModuleRelocTarget};
+
+    use super::*;
+
+    #[test]
+    fn the_arena_holds_a_function_that_is_nothing_but_aarch64_calls() {
+        const CALLS: u32 = 20_000;
+        let name = ModuleRelocTarget::user(0, 0);
+        let call = |index| ModuleReloc { offset: 4 * index, kind: Reloc::Arm64Call, name: name.clone(), addend: 0 };
+        let (bytes, relocations) = (vec![0; 4 * CALLS as usize], (0..CALLS).map(call).collect());
+        let codes = [Code { symbol: Symbol::Retain, bytes, alignment: 32, relocations, frame_size: 0, sites: vec![] }];
+
+        let mut builder = JITBuilder::with_isa(Target::host().unwrap().full, cranelift_module::default_libcall_names());
+        builder.memory_provider(Box::new(ArenaMemoryProvider::new_with_size(arena_size(&codes)).unwrap()));
+        let mut jit = JITModule::new(builder);
+        let id = jit.declare_anonymous_function(&jit.make_signature()).unwrap();
+        assert!(jit.define_function_bytes(id, codes[0].alignment, &codes[0].bytes, &codes[0].relocations).is_ok());
     }
 }

@@ -49,9 +49,14 @@ impl Target {
                 ("opt_level", opt_level),
                 ("regalloc_algorithm", allocator),
                 ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+                // Cranelift then never allocates `r15` or `x21`, and the host's convention has Rust preserve them.
                 ("enable_pinned_reg", "true"),
+                // The runtime walks the frames, and tail calls on x86-64 need them.
                 ("preserve_frame_pointers", "true"),
+                // Results that do not fit in registers follow no platform's convention, so none may pass to Rust.
                 ("enable_multi_ret_implicit_sret", "true"),
+                // The stack has room past its limit for every frame, and a run ends without unwinding.
+                ("enable_probestack", "false"),
                 ("unwind_info", "false"),
             ];
             settings.iter().for_each(|(name, value)| flags.set(name, value).expect("Cranelift has this setting"));

@@ -15,7 +15,7 @@ use crate::plan::{Plan, Symbol};
 
 pub(super) type Values = SmallVec<[Value; 8]>;
 
-/// Has the most registers for results, and allows the tail calls that free a chain.
+/// Has the most registers for results, and allows the tail calls that free a chain. Rust cannot call it.
 const INTERNAL: CallConv = CallConv::Tail;
 const SITE: Type = types::I32;
 
@@ -25,6 +25,7 @@ pub(super) fn signature(plan: &Plan<'_>, isa: &dyn TargetIsa, symbol: Symbol) ->
         Symbol::Function(function) => internal_signature(&plan.module.functions[function].signature),
         Symbol::Release if plan.instrumentation.watches_counting() => build(INTERNAL, [POINTER, SITE], []),
         Symbol::Destroy(_) | Symbol::DestroyAny | Symbol::Retain | Symbol::Release => build(INTERNAL, [POINTER], []),
+        // This convention has no results, and saves all that the function's own call may clobber.
         Symbol::RareCall => build(CallConv::PreserveAll, [POINTER, SITE, POINTER], []),
         Symbol::Export(_) | Symbol::ThreadStart(_) => build(host, [], []),
         Symbol::Entry(entry) => runtime_signature(host, entry.arity(), [POINTER]),
@@ -56,6 +57,7 @@ impl Emitter<'_> {
             let function = &mut *self.builder.func;
             let name = function.declare_imported_user_function(UserExternalName::new(0, self.plan.index(symbol)));
             let signature = function.import_signature(signature(self.plan, self.isa, symbol));
+            // Only the arena's code is sure to be within reach of a relative call.
             let colocated = !symbol.is_imported();
             function.import_function(ExtFuncData {
                 name: ExternalName::user(name),

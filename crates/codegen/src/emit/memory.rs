@@ -6,6 +6,10 @@ use cranelift_codegen::ir::{AliasRegionData, InstBuilder, MemFlagsData, Type, Va
 use super::{Emitter, POINTER};
 
 /// Memory in one region is never reached through another while it has one use.
+///
+/// A freed cell may change regions, which Cranelift formally forbids. But it never reorders accesses: it only drops one
+/// that repeats or overwrites another at the same address value, and each allocation gives a new value. Calls and
+/// atomics are barriers for all regions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Region {
     /// The thread's context, and the tables in the program's data.
@@ -33,6 +37,8 @@ impl Region {
 }
 
 impl Emitter<'_> {
+    /// Aligned and unable to trap, so an unused load may go. Never `readonly` or `can_move`, with which Cranelift would
+    /// lift a load above the check that guards it.
     pub(super) fn flags(&mut self, region: Region) -> MemFlagsData {
         let data = AliasRegionData { user_id: self.regions.len() as u32, description: region.description().into() };
         let alias = *self.regions.entry(region).or_insert_with(|| self.builder.func.dfg.alias_regions.insert(data));
