@@ -42,7 +42,8 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
     subscript(bounds: Range<Int>) -> ArraySlice<Element> {
         get {
             _checkBounds(bounds)
-            return ArraySlice<Element>(_buffer: _buffer, _origin: _origin, startIndex: bounds.lowerBound, endIndex: bounds.upperBound)
+            return ArraySlice<Element>(
+                _buffer: _buffer, _origin: _origin, startIndex: bounds.lowerBound, endIndex: bounds.upperBound)
         }
         set { replaceSubrange(bounds, with: newValue) }
     }
@@ -57,7 +58,9 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
     mutating func _lendToArray() -> [Element] {
         let isUnique: Bool = _buffer.isUnique()
         let isFull: Bool = _buffer.mutableCount == _buffer.capacity
-        if !isUnique || endIndex &- _origin != _buffer.mutableCount || (isFull && startIndex &- _origin > count) { _detach() }
+        if !isUnique || endIndex &- _origin != _buffer.mutableCount || (isFull && startIndex &- _origin > count) {
+            _detach()
+        }
         let array: [Element] = Array<Element>(_buffer: _buffer)
         _buffer = _Buffer<Element>()
         return array
@@ -98,12 +101,12 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
     }
 
     mutating func removeFirst(_ count: Int) {
-        _checkRemoval(count, from: self.count)
+        _checkRemoval(isPossible: count >= 0 && count <= self.count)
         startIndex &+= count
     }
 
     mutating func removeLast(_ count: Int) {
-        _checkRemoval(count, from: self.count)
+        _checkRemoval(isPossible: count >= 0 && count <= self.count)
         endIndex &-= count
     }
 

@@ -61,6 +61,12 @@ extension BinaryInteger {
     @_builtin("shl") func _shiftedLeft(_ amount: Self) -> Self
     @_builtin("shr") func _shiftedRight(_ amount: Self) -> Self
 
+    /// A count of zeros is the width if no bit is set.
+    @_builtin("int.count_ones") var _ones: Self { get }
+    @_builtin("int.leading_zeros") var _leadingZeros: Self { get }
+    @_builtin("int.trailing_zeros") var _trailingZeros: Self { get }
+    @_builtin("int.byte_swap") var byteSwapped: Self { get }
+
     /// `name=` is `lhs = name(lhs, rhs)`, for the builtin of that name.
     @_builtin("add=") static func += (lhs: inout Self, rhs: Self)
     @_builtin("sub=") static func -= (lhs: inout Self, rhs: Self)

@@ -20,7 +20,9 @@ extension Character: Hashable, Comparable, ExpressibleByExtendedGraphemeClusterL
 
     static func < (lhs: Character, rhs: Character) -> Bool {
         // A plain character is one byte.
-        if String._isInlineAndPlain(lhs._text._bytes.bits & rhs._text._bytes.bits) { return lhs._text._word < rhs._text._word }
+        if String._isInlineAndPlain(lhs._text._bytes.bits & rhs._text._bytes.bits) {
+            return lhs._text._word < rhs._text._word
+        }
         return lhs._text < rhs._text
     }
 
@@ -37,7 +39,10 @@ extension Character: Hashable, Comparable, ExpressibleByExtendedGraphemeClusterL
 
     // MARK: Properties
 
-    var _firstScalar: UnicodeScalar { return UnicodeScalar(_value: _stringScalar(_text, 0)) }
+    var _firstScalar: UnicodeScalar {
+        if String._isInlineAndPlain(_text._bytes.bits) { return UnicodeScalar(UInt8(truncatingIfNeeded: _text._word)) }
+        return UnicodeScalar(_value: _stringScalar(_text, 0))
+    }
 
     var isASCII: Bool { return asciiValue != nil }
 

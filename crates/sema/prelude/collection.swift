@@ -26,7 +26,9 @@ protocol RandomAccessCollection<Element>: BidirectionalCollection {}
 // MARK: Indices
 
 extension Collection {
-    func makeIterator() -> IndexingIterator<Self> { return IndexingIterator<Self>(_elements: self, _position: startIndex) }
+    func makeIterator() -> IndexingIterator<Self> {
+        return IndexingIterator<Self>(_elements: self, _position: startIndex)
+    }
 
     var count: Int { return distance(from: startIndex, to: endIndex) }
     var underestimatedCount: Int { return count }
@@ -46,6 +48,10 @@ extension Collection {
     }
 
     func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
+        return _walk(from: i, by: distance, limitedBy: limit)
+    }
+
+    func _walk(from i: Index, by distance: Int, limitedBy limit: Index) -> Index? {
         let step: Int = distance < 0 ? -1 : 1
         var position: Index = i
         for _ in 0..<(distance * step) {
@@ -95,11 +101,14 @@ extension BidirectionalCollection {
 
 extension RandomAccessCollection {
     func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
-        let room: Int = self.distance(from: i, to: limit)
-        let passesLimit: Bool = distance > 0 ? room >= 0 && room < distance : room <= 0 && distance < room
-        if passesLimit { return nil }
+        if _passes(room: self.distance(from: i, to: limit), by: distance) { return nil }
         return .some(index(i, offsetBy: distance))
     }
+}
+
+/// Whether moving by `distance` passes a limit that is `room` steps away.
+func _passes(room: Int, by distance: Int) -> Bool {
+    return distance > 0 ? room >= 0 && room < distance : room <= 0 && distance < room
 }
 
 extension RandomAccessCollection where Index == Int {
@@ -146,9 +155,8 @@ extension Collection where Element: Equatable {
     func index(of wanted: Element) -> Index? { return firstIndex(of: wanted) }
 
     func firstRange(of pattern: [Element]) -> Range<Index>? {
-        guard let start = indices.first(where: { (start: Index) -> Bool in self.suffix(from: start).starts(with: pattern) }) else {
-            return nil
-        }
+        let matches = { (start: Index) -> Bool in self.suffix(from: start).starts(with: pattern) }
+        guard let start = indices.first(where: matches) else { return nil }
         return start..<index(start, offsetBy: pattern.count)
     }
 }
@@ -233,7 +241,8 @@ extension Collection {
     }
 
     func split(
-        maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true, whereSeparator isSeparator: (Element) throws -> Bool
+        maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true,
+        whereSeparator isSeparator: (Element) throws -> Bool
     ) rethrows -> [SubSequence] {
         var parts: [SubSequence] = []
         var start: Index = startIndex
@@ -249,6 +258,16 @@ extension Collection {
         if start != endIndex || !omittingEmptySubsequences { parts.append(_slice(start, endIndex)) }
         return parts
     }
+}
+
+// These step back from the end, and so need not count the elements.
+extension BidirectionalCollection {
+    func _index(back count: Int) -> Index {
+        return index(endIndex, offsetBy: -_limit(count, to: Int.max), limitedBy: startIndex) ?? startIndex
+    }
+
+    func suffix(_ maxLength: Int) -> SubSequence { return _slice(_index(back: maxLength), endIndex) }
+    func dropLast(_ count: Int = 1) -> SubSequence { return _slice(startIndex, _index(back: count)) }
 }
 
 extension Collection where Element: Equatable {

@@ -150,8 +150,9 @@ extension RangeReplaceableCollection {
     }
 
     mutating func removeFirst(_ count: Int) {
-        _checkRemoval(count, from: self.count)
-        _remove(startIndex, index(startIndex, offsetBy: count))
+        let end: Index? = count < 0 ? nil : index(startIndex, offsetBy: count, limitedBy: endIndex)
+        _checkRemoval(isPossible: end != nil)
+        _remove(startIndex, end!)
     }
 
     mutating func removeAll(keepingCapacity: Bool = false) { self = Self() }
@@ -166,8 +167,8 @@ extension RangeReplaceableCollection {
     }
 }
 
-func _checkRemoval(_ count: Int, from available: Int) {
-    _trapIf(count < 0 || count > available, "precondition", "Can't remove more items from a collection than it contains")
+func _checkRemoval(isPossible: Bool) {
+    _trapIf(!isPossible, "precondition", "Can't remove more items from a collection than it contains")
 }
 
 extension RangeReplaceableCollection where Self: BidirectionalCollection {
@@ -178,8 +179,9 @@ extension RangeReplaceableCollection where Self: BidirectionalCollection {
     }
 
     mutating func removeLast(_ count: Int) {
-        _checkRemoval(count, from: self.count)
-        _remove(index(endIndex, offsetBy: -count), endIndex)
+        let start: Index? = count < 0 ? nil : index(endIndex, offsetBy: -count, limitedBy: startIndex)
+        _checkRemoval(isPossible: start != nil)
+        _remove(start!, endIndex)
     }
 
     mutating func popLast() -> Element? {

@@ -1,6 +1,7 @@
 // `Double` and `Float`, beyond their builtin operators.
 
-protocol FloatingPoint: SignedNumeric, Strideable, Hashable, ExpressibleByFloatLiteral, LosslessStringConvertible, CVarArg
+protocol FloatingPoint: SignedNumeric, Strideable, Hashable, ExpressibleByFloatLiteral, LosslessStringConvertible,
+    CVarArg
 where Stride == Self {
     static var pi: Self { get }
     static var ulpOfOne: Self { get }
@@ -122,8 +123,9 @@ extension FloatingPoint {
     func rounded() -> Self {
         let whole: Self = _trunc()
         let fraction: Self = self - whole
-        if fraction.magnitude >= 0.5 { return self < 0 ? whole - 1 : whole + 1 }
-        return whole
+        // Zeros keep their sign and infinities stay. Halves need no branch, which would often be mispredicted.
+        if !(fraction.magnitude > 0) { return whole }
+        return whole + (fraction + fraction)._trunc()
     }
 
     func rounded(_ rule: FloatingPointRoundingRule) -> Self {

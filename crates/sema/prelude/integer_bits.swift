@@ -1,8 +1,5 @@
 // Shifts and bit counts.
 
-@_pure @_extern("count_ones") func _countOnes(_ bits: UInt64) -> Int
-@_pure @_extern("leading_zeros") func _leadingZeros(_ bits: UInt64) -> Int
-
 extension BinaryInteger {
     static func << <Amount: BinaryInteger>(lhs: Self, rhs: Amount) -> Self {
         if UInt(truncatingIfNeeded: rhs) < UInt(truncatingIfNeeded: Self.bitWidth) {
@@ -46,24 +43,9 @@ extension BinaryInteger {
     var _unsignedBits: UInt64 { return UInt64(truncatingIfNeeded: Magnitude(truncatingIfNeeded: self)) }
 
     var bitWidth: Int { return Self.bitWidth }
-    var nonzeroBitCount: Int { return _countOnes(_unsignedBits) }
-    var leadingZeroBitCount: Int { return _leadingZeros(_unsignedBits) &- 64 &+ Self.bitWidth }
-
-    var trailingZeroBitCount: Int {
-        let below: Self = ~self & (self &- 1)
-        return below.nonzeroBitCount
-    }
-
-    var byteSwapped: Self {
-        var rest: UInt64 = _unsignedBits
-        var swapped: UInt64 = 0
-        for _ in 0..<(Self.bitWidth / 8) {
-            swapped = swapped._shiftedLeft(8) | (rest & 0xFF)
-            rest = rest._shiftedRight(8)
-        }
-        return Self(truncatingIfNeeded: swapped)
-    }
-
+    var nonzeroBitCount: Int { return Int(truncatingIfNeeded: _ones) }
+    var leadingZeroBitCount: Int { return Int(truncatingIfNeeded: _leadingZeros) }
+    var trailingZeroBitCount: Int { return Int(truncatingIfNeeded: _trailingZeros) }
     var bigEndian: Self { return byteSwapped }
     var littleEndian: Self { return self }
 }

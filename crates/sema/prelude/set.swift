@@ -55,7 +55,9 @@ extension Set: Collection, ExpressibleByArrayLiteral {
     mutating func insert(_ element: Element) -> (inserted: Bool, memberAfterInsert: Element) {
         let tag: UInt64 = _HashTable.tag(of: element)
         let position: Int = _map._find(element, tag)
-        if position >= 0 { return (inserted: false, memberAfterInsert: _map._entries._buffer.element(at: position).key) }
+        if position >= 0 {
+            return (inserted: false, memberAfterInsert: _map._entries._buffer.element(at: position).key)
+        }
         _map._add(element, tag, _Present())
         return (inserted: true, memberAfterInsert: element)
     }
@@ -138,6 +140,26 @@ extension Set {
         return result
     }
 
+    // With two sets, only the smaller need be walked.
+
+    func subtracting(_ other: Set<Element>) -> Set<Element> {
+        if count < other.count { return filter({ (element: Element) -> Bool in !other.contains(element) }) }
+        var result: Set<Element> = self
+        result.subtract(other)
+        return result
+    }
+
+    func intersection(_ other: Set<Element>) -> Set<Element> {
+        if count < other.count { return filter({ (element: Element) -> Bool in other.contains(element) }) }
+        return intersection(other._map.keys)
+    }
+
+    func isDisjoint(with other: Set<Element>) -> Bool {
+        return count < other.count ? other.isDisjoint(with: _map.keys) : isDisjoint(with: other._map.keys)
+    }
+
+    mutating func formIntersection(_ other: Set<Element>) { self = intersection(other) }
+
     func symmetricDifference<S: Sequence>(_ other: S) -> Set<Element> where S.Element == Element {
         var result: Set<Element> = self
         result.formSymmetricDifference(other)
@@ -153,7 +175,9 @@ extension Set {
     }
 
     func isSubset(of other: Set<Element>) -> Bool { return other.isSuperset(of: self) }
-    func isSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element { return intersection(other).count == count }
+    func isSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
+        return intersection(other).count == count
+    }
 
     func isStrictSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
         return Set<Element>(other).isStrictSuperset(of: self)

@@ -91,7 +91,15 @@ extension _Buffer {
         // The gap at `target` always fits what is left in `scratch`, even if `precedes` throws.
         defer { move(to: target, from: scratch, at: left, count: leftCount &- left) }
         while left < leftCount && right < end {
-            if try precedes(mutableElement(at: right), scratch.mutableElement(at: left)) {
+            let isRight: Bool = try precedes(mutableElement(at: right), scratch.mutableElement(at: left))
+            if _Buffer<Element>.isTrivial {
+                // No branch, since it would be mispredicted half the time.
+                let (first, second): (Element, Element) = (scratch.mutableElement(at: left), mutableElement(at: right))
+                let (chosen, step): (Element, Int) = isRight ? (second, 1) : (first, 0)
+                initialize(at: target, to: chosen)
+                right &+= step
+                left &+= 1 &- step
+            } else if isRight {
                 initialize(at: target, to: take(at: right))
                 right &+= 1
             } else {

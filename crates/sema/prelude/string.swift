@@ -56,10 +56,18 @@ extension String: Hashable, Comparable {
     }
 
     static func != (lhs: String, rhs: String) -> Bool { return !(lhs == rhs) }
-    static func < (lhs: String, rhs: String) -> Bool { return _stringCompare(lhs, rhs) < 0 }
-    static func <= (lhs: String, rhs: String) -> Bool { return _stringCompare(lhs, rhs) <= 0 }
-    static func > (lhs: String, rhs: String) -> Bool { return _stringCompare(lhs, rhs) > 0 }
-    static func >= (lhs: String, rhs: String) -> Bool { return _stringCompare(lhs, rhs) >= 0 }
+    static func <= (lhs: String, rhs: String) -> Bool { return !(rhs < lhs) }
+    static func > (lhs: String, rhs: String) -> Bool { return rhs < lhs }
+    static func >= (lhs: String, rhs: String) -> Bool { return !(lhs < rhs) }
+
+    static func < (lhs: String, rhs: String) -> Bool {
+        let left: UInt64 = lhs._bytes.bits
+        let right: UInt64 = rhs._bytes.bits
+        if !String._isInlineAndPlain(left & right) { return _stringCompare(lhs, rhs) < 0 }
+        // With its bytes swapped, an inline string is its text, padded with zeros, and then its length.
+        if lhs._word != rhs._word { return lhs._word.byteSwapped < rhs._word.byteSwapped }
+        return left.byteSwapped < right.byteSwapped
+    }
 
     func hash(into hasher: inout Hasher) {
         var words: (UInt64, UInt64) = (_word, _bytes.bits)

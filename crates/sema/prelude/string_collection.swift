@@ -23,13 +23,16 @@ extension String {
 
 extension String {
     func _checkOffset(_ offset: Int) {
-        _trapIf(UInt(truncatingIfNeeded: offset) >= UInt(truncatingIfNeeded: _length), "index", "String index is out of bounds")
+        let isOutside: Bool = UInt(truncatingIfNeeded: offset) >= UInt(truncatingIfNeeded: _length)
+        _trapIf(isOutside, "index", "String index is out of bounds")
     }
 
     func _boundary(after offset: Int) -> Int { return _isPlain ? offset &+ 1 : _stringNextBoundary(self, offset) }
 
+    /// Even in a text that is not plain, a lone byte from 14 to 127 is.
     func _character(from start: Int, to end: Int) -> Character {
-        if _isPlain { return Character(_plain: _byte(at: start)) }
+        let byte: UInt8 = _byte(at: start)
+        if _isPlain || (end == start &+ 1 && byte &- 14 < 114) { return Character(_plain: byte) }
         return Character(_text: _stringSlice(self, start, end))
     }
 }
@@ -83,6 +86,12 @@ extension String: StringProtocol, RangeReplaceableCollection {
         return position
     }
 
+    func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
+        if !_isPlain { return _walk(from: i, by: distance, limitedBy: limit) }
+        if _passes(room: limit._offset &- i._offset, by: distance) { return nil }
+        return .some(index(i, offsetBy: distance))
+    }
+
     func distance(from start: String.Index, to end: String.Index) -> Int {
         if _isPlain { return end._offset &- start._offset }
         if end < start { return -_stringCount(self, end._offset, start._offset) }
@@ -99,7 +108,8 @@ extension String: StringProtocol, RangeReplaceableCollection {
         return Substring(_base: self, _start: bounds.lowerBound._offset, _end: bounds.upperBound._offset)
     }
 
-    mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C) where C.Element == Character {
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
+    where C.Element == Character {
         _checkBounds(bounds)
         let tail: String = _stringSlice(self, bounds.upperBound._offset, _length)
         self = _truncated(to: bounds.lowerBound._offset)
@@ -123,7 +133,9 @@ struct Substring {
     var _end: Int
 }
 
-extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleByStringInterpolation, CustomDebugStringConvertible {
+extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleByStringInterpolation,
+    CustomDebugStringConvertible
+{
     typealias Element = Character
     typealias Index = String.Index
     typealias Iterator = _StringIterator
@@ -148,6 +160,10 @@ extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleBySt
     func index(_ i: String.Index, offsetBy distance: Int) -> String.Index { return _base.index(i, offsetBy: distance) }
     func distance(from start: String.Index, to end: String.Index) -> Int { return _base.distance(from: start, to: end) }
 
+    func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
+        return _base.index(i, offsetBy: distance, limitedBy: limit)
+    }
+
     subscript(position: String.Index) -> Character {
         _trapIf(position._offset < _start || position._offset >= _end, "index", "Substring index is out of bounds")
         return _base[position]
@@ -158,7 +174,8 @@ extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleBySt
         return Substring(_base: _base, _start: bounds.lowerBound._offset, _end: bounds.upperBound._offset)
     }
 
-    mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C) where C.Element == Character {
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
+    where C.Element == Character {
         _checkBounds(bounds)
         if newElements.isEmpty && bounds.lowerBound._offset == _start {
             _start = bounds.upperBound._offset

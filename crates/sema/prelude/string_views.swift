@@ -32,7 +32,9 @@ extension String {
 
         func index(after i: String.Index) -> String.Index { return String.Index(_offset: i._offset &+ 1) }
         func index(before i: String.Index) -> String.Index { return String.Index(_offset: i._offset &- 1) }
-        func index(_ i: String.Index, offsetBy distance: Int) -> String.Index { return String.Index(_offset: i._offset + distance) }
+        func index(_ i: String.Index, offsetBy distance: Int) -> String.Index {
+            return String.Index(_offset: i._offset + distance)
+        }
         func distance(from start: String.Index, to end: String.Index) -> Int { return end._offset &- start._offset }
 
         subscript(position: String.Index) -> UInt8 {
@@ -83,7 +85,8 @@ extension String.UnicodeScalarView: RangeReplaceableCollection {
 
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
     where C.Element == UnicodeScalar {
-        _text.replaceSubrange(bounds, with: newElements.map({ (scalar: UnicodeScalar) -> Character in Character(scalar) }))
+        _text.replaceSubrange(
+            bounds, with: newElements.map({ (scalar: UnicodeScalar) -> Character in Character(scalar) }))
     }
 }
 
@@ -111,7 +114,14 @@ extension String {
         self = ""
         var scalar: Int = 0
         var missing: Int = 0
+        var run: _PlainRun = _PlainRun()
         for unit in bytes {
+            if missing == 0 && unit < 0x80 && unit != 13 {
+                run.add(unit)
+                if run.length == 8 { append(run.take()) }
+                continue
+            }
+            if run.length > 0 { append(run.take()) }
             let byte: Int = Int(unit)
             if missing > 0 && byte & 0xC0 == 0x80 {
                 scalar = scalar._shiftedLeft(6) | (byte & 0x3F)
@@ -123,7 +133,7 @@ extension String {
             }
             if missing == 0 { append(_stringFromScalar(scalar)) }
         }
-        if missing > 0 { append(_stringFromScalar(-1)) }
+        append(missing > 0 ? _stringFromScalar(-1) : run.take())
     }
 
     init(_utf16 units: [UInt16]) {
@@ -139,6 +149,23 @@ extension String {
                 append(_stringFromScalar(value))
             }
         }
+    }
+}
+
+/// Up to eight bytes of plain text, gathered so that one append takes them all.
+struct _PlainRun {
+    var word: UInt64 = 0
+    var length: UInt64 = 0
+
+    mutating func add(_ byte: UInt8) {
+        word |= UInt64(truncatingIfNeeded: byte)._shiftedLeft(length &* 8)
+        length &+= 1
+    }
+
+    mutating func take() -> String {
+        let text: String = String(_word: word, _bytes: _Bytes(immediate: (0xC0 | length)._shiftedLeft(56)))
+        self = _PlainRun()
+        return text
     }
 }
 

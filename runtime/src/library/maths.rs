@@ -30,6 +30,7 @@ pub(super) fn register(externs: &mut Externs) {
     binary("remainder", remainder);
 
     externs.define("fma", |_: &mut Context, x: f64, y, z| Ok(x.mul_add(y, z)));
+    // The prelude has builtins for these two, but IR that version 0.1.0 dumped may call them.
     externs.define("count_ones", |_: &mut Context, bits: u64| Ok(u64::from(bits.count_ones())));
     externs.define("leading_zeros", |_: &mut Context, bits: u64| Ok(u64::from(bits.leading_zeros())));
     externs

@@ -1,7 +1,5 @@
 //! Numbers to text and back, as Swift writes and reads them.
 
-use std::fmt::{Debug, LowerExp};
-
 use super::text::Text;
 use crate::{Context, Externs, Stop};
 
@@ -12,10 +10,10 @@ pub(super) fn register(externs: &mut Externs) {
     externs.define("describe_uint", |context: &mut Context, value| integer_text(context, false, value, 10));
     externs.define("describe_radix", |context: &mut Context, value, radix| integer_text(context, false, value, radix));
     externs.define("describe_double", |context: &mut Context, value: f64| {
-        Text::new(context, &describe_float(value, f64::MANTISSA_DIGITS))
+        Text::new(context, &describe_float(value, 1e-4, f64::MANTISSA_DIGITS))
     });
     externs.define("describe_float", |context: &mut Context, value: f32| {
-        Text::new(context, &describe_float(value, f32::MANTISSA_DIGITS))
+        Text::new(context, &describe_float(value, 1e-4, f32::MANTISSA_DIGITS))
     });
     externs.define("parse_integer", |_: &mut Context, text: Text, radix: u64| {
         let number = parse_integer(text.as_str(), radix as u32);
@@ -55,22 +53,29 @@ fn describe_integer(is_negative: bool, mut magnitude: u64, radix: u64, buffer: &
 }
 
 /// The shortest digits that read back as `value`. Past `2^exact_bits`, where the type no longer holds every integer,
-/// and below 0.0001, they take an exponent.
-fn describe_float<F: Into<f64> + Copy + Debug + LowerExp>(value: F, exact_bits: u32) -> String {
+/// and below `tiny`, which is 0.0001 in that type, they take an exponent.
+fn describe_float<F: Into<f64> + Copy + zmij::Float>(value: F, tiny: F, exact_bits: u32) -> String {
     let magnitude = value.into().abs();
     if magnitude.is_nan() {
         return "nan".to_owned();
     }
-    let scientific = format!("{value:e}");
-    let Some((digits, Ok(exponent))) = scientific.split_once('e').map(|(digits, rest)| (digits, rest.parse::<i32>()))
-    else {
-        return scientific;
-    };
-    if exponent < -4 || magnitude > (1u64 << exact_bits) as f64 {
-        format!("{digits}e{exponent:+03}")
-    } else {
-        format!("{value:?}")
-    }
+    // Where two last digits are equally near, this takes the even one, as Swift does and `format!` does not.
+    let mut buffer = zmij::Buffer::new();
+    let shortest = buffer.format(value);
+    let is_moderate = (tiny.into()..=(1u64 << exact_bits) as f64).contains(&magnitude);
+    if is_moderate || magnitude == 0.0 || magnitude.is_infinite() { shortest.to_owned() } else { scientific(shortest) }
+}
+
+/// Rewrites a decimal that is not zero with one digit before the point, and an exponent of at least two digits.
+fn scientific(decimal: &str) -> String {
+    let (sign, unsigned) = decimal.split_at(decimal.starts_with('-').into());
+    let (mantissa, exponent) = unsigned.split_once('e').unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let padded = [whole, fraction].concat();
+    let digits = padded.trim_start_matches('0');
+    let exponent = exponent.parse::<isize>().unwrap_or(0) + digits.len() as isize - fraction.len() as isize - 1;
+    let (first, rest) = digits.trim_end_matches('0').split_at(1);
+    format!("{sign}{first}{}{rest}e{exponent:+03}", if rest.is_empty() { "" } else { "." })
 }
 
 /// Whether the text has a minus sign, and the rest after any sign.
@@ -119,11 +124,19 @@ mod tests {
     }
 
     #[test]
+    fn a_tie_in_the_last_digit_goes_to_the_even_one() {
+        assert_eq!(describe_float(-21.0 / 8388608.0, 1e-4, 53), "-2.5033950805664062e-06");
+    }
+
+    #[test]
     fn doubles_take_an_exponent_at_both_extremes() {
         let values = [1.0, -0.0, 0.0001, 0.00001, 9007199254740992.0, 1e16, 1.5e300, f64::NEG_INFINITY, f64::NAN];
         let expected = ["1.0", "-0.0", "0.0001", "1e-05", "9007199254740992.0", "1e+16", "1.5e+300", "-inf", "nan"];
-        assert_eq!(values.map(|value| describe_float(value, 53)), expected);
-        assert_eq!(describe_float(0.1f32, 24), "0.1");
+        assert_eq!(values.map(|value| describe_float(value, 1e-4, 53)), expected);
+        assert_eq!(
+            [0.1f32, 1e-4, 16777216.0].map(|value| describe_float(value, 1e-4, 24)),
+            ["0.1", "0.0001", "16777216.0"]
+        );
     }
 
     #[test]

@@ -35,8 +35,7 @@ fn register_building(externs: &mut Externs) {
         externs.define(name, move |context: &mut Context, text: Text| Text::new(context, &function(text.as_str())));
     };
     transform("string_uppercased", str::to_uppercase);
-    // Unlike `str::to_lowercase`, Swift has no special form for a final sigma.
-    transform("string_lowercased", |text| text.chars().flat_map(char::to_lowercase).collect());
+    transform("string_lowercased", unicode::lowercased);
     transform("string_capitalized", unicode::capitalized);
     transform("string_quote", unicode::quoted);
 }

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
@@ -22,24 +23,42 @@ pub fn part(text: &str, start: usize, end: usize) -> &str {
     &text[text.floor_char_boundary(start).min(end)..end]
 }
 
+/// Whether a character certainly ends between two scalars. None before the combining marks joins another, but CR LF.
+fn are_apart(first: char, second: char) -> bool {
+    first.max(second) < '\u{300}' && first != '\r'
+}
+
 /// The end of the character that starts at `offset`.
 pub fn next_boundary(text: &str, offset: usize) -> usize {
     let start = text.floor_char_boundary(offset);
-    let rest = &text[start..];
-    match rest.as_bytes() {
-        [first, second, ..] if (first | second).is_ascii() && *first != b'\r' => start + 1,
-        _ => start + rest.graphemes(true).next().map_or(0, str::len),
+    let mut scalars = text[start..].chars();
+    match (scalars.next(), scalars.next()) {
+        (Some(first), second) if second.is_none_or(|second| are_apart(first, second)) => start + first.len_utf8(),
+        _ => start + text[start..].graphemes(true).next().map_or(0, str::len),
     }
 }
 
 /// The start of the character that ends at `offset`.
 pub fn previous_boundary(text: &str, offset: usize) -> usize {
-    part(text, 0, offset).grapheme_indices(true).next_back().map_or(0, |(start, _)| start)
+    let before = part(text, 0, offset);
+    let mut scalars = before.char_indices();
+    match (scalars.next_back(), scalars.next_back()) {
+        (Some((start, last)), Some((_, previous))) if are_apart(previous, last) => start,
+        _ => before.grapheme_indices(true).next_back().map_or(0, |(start, _)| start),
+    }
+}
+
+fn characters(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let character;
+        (character, text) = text.split_at(next_boundary(text, 0));
+        (!character.is_empty()).then_some(character)
+    })
 }
 
 /// The number of characters.
 pub fn count(text: &str) -> usize {
-    text.graphemes(true).count()
+    characters(text).count()
 }
 
 /// Normalisation form C, which canonically equivalent strings share.
@@ -66,7 +85,7 @@ fn matched_length<'a>(
 
 /// Whether `text` starts with the whole characters of `prefix`.
 pub fn has_prefix(text: &str, prefix: &str) -> bool {
-    matched_length(text.graphemes(true), prefix.graphemes(true)).is_some()
+    matched_length(characters(text), characters(prefix)).is_some()
 }
 
 /// Whether `text` ends with the whole characters of `suffix`.
@@ -76,9 +95,19 @@ pub fn has_suffix(text: &str, suffix: &str) -> bool {
 
 /// The first run of whole characters that is equivalent to `pattern`.
 pub fn find(text: &str, pattern: &str) -> Option<Range<usize>> {
-    text.grapheme_indices(true).find_map(|(start, _)| {
-        matched_length(text[start..].graphemes(true), pattern.graphemes(true)).map(|length| start..start + length)
+    let first = normal_form(characters(pattern).next()?);
+    let mut end = 0;
+    characters(text).find_map(|character| {
+        let start = end;
+        end += character.len();
+        (normal_form(character) == first).then_some(())?;
+        matched_length(characters(&text[start..]), characters(pattern)).map(|length| start..start + length)
     })
+}
+
+/// The text in lower case. Unlike `str::to_lowercase`, Swift has no special form for a final sigma.
+pub fn lowercased(text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().flat_map(char::to_lowercase).collect() }
 }
 
 /// Each word with its first letter in upper case and the rest in lower case.
@@ -114,6 +143,11 @@ pub fn quoted(text: &str) -> String {
 
 /// The classes of a scalar, one bit each, in the order of the prelude's `_ScalarClass`.
 pub fn classes(scalar: char) -> u32 {
+    static ASCII: LazyLock<[u32; 128]> = LazyLock::new(|| std::array::from_fn(|code| look_up((code as u8).into())));
+    ASCII.get(scalar as usize).copied().unwrap_or_else(|| look_up(scalar))
+}
+
+fn look_up(scalar: char) -> u32 {
     let (category, group) = (scalar.general_category(), scalar.general_category_group());
     let is_newline = matches!(scalar, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
     let members = [
@@ -145,6 +179,14 @@ pub fn digit_value(scalar: char) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_short_cut_between_scalars_agrees_with_the_full_rules() {
+        let scalars = || ('\0'..='\u{30f}').chain(['\u{200d}', '\u{600}', '🇰']);
+        for (first, second) in scalars().flat_map(|first| scalars().map(move |second| (first, second))) {
+            assert!(!are_apart(first, second) || String::from_iter([first, second]).graphemes(true).count() == 2);
+        }
+    }
 
     #[test]
     fn boundaries_enclose_grapheme_clusters() {
