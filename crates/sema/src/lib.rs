@@ -42,7 +42,7 @@ pub fn check(file: ast::SourceFile, path: &str, source: &str) -> (Program, Vec<D
 
 /// Checks every declaration and body of the prelude, which a compilation does only for those that it reaches.
 pub fn check_prelude() -> Vec<Diagnostic> {
-    let program = Program::new(ast::SourceFile { statements: Vec::new(), span: Default::default() }, "", "");
+    let program = Program::new(ast::SourceFile::default(), "", "");
     validate::check_program(&program, Author::Prelude);
     program.take_diagnostics()
 }

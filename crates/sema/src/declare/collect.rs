@@ -16,6 +16,7 @@ impl Program {
         let user = self.contexts.push(Context::new(Some(prelude_context), ContextKind::File, false, Vec::new(), None));
         self.declare_file(prelude_context, prelude);
         let statements = self.declare_file(user, file.statements);
+        self.globals.overrides.borrow_mut().note_local_ones(&file.overriding_properties);
         let source = FuncSource::TopLevel(ast::Block { statements, span: file.span });
         self.funcs.push(self.new_func(Name::new("main"), FuncKind::TopLevel, file.span, user, source))
     }
@@ -157,17 +158,10 @@ impl Program {
                     self.context(context).types.borrow_mut().insert(associated.name.name, TypeEntity::Associated);
                 }
                 _ => {
-                    self.note_override(&member);
+                    self.globals.overrides.borrow_mut().note(id, &member);
                     detail.undeclared.borrow_mut().push((context, member));
                 }
             }
-        }
-    }
-
-    fn note_override(&self, member: &ast::Decl) {
-        if let (true, ast::DeclKind::Var(var)) = (member.modifiers.is_override, &member.kind) {
-            let names = var.bindings.iter().flat_map(|binding| variables::bound_names(&binding.pattern));
-            self.globals.overridden_names.borrow_mut().extend(names.map(|ident| ident.name));
         }
     }
 

@@ -1,5 +1,6 @@
 //! Declarations: collecting them from the syntax, and resolving each on first use.
 
+mod accessors;
 mod adapters;
 mod associated;
 mod collect;
@@ -14,13 +15,14 @@ mod signatures;
 mod type_resolution;
 mod variables;
 mod witnesses;
+mod wrappers;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use arclight_syntax::{Span, ast};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use self::adapters::Forward;
 pub(crate) use self::collect::module_context;
@@ -43,8 +45,7 @@ pub(crate) struct Globals {
     pub values: RefCell<FxHashMap<Name, Vec<Entity>>>,
     /// The variable that each name in a top-level pattern declares.
     pub by_binding: RefCell<FxHashMap<Span, VarId>>,
-    /// The names of all properties and subscripts declared with `override`.
-    pub overridden_names: RefCell<FxHashSet<Name>>,
+    pub overrides: RefCell<overrides::PropertyOverrides>,
 }
 
 /// What a name in an expression can refer to, locals and types aside.
@@ -214,7 +215,6 @@ pub(crate) struct VarDetail {
     pub accessors: RefCell<FxHashMap<AccessorKind, Option<FuncId>>>,
     pub initial_value: OnceCell<Option<FuncId>>,
     pub overridden: OnceCell<Option<Entity>>,
-    pub is_overridden: OnceCell<bool>,
 }
 
 /// One binding declares several variables when it is lazy or wrapped.

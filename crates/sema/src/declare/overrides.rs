@@ -1,9 +1,37 @@
 //! Which members of a class override which, and how a member is dispatched.
 
-use arclight_syntax::ast;
+use arclight_syntax::{Span, ast};
+use rustc_hash::FxHashSet;
 
 use super::*;
 use crate::program::cached;
+
+/// The properties that are declared with `override`.
+#[derive(Default)]
+pub(crate) struct PropertyOverrides {
+    /// By name, with their classes, those whose superclasses have not been looked at yet.
+    unplaced: FxHashMap<Name, Vec<(NominalId, Span)>>,
+    /// Each class with the names that its subclasses override.
+    overridden: FxHashSet<(NominalId, Name)>,
+    /// The names that classes inside functions override. Uses are checked before such a class is even declared.
+    local: FxHashSet<Name>,
+}
+
+impl PropertyOverrides {
+    pub(super) fn note(&mut self, class: NominalId, member: &ast::Decl) {
+        if let (true, ast::DeclKind::Var(var)) = (member.modifiers.is_override, &member.kind) {
+            for name in var.bindings.iter().flat_map(|binding| bound_names(&binding.pattern)) {
+                self.unplaced.entry(name.name).or_default().push((class, name.span));
+            }
+        }
+    }
+
+    /// Takes those among `all` that have not been noted by now to be inside functions.
+    pub(super) fn note_local_ones(&mut self, all: &[ast::Ident]) {
+        let noted: FxHashSet<_> = self.unplaced.values().flatten().map(|&(_, span)| span).collect();
+        self.local.extend(all.iter().filter(|name| !noted.contains(&name.span)).map(|name| name.name));
+    }
+}
 
 impl Program {
     /// The nearest member of a superclass with this one's name and type.
@@ -56,18 +84,16 @@ impl Program {
         std::iter::successors(Some(entity), |&entity| self.overridden(entity))
     }
 
-    /// Whether some subclass overrides this property.
-    pub(crate) fn is_overridden(&self, id: VarId) -> bool {
-        let var = self.var(id);
-        let Some(owner) = var.owner.filter(|_| self.globals.overridden_names.borrow().contains(&var.name)) else {
+    /// Whether some subclass may override this property.
+    fn is_overridden(&self, id: VarId) -> bool {
+        let (&Var { owner: Some(owner), name, .. }, overrides) = (self.var(id), &self.globals.overrides) else {
             return false;
         };
-        *cached(&var.detail.is_overridden, || {
-            let mut subclasses = self.nominals.ids().filter(|&class| {
-                !self.nominal(class).in_prelude && self.ancestors(class).skip(1).any(|ancestor| ancestor == owner)
-            });
-            subclasses.any(|class| self.members(class).by_name.contains_key(&var.name))
-        })
+        let unplaced = overrides.borrow_mut().unplaced.remove(&name).unwrap_or_default();
+        let ancestors: Vec<_> = unplaced.into_iter().flat_map(|(class, _)| self.ancestors(class).skip(1)).collect();
+        let mut overrides = overrides.borrow_mut();
+        overrides.overridden.extend(ancestors.into_iter().map(|ancestor| (ancestor, name)));
+        overrides.local.contains(&name) || overrides.overridden.contains(&(owner, name))
     }
 
     /// Whether a subclass may override it.

@@ -23,9 +23,11 @@ pub use ty::*;
 use crate::{Name, Span};
 
 /// A whole file. Declarations are among its statements, in source order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct SourceFile {
     pub statements: Vec<Stmt>,
+    /// The name of each property declared with `override`, however deep in a function its class is.
+    pub overriding_properties: Vec<Ident>,
     pub span: Span,
 }
 

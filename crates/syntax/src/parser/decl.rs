@@ -37,6 +37,9 @@ impl Parser<'_> {
         self.check_placement(keyword, &modifiers, container);
         let keyword_span = self.span();
         self.bump();
+        if modifiers.is_override && keyword == Kw::Var && self.at(Tok::Ident) {
+            self.overriding_properties.push(self.ident_of(self.token));
+        }
         let kind = match keyword {
             Kw::Let => DeclKind::Var(self.variable(Mutability::Let)?),
             Kw::Var => DeclKind::Var(self.variable(Mutability::Var)?),

@@ -21,7 +21,7 @@ mod ty;
 
 use std::borrow::Cow;
 
-use crate::ast::{Block, Body, SourceFile};
+use crate::ast::{Block, Body, Ident, SourceFile};
 use crate::lexer::Lexer;
 use crate::operators::{self, Operators};
 use crate::token::{Tok, Token};
@@ -44,6 +44,7 @@ pub(crate) struct Parser<'s> {
     previous: Token,
     operators: Cow<'static, Operators>,
     lazy: Option<Lazy>,
+    overriding_properties: Vec<Ident>,
     anonymous_params: AnonymousParams,
     nesting: u32,
     /// The height of the tallest chain finished within the current one.
@@ -96,6 +97,7 @@ impl<'s> Parser<'s> {
             operators: Cow::Borrowed(&operators::STANDARD),
             lazy,
             anonymous_params: AnonymousParams::OutsideClosure,
+            overriding_properties: Vec::new(),
             nesting: 0,
             chain_height: 0,
             has_given_up: false,
@@ -112,7 +114,7 @@ impl<'s> Parser<'s> {
         self.drop_errors_from_unpaired_braces(lexical);
         let span = Span::new(self.lexer.file, 0, self.lexer.source.len() as u32);
         let diagnostics = recovery::one_error_a_line(self.lexer.diagnostics, self.lexer.source);
-        Parse { file: SourceFile { statements, span }, diagnostics }
+        Parse { file: SourceFile { statements, overriding_properties: self.overriding_properties, span }, diagnostics }
     }
 
     /// The body of a function or accessor, which a lazy parser skips.
