@@ -230,3 +230,11 @@ extension Sequence {
         return text.isEmpty ? "[]" : _concatenate(text, "]")
     }
 }
+
+extension Sequence where Element: Equatable {
+    @_disfavoredOverload
+    func split(separator: Element, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true) -> [ArraySlice<Element>] {
+        return Array<Element>(self).split(
+            separator: separator, maxSplits: maxSplits, omittingEmptySubsequences: omittingEmptySubsequences)
+    }
+}

@@ -93,6 +93,11 @@ impl Program {
         self.concrete_solver().conforms(ty, protocol)
     }
 
+    /// Whether every type conforms to the protocol, without saying so.
+    pub fn is_universal(&self, protocol: NominalId) -> bool {
+        self.known(Known::Sendable) == Some(protocol)
+    }
+
     /// The protocols that a type conforms to, even if only under conditions, leaving out its superclasses'.
     pub fn protocols_of(&self, id: NominalId) -> impl Iterator<Item = NominalId> {
         self.conformances(id).keys().copied()
@@ -101,6 +106,18 @@ impl Program {
     /// Whether a value whose dynamic type is `ty` is a `target`: the same type, a subclass, or a conforming type.
     pub fn is_instance(&self, ty: Type, target: Type) -> bool {
         self.concrete_solver().is_subtype(ty, target)
+    }
+
+    /// How to open the next existential, for a call that has had its [`Dispatch::Opened`] one replaced.
+    pub fn next_opening(&self, func: &FuncRef) -> Option<Dispatch> {
+        let mut generics = self.func_params(func.func).iter().zip(&func.args).enumerate();
+        generics.find_map(|(generic, (&param, &ty))| {
+            let declared = self.is_existential(ty).then(|| self.param_type(param))?;
+            let mut params = self.signature(func.func).params.iter();
+            let argument = params.position(|param| self.instance_type(param.ty).unwrap_or(param.ty) == declared)?;
+            let is_opened = self.concrete_solver().needs_content(Entity::Func(func.func), declared, ty);
+            is_opened.then_some(Dispatch::Opened { generic, argument: Some(argument) })
+        })
     }
 
     /// The associated type `name` of a concrete type.

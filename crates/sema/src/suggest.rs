@@ -18,6 +18,11 @@ const LEFT_OUT: &[(&[&str], &str)] = &[
         &["Task", "TaskGroup", "MainActor", "withTaskGroup", "AsyncStream", "Thread", "OperationQueue"],
         "use 'DispatchQueue'",
     ),
+    (
+        &["AnyCollection", "AnyBidirectionalCollection", "AnyRandomAccessCollection", "EmptyCollection"],
+        "use an array, or 'any Collection'",
+    ),
+    (&["KeyPathComparator", "SortDescriptor"], "use 'sorted(by:)'"),
     (&["Timer", "RunLoop"], "use 'DispatchQueue.asyncAfter'"),
     (&["autoreleasepool"], "use a 'do { }' block"),
     (
@@ -81,6 +86,7 @@ const LEFT_OUT: &[(&[&str], &str)] = &[
 /// Members that Swift's own types have and the prelude's do not.
 pub(crate) const LEFT_OUT_MEMBERS: &[&str] = &[
     "data",
+    "rangeOfCharacter",
     "formatted",
     "folding",
     "addingPercentEncoding",
@@ -101,10 +107,13 @@ pub(crate) const LEFT_OUT_MEMBERS: &[&str] = &[
 
 /// The error for a call of a library function that has the labels of one of Foundation's further overloads.
 pub(crate) fn left_out_overload(name: ast::Ident, labels: &[Option<Name>]) -> Option<Diagnostic> {
-    labels.iter().flatten().find(|label| matches!(label.as_str(), "options" | "locale" | "range" | "encoding"))?;
+    labels
+        .iter()
+        .flatten()
+        .find(|label| matches!(label.as_str(), "options" | "locale" | "range" | "encoding" | "using"))?;
     let labels: String = labels.iter().flat_map(|label| [label.as_deref().unwrap_or("_"), ":"]).collect();
     let diagnostic = Diagnostic::unsupported(name.span, &format!("'{}({labels})'", name.name));
-    Some(diagnostic.with_hint("use the plain form, on a slice or on 'lowercased()' text if need be"))
+    Some(diagnostic.with_hint("use the form without Foundation's extra arguments"))
 }
 
 /// The error for a name that Swift has and Arclight does not.

@@ -80,7 +80,7 @@ impl Emitter<'_, '_> {
                 let func = opened(func, *generic, ty);
                 args.insert(*operand, content);
                 let receiver = (self.program.func(func.func).receiver != Receiver::None).then(|| args.remove(0));
-                self.invoke(&func, Dispatch::Direct, receiver, &args, true)
+                self.invoke(&func, Dispatch::Class, receiver, &args, true)
             }
             MethodKind::Change(change) => self.change(change, content, args),
             _ => unreachable!("no other method runs a member of the content"),

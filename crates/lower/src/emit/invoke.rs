@@ -51,6 +51,10 @@ impl Emitter<'_, '_> {
         throws: bool,
     ) -> Values {
         let declaration = self.program.func(func.func);
+        let dispatch = match dispatch {
+            Dispatch::Direct | Dispatch::Class => self.program.next_opening(func).unwrap_or(dispatch),
+            _ => dispatch,
+        };
         match dispatch {
             Dispatch::Opened { generic, argument } if self.cx.is_existential(func.args[generic]) => {
                 let operand = argument.map_or(0, |index| index + usize::from(receiver.is_some()));

@@ -64,7 +64,7 @@ impl Checker<'_> {
     }
 
     /// Whether an expression such as `[Int]` or `(A, B)?` is made of the names of types.
-    fn spells_type(&mut self, expr: &ast::Expr) -> bool {
+    pub(super) fn spells_type(&mut self, expr: &ast::Expr) -> bool {
         use ast::ExprKind::*;
         match &expr.kind {
             Type(_) => true,
@@ -173,7 +173,7 @@ impl Checker<'_> {
         self.resolve(callee, hint.filter(|_| syntax::starts_with_dot(callee)))
     }
 
-    /// In `[.saturday, .sunday].contains(day)` and `[.red: 1][light]`, only the argument says what the dots belong to.
+    /// In `[.a, .b].contains(day)`, `[.a].forEach(send)` and `[.a: 1][day]`, only the argument says what has the dots.
     fn literal_searched_for(&mut self, literal: &ast::Expr, arguments: &[ast::Argument]) -> Option<Expr> {
         let (known, mut args) = match &literal.kind {
             ast::ExprKind::Array(all) if all.iter().all(syntax::starts_with_dot) => (Known::Array, Vec::new()),
@@ -189,7 +189,8 @@ impl Checker<'_> {
         self.retries_left -= 1;
         let checkpoint = self.checkpoint();
         let ty = self.infer(sought, None).ty;
-        args.insert(0, self.solver.resolve(ty));
+        let taken = self.program.as_function(self.solver.shallow(ty)).and_then(|function| function.params.first());
+        args.insert(0, self.solver.resolve(taken.map_or(ty, |param| param.ty)));
         self.roll_back(checkpoint);
         Some(self.check(literal, self.program.known_type(known, &args)))
     }

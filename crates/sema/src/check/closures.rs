@@ -198,7 +198,10 @@ impl Checker<'_> {
         let block =
             if self.solver.is_unknown(result) { self.block(body, Tail::Discard) } else { self.body_block(body) };
         if !self.frame.returns_value {
-            self.solver.unify(result, Type::VOID);
+            // One that ends by throwing can have any result.
+            let always_throws = matches!(block.stmts.last(), Some(Stmt { kind: StmtKind::Throw(_), .. }));
+            let void = if always_throws { self.solver.fresh_or(Some(Type::VOID)) } else { Type::VOID };
+            self.solver.unify(result, void);
         }
         block
     }

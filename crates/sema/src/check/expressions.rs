@@ -1,7 +1,6 @@
 //! Infers the type of an expression, given a hint of the type that is wanted.
 
 use super::places::Change;
-use super::statements::Tail;
 use super::*;
 
 pub(super) const UNWRAP_HINT: &str =
@@ -102,6 +101,7 @@ impl Checker<'_> {
             Syntax::BindOptional(inner) => {
                 self.unwrap(inner, hint.filter(|_| syntax::starts_with_dot(inner)), ExprKind::Bind, span)
             }
+            Syntax::OptionalChain(inner) if !self.unwraps_value(inner) => self.infer(inner, hint),
             Syntax::OptionalChain(inner) => {
                 let value = self.infer(inner, hint);
                 let value = self.made_optional(value);
@@ -116,7 +116,10 @@ impl Checker<'_> {
             Syntax::Cast { kind, value, ty } => self.cast(*kind, value, ty, span),
             Syntax::Try { kind, value } => self.try_expression(*kind, value, hint, span),
             Syntax::Consume(operand) => match self.infer(operand, hint) {
-                Expr { kind: ExprKind::Local(local), ty, .. } => Expr::new(ExprKind::Consume(local), ty, span),
+                Expr { kind: ExprKind::Local(local), ty, .. } => {
+                    self.local_mut(local).is_consumed = true;
+                    Expr::new(ExprKind::Consume(local), ty, span)
+                }
                 Expr { ty: Type::ERROR, .. } => Expr::error(span),
                 _ => self.error(span, "'consume' applies only to a local variable or a parameter"),
             },
@@ -125,6 +128,16 @@ impl Checker<'_> {
             Syntax::If(branch) => self.branches(hint, span, |this, tail| this.if_statement(branch, tail, span)),
             Syntax::Switch(switch) => self.branches(hint, span, |this, tail| this.switch(switch, None, tail)),
             Syntax::Error => Expr::error(span),
+        }
+    }
+
+    /// `Int?.self` and `Int?.none` only look like optional chains.
+    fn unwraps_value(&mut self, chain: &ast::Expr) -> bool {
+        use ast::ExprKind::*;
+        match &chain.kind {
+            BindOptional(base) => !self.spells_type(base),
+            Member { base, .. } | Call { callee: base, .. } => self.unwraps_value(base),
+            _ => true,
         }
     }
 
@@ -235,56 +248,6 @@ impl Checker<'_> {
         }
     }
 
-    fn ternary(&mut self, condition: &ast::Expr, branches: [&ast::Expr; 2], hint: Option<Type>, span: Span) -> Expr {
-        let condition = Box::new(self.check(condition, self.program.bool_type()));
-        let hint = hint.filter(|&hint| !self.solver.is_unknown(hint));
-        let mut values = self.elements(&branches, hint);
-        self.reconcile_branches(branches, &mut values, hint);
-        let (otherwise, then) = (values.remove(1), values.remove(0));
-        let snapshot = self.solver.snapshot();
-        let joined = self.solver.join(then.ty, otherwise.ty);
-        let takes_hint =
-            |solver: &mut Solver, ty| hint.is_some_and(|hint| solver.probe(|solver| solver.coerce(ty, hint)));
-        let ty = match joined {
-            Some(joined) if hint.is_none() || takes_hint(&mut self.solver, joined) => joined,
-            _ => {
-                self.solver.roll_back(snapshot);
-                let both_fit = takes_hint(&mut self.solver, then.ty) && takes_hint(&mut self.solver, otherwise.ty);
-                match hint.filter(|_| both_fit).or_else(|| self.solver.join(then.ty, otherwise.ty)) {
-                    Some(ty) => ty,
-                    None => {
-                        let (a, b) = (self.solver.describe(then.ty), self.solver.describe(otherwise.ty));
-                        return self.error(span, format!("the branches of '?:' have different types, '{a}' and '{b}'"));
-                    }
-                }
-            }
-        };
-        let (then, otherwise) = (Box::new(self.coerce(then, ty)), Box::new(self.coerce(otherwise, ty)));
-        Expr::new(ExprKind::Ternary { condition, then, otherwise }, ty, span)
-    }
-
-    /// In `flag ? row : row.reversed()`, the call chooses its overload again, to agree with the other branch.
-    fn reconcile_branches(&mut self, branches: [&ast::Expr; 2], values: &mut [Expr], hint: Option<Type>) {
-        let types = [values[0].ty, values[1].ty];
-        let agree = |solver: &mut Solver| solver.join(types[0], types[1]).is_some();
-        let fit_hint = |solver: &mut Solver| hint.is_some_and(|hint| types.iter().all(|&ty| solver.coerce(ty, hint)));
-        if self.solver.probe(agree) || self.solver.probe(fit_hint) {
-            return;
-        }
-        for (index, branch) in branches.into_iter().enumerate() {
-            if !matches!(branch.kind, ast::ExprKind::Call { .. }) || self.retries_left == 0 {
-                continue;
-            }
-            self.retries_left -= 1;
-            let checkpoint = self.checkpoint();
-            let value = self.check(branch, types[1 - index]);
-            if !self.has_failed_since(&checkpoint) {
-                return values[index] = value;
-            }
-            self.roll_back(checkpoint);
-        }
-    }
-
     fn cast(&mut self, kind: ast::CastKind, operand: &ast::Expr, target: &ast::TypeExpr, span: Span) -> Expr {
         let program = self.program;
         let ty = self.written_type(target);
@@ -351,14 +314,5 @@ impl Checker<'_> {
         };
         let ty = value.ty;
         Expr::new(ExprKind::Try(kind, Box::new(value)), ty, span)
-    }
-
-    /// An `if` or `switch` expression.
-    fn branches(&mut self, hint: Option<Type>, span: Span, check: impl FnOnce(&mut Self, Tail) -> StmtKind) -> Expr {
-        let ty = hint.unwrap_or_else(|| self.solver.fresh());
-        let frame = Frame { catchers: self.frame.catchers, ..Frame::new(FrameKind::Branches, ty) };
-        let (kind, frame) = self.in_frame(frame, |this| check(this, Tail::Produce));
-        self.frame.throws |= frame.throws;
-        Expr::new(ExprKind::Statement(Box::new(Stmt { kind, span })), ty, span)
     }
 }

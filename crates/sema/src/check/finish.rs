@@ -136,7 +136,7 @@ impl Finisher<'_, '_> {
             ExprKind::Accessor(access) => (Entity::Var(access.storage.var), access.dispatch),
             _ => return,
         };
-        if self.undecided.is_some() || !self.checker.depends_on_opened(entity, dispatch) {
+        if self.undecided.is_some() || !self.checker.program.depends_on_opened(entity, dispatch) {
             return;
         }
         let (program, Expr { kind, ty, span }) = (self.checker.program, expr.take());

@@ -14,7 +14,7 @@ pub(super) struct Instance {
     pub signature: Signature,
     /// The type expected of each written argument.
     pub expected: Vec<ParamType>,
-    /// The existential that is opened: its generic parameter, and its function parameter unless it is the receiver.
+    /// The first existential that is opened: its generic parameter, and its function parameter unless it is the receiver.
     pub opened: Option<(usize, Option<usize>)>,
     /// The implicitly unwrapped arguments that must be forced.
     pub forced: Vec<usize>,
@@ -29,16 +29,21 @@ impl Checker<'_> {
     pub(super) fn instantiate(&mut self, site: &Site, choice: &Choice) -> Option<Instance> {
         let program = self.program;
         let Candidate { entity, outer } = &choice.candidate;
-        let opened = self.opened_existential(site, choice);
-        let (generic_args, substitution) =
-            self.solver.instantiate_opening(*entity, outer, opened.map(|(index, _, ty)| (index, ty)))?;
+        let mut opened = self.opened_existentials(site, choice);
+        // Lowering opens the others by itself, which it can if nothing else depends on them.
+        let first = opened.first().copied();
+        opened.retain(|&it| {
+            Some(it) == first || !program.depends_on_opened(*entity, Dispatch::Opened { generic: it.0, argument: it.1 })
+        });
+        let opened: Vec<_> = opened.into_iter().map(|(generic, _, ty)| (generic, ty)).collect();
+        let (generic_args, substitution) = self.solver.instantiate_opening(*entity, outer, &opened)?;
         let mut signature = program.entity_signature(*entity).map_types(|ty| self.solver.substitute(ty, &substitution));
         signature.result = self.dynamic_result(site, *entity, signature.result);
         let expected = signature.params.iter().zip(&choice.slots).flat_map(|(param, slot)| {
             let ty = if param.ty == Type::ERROR { param.ty } else { program.argument_type(param) };
             slot.clone().map(move |_| ParamType { ty, is_inout: param.is_inout() })
         });
-        let (expected, opened) = (expected.collect(), opened.map(|(generic, argument, _)| (generic, argument)));
+        let (expected, opened) = (expected.collect(), first.map(|(generic, argument, _)| (generic, argument)));
         Some(Instance { generic_args, signature, expected, opened, forced: Vec::new() })
     }
 
@@ -64,24 +69,21 @@ impl Checker<'_> {
 
     /// The receiver of a protocol's member is opened if it is an existential. So is an argument, when it alone decides
     /// a generic parameter that must conform to something.
-    fn opened_existential(&mut self, site: &Site, choice: &Choice) -> Option<(usize, Option<usize>, Type)> {
+    fn opened_existentials(&mut self, site: &Site, choice: &Choice) -> Vec<(usize, Option<usize>, Type)> {
         let program = self.program;
         let Candidate { entity, outer } = &choice.candidate;
         let head = program.head(*entity);
-        if let Some(&ty) = outer
-            .first()
-            .filter(|&&ty| program.is_existential(ty) && head.owner.is_some_and(|it| program.is_protocol(it)))
-        {
-            return Some((0, None, ty));
-        }
+        let is_of_content = head.owner.is_some_and(|it| program.is_protocol(it));
+        let receiver =
+            outer.first().filter(|&&ty| is_of_content && program.is_existential(ty)).map(|&ty| (0, None, ty));
         let (own, params) = (program.own_params(*entity), &program.entity_signature(*entity).params);
         if own.is_empty()
             || site.style == Style::Operator
             || entity.as_func().is_some_and(|id| program.func(id).detail.is_nested)
         {
-            return None;
+            return Vec::from_iter(receiver);
         }
-        params.iter().zip(&choice.slots).enumerate().find_map(|(index, (param, slot))| {
+        let arguments = params.iter().zip(&choice.slots).enumerate().filter_map(|(index, (param, slot))| {
             let ty = self.solver.shallow(site.args[slot.clone()].first()?.value()?.ty);
             let (declared, ty) = match (program.instance_type(param.ty), program.instance_type(ty)) {
                 (Some(declared), Some(ty)) => (declared, self.solver.shallow(ty)),
@@ -91,23 +93,24 @@ impl Checker<'_> {
                 .iter()
                 .find(|&&generic| program.param_type(generic) == declared)
                 .filter(|_| program.is_existential(ty))?;
-            let needs_content = program.requirements(head.context).iter().any(|requirement| match *requirement {
-                declare::Requirement::Conforms(subject, protocol) => {
-                    subject == declared && !self.solver.conforms(ty, protocol)
-                }
-                _ => false,
-            });
+            let needs_content = self.solver.needs_content(*entity, declared, ty);
             let is_alone = params.iter().filter(|other| other.ty == declared).count() == 1;
             let position = program.entity_params(*entity).iter().position(|param| param == generic)?;
             (needs_content && is_alone).then_some((position, Some(index), ty))
-        })
+        });
+        receiver.into_iter().chain(arguments).collect()
     }
 
     /// The expected type decides the `T` of a result such as `[T]` before the arguments do.
     pub(super) fn expect_structured_result(&mut self, site: &Site, instance: &Instance) -> bool {
         let result = instance.signature.result;
         let is_open = !self.solver.is_unknown(result) && self.program.contents(result).variable;
-        is_open && site.hint.is_some_and(|hint| self.solver.unify(result, hint) || self.solver.coerce(result, hint))
+        // But `Any?` says nothing, and an argument such as `Int.self` says more.
+        let names_type = site.args.iter().zip(&instance.expected).any(|(arg, param)| {
+            arg.value().is_some() && self.program.instance_type(param.ty).is_some_and(|ty| self.solver.is_unknown(ty))
+        });
+        let hint = site.hint.filter(|&hint| is_open && !names_type && self.solver.strip_optionals(hint).0 != Type::ANY);
+        hint.is_some_and(|hint| self.solver.unify(result, hint) || self.solver.coerce(result, hint))
     }
 
     /// Binds what the candidate implies. On failure, variables may be left bound.
@@ -206,13 +209,13 @@ impl Checker<'_> {
         if arg.is_inout != param.is_inout && !(site.style == Style::Operator && index == 0) {
             return false;
         }
+        let (ty, _) = self.solver.strip_optionals(param.ty);
         let closure = match &arg.operand {
             Operand::Typed(value) => return self.passes(value.ty, param),
             Operand::Syntax(ast::Expr { kind: ast::ExprKind::Closure(closure), .. }) => Some(closure),
             Operand::Syntax(ast::Expr { kind: ast::ExprKind::KeyPath { .. }, .. }) | Operand::Reference(..) => None,
             Operand::Syntax(_) => return true,
         };
-        let (ty, _) = self.solver.strip_optionals(param.ty);
         match (self.program.as_function(ty), closure) {
             (Some(function), Some(closure)) => self.closure_shape(closure, &function.params).is_some(),
             (Some(_), None) => true,

@@ -42,16 +42,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether more than the opened operand has a type that depends on the existential's content.
-    pub(super) fn depends_on_opened(&self, entity: Entity, dispatch: Dispatch) -> bool {
-        let Dispatch::Opened { generic, argument } = dispatch else { return false };
-        let program = self.program;
-        let (signature, opened) =
-            (program.entity_signature(entity), program.param_type(program.entity_params(entity)[generic]));
-        let others = signature.params.iter().enumerate().filter(|&(index, _)| Some(index) != argument);
-        others.map(|(_, param)| param.ty).chain([signature.result]).any(|ty| program.mentions(ty, opened))
-    }
-
     /// Redirects such a use to an adapter, which takes and returns the erased types that the caller has.
     pub(super) fn call_through_adapter(&mut self, usage: Use, result: Type, span: Span) -> Expr {
         let program = self.program;

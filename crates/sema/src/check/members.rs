@@ -74,7 +74,8 @@ impl Checker<'_> {
 
     pub(super) fn member_of(&mut self, base: Expr, name: ast::Ident) -> Resolved {
         let program = self.program;
-        let ty = self.solver.settle(base.ty);
+        self.steer_number(base.ty, name);
+        let ty = self.solver.settle_with_sources(base.ty);
         let instance = program.instance_type(ty).map(|instance| self.solver.settle(instance));
         if let TypeKind::Tuple(elements) = program.kind(ty)
             && let Some(index) = elements.iter().position(|element| element.label == Some(name.name))
@@ -100,6 +101,16 @@ impl Checker<'_> {
             _ => {
                 let diagnostic = self.missing_member(&base, owner, name, !others.is_empty());
                 Resolved::Value(self.report(diagnostic))
+            }
+        }
+    }
+
+    /// The literals in `2 * .pi` and `2.squareRoot()` are `Double`s, since an `Int` lacks the member.
+    fn steer_number(&mut self, ty: Type, member: ast::Ident) {
+        if self.solver.literal(ty) == Some(solve::Literal::Integer) {
+            let [int, double] = [Known::Int, Known::Double].map(|known| self.program.known_type(known, &[]));
+            if self.visible_members(int, member).is_empty() && !self.visible_members(double, member).is_empty() {
+                self.solver.unify(ty, double);
             }
         }
     }
@@ -178,19 +189,13 @@ impl Checker<'_> {
 
     /// `.name` is a static member of the expected type, or of what an expected optional wraps.
     pub(super) fn resolve_implicit_member(&mut self, name: ast::Ident, hint: Option<Type>) -> Resolved {
-        let program = self.program;
         let mut ty = hint.unwrap_or_else(|| self.solver.fresh());
         while let Some(payload) =
             self.solver.optional_payload(ty).filter(|_| !matches!(name.name.as_str(), "none" | "some"))
         {
             ty = self.solver.shallow(payload);
         }
-        // The `2` in `2 * .pi` is a `Double`.
-        if self.solver.literal(ty).is_some()
-            && self.visible_members(program.known_type(Known::Int, &[]), name).is_empty()
-        {
-            self.solver.unify(ty, program.known_type(Known::Double, &[]));
-        }
+        self.steer_number(ty, name);
         let ty = self.solver.settle(ty);
         let ty = self.type_offered_by_protocol(ty, name).unwrap_or(ty);
         if self.solver.is_unknown(ty) {

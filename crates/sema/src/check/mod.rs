@@ -6,6 +6,7 @@
 
 mod apply;
 mod arguments;
+mod branches;
 mod call_errors;
 mod calls;
 mod captures;
@@ -15,9 +16,11 @@ mod declarations;
 mod expressions;
 mod finish;
 mod fitting;
+mod for_loops;
 mod forwarding;
 mod functions;
 mod literals;
+mod local_accessors;
 mod members;
 mod moves;
 mod names;
@@ -26,6 +29,7 @@ mod overloads;
 mod patterns;
 mod places;
 mod properties;
+mod ranking;
 mod references;
 mod scopes;
 mod statements;
@@ -109,6 +113,7 @@ enum JumpKind {
 }
 
 /// A point that checking can go back to, to try something else.
+#[derive(Clone, Copy)]
 struct Checkpoint {
     solver: Snapshot,
     locals: usize,
@@ -234,6 +239,7 @@ impl<'p> Checker<'p> {
             is_non_escaping: false,
             escaping_params: Vec::new(),
             is_deferred: false,
+            is_consumed: false,
             is_captured: false,
             owner: None,
             is_implicitly_unwrapped: false,

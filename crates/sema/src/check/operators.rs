@@ -39,7 +39,8 @@ impl Checker<'_> {
     ) -> Expr {
         let text = operator.name.as_str();
         if matches!(text, "==" | "!=") && syntax::is_nil(left) != syntax::is_nil(right) {
-            return self.compare_with_nil(if syntax::is_nil(left) { right } else { left }, text == "==", span);
+            let (operand, nil) = if syntax::is_nil(left) { (right, left) } else { (left, right) };
+            return self.compare_with_nil(operator, operand, nil, span);
         }
         let (mut lhs, mut rhs) = (Arg::untyped(left), Arg::untyped(right));
         let like_result = match text {
@@ -109,10 +110,14 @@ impl Checker<'_> {
     }
 
     /// Any optional can be compared with `nil`, whether or not its payload is `Equatable`.
-    fn compare_with_nil(&mut self, operand: &ast::Expr, is_equal: bool, span: Span) -> Expr {
+    fn compare_with_nil(&mut self, operator: ast::Ident, operand: &ast::Expr, nil: &ast::Expr, span: Span) -> Expr {
         let mut value = self.infer(operand, None);
         let ty = self.solver.settle(value.ty);
         if self.solver.optional_payload(ty).is_none() && !self.is_poisoned(ty) {
+            if self.solver.conforms_to_known(ty, Known::ExpressibleByNilLiteral) && !self.solver.is_unknown(ty) {
+                let args = vec![Arg::typed(value), Arg::typed(self.check(nil, ty))];
+                return self.choose_operator(operator, ast::Fixity::Infix, args, None, span);
+            }
             let message = format!("a value of type '{}' is never nil", self.solver.describe(ty));
             self.report(Diagnostic::warning(span, message));
             value = value.converted(self.program.optional_of(ty));
@@ -122,7 +127,7 @@ impl Checker<'_> {
             ty: self.solver.optional_payload(value.ty).unwrap_or(Type::ERROR),
             span,
         };
-        let kind = if is_equal { PatternKind::Nil } else { PatternKind::Some(Box::new(payload)) };
+        let kind = if operator.name == "==" { PatternKind::Nil } else { PatternKind::Some(Box::new(payload)) };
         let pattern = Pattern { kind, ty: value.ty, span };
         Expr::new(ExprKind::Matches(Box::new(value), Box::new(pattern)), self.program.bool_type(), span)
     }

@@ -3,19 +3,10 @@
 //! Arguments are typed once. Each candidate whose labels fit is tried against those types and scored. Only closures and
 //! other arguments that need a parameter's type are checked per candidate, best candidate first, until one works.
 
-use std::cmp::Ordering;
-
 use super::arguments::{Arg, Operand, Slots, Style};
 use super::calls::{Candidate, Overloads};
 use super::fitting::Instance;
 use super::*;
-
-/// These add to [`Solver::conversion_cost`], and each outweighs all before it.
-const OTHER_LITERAL_TYPE: u32 = 1 << 12;
-const DISFAVORED: u32 = 1 << 16;
-const IGNORED_LABEL: u32 = 1 << 18;
-const FORCED: u32 = 1 << 22;
-const WRONG_RESULT: u32 = 1 << 28;
 
 /// A call whose callee is still to be chosen.
 pub(super) struct Site<'a> {
@@ -61,12 +52,7 @@ impl Checker<'_> {
             self.report_labels(&site);
             return self.abandon(site.args, span);
         }
-        self.infer_operands(&mut site, &choices);
-        let decision = self.decide(&site, &choices).or_else(|errors| match errors.is_empty() {
-            true => self.decide_with_retyped_call(&mut site, &choices).ok_or(errors),
-            false => Err(errors),
-        });
-        match decision {
+        match self.choose(&mut site, &choices) {
             Ok(Decision { choice, instance, checked }) => self.build(site, choice, instance, checked),
             Err(errors) if errors.is_empty() => {
                 self.report_misfit(&site, &choices);
@@ -77,6 +63,54 @@ impl Checker<'_> {
                 Expr::error(span)
             }
         }
+    }
+
+    /// Types the arguments and decides. If that fails, takes back the guesses that were made on the way.
+    fn choose<'c>(&mut self, site: &mut Site, choices: &'c [Choice]) -> Result<Decision<'c>, Vec<Diagnostic>> {
+        let (start, variables) = (self.checkpoint(), self.solver.variable_count());
+        let untyped: Vec<_> =
+            site.args.iter().map(|arg| matches!(arg.operand, Operand::Syntax(_)).then(|| arg.clone())).collect();
+        self.infer_operands(site, choices, None);
+        let errors = match self.decide(site, choices) {
+            Ok(decision) => return Ok(decision),
+            Err(errors) => errors,
+        };
+        if !errors.is_empty() {
+            return self.decide_for_payload(site, choices).ok_or(errors);
+        }
+        if let Some(decision) = self.decide_with_retyped_call(site, choices) {
+            return Ok(decision);
+        }
+        // In `Character(UnicodeScalar($0))`, the inner call must also take back making a literal `$0` an `Int`.
+        let call = untyped.iter().position(|arg| arg.as_ref().is_some_and(|arg| arg.call.is_some()));
+        if call.is_some()
+            && self.retries_left > 0
+            && !self.has_failed_since(&start)
+            && self.solver.has_decided_literal(start.solver, variables)
+        {
+            self.retries_left -= 1;
+            for postponed in [call, None] {
+                self.roll_back(start);
+                for (arg, untyped) in site.args.iter_mut().zip(&untyped) {
+                    if let Some(untyped) = untyped {
+                        *arg = untyped.clone();
+                    }
+                }
+                self.infer_operands(site, choices, postponed);
+                if let Ok(decision) = self.decide(site, choices) {
+                    return Ok(decision);
+                }
+            }
+        }
+        Err(errors)
+    }
+
+    /// Where an optional is expected, a generic result need not be one, as in `let sum: Int? = all.reduce(.zero, +)`.
+    fn decide_for_payload<'c>(&mut self, site: &mut Site, choices: &'c [Choice]) -> Option<Decision<'c>> {
+        let payload = self.solver.optional_payload(site.hint?).filter(|_| self.retries_left > 0)?;
+        self.retries_left -= 1;
+        site.hint = Some(payload);
+        self.decide(site, choices).ok()
     }
 
     /// The best candidate whose waiting arguments check. If there is none, the errors in those of the best one.
@@ -118,7 +152,7 @@ impl Checker<'_> {
     }
 
     /// An argument gets its parameter's type as a hint when all the candidates agree on it.
-    fn infer_operands(&mut self, site: &mut Site, choices: &[Choice]) {
+    fn infer_operands(&mut self, site: &mut Site, choices: &[Choice], postponed: Option<usize>) {
         let takes_hint = |arg: &Arg| matches!(arg.operand, Operand::Syntax(syntax) if !syntax::needs_context(syntax));
         if !site.args.iter().any(takes_hint) {
             return;
@@ -143,7 +177,7 @@ impl Checker<'_> {
                 break;
             }
         }
-        for (index, arg) in site.args.iter_mut().enumerate() {
+        for (index, arg) in site.args.iter_mut().enumerate().filter(|&(index, _)| Some(index) != postponed) {
             self.infer_operand_or_retry(arg, hints.as_ref().and_then(|hints| hints[index]), arrays[index]);
         }
     }
@@ -153,91 +187,6 @@ impl Checker<'_> {
         let element = self.solver.is_unknown(ty).then(|| self.solver.project(ty, Name::new("Element")))?;
         let element = self.solver.resolve(element);
         (!self.program.contents(element).variable).then(|| self.program.known_type(Known::Array, &[element]))
-    }
-
-    fn rank<'o>(&mut self, site: &Site, choices: &'o [Choice]) -> Vec<(u32, &'o Choice)> {
-        if let [only] = choices {
-            return vec![(0, only)];
-        }
-        let literals: Vec<_> = site.args.iter().map(|arg| self.solver.literal(arg.value()?.ty)).collect();
-        let score = |choice| {
-            let snapshot = self.solver.snapshot();
-            let cost = self.fit(site, choice).ok().map(|instance| self.cost(site, choice, &instance, &literals));
-            self.solver.roll_back(snapshot);
-            Some((cost?, choice))
-        };
-        choices.iter().filter_map(score).collect()
-    }
-
-    fn take_best<'o>(&mut self, site: &Site, ranked: &mut Vec<(u32, &'o Choice)>) -> Option<&'o Choice> {
-        let program = self.program;
-        let padding = |choice: &Choice| {
-            let params = &program.entity_signature(choice.candidate.entity).params;
-            params.iter().zip(&choice.slots).filter(|(param, slot)| param.is_variadic || slot.is_empty()).count()
-        };
-        let empty_variadics = |option: &Choice| {
-            let params = &program.entity_signature(option.candidate.entity).params;
-            params.iter().zip(&option.slots).filter(|(param, slot)| param.is_variadic && slot.is_empty()).count()
-        };
-        let compare = |(cost_a, a): (u32, &Choice), (cost_b, b): (u32, &Choice)| {
-            (cost_a.cmp(&cost_b))
-                .then_with(|| empty_variadics(a).cmp(&empty_variadics(b)))
-                .then_with(|| program.compare_overloads(a.candidate.entity, b.candidate.entity))
-                .then_with(|| padding(a).cmp(&padding(b)))
-        };
-        let best = ranked.remove((0..ranked.len()).min_by(|&a, &b| compare(ranked[a], ranked[b]))?);
-        let is_decided = site.args.iter().all(|arg| arg.value().is_some_and(|value| !self.is_poisoned(value.ty)));
-        let is_rival = |&&other: &&(u32, &Choice)| {
-            compare(best, other) == Ordering::Equal
-                && self.differ_only_in_result(best.1.candidate.entity, other.1.candidate.entity)
-        };
-        if let Some((_, rival)) = ranked.iter().find(is_rival).filter(|_| is_decided && best.0 < WRONG_RESULT) {
-            self.last_ambiguity = Some(site.span);
-            let name = program.full_name(rival.candidate.entity);
-            let diagnostic = Diagnostic::error(site.span, format!("the use of '{name}' is ambiguous"));
-            self.report(
-                diagnostic.with_hint("its overloads differ only in their result; write the type that you want"),
-            );
-        }
-        Some(best.1)
-    }
-
-    fn differ_only_in_result(&self, a: Entity, b: Entity) -> bool {
-        let (head_a, head_b) = (self.program.head(a), self.program.head(b));
-        let (a, b) = (self.program.entity_signature(a), self.program.entity_signature(b));
-        !head_a.in_prelude
-            && head_a.context == head_b.context
-            && a.result != b.result
-            && a.params.iter().map(Param::param_type).eq(b.params.iter().map(Param::param_type))
-    }
-
-    fn cost(&mut self, site: &Site, choice: &Choice, instance: &Instance, literals: &[Option<solve::Literal>]) -> u32 {
-        let program = self.program;
-        let mut cost = if instance.forced.is_empty() { 0 } else { FORCED };
-        if site.hint.is_some_and(|hint| !self.solver.probe(|solver| solver.coerce(instance.signature.result, hint))) {
-            cost += WRONG_RESULT;
-        }
-        let params = &program.entity_signature(choice.candidate.entity).params;
-        let attributes = choice.candidate.entity.as_func().map_or(&[][..], |id| &program.func(id).attributes);
-        if attributes.iter().any(|&name| name == "_disfavoredOverload") {
-            cost += DISFAVORED;
-        }
-        if site.style == Style::Unlabelled && params.iter().any(|param| param.label.is_some()) {
-            cost += IGNORED_LABEL;
-        }
-        for ((arg, expected), literal) in site.args.iter().zip(&instance.expected).zip(literals) {
-            let Some(value) = arg.value() else { continue };
-            cost = cost.saturating_add(self.solver.conversion_cost(value.ty, expected.ty));
-            if let Some(literal) = literal {
-                let ty = self.solver.probe(|solver| solver.settle(value.ty));
-                cost = cost.saturating_add(if program.is_known(literal.default_type(), ty) {
-                    0
-                } else {
-                    OTHER_LITERAL_TYPE
-                });
-            }
-        }
-        cost
     }
 
     /// Decides the types that a waiting argument cannot do without, and that nothing else has decided.
@@ -284,6 +233,19 @@ impl Checker<'_> {
                 site.args.iter().enumerate().filter(|(_, arg)| arg.value().is_none() && is_closure(arg) == closures)
             {
                 checked[index] = Some(self.check_operand(arg.operand.clone(), instance.expected[index].ty));
+            }
+        }
+        // Nothing further can decide the literal in `flatMap { [$0, $0] }`, and the result needs its elements.
+        for &ty in instance.generic_args.iter().filter(|_| checked.iter().any(Option::is_some)) {
+            let is_hidden = |solver: &Solver| !solver.is_undecided_part(ty, instance.signature.result);
+            let is_of_base = |solver: &Solver| {
+                site.overloads.base.as_ref().is_some_and(|base| solver.is_undecided_part(ty, base.ty))
+            };
+            if self.solver.literal(ty) >= Some(solve::Literal::Array)
+                && is_hidden(&self.solver)
+                && !is_of_base(&self.solver)
+            {
+                self.solver.settle(ty);
             }
         }
         checked

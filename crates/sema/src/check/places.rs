@@ -76,7 +76,8 @@ impl Checker<'_> {
             }
             ExprKind::Accessor(access) => {
                 let id = access.storage.var;
-                let writer = program.writer(id).filter(|_| !self.depends_on_opened(Entity::Var(id), access.dispatch));
+                let writer =
+                    program.writer(id).filter(|_| !program.depends_on_opened(Entity::Var(id), access.dispatch));
                 self.var_obstacle(id, false).or_else(|| match (writer, &access.base) {
                     (None, _) if program.var(id).is_subscript() => Some(Obstacle::new("the subscript is read-only")),
                     (None, _) => Some(Obstacle::new(format!("'{}' is read-only", program.var(id).name))),

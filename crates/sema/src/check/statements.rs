@@ -161,7 +161,7 @@ impl Checker<'_> {
         StmtKind::Expr(self.error(span, problem))
     }
 
-    fn with_jump<T>(
+    pub(super) fn with_jump<T>(
         &mut self,
         kind: JumpKind,
         label: Option<Name>,
@@ -190,7 +190,7 @@ impl Checker<'_> {
         StmtKind::Expr(self.error(span, problem))
     }
 
-    fn boolean(&mut self, condition: &ast::Expr) -> Expr {
+    pub(super) fn boolean(&mut self, condition: &ast::Expr) -> Expr {
         self.solved_check(condition, self.program.bool_type())
     }
 
@@ -278,81 +278,5 @@ impl Checker<'_> {
             body,
             arms: catches.iter().map(|catch| self.arm(&catch.items, &catch.body, error, Tail::Discard)).collect(),
         }
-    }
-
-    fn for_loop(&mut self, each: &ast::For, label: Option<Name>) -> StmtKind {
-        let span = each.sequence.span;
-        let sequence = self.solve(span, |this| this.sequence(each));
-        let make_iterator = self.call_requirement(sequence, Known::Sequence, "makeIterator");
-        let iterator = self.new_local(Name::new("$iterator"), make_iterator.ty, span);
-        self.local_mut(iterator).is_mutable = true;
-        let mut next = self.call_requirement(self.read_local(iterator, span), Known::IteratorProtocol, "next");
-        let mut element = self.payload_of(next.ty).unwrap_or(Type::ERROR);
-        if let Some(written) = &each.ty {
-            element = self.written_type(written);
-            next = self.coerce(next, self.program.optional_of(element));
-        }
-        let pattern = self.pattern(&each.pattern, element, Binder::Plain);
-        let filter = each.filter.as_ref().map(|filter| self.boolean(filter));
-        let (target, body) = self.with_jump(JumpKind::Loop, label, |this| this.block(&each.body, Tail::Discard));
-        StmtKind::For(Box::new(ForLoop { target, iterator, make_iterator, next, pattern, filter, body }))
-    }
-
-    fn sequence(&mut self, each: &ast::For) -> Expr {
-        let program = self.program;
-        let element = each.ty.as_ref().map(|ty| self.written_type(ty));
-        let is_literal = matches!(each.sequence.kind, ast::ExprKind::Array(_));
-        let sequence = match element.filter(|_| is_literal) {
-            Some(element) => self.check(&each.sequence, program.known_type(Known::Array, &[element])),
-            None => self.infer(&each.sequence, None),
-        };
-        let sequence = self.unwrap_implicitly(sequence);
-        let ty = self.solver.settle(sequence.ty);
-        let required = program.known_type(Known::Sequence, &[]);
-        if !self.solver.coerce(ty, required) {
-            let message = format!("'for'-'in' needs a 'Sequence', and '{}' is not one", self.solver.describe(ty));
-            let diagnostic = Diagnostic::error(sequence.span, message);
-            return self.report(if program.optional_payload(ty).is_some() {
-                diagnostic.with_hint(expressions::UNWRAP_HINT)
-            } else {
-                diagnostic
-            });
-        }
-        if let Some(element) = element {
-            let actual = self.solver.project(ty, Name::new("Element"));
-            self.solver.unify(actual, element);
-        }
-        sequence
-    }
-
-    /// Calls a protocol's method that takes no arguments, on a value that conforms.
-    fn call_requirement(&mut self, base: Expr, protocol: Known, name: &str) -> Expr {
-        let (program, span, ty) = (self.program, base.span, self.solver.shallow(base.ty));
-        let method =
-            program.known(protocol).and_then(|id| program.member_func(id, name)).filter(|_| !self.is_poisoned(ty));
-        let Some(entity) = method.map(Entity::Func) else { return Expr::error(span) };
-        let element = self.solver.project(ty, Name::new("Element"));
-        let result = match program.kind(ty) {
-            // The iterator of an existential sequence keeps the type of its elements.
-            TypeKind::Existential(_) if protocol == Known::Sequence => {
-                let (protocols, fixed) =
-                    (Vec::from_iter(program.known(Known::IteratorProtocol)), vec![(Name::new("Element"), element)]);
-                program.intern(TypeKind::Existential(Existential { protocols, fixed, ..Existential::default() }))
-            }
-            _ if protocol == Known::Sequence => self.solver.project(ty, Name::new("Iterator")),
-            _ => program.optional_of(element),
-        };
-        let dispatch = if program.is_existential(ty) {
-            Dispatch::Opened { generic: 0, argument: None }
-        } else {
-            Dispatch::Witness
-        };
-        let receiver =
-            Some(if program.mutates_receiver(entity) { Argument::Inout(base) } else { Argument::Value(base) });
-        self.emit(
-            apply::Use { entity, generic_args: vec![ty], dispatch, receiver, args: Vec::new(), throws: false },
-            result,
-            span,
-        )
     }
 }

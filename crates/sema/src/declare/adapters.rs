@@ -37,6 +37,14 @@ impl Program {
         self.funcs.push(func)
     }
 
+    /// Whether more than the opened operand has a type that depends on the existential's content.
+    pub(crate) fn depends_on_opened(&self, entity: Entity, dispatch: Dispatch) -> bool {
+        let Dispatch::Opened { generic, argument } = dispatch else { return false };
+        let (signature, opened) = (self.entity_signature(entity), self.param_type(self.entity_params(entity)[generic]));
+        let others = signature.params.iter().enumerate().filter(|&(index, _)| Some(index) != argument);
+        others.map(|(_, param)| param.ty).chain([signature.result]).any(|ty| self.mentions(ty, opened))
+    }
+
     pub(super) fn is_adapter(&self, entity: Entity) -> bool {
         entity.as_func().is_some_and(|id| matches!(self.func(id).detail.source, FuncSource::Forward(_)))
     }

@@ -81,7 +81,8 @@ impl Program {
                 continue;
             }
             let mut solver = self.solver_in(self.conformances(id)[&protocol].context);
-            for member in solver.lookup(self.self_type(id), head.name) {
+            let self_type = solver.reduce(self.self_type(id));
+            for member in solver.lookup(self_type, head.name) {
                 let member_head = self.head(member);
                 let Some(owner) = member_head.owner.filter(|&owner| self.is_protocol(owner) == from_extensions) else {
                     continue;
@@ -90,7 +91,7 @@ impl Program {
                     && member.as_var().is_some() == requirement.as_var().is_some()
                     && self.own_params(member).len() == self.own_params(requirement).len()
                     && self.entity_signature(member).has_labels_of(required);
-                let Some(args) = solver.arguments_as(self.self_type(id), owner).filter(|_| is_alike) else { continue };
+                let Some(args) = solver.arguments_as(self_type, owner).filter(|_| is_alike) else { continue };
                 if from_extensions && solver.probe(|solver| solver.instantiate(member, &args)).is_none() {
                     continue;
                 }
@@ -126,6 +127,7 @@ impl Program {
         let (a, b) = (self.kind(pattern), self.kind(actual));
         let same_shape = match (a, b) {
             _ if !self.mentions(pattern, wanted) => return true,
+            (TypeKind::Associated(..), _) => return true,
             (TypeKind::Nominal(a, _), TypeKind::Nominal(b, _)) => a == b,
             _ => std::mem::discriminant(a) == std::mem::discriminant(b) && a.parts().len() == b.parts().len(),
         };

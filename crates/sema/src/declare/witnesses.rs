@@ -116,7 +116,8 @@ impl Program {
         {
             return None;
         }
-        let outer = solver.arguments_as(self.self_type(id), head.owner?)?;
+        let self_type = solver.reduce(self.self_type(id));
+        let outer = solver.arguments_as(self_type, head.owner?)?;
         let (args, substitution) = solver.instantiate(member, &outer)?;
         let actual = self.entity_signature(member).map_types(|ty| solver.substitute(ty, &substitution));
         let params_fit =

@@ -50,6 +50,8 @@ pub struct Local {
     pub(crate) escaping_params: Vec<bool>,
     /// Declared without a value, by [`StmtKind::Declare`]. Such a `let` is assigned once, which `flow` checks.
     pub is_deferred: bool,
+    /// It is the operand of a written `consume` somewhere.
+    pub(crate) is_consumed: bool,
     /// Some closure or nested function lists it in `captures`.
     pub is_captured: bool,
     /// The closure that declares it; `None` for the function itself.
@@ -393,8 +395,8 @@ pub enum Dispatch {
     Witness,
     /// Opens an existential. Generic argument number `generic` is an existential type, and stands for the dynamic type
     /// in one operand: argument number `argument`, or the receiver (a value, an `Inout` place or a metatype) for `None`.
-    /// Nothing else in the signature depends on it. Once it is replaced, the call is `Witness` if the callee is a
-    /// requirement, and `Direct` otherwise.
+    /// Nothing else in the signature depends on it. Once it is replaced, `Program::next_opening` says whether another
+    /// existential follows.
     Opened { generic: usize, argument: Option<usize> },
 }
 

@@ -189,6 +189,7 @@ impl Solver<'_> {
                     });
                 known.unwrap_or_else(|| {
                     let result = self.fresh();
+                    self.constrain(result, Constraint::ProjectionOf(base));
                     self.constrain(base, Constraint::Projects(name, result));
                     result
                 })

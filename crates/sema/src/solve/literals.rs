@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Change, Constraint, Solver, Variable};
+use rustc_hash::FxHashSet;
+
+use super::{Change, Constraint, Snapshot, Solver, Variable};
 use crate::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -134,6 +136,24 @@ impl Solver<'_> {
         self.shallow(ty)
     }
 
+    /// Like [`Solver::settle`], but also settles what `ty` is an associated type of: the literal in `Array("text")`.
+    pub fn settle_with_sources(&mut self, ty: Type) -> Type {
+        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+        while self.is_unknown(ty)
+            && let Some(next) = pending.pop()
+        {
+            self.try_default(next);
+            let Some(index) = self.unbound(next).filter(|&index| seen.insert(index)) else { continue };
+            pending.extend(self.variables[index as usize].constraints.iter().filter_map(
+                |constraint| match constraint {
+                    Constraint::ProjectionOf(source) => Some(*source),
+                    _ => None,
+                },
+            ));
+        }
+        self.settle(ty)
+    }
+
     /// False if `ty` has defaults and none of them fits.
     pub fn try_default(&mut self, ty: Type) -> bool {
         let program = self.program;
@@ -167,12 +187,21 @@ impl Solver<'_> {
         has_default
     }
 
-    /// Settles every undecided part of `ty`.
-    pub fn settle_all(&mut self, ty: Type) {
-        if self.program.contents(ty).variable {
-            let ty = self.settle(ty);
-            self.program.kind(ty).parts().into_iter().for_each(|part| self.settle_all(part));
+    /// Settles every undecided part of `ty`. False if some literal in it can have no type.
+    pub fn settle_all(&mut self, ty: Type) -> bool {
+        if !self.program.contents(ty).variable {
+            return true;
         }
+        let mut all_settled = self.try_default(ty);
+        self.kind(ty).parts().into_iter().for_each(|part| all_settled &= self.settle_all(part));
+        all_settled
+    }
+
+    /// Whether the type of a literal among the first `count` variables has been decided since the snapshot.
+    pub fn has_decided_literal(&self, since: Snapshot, count: usize) -> bool {
+        self.trail[since.0..].iter().any(|change| {
+        matches!(*change, Change::Bound(index) if (index as usize) < count && self.variables[index as usize].literal.is_some())
+    })
     }
 
     /// Settles the variables made since there were `start` of them. False if some literal can have no type.

@@ -43,6 +43,8 @@ enum Constraint {
     Class,
     /// Its associated type of that name is this type.
     Projects(Name, Type),
+    /// It is an associated type of this type, which was not known either.
+    ProjectionOf(Type),
     /// It is written as an array literal with elements of these types.
     Elements(Rc<[Type]>),
     /// It is written as a dictionary literal with these keys and values.
@@ -234,6 +236,11 @@ impl<'p> Solver<'p> {
             && self.set_and_wake(index, ty)
     }
 
+    /// Whether the undecided type `part` occurs in `ty`.
+    pub fn is_undecided_part(&self, part: Type, ty: Type) -> bool {
+        self.unbound(part).is_some_and(|index| self.occurs(index, ty, &mut FxHashSet::default()))
+    }
+
     fn occurs(&self, index: u32, ty: Type, followed: &mut FxHashSet<Type>) -> bool {
         let target = self.shallow(ty);
         match self.program.kind(target) {
@@ -265,7 +272,10 @@ impl<'p> Solver<'p> {
                     let actual = self.project(ty, name);
                     self.equate_loosely(actual, result)
                 }
-                Constraint::Elements(_) | Constraint::Entries(..) | Constraint::Fallback(_) => true,
+                Constraint::Elements(_)
+                | Constraint::Entries(..)
+                | Constraint::Fallback(_)
+                | Constraint::ProjectionOf(_) => true,
             };
         };
         // Long chains of operators repeat the same few conformances.

@@ -37,7 +37,7 @@ impl Solver<'_> {
         let program = self.program;
         let is = |known| program.known(known) == Some(protocol);
         match program.kind(ty) {
-            _ if is(Known::Sendable) => true,
+            _ if program.is_universal(protocol) => true,
             TypeKind::Never => is(Known::Error),
             TypeKind::Nominal(id, _) => {
                 let stated =
@@ -128,28 +128,37 @@ impl Solver<'_> {
 
     /// Generic arguments for the entity that start with `outer` and meet its requirements.
     pub fn instantiate(&mut self, entity: Entity, outer: &[Type]) -> Option<(Vec<Type>, Substitution)> {
-        self.instantiate_opening(entity, outer, None)
+        self.instantiate_opening(entity, outer, &[])
     }
 
-    /// `opened` gives one generic argument an existential type, which stands for the type of a value's content.
+    /// Whether the entity requires of its generic parameter `param` what only the content of `existential` can do.
+    pub fn needs_content(&mut self, entity: Entity, param: Type, existential: Type) -> bool {
+        self.program.requirements(self.program.head(entity).context).iter().any(|requirement| {
+        matches!(*requirement, Requirement::Conforms(subject, protocol) if subject == param && !self.conforms(existential, protocol))
+    })
+    }
+
+    /// `opened` gives some generic arguments an existential type, which stands for the type of a value's content.
     pub fn instantiate_opening(
         &mut self,
         entity: Entity,
         outer: &[Type],
-        opened: Option<(usize, Type)>,
+        opened: &[(usize, Type)],
     ) -> Option<(Vec<Type>, Substitution)> {
         let program = self.program;
         let context = program.head(entity).context;
         let params = &program.context(context).params;
-        let argument = |index: usize| match opened {
-            Some((position, existential)) if position == index => existential,
-            _ => outer.get(index).copied().unwrap_or_else(|| self.fresh()),
+        let argument = |index: usize| match opened.iter().find(|&&(position, _)| position == index) {
+            Some(&(_, existential)) => existential,
+            None => outer.get(index).copied().unwrap_or_else(|| self.fresh()),
         };
         let args: Vec<_> = (0..params.len()).map(argument).collect();
         let substitution = Substitution::new(params, &args);
-        let opened = opened.map(|(index, _)| program.param_type(params[index]));
+
         let holds = program.requirements(context).iter().all(|requirement| {
-            let is_opened = opened.is_some_and(|param| program.mentions(requirement.subject(), param));
+            let is_opened = opened
+                .iter()
+                .any(|&(index, _)| program.mentions(requirement.subject(), program.param_type(params[index])));
             let requirement = requirement.map(|ty| self.substitute(ty, &substitution));
             if is_opened { self.require_of_content(requirement) } else { self.require(requirement) }
         });
