@@ -92,7 +92,7 @@ impl<'f> Checker<'f, '_> {
                 self.slots.of(path.root).for_each(|slot| state.make(slot, Fact::Consumed))
             }
             Event::Use(Use::Write, path) => {
-                let written = self.slots_of(path.root).filter(|(_, slot)| path.contains(&slot.path));
+                let written = self.slots_near(path).filter(|(_, slot)| path.contains(&slot.path));
                 written.for_each(|(index, _)| state.make(index, Fact::Set));
             }
             Event::SuperInit | Event::SelfInit => self.self_slots().for_each(|(index, _)| state.make(index, Fact::Set)),
@@ -149,8 +149,8 @@ impl<'f> Checker<'f, '_> {
         }
         // An inherited property has no slot of its own, and needs all of `self`.
         let is_own = |slot: &Slot| slot.role != Role::Inherited && slot.path.overlaps(path);
-        let needs_all = path.steps.is_empty() || !self.slots_of(path.root).any(|(_, slot)| is_own(slot));
-        let mut touched = self.slots_of(path.root).filter(|(_, slot)| needs_all || is_own(slot));
+        let needs_all = path.steps.is_empty() || !self.slots_near(path).any(|(_, slot)| is_own(slot));
+        let mut touched = self.slots_near(path).filter(|(_, slot)| needs_all || is_own(slot));
         let fault = touched.find_map(|(index, slot)| {
             let name = || slot.path.display(self.function);
             let is_replaced = usage == Use::Write && path.contains(&slot.path);
@@ -221,9 +221,9 @@ impl<'f> Checker<'f, '_> {
         }
     }
 
-    fn slots_of(&self, root: Root) -> impl Iterator<Item = (usize, &'f Slot)> + use<'f> {
+    fn slots_near(&self, path: &Path) -> impl Iterator<Item = (usize, &'f Slot)> + use<'f> {
         let slots = self.slots;
-        slots.of(root).map(move |index| (index, &slots.all[index]))
+        slots.near(path).map(move |index| (index, &slots.all[index]))
     }
 
     fn self_slots(&self) -> impl Iterator<Item = (usize, &'f Slot)> + use<'f> {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Function;
 use super::graph::{Event, Graph, Unit, Use};
 use super::path::{Path, Root, Step};
-use crate::{FuncKind, LocalId, NominalId, NominalKind, Representation, Type, TypeKind};
+use crate::{FuncKind, LocalId, NominalId, NominalKind, Representation, Type, TypeKind, VarId};
 
 pub(super) struct Slot {
     pub path: Path,
@@ -33,6 +33,8 @@ pub(super) struct Slots {
     /// Those of the `self` being initialised come first.
     pub all: Vec<Slot>,
     by_root: FxHashMap<Root, Range<usize>>,
+    /// Those of each stored property of the `self` being initialised.
+    by_property: FxHashMap<(Root, VarId), Range<usize>>,
 }
 
 impl Slots {
@@ -42,6 +44,11 @@ impl Slots {
             (graph.unit, function.self_being_initialized(), function.decl.owner)
         {
             slots.track(Root::Local(local), |all| add_self(all, function, graph, local, owner));
+            for (index, slot) in slots.all.iter().enumerate() {
+                if let Some(&Step::Field(field)) = slot.path.steps.first() {
+                    slots.by_property.entry((slot.path.root, field)).or_insert(index..index).end += 1;
+                }
+            }
         }
         let mut bound = FxHashSet::default();
         for event in graph.events() {
@@ -69,6 +76,15 @@ impl Slots {
     /// The indices of the slots of one variable; empty if it is not tracked.
     pub fn of(&self, root: Root) -> Range<usize> {
         self.by_root.get(&root).cloned().unwrap_or_default()
+    }
+
+    /// The slots that `path` may overlap.
+    pub fn near(&self, path: &Path) -> Range<usize> {
+        let property = match path.steps.first() {
+            Some(&Step::Field(field)) => self.by_property.get(&(path.root, field)),
+            _ => None,
+        };
+        property.cloned().unwrap_or_else(|| self.of(path.root))
     }
 
     fn track(&mut self, root: Root, add: impl FnOnce(&mut Vec<Slot>)) {

@@ -7,7 +7,9 @@ use super::{Builder, Event, Jump, NodeId, Unit, Use};
 use crate::flow::Function;
 use crate::flow::path::Root;
 use crate::model::visit::read::{self as visit, Visitor};
-use crate::{Arm, Block, ClosureId, Condition, Expr, ExprKind, ForLoop, JumpTarget, LocalId, Stmt, StmtKind};
+use crate::{
+    Arm, Block, ClosureId, Condition, Convention, Expr, ExprKind, ForLoop, JumpTarget, LocalId, Stmt, StmtKind,
+};
 
 impl<'a> Builder<'_, 'a> {
     pub(super) fn statement(&mut self, stmt: &'a Stmt) {
@@ -162,7 +164,7 @@ impl<'a> Builder<'_, 'a> {
     }
 }
 
-/// Finds the locals that a block uses and that are declared outside it.
+/// Finds the locals that a block uses from outside, and that may have no value when it runs.
 struct OuterLocals<'f, 'a> {
     function: &'f Function<'a>,
     within: Span,
@@ -170,9 +172,14 @@ struct OuterLocals<'f, 'a> {
 }
 
 impl OuterLocals<'_, '_> {
-    fn note(&mut self, local: LocalId) {
-        if !self.within.contains(self.function.body.locals[local].span) {
-            self.found.insert(local);
+    fn note(&mut self, id: LocalId) {
+        let local = &self.function.body.locals[id];
+        let may_lack_value = local.is_deferred
+            || local.is_consumed
+            || local.convention == Some(Convention::Consuming)
+            || self.function.self_being_initialized() == Some(id);
+        if may_lack_value && !self.within.contains(local.span) {
+            self.found.insert(id);
         }
     }
 }
