@@ -7,10 +7,10 @@ use arclight_sema::{Existential, FuncId, FuncRef, NominalId, NominalKind, Progra
 use arclight_syntax::{Diagnostic, LineIndex, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::dispatch::Tables;
 use crate::globals::Globals;
 use crate::hierarchy::Hierarchy;
 use crate::instances::Instances;
+use crate::tables::Tables;
 use crate::types::{Classes, Shapes};
 
 /// The module so far, and what each of its parts was made from.

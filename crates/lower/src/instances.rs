@@ -12,8 +12,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::context::{Lowering, Namespace};
-use crate::dispatch::{Inhabitant, Method, MethodKind};
+use crate::dispatch::{Method, MethodKind};
 use crate::emit::{self, BodyFacts, Capture, Style};
+use crate::tables::Inhabitant;
 
 /// Generic code whose types branch as they grow would take too long to reach the limit on a type's size.
 const MAX_INSTANCES_OF_ONE_FUNCTION: usize = 20_000;

@@ -4,7 +4,7 @@
 //! so only what is reached costs anything. It emits no counting: slots and markers say where each lifetime ends.
 //!
 //! - `types` decides how each type is spread over IR values, memory and classes.
-//! - `instances` and `dispatch` find the functions to make, the second by filling method tables to a fixed point.
+//! - `instances` and `tables` find the functions to make, the second by filling method tables to a fixed point.
 //! - `emit` builds one function's body.
 
 mod context;
@@ -14,6 +14,7 @@ mod globals;
 mod hierarchy;
 mod instances;
 mod once;
+mod tables;
 mod tidy;
 mod types;
 

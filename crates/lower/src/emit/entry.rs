@@ -7,7 +7,8 @@ use smallvec::smallvec;
 use super::Emitter;
 use super::cleanup::Cleanup;
 use super::invoke::Operand;
-use crate::dispatch::{Inhabitant, Method, MethodKind, opened};
+use crate::dispatch::{Method, MethodKind, opened};
+use crate::tables::Inhabitant;
 
 impl Emitter<'_, '_> {
     pub fn entry_function(&mut self, method: &Method, inhabitant: Option<Inhabitant>) {
@@ -25,7 +26,7 @@ impl Emitter<'_, '_> {
     }
 
     fn entry(&mut self, kind: &MethodKind, inhabitant: Inhabitant, object: Value, mut args: Vec<Operand>) -> Values {
-        let (Inhabitant::Object(ty) | Inhabitant::Boxed(ty) | Inhabitant::Metatype(ty)) = inhabitant;
+        let ty = inhabitant.ty();
         match kind {
             MethodKind::Call => unreachable!("a closure's body is its entry"),
             MethodKind::Override(func) => {

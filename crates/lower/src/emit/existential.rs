@@ -14,10 +14,10 @@ impl Emitter<'_, '_> {
             return values.into();
         }
         if self.cx.is_class(from) {
-            self.cx.tables.add_erased_class(from);
+            self.cx.add_erased_class(from);
             return values.into();
         }
-        self.cx.tables.add_boxed(from);
+        self.cx.add_boxed(from);
         let field = self.cx.value_box(from);
         if values.is_empty() {
             return smallvec![self.static_ref(self.cx.module.fields[field].class)];
@@ -37,7 +37,7 @@ impl Emitter<'_, '_> {
 
     /// The object that stands for `ty` as a value.
     pub fn metatype_object(&mut self, ty: Type) -> Value {
-        self.cx.tables.add_metatype(ty);
+        self.cx.add_metatype(ty);
         let class = self.cx.metatype_class(ty);
         self.static_ref(class)
     }

@@ -154,7 +154,7 @@ impl Lowering<'_> {
 
     /// The class of a new instance of `ty`, with all that it needs to live and die.
     pub fn instantiate(&mut self, ty: Type) -> ClassId {
-        if self.tables.add_instance(ty) {
+        if self.add_instance(ty) {
             for ancestor in self.ancestry(ty) {
                 self.define_fields(ancestor);
                 let (id, args) = self.nominal_of(ancestor).expect("a class");
