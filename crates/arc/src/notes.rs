@@ -87,10 +87,13 @@ pub(crate) fn describe(module: &Module, function: &Function, value: Value) -> St
 }
 
 fn describe_within(module: &Module, function: &Function, value: Value, steps: usize) -> String {
-    if let Some(name) = &function.values[value].name {
+    if let Some(name) = function.values[value].name.as_ref().filter(|name| !name.starts_with("$t")) {
         return name.to_string();
     }
-    let class = || function.ty(value).reference().map_or("value", |reference| &module.classes[reference.class].name);
+    let class = || match function.ty(value).reference().map(|reference| reference.class) {
+        Some(ClassId::BYTES) => "String",
+        class => class.map_or("value", |class| &module.classes[class].name),
+    };
     let Some(data) = function.def_inst(value).filter(|_| steps > 0) else { return class().into() };
     let operand = || describe_within(module, function, data.args[0], steps - 1);
     // Parts with a leading underscore are the library's own plumbing.
@@ -114,7 +117,8 @@ fn describe_within(module: &Module, function: &Function, value: Value, steps: us
             member(&module.parts(record)[index as usize].0)
         }
         Op::AllocRef(..) => format!("new {}", class()),
-        op if op.is_call() => callee_name(module, op).into(),
+        op if op.is_call() && callee_name(module, op).starts_with('_') => class().into(),
+        op if op.is_call() => callee_name(module, op).trim_end_matches(".getter").into(),
         _ => class().into(),
     }
 }

@@ -198,7 +198,10 @@ impl LineCost {
 
 impl Kept {
     fn sentence(&self) -> String {
-        let place = self.library_function.as_ref().map(|name| format!(" inside `{name}`")).unwrap_or_default();
+        let place = match &self.library_function {
+            Some(name) if name.starts_with('_') => " in the library".into(),
+            name => name.as_ref().map(|name| format!(" inside `{name}`")).unwrap_or_default(),
+        };
         let obstacle = self.obstacle.as_ref().map(|obstacle| format!("; kept, because {obstacle}")).unwrap_or_default();
         format!("{}{place}: {}{obstacle}", counted(self.retains, "retain", "retains"), self.cause)
     }

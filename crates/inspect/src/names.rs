@@ -133,8 +133,7 @@ impl<'a> Names<'a> {
             let Layout::Record { name: record, parts: declared } = &self.module.layouts[layout] else { break };
             layout = declared.iter().find(|declared| declared.0 == part)?.1;
             match &*declared[0].0 {
-                "tag" if part.parse::<u32>().is_ok() => slot.is_payload = true,
-                "is_some" => {}
+                "tag" if part.trim_start_matches('_').parse::<u32>().is_ok() => slot.is_payload = true,
                 _ if &*part == "_table" => slot.holds_plumbing = true,
                 _ if part.starts_with('_') => {}
                 _ => slot.members.push((record.clone(), source_name(&part).into())),
@@ -187,21 +186,8 @@ fn present(id: ClassId, class: &Class) -> (Role, String) {
             _ => (Role::Value, name.to_owned()),
         },
         ClassKind::Buffer if id == ClassId::BYTES => (Role::Plumbing, "String".to_owned()),
-        ClassKind::Buffer => match name.strip_prefix("_Buffer<").and_then(|rest| rest.strip_suffix('>')) {
-            Some(element) if element.starts_with('_') => (Role::Plumbing, format!("[{element}]")),
-            Some(element) => (Role::Collection, collection_of(element)),
-            None => (Role::Collection, name.to_owned()),
-        },
-    }
-}
-
-/// A dictionary keeps its entries in a buffer of pairs, and a set is a dictionary.
-fn collection_of(element: &str) -> String {
-    let pair = element.strip_prefix("(key: ").and_then(|rest| rest.strip_suffix(')')?.split_once(", value: "));
-    match pair {
-        Some((key, "_Present")) => format!("Set<{key}>"),
-        Some((key, value)) => format!("[{key}: {value}]"),
-        None => format!("[{element}]"),
+        ClassKind::Buffer if name.starts_with("[_") => (Role::Plumbing, name.to_owned()),
+        ClassKind::Buffer => (Role::Collection, name.to_owned()),
     }
 }
 

@@ -21,7 +21,8 @@ impl Owners {
         let mut owners = BTreeMap::<Span, Owner>::new();
         for function in module.functions.values().filter(|function| function.span.is_user()) {
             let owner = || Owner { name: function.name.clone(), declared: function.span };
-            for span in function.body().map(|(_, data)| data.span).filter(|span| span.is_user()) {
+            for span in function.body().map(|(_, data)| data.span).chain([function.span]).filter(|span| span.is_user())
+            {
                 // Where functions share a position, the nearest that starts before it has it. So the position of a
                 // closure itself belongs to the function that makes the closure.
                 let claim = |declared: Span| (declared < span, declared == span, declared);

@@ -49,7 +49,7 @@ impl Profile {
             let work = Work { span, increments: count.increments, allocations: count.allocations, ..Work::default() };
             let Some((function, inst)) = locate(count.site) else { return work };
             Work {
-                library_function: (!function.span.is_user()).then(|| function.name.clone()),
+                library_function: (!function.insts[inst].span.is_user()).then(|| function.name.clone()),
                 instruction: counting_name(function, inst),
                 remark: function.remarks.get(&inst).cloned(),
                 executed: count.executed,

@@ -22,6 +22,9 @@ pub struct Function {
     pub signature: Signature,
     /// What the source asks of the inliner.
     pub inline: Inline,
+    /// The front end's promise that the function only moves a container's contents to a new one, as when an array grows:
+    /// its first result holds all that its first parameter held, and it frees nothing but that parameter's own object.
+    pub relocates: bool,
     /// The blocks that make up the body, entry first. No edge leads to the entry. Blocks not listed here are garbage.
     pub order: Vec<Block>,
     /// Every block ever made.
@@ -137,7 +140,8 @@ impl Function {
 
     /// A copy of all but the body. It does not even have an entry block.
     pub fn declaration(&self) -> Self {
-        Self { inline: self.inline, ..Self::without_body(self.name.clone(), self.signature.clone(), self.span) }
+        let Self { inline, relocates, .. } = *self;
+        Self { inline, relocates, ..Self::without_body(self.name.clone(), self.signature.clone(), self.span) }
     }
 
     fn without_body(name: Name, signature: Signature, span: Span) -> Self {
@@ -146,6 +150,7 @@ impl Function {
             span,
             signature,
             inline: Inline::Auto,
+            relocates: false,
             order: Vec::new(),
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),

@@ -115,7 +115,9 @@ impl Lowering<'_> {
                 self.blame = cause;
                 self.module.functions[id] = emit::function(self, &job, id);
                 if let Job::Declared(instance) = &job {
-                    self.module.functions[id].inline = match self.program.func(instance.func.func).inline.as_deref() {
+                    let (declared, function) = (self.program.func(instance.func.func), &mut self.module.functions[id]);
+                    function.relocates = declared.attributes.iter().any(|name| *name == "_relocates");
+                    function.inline = match declared.inline.as_deref() {
                         Some("never") => ir::Inline::Never,
                         Some("__always") => ir::Inline::Always,
                         _ => ir::Inline::Auto,

@@ -81,14 +81,14 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
     // The slow paths take and return the buffer by value, so that a local array stays in a register.
 
     mutating func _makeUnique() {
-        if !_buffer.isUnique() { _buffer = _buffer.reallocated(toHold: 0, wasUnique: false) }
+        if !_buffer.isUnique() { _buffer.reallocate(toHold: 0, wasUnique: false) }
     }
 
     /// Makes the buffer unique, with room for `extra` more elements.
     mutating func _makeRoom(for extra: Int) {
         let isUnique: Bool = _buffer.isUnique()
         let needed: Int = _buffer.mutableCount &+ extra
-        if !isUnique || needed > _buffer.capacity { _buffer = _buffer.reallocated(toHold: needed, wasUnique: isUnique) }
+        if !isUnique || needed > _buffer.capacity { _buffer.reallocate(toHold: needed, wasUnique: isUnique) }
     }
 
     mutating func reserveCapacity(_ capacity: Int) {

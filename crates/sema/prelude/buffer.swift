@@ -2,33 +2,38 @@
 // uniqueness check, so they make only mutable reads.
 
 extension _Buffer {
-    /// A buffer with the same elements and room for `minimum`. The elements move if this buffer
-    /// was unique. Growth at least doubles, so that appending takes constant time on average.
-    @inline(never)
-    func reallocated(toHold minimum: Int, wasUnique: Bool) -> _Buffer<Element> {
-        let count: Int = mutableCount
+    /// Becomes a new buffer with the same elements and room for `minimum`.
+    mutating func reallocate(toHold minimum: Int, wasUnique: Bool) {
+        moveIn(_Buffer<Element>.relocated(moveOut(), toHold: minimum, wasUnique: wasUnique))
+    }
+
+    /// The elements move if `old` was unique, and are copied if not, so none of them dies with it.
+    /// Growth at least doubles, so that appending takes constant time on average.
+    @inline(never) @_relocates
+    static func relocated(_ old: consuming _Buffer<Element>, toHold minimum: Int, wasUnique: Bool) -> _Buffer<Element> {
+        let count: Int = old.mutableCount
         // A copy keeps the capacity, which must not show whether the buffer was shared.
-        var room: Int = capacity
+        var room: Int = old.capacity
         if minimum > room { room = _greater(minimum, _greater(count &* 2, 4)) }
-        let fresh: _Buffer<Element> = _Buffer<Element>(capacity: room)
+        let newArray: _Buffer<Element> = _Buffer<Element>(capacity: room)
         if wasUnique {
-            fresh.move(to: 0, from: self, at: 0, count: count)
-            setCount(0)
+            newArray.move(to: 0, from: old, at: 0, count: count)
+            old.setCount(0)
         } else {
-            fresh.copy(to: 0, from: self, at: 0, count: count)
+            newArray.copy(to: 0, from: old, at: 0, count: count)
         }
-        fresh.setCount(count)
-        return fresh
+        newArray.setCount(count)
+        return newArray
     }
 
     /// A new buffer of the elements from `start` up to `end`.
     @inline(never)
     func copied(from start: Int, to end: Int) -> _Buffer<Element> {
         let count: Int = end &- start
-        let fresh: _Buffer<Element> = _Buffer<Element>(capacity: count)
-        fresh.copy(to: 0, from: self, at: start, count: count)
-        fresh.setCount(count)
-        return fresh
+        let newArray: _Buffer<Element> = _Buffer<Element>(capacity: count)
+        newArray.copy(to: 0, from: self, at: start, count: count)
+        newArray.setCount(count)
+        return newArray
     }
 
     /// Copies elements into slots that hold nothing.

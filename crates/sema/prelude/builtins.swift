@@ -189,6 +189,10 @@ extension FloatingPoint {
     /// Whether this variable holds the only reference.
     @_builtin("is_unique") mutating func isUnique() -> Bool
 
+    /// Moves the reference out of this variable, which must get another from `moveIn`.
+    @_builtin("buffer.move_out") mutating func moveOut() -> _Buffer<Element>
+    @_builtin("buffer.move_in") mutating func moveIn(_ buffer: _Buffer<Element>)
+
     /// Fixed for the buffer's life.
     @_builtin("buffer.capacity") var capacity: Int { get }
 

@@ -38,11 +38,8 @@ class NSObject: Hashable, CustomStringConvertible {
     }
 }
 
-func swap<T>(_ a: inout T, _ b: inout T) {
-    let first: T = a
-    a = b
-    b = first
-}
+/// Moves both values, so nothing is counted.
+@_builtin("swap") func swap<T>(_ a: inout T, _ b: inout T)
 
 func withExtendedLifetime<T, R>(_ value: T, _ body: () throws -> R) rethrows -> R {
     defer { _keepAlive(value) }

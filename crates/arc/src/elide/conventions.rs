@@ -62,6 +62,8 @@ struct Ledger {
 
 struct Call {
     supply: Supply,
+    /// The parameters whose arguments end first. Unless they are owned too, this one's cannot end in the callee.
+    behind: Vec<Parameter>,
     weight: f32,
     /// Whether it is made by a recursive function.
     is_recursive: bool,
@@ -72,15 +74,14 @@ const RECURSION_DEPTH: f32 = 8.0;
 
 impl Ledger {
     /// The share of the calls that would have to retain.
-    fn retaining_share(&self, must_retain: impl Fn(Supply) -> bool) -> f32 {
+    fn retaining_share(&self, must_retain: impl Fn(&Call) -> bool) -> f32 {
         let (mut share, mut total) = (0.0, 0.0);
         for (is_recursive, importance) in [(false, 1.0), (true, RECURSION_DEPTH)] {
             let calls = || self.calls.iter().filter(|call| call.is_recursive == is_recursive);
             let all: f32 = calls().map(|call| call.weight).sum();
             if all > 0.0 {
-                share += importance
-                    * calls().filter(|call| must_retain(call.supply)).map(|call| call.weight).sum::<f32>()
-                    / all;
+                share +=
+                    importance * calls().filter(|call| must_retain(call)).map(|call| call.weight).sum::<f32>() / all;
                 total += importance;
             }
         }
@@ -118,7 +119,8 @@ fn choose(ledgers: &Ledgers) -> FxHashSet<Parameter> {
     while let Some(parameter) = pending.pop() {
         let ledger = &ledgers[&parameter];
         let passed_on = ledger.passed_on.iter().filter(|(inner, _)| owned.contains(inner)).map(|(_, weight)| weight);
-        let cost = ledger.retaining_share(|supply| match supply {
+        let cost = ledger.retaining_share(|call| match call.supply {
+            _ if !call.behind.iter().all(|sibling| owned.contains(sibling)) => true,
             Supply::Spare => false,
             Supply::Passed(outer) => !owned.contains(&outer),
             Supply::Retain => true,
@@ -127,7 +129,8 @@ fn choose(ledgers: &Ledgers) -> FxHashSet<Parameter> {
         let parts = if cost == 0.0 { ledger.parts_consumed } else { 0.0 };
         let saving = (ledger.consumed + passed_on.sum::<f32>() + parts).min(1.0);
         if saving <= cost && owned.remove(&parameter) {
-            pending.extend(ledger.suppliers().chain(ledger.passed_on.iter().map(|passed| passed.0)));
+            let earlier = (0..parameter.1).map(|index| (parameter.0, index)).filter(|sibling| owned.contains(sibling));
+            pending.extend(ledger.suppliers().chain(ledger.passed_on.iter().map(|passed| passed.0)).chain(earlier));
         }
     }
     owned
@@ -172,9 +175,9 @@ impl Survey<'_> {
             let is_last_use = !live.contains(&arg);
             match data.op {
                 Op::Apply(callee) if self.may_change((callee, index)) => {
-                    let is_spare = is_last_use && self.facts.is_silent(self.function, arg)
-                        || self.ends_with_call(data, arg, following);
-                    self.note_call((callee, index), self.whole_of(arg, live), is_spare, weight);
+                    let is_done = is_last_use && self.facts.is_silent(self.function, arg);
+                    let behind = is_done.then(Vec::new).or_else(|| self.ends_with_call(callee, data, index, following));
+                    self.note_call((callee, index), self.whole_of(arg, live), behind, weight);
                 }
                 Op::Return if self.plan.lends_result(self.id, index) => {}
                 op if is_last_use && self.module.consumes(self.function, op, index) => {
@@ -200,8 +203,8 @@ impl Survey<'_> {
         std::iter::successors(Some(value), outer).last().unwrap_or(value)
     }
 
-    fn note_call(&mut self, parameter: Parameter, arg: Value, ends_here: bool, weight: f32) {
-        let borrows = &self.plan.borrows[self.id];
+    fn note_call(&mut self, parameter: Parameter, arg: Value, behind: Option<Vec<Parameter>>, weight: f32) {
+        let (borrows, ends_here) = (&self.plan.borrows[self.id], behind.is_some());
         let supply = match self.as_parameter(arg) {
             _ if !self.function.is_counted(arg) => Supply::Spare,
             Some(outer) if ends_here => {
@@ -212,20 +215,29 @@ impl Survey<'_> {
             _ => Supply::Retain,
         };
         let is_recursive = self.facts.calls.is_recursive(self.id);
-        self.ledgers.entry(parameter).or_default().calls.push(Call { supply, weight, is_recursive });
+        let call = Call { supply, behind: behind.unwrap_or_default(), weight, is_recursive };
+        self.ledgers.entry(parameter).or_default().calls.push(call);
     }
 
-    /// Whether the lifetime of `arg` ends right after the call, with only other arguments' markers before its own.
-    fn ends_with_call(&self, call: &InstData, arg: Value, following: &[Inst]) -> bool {
-        let is_other_marker =
-            |data: &&InstData| data.op == Op::EndLifetime && data.args[0] != arg && call.args.contains(&data.args[0]);
-        following.iter().map(|&inst| &self.function.insts[inst]).find(|data| !is_other_marker(data)).is_some_and(
-            |next| match next.op {
-                Op::EndLifetime => next.args[0] == arg,
-                Op::Return => self.as_parameter(arg).is_some() && !next.args.contains(&arg),
-                _ => false,
-            },
-        )
+    /// If the lifetime of the `index`th argument ends right after the call, the later parameters whose arguments end first.
+    fn ends_with_call(
+        &self,
+        callee: FuncId,
+        call: &InstData,
+        index: usize,
+        following: &[Inst],
+    ) -> Option<Vec<Parameter>> {
+        let (arg, mut behind) = (call.args[index], Vec::new());
+        for &inst in following {
+            let (next, marked) = (&self.function.insts[inst], self.function.marked_by(inst));
+            let ends_with_frame =
+                next.op == Op::Return && self.as_parameter(arg).is_some() && !next.args.contains(&arg);
+            if marked == Some(arg) || ends_with_frame {
+                return Some(behind);
+            }
+            behind.push((callee, (index..call.args.len()).find(|&later| marked == Some(call.args[later]))?));
+        }
+        None
     }
 
     fn as_parameter(&self, value: Value) -> Option<Parameter> {

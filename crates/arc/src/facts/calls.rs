@@ -66,6 +66,7 @@ impl CallGraph {
 
         let mut pinned = EntitySet::new();
         pinned.extend(module.exports.iter().copied());
+        pinned.extend(module.functions.iter().filter(|(_, function)| function.relocates).map(|(id, _)| id));
         for class in module.classes.values() {
             pinned.extend(class.methods.iter().map(|method| method.1).chain(class.deinit));
         }
@@ -87,7 +88,7 @@ impl CallGraph {
         self.recursive.contains(function)
     }
 
-    /// Whether anything but `apply` may call `function`, so that its signature cannot change.
+    /// Whether the function's signature cannot change: something other than `apply` may call it, or it makes a promise.
     pub fn is_pinned(&self, function: FuncId) -> bool {
         self.pinned.contains(function)
     }

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Effects;
+use super::effects::relocated_class;
 use super::graph::{self, Edges};
 
 /// Facts about types. A *type* here is a class with its subclasses, or a union with its members.
@@ -160,6 +161,7 @@ impl Uses {
             tested: vec![ClassId::BYTES],
         };
         for function in module.functions.values() {
+            uses.tested.extend(relocated_class(function));
             for (_, data) in function.body() {
                 let operand_class = || {
                     let ty = function.ty(data.args[0]);

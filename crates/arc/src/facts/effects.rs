@@ -112,6 +112,16 @@ pub(super) fn synchronises(module: &Module, op: Op) -> bool {
     module.externs[callee].effect == ExternEffect::Sync || module.externs[callee].spawns.is_some()
 }
 
+/// The container that a call moves the contents out of, if its callee [relocates](Function::relocates).
+pub(crate) fn relocated_by(module: &Module, data: &InstData) -> Option<Value> {
+    matches!(data.op, Op::Apply(callee) if module.functions[callee].relocates).then(|| data.args[0])
+}
+
+/// The type of the containers that a function relocates.
+pub(super) fn relocated_class(function: &Function) -> Option<ClassId> {
+    function.signature.params.first().filter(|_| function.relocates)?.ty.strong_class()
+}
+
 /// An extern that is given a string to keep or to change may append to it in place.
 fn may_append(function: &Function, call: &InstData, callee: &Extern) -> bool {
     call.args.iter().any(|&arg| function.ty(arg).pointee().is_some())

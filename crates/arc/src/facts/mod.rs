@@ -16,6 +16,7 @@ use arclight_ir::{ClassId, Function, Module, Value};
 pub use calls::CallGraph;
 pub use classes::Classes;
 pub use effects::Effects;
+pub(crate) use effects::relocated_by;
 pub use escapes::Escapes;
 pub use location::{Location, LocationSet, Root};
 pub(crate) use readers::Readers;

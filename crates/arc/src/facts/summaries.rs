@@ -9,7 +9,7 @@ use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use super::effects::{addressed, direct_effects};
+use super::effects::{addressed, direct_effects, relocated_by, relocated_class};
 use super::graph::{self, Edges};
 use super::{CallGraph, Classes, Effects, Location, Root};
 
@@ -161,7 +161,7 @@ struct Digest {
 impl Digest {
     fn of(module: &Module, function: &Function, nodes: Nodes) -> Self {
         let mut digest = Self { may_drop_last_reference: may_drop_last_reference(function), ..Self::default() };
-        unstored_references(function).for_each(|class| _ = digest.direct.drops.insert(class));
+        unstored_references(module, function).for_each(|class| _ = digest.direct.drops.insert(class));
         let is_shared = |location: &Location| location.root.is_shared();
         for (_, data) in function.body().filter(|(_, data)| may_have_effects(data.op)) {
             digest.releases.extend(nodes.released_by(function, data));
@@ -175,6 +175,11 @@ impl Digest {
                 digest.written.extend(effects.writes.listed().iter().copied().filter(is_shared));
                 digest.direct.absorb(&effects);
             }
+        }
+        // What borrows the container itself must fear this as it fears a copy on write. Its contents have nothing to fear.
+        if let Some(container) = relocated_class(function) {
+            (digest.releases, digest.direct.drops) = Default::default();
+            digest.direct.tests.insert(container);
         }
         digest
     }
@@ -206,13 +211,17 @@ fn dependencies(module: &Module, classes: &Classes, calls: &CallGraph, nodes: No
 }
 
 /// The types of what the function takes or allocates, and does not store again before the end of the block.
-fn unstored_references(function: &Function) -> impl Iterator<Item = ClassId> {
+fn unstored_references(module: &Module, function: &Function) -> impl Iterator<Item = ClassId> {
     function.order.iter().flat_map(|&block| {
         let mut unstored = FxHashSet::default();
         for data in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
             match data.op {
                 Op::Take | Op::AllocRef(..) => _ = unstored.insert(data.results[0]),
                 Op::Init => _ = unstored.remove(&data.args[0]),
+                _ if relocated_by(module, data).is_some() => {
+                    unstored.remove(&data.args[0]);
+                    unstored.insert(data.results[0]);
+                }
                 _ => {}
             }
         }

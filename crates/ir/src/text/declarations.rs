@@ -198,8 +198,9 @@ impl Parser<'_> {
         self.cursor.expect("@")?;
         let (name, start) = (self.cursor.name()?, self.cursor.index);
         let signature = self.signature()?;
+        let relocates = self.cursor.eat("relocates");
         let span = self.span(here, Span::LIBRARY)?;
-        self.module.functions.push(Function { inline, ..Function::new(name, signature, span) });
+        self.module.functions.push(Function { inline, relocates, ..Function::new(name, signature, span) });
         skip_declaration(&mut self.cursor);
         Ok(start)
     }

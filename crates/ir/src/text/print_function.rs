@@ -58,7 +58,8 @@ impl<'a> FunctionText<'a> {
         let inline =
             if function.inline == Inline::Auto { String::new() } else { format!("[{}] ", word(function.inline)) };
         let results = results(self.module, &function.signature.results);
-        format!("func {inline}@{}({}){results}", name(&function.name), self.params(function.entry()))
+        let relocates = if function.relocates { " relocates" } else { "" };
+        format!("func {inline}@{}({}){results}{relocates}", name(&function.name), self.params(function.entry()))
     }
 
     /// The line that opens a block. The entry block has none.

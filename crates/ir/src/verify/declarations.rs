@@ -27,6 +27,12 @@ pub(super) fn check(module: &Module) -> Result<(), String> {
     for (name, signature) in selectors.chain(externs).chain(functions) {
         check_signature(signature).map_err(|rule| format!("in the signature of `{name}`: {rule}"))?;
     }
+    if let Some(function) = module.functions.values().find(|function| function.relocates && !can_relocate(function)) {
+        return Err(format!(
+            "`{}` relocates, so its first parameter and result must be owned references",
+            function.name
+        ));
+    }
     check_unique("function", module.functions.values().map(|function| &function.name))?;
     check_unique("class", module.classes.values().map(|class| &class.name))?;
     check_unique("global", module.globals.values().map(|global| &global.name))?;
@@ -95,6 +101,13 @@ fn check_class(module: &Module, id: ClassId) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+fn can_relocate(function: &Function) -> bool {
+    let is_owned = |list: &[Param]| {
+        list.first().is_some_and(|first| first.ownership == Ownership::Owned && first.ty.strong_class().is_some())
+    };
+    is_owned(&function.signature.params) && is_owned(&function.signature.results)
 }
 
 fn check_signature(signature: &Signature) -> Result<(), &'static str> {

@@ -47,7 +47,7 @@ impl Lowering<'_> {
                     (_, NominalKind::Class) => ClassKind::Instance,
                     _ => ClassKind::Union,
                 };
-                let name = if kind == ClassKind::Buffer { program.display_type(ty) } else { program.type_name(ty) };
+                let name = if kind == ClassKind::Buffer { self.collection_name(ty) } else { program.type_name(ty) };
                 let class = self.add_class(&name, kind);
                 self.module.classes[class].span = self.position(nominal.span);
                 if kind == ClassKind::Instance {
@@ -102,6 +102,16 @@ impl Lowering<'_> {
             self.module.classes[class].element = Some(self.shape(self.element_type(buffer)).layout);
         }
         class
+    }
+
+    /// A buffer is named for the collection that it stores. A dictionary's holds pairs, and a set is a dictionary.
+    fn collection_name(&self, buffer: Type) -> String {
+        let element = self.program.display_type(self.element_type(buffer));
+        match element.strip_prefix("(key: ").and_then(|rest| rest.strip_suffix(')')?.split_once(", value: ")) {
+            Some((key, "_Present")) => format!("Set<{key}>"),
+            Some((key, value)) => format!("[{key}: {value}]"),
+            None => format!("[{element}]"),
+        }
     }
 
     /// The `E` of `_Buffer<E>` or `[E]`.

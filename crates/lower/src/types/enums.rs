@@ -77,7 +77,8 @@ impl Lowering<'_> {
             forms.push(CaseForm::Inline(place(&leaves, &mut slots).iter().map(|slot| first_slot + slot).collect()));
         }
         let payload = slots.iter().enumerate().map(|(index, slot)| self.slot_leaf(ty, index, slot)).collect_vec();
-        let names = tag.map(|_| "tag".to_owned()).into_iter().chain((0..payload.len()).map(|index| index.to_string()));
+        let names =
+            tag.map(|_| "tag".to_owned()).into_iter().chain((0..payload.len()).map(|index| format!("_{index}")));
         let leaves = tag.into_iter().chain(payload).collect_vec();
         let layout = match leaves[..] {
             [leaf] => self.module.slot(leaf),

@@ -198,7 +198,7 @@ impl Lowering<'_> {
         let leaves = tag.into_iter().chain(wrapped.leaves.iter().copied().map(ir::Type::or_nil)).collect();
         let mut layout = wrapped.layout;
         if tagged {
-            let parts = vec![("is_some".into(), self.module.slot(ir::Type::Bool)), ("some".into(), layout)];
+            let parts = vec![("is_some".into(), self.module.slot(ir::Type::Bool)), ("_some".into(), layout)];
             layout = self.record(ty, parts);
         }
         Shape { leaves, layout, never_nil: None, form: Form::Optional { payload, tagged } }

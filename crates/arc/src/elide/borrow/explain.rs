@@ -52,6 +52,7 @@ impl Threat {
                         ("another thread".into(), "may overwrite")
                     }
                     Op::IsUnique(_) => (format!("the change to `{}`", name(data.args[0])), "may replace"),
+                    op if callee_name(module, op).starts_with('_') => ("the library".into(), "may overwrite"),
                     op if op.is_call() => (format!("`{}`", callee_name(module, op)), "may overwrite"),
                     _ => (format!("the write to `{}`", name(data.args[0])), "may overwrite"),
                 };

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::anchor::{Anchor, Breach};
 use super::solve::{Borrows, Scene};
+use crate::facts::relocated_by;
 
 /// Why a value needs a count of its own.
 #[derive(Clone, Copy, Debug)]
@@ -170,13 +171,15 @@ impl<'a> Hunt<'a> {
         }
         let effects =
             if self.is_idle_marker(data, live) { Cow::default() } else { facts.summaries.of(module, function, inst) };
-        // A count that goes into a slot or to the caller lives on. One that goes to a callee may not.
+        // A count that goes into a slot or to the caller lives on. One that goes to a callee may not, though the contents
+        // of an array that grows do.
         let released = LazyCell::new(|| {
             let dying = function
                 .references_used_by(inst)
                 .chain(data.results.iter().copied())
                 .filter(|value| !live.contains(value));
-            let lives_on = |owner: &Value| live.contains(owner) || (consumed.contains(owner) && !data.op.is_call());
+            let is_kept = |owner: Value| !data.op.is_call() || relocated_by(module, data) == Some(owner);
+            let lives_on = |owner: &Value| live.contains(owner) || (consumed.contains(owner) && is_kept(*owner));
             self.owners_of(dying).filter(|owner| !lives_on(owner)).collect::<Values>()
         });
         // A silent lender can be kept past its own last use, unless that would cost a retain or a copy of a buffer.

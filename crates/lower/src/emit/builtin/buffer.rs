@@ -36,6 +36,11 @@ impl<'p> Emitter<'_, 'p> {
                 let address = slot(self, 0, 1);
                 return self.take(address, element);
             }
+            "move_out" => return self.take(call.word(0), ty),
+            "move_in" => {
+                self.hand_on(call.operands[1].hold);
+                self.store(Op::Init, call.word(0), &call.operands[1].values);
+            }
             "set_count" => self.set_count(ty, call.word(0), call.word(1)),
             "initialize" | "assign" => {
                 let (address, value) = (slot(self, 0, 1), call.operands[2]);

@@ -46,6 +46,11 @@ impl Emitter<'_, '_> {
             }
             "and_then" | "or_else" | "coalesce" => return self.short_circuit_builtin(&call),
             "keep_alive" => args[0].values.iter().for_each(|&value| self.keep_alive(value)),
+            "swap" => {
+                let [first, second] = [0, 1].map(|index| self.take(call.word(index), args[index].ty));
+                self.store(Op::Init, call.word(0), &second);
+                self.store(Op::Init, call.word(1), &first);
+            }
             "unmanaged_retain" => self.b.effect(Op::ManualRetain, &[call.word(0)]),
             "unmanaged_release" => self.b.effect(Op::ManualRelease, &[call.word(0)]),
             "check_index" => {
