@@ -10,6 +10,7 @@ use crate::{Notes, elide, insert};
 /// The elision passes, in the order in which they first run.
 pub const PASSES: &[&str] = &[
     "promote",
+    "unweaken",
     "shorten",
     "hasten",
     "move-out",
@@ -115,6 +116,7 @@ impl<'a> Pipeline<'a> {
     pub fn elide(&mut self) {
         self.notes.is_optimising = true;
         let facts = Facts::new(self.module);
+        self.run("unweaken", |module, notes| elide::bypass_weak_references(module, &facts, notes));
         self.run_on_functions("shorten", |_, function, _| elide::shorten_silent_lifetimes(function, &facts));
         let readers = Readers::new(self.module, &facts.summaries);
         self.run_on_functions("hasten", |module, function, _| {

@@ -17,6 +17,7 @@ mod reuse;
 mod shorten;
 mod sink;
 mod stack;
+mod unweaken;
 mod vacate;
 
 pub(crate) use borrow::{Plan, borrow_anchored_values};
@@ -32,4 +33,5 @@ pub(crate) use reuse::reuse_unique_cells;
 pub use shorten::shorten_silent_lifetimes;
 pub(crate) use sink::sink_retains;
 pub(crate) use stack::allocate_on_stack;
+pub(crate) use unweaken::bypass_weak_references;
 pub(crate) use vacate::vacate_dead_slots;

@@ -21,11 +21,9 @@ pub(crate) fn allocate_on_stack(module: &mut Module, facts: &Facts) {
         let function = &module.functions[id];
         let local = function.body().filter_map(|(inst, data)| {
             let Op::AllocRef(class, Placement::Heap) = data.op else { return None };
-            let mut deinits = module.ancestry(class).filter_map(|ancestor| module.classes[ancestor].deinit);
-            let escapes_in_deinit =
-                deinits.any(|deinit| escapes.contains(deinit, module.functions[deinit].params()[0]));
             let has_fixed_size = data.args.iter().all(|&capacity| function.constant(capacity).is_some());
-            (has_fixed_size && !escapes_in_deinit && !escapes.contains(id, data.results[0])).then_some((inst, class))
+            (has_fixed_size && !escapes.in_deinit(module, class) && !escapes.contains(id, data.results[0]))
+                .then_some((inst, class))
         });
         for (inst, class) in local.collect_vec() {
             module.functions[id].insts[inst].op = Op::AllocRef(class, Placement::Stack);

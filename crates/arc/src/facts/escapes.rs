@@ -65,6 +65,12 @@ impl Escapes {
         Self { escaping: graph::reachable(&sources, [0]), nodes }
     }
 
+    /// Whether a deinit of an object of exactly this class lets `self` escape.
+    pub(crate) fn in_deinit(&self, module: &Module, class: ClassId) -> bool {
+        let mut deinits = module.ancestry(class).filter_map(|ancestor| module.classes[ancestor].deinit);
+        deinits.any(|deinit| self.contains(deinit, module.functions[deinit].params()[0]))
+    }
+
     /// Whether `value` of `function` escapes.
     pub fn contains(&self, function: FuncId, value: Value) -> bool {
         self.nodes.get(&Node::Value(function, value)).is_some_and(|&node| self.escaping.contains(node))
