@@ -130,6 +130,16 @@ pub trait Words: Sized {
 /// The arguments that have not been read yet.
 pub struct Reader<'a>(std::slice::Iter<'a, u64>);
 
+impl Reader<'_> {
+    /// The read is volatile so that it is not merged with the next. A load that spans two fresh stores stalls.
+    #[inline]
+    fn word(&mut self) -> u64 {
+        let word = self.0.next().expect("signatures are checked");
+        // SAFETY: the pointer comes from a reference.
+        unsafe { std::ptr::read_volatile(word) }
+    }
+}
+
 /// The results that have not been written yet.
 pub struct Writer<'a>(std::slice::IterMut<'a, u64>);
 
@@ -156,7 +166,7 @@ macro_rules! one_word {
 
             #[inline]
             fn read(reader: &mut Reader<'_>) -> Self {
-                let $word = *reader.0.next().expect("signatures are checked");
+                let $word = reader.word();
                 $from_word
             }
 
