@@ -25,7 +25,9 @@ struct Hasher {
 
     mutating func _mix(_ bits: UInt64) {
         let folded: UInt64 = _state ^ _state._shiftedRight(32)
-        _state = (folded &+ bits) &* 0x9E37_79B9_7F4A_7C15
+        // The product alone spreads a dense run of keys evenly, but crowds some evenly spaced ones, such as the
+        // multiples of a Fibonacci number. The shift breaks such a spacing, and only permutes a dense run.
+        _state = (folded &+ (bits ^ bits._shiftedRight(8))) &* 0x9E37_79B9_7F4A_7C15
     }
 
     mutating func combine<H: Hashable>(_ value: H) { value.hash(into: &self) }
