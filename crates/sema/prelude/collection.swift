@@ -61,6 +61,14 @@ extension Collection {
         return .some(position)
     }
 
+    /// Like `_walk`, for a collection that measures distances in constant time.
+    func _jump(from i: Index, by distance: Int, limitedBy limit: Index) -> Index? {
+        let room: Int = self.distance(from: i, to: limit)
+        let passesLimit: Bool = distance > 0 ? room >= 0 && room < distance : room <= 0 && distance < room
+        if passesLimit { return nil }
+        return .some(index(i, offsetBy: distance))
+    }
+
     func distance(from start: Index, to end: Index) -> Int {
         if end < start { return -distance(from: end, to: start) }
         var position: Index = start
@@ -101,14 +109,8 @@ extension BidirectionalCollection {
 
 extension RandomAccessCollection {
     func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
-        if _passes(room: self.distance(from: i, to: limit), by: distance) { return nil }
-        return .some(index(i, offsetBy: distance))
+        return _jump(from: i, by: distance, limitedBy: limit)
     }
-}
-
-/// Whether moving by `distance` passes a limit that is `room` steps away.
-func _passes(room: Int, by distance: Int) -> Bool {
-    return distance > 0 ? room >= 0 && room < distance : room <= 0 && distance < room
 }
 
 extension RandomAccessCollection where Index == Int {
@@ -132,6 +134,8 @@ struct _Offset: Comparable, Hashable {
 extension Collection where Index == _Offset {
     func index(after i: _Offset) -> _Offset { return _Offset(_value: i._value + 1) }
     func index(before i: _Offset) -> _Offset { return _Offset(_value: i._value - 1) }
+    func index(_ i: _Offset, offsetBy distance: Int) -> _Offset { return _Offset(_value: i._value + distance) }
+    func distance(from start: _Offset, to end: _Offset) -> Int { return end._value - start._value }
 }
 
 // MARK: Searching

@@ -31,6 +31,10 @@ struct Slice<Base: Collection>: Collection {
     func distance(from start: Base.Index, to end: Base.Index) -> Int { return _base.distance(from: start, to: end) }
     func index(_ i: Base.Index, offsetBy distance: Int) -> Base.Index { return _base.index(i, offsetBy: distance) }
 
+    func index(_ i: Base.Index, offsetBy distance: Int, limitedBy limit: Base.Index) -> Base.Index? {
+        return _base.index(i, offsetBy: distance, limitedBy: limit)
+    }
+
     subscript(position: Base.Index) -> Base.Element {
         _trapIf(position < _startIndex || position >= _endIndex, "index", "Index out of bounds")
         return _base[position]
@@ -91,6 +95,16 @@ struct ReversedCollection<Base: BidirectionalCollection>: BidirectionalCollectio
     func index(after i: Index) -> Index { return _ReversedIndex<Base.Index>(base: _base.index(before: i.base)) }
     func index(before i: Index) -> Index { return _ReversedIndex<Base.Index>(base: _base.index(after: i.base)) }
     subscript(position: Index) -> Base.Element { return _base[_base.index(before: position.base)] }
+    func distance(from start: Index, to end: Index) -> Int { return _base.distance(from: end.base, to: start.base) }
+
+    func index(_ i: Index, offsetBy distance: Int) -> Index {
+        return _ReversedIndex<Base.Index>(base: _base.index(i.base, offsetBy: -distance))
+    }
+
+    func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
+        guard let found = _base.index(i.base, offsetBy: -distance, limitedBy: limit.base) else { return nil }
+        return .some(_ReversedIndex<Base.Index>(base: found))
+    }
 
     func makeIterator() -> _ReversedIterator<Base> {
         return _ReversedIterator<Base>(_base: _base, _position: _base.endIndex)

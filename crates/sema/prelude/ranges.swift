@@ -196,9 +196,6 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     var startIndex: _Offset { return _Offset(_value: 0) }
     var endIndex: _Offset { return _Offset(_value: count) }
 
-    func index(_ i: _Offset, offsetBy distance: Int) -> _Offset { return _Offset(_value: i._value + distance) }
-    func distance(from start: _Offset, to end: _Offset) -> Int { return end._value - start._value }
-
     subscript(position: _Offset) -> Bound {
         _checkIndex(position._value, count)
         return lowerBound.advanced(by: Bound.Stride(position._value))

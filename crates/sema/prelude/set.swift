@@ -24,6 +24,8 @@ extension Set: Collection, ExpressibleByArrayLiteral {
 
     init<S: Sequence>(_ elements: S) where S.Element == Element {
         self.init()
+        let expected: Int = elements.underestimatedCount
+        if expected > 0 { reserveCapacity(expected) }
         formUnion(elements)
     }
 
@@ -44,7 +46,7 @@ extension Set: Collection, ExpressibleByArrayLiteral {
     func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> Set<Element> {
         var result: Set<Element> = Set<Element>()
         for element in self {
-            if try isIncluded(element) { result.insert(element) }
+            if try isIncluded(element) { result._map._add(element, _HashTable.tag(of: element), _Present()) }
         }
         return result
     }
@@ -179,13 +181,14 @@ extension Set {
         return intersection(other).count == count
     }
 
+    func isStrictSubset(of other: Set<Element>) -> Bool { return count < other.count && isSubset(of: other) }
     func isStrictSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
-        return Set<Element>(other).isStrictSuperset(of: self)
+        return isStrictSubset(of: Set<Element>(other))
     }
 
+    func isStrictSuperset(of other: Set<Element>) -> Bool { return other.isStrictSubset(of: self) }
     func isStrictSuperset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
-        let distinct: Set<Element> = Set<Element>(other)
-        return distinct.count < count && isSuperset(of: distinct)
+        return Set<Element>(other).isStrictSubset(of: self)
     }
 }
 

@@ -4,6 +4,8 @@
 @_pure @_extern("string_next_boundary") func _stringNextBoundary(_ text: String, _ offset: Int) -> Int
 @_pure @_extern("string_previous_boundary") func _stringPreviousBoundary(_ text: String, _ offset: Int) -> Int
 @_pure @_extern("string_count") func _stringCount(_ text: String, _ start: Int, _ end: Int) -> Int
+/// As `_stringCompare`, without copying either part.
+@_pure @_extern("string_compare_parts") func _substringCompare(_ lhs: Substring, _ rhs: Substring) -> Int
 
 extension String {
     /// A byte offset.
@@ -87,9 +89,8 @@ extension String: StringProtocol, RangeReplaceableCollection {
     }
 
     func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
-        if !_isPlain { return _walk(from: i, by: distance, limitedBy: limit) }
-        if _passes(room: limit._offset &- i._offset, by: distance) { return nil }
-        return .some(index(i, offsetBy: distance))
+        if _isPlain { return _jump(from: i, by: distance, limitedBy: limit) }
+        return _walk(from: i, by: distance, limitedBy: limit)
     }
 
     func distance(from start: String.Index, to end: String.Index) -> Int {
@@ -114,7 +115,7 @@ extension String: StringProtocol, RangeReplaceableCollection {
         let tail: String = _stringSlice(self, bounds.upperBound._offset, _length)
         self = _truncated(to: bounds.lowerBound._offset)
         for character in newElements { append(character._text) }
-        if !tail.isEmpty { append(tail) }
+        if isEmpty { self = tail } else if !tail.isEmpty { append(tail) }
     }
 
     func filter(_ isIncluded: (Character) throws -> Bool) rethrows -> String {
@@ -188,7 +189,7 @@ extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleBySt
 
     func filter(_ isIncluded: (Character) throws -> Bool) rethrows -> String { return try _string.filter(isIncluded) }
 
-    static func == (lhs: Substring, rhs: Substring) -> Bool { return lhs._string == rhs._string }
-    static func < (lhs: Substring, rhs: Substring) -> Bool { return lhs._string < rhs._string }
+    static func == (lhs: Substring, rhs: Substring) -> Bool { return _substringCompare(lhs, rhs) == 0 }
+    static func < (lhs: Substring, rhs: Substring) -> Bool { return _substringCompare(lhs, rhs) < 0 }
     func hash(into hasher: inout Hasher) { _string.hash(into: &hasher) }
 }

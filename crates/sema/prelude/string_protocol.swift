@@ -19,8 +19,13 @@ func _stringHasPrefix(_ text: String, _ start: Int, _ end: Int, _ prefix: String
 func _stringHasSuffix(_ text: String, _ start: Int, _ end: Int, _ suffix: String) -> Bool
 
 extension StringProtocol {
-    static func == <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool { return lhs._string == rhs._string }
-    static func != <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool { return lhs._string != rhs._string }
+    static func == <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
+        return _substringCompare(lhs._substring, rhs._substring) == 0
+    }
+
+    static func != <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
+        return _substringCompare(lhs._substring, rhs._substring) != 0
+    }
 
     func uppercased() -> String { return _stringUppercased(_string) }
     func lowercased() -> String { return _stringLowercased(_string) }

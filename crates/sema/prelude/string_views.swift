@@ -37,6 +37,10 @@ extension String {
         }
         func distance(from start: String.Index, to end: String.Index) -> Int { return end._offset &- start._offset }
 
+        func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
+            return _jump(from: i, by: distance, limitedBy: limit)
+        }
+
         subscript(position: String.Index) -> UInt8 {
             _text._base._checkOffset(position._offset)
             return _text._base._byte(at: position._offset)
@@ -123,8 +127,9 @@ extension String {
             }
             if run.length > 0 { append(run.take()) }
             let byte: Int = Int(unit)
-            if missing > 0 && byte & 0xC0 == 0x80 {
-                scalar = scalar._shiftedLeft(6) | (byte & 0x3F)
+            let longer: Int = scalar._shiftedLeft(6) | (byte & 0x3F)
+            if missing > 0 && byte & 0xC0 == 0x80 && _startsScalar(longer, missing: missing &- 1) {
+                scalar = longer
                 missing &-= 1
             } else {
                 if missing > 0 { append(_stringFromScalar(-1)) }
@@ -167,6 +172,12 @@ struct _PlainRun {
         self = _PlainRun()
         return text
     }
+}
+
+/// Whether the bits that two or more bytes of UTF-8 have given can start a scalar in its shortest form.
+func _startsScalar(_ bits: Int, missing: Int) -> Bool {
+    if missing == 2 { return bits >= 0x10 && bits < 0x110 }
+    return missing == 0 || (bits >= 0x20 && bits._shiftedRight(5) != 0x1B)
 }
 
 /// How many bytes follow the first one of a UTF-8 sequence.

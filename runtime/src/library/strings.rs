@@ -13,6 +13,9 @@ use crate::{Context, Externs, Stop};
 /// How much longer than its text the storage is that an append makes.
 const GROWTH: usize = 2;
 
+/// A `Substring`: its base, and the offsets of its two ends.
+type Part = (Text, usize, usize);
+
 pub(super) fn register(externs: &mut Externs) {
     register_building(externs);
     register_searching(externs);
@@ -42,6 +45,10 @@ fn register_building(externs: &mut Externs) {
 
 fn register_searching(externs: &mut Externs) {
     externs.define("string_compare", |_: &mut Context, left: Text, right: Text| Ok(compare(&left, &right) as i64));
+    externs.define("string_compare_parts", |_: &mut Context, left: Part, right: Part| {
+        let [a, b] = [&left, &right].map(|(text, start, end)| unicode::part(text.as_str(), *start, *end));
+        Ok(if left.0.is_plain() && right.0.is_plain() { a.cmp(b) } else { unicode::compare(a, b) } as i64)
+    });
     externs.define("string_fingerprint", |_: &mut Context, text: Text| Ok(fingerprint(&text)));
     externs.define("string_find", |_: &mut Context, text: Text, start, end, pattern: Text| {
         let both_plain = text.is_plain() && pattern.is_plain();

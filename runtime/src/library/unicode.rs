@@ -8,9 +8,13 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
+
+/// The first scalar that can combine with another.
+const FIRST_MARK: char = '\u{300}';
 
 /// Whether each byte is one character: all ASCII, and no carriage return to join a line feed.
 pub fn is_plain(text: &str) -> bool {
@@ -25,7 +29,7 @@ pub fn part(text: &str, start: usize, end: usize) -> &str {
 
 /// Whether a character certainly ends between two scalars. None before the combining marks joins another, but CR LF.
 fn are_apart(first: char, second: char) -> bool {
-    first.max(second) < '\u{300}' && first != '\r'
+    first.max(second) < FIRST_MARK && first != '\r'
 }
 
 /// The end of the character that starts at `offset`.
@@ -72,7 +76,23 @@ pub fn normal_form(text: &str) -> Cow<'_, str> {
 
 /// The order of the normal forms.
 pub fn compare(left: &str, right: &str) -> Ordering {
-    if left == right { Ordering::Equal } else { normal_form(left).cmp(&normal_form(right)) }
+    if left == right {
+        return Ordering::Equal;
+    }
+    let shared = left.floor_char_boundary(left.bytes().zip(right.bytes()).take_while(|(a, b)| a == b).count());
+    // If normalising can change neither of the first scalars that differ, the rest does not matter.
+    let rests = [left, right].map(|text| text[shared..].chars());
+    if rests.iter().all(|rest| rest.clone().take(2).all(is_stable)) {
+        let [first, second] = rests.map(|mut rest| rest.next());
+        return first.cmp(&second);
+    }
+    normal_form(left).cmp(&normal_form(right))
+}
+
+/// Whether a scalar is in normal form, and neither combines nor trades places with any before it.
+fn is_stable(scalar: char) -> bool {
+    scalar < FIRST_MARK
+        || canonical_combining_class(scalar) == 0 && is_nfc_quick([scalar].into_iter()) == IsNormalized::Yes
 }
 
 /// The byte length of the leading `characters` if they are equivalent to all of `pattern`.
@@ -185,6 +205,17 @@ mod tests {
         let scalars = || ('\0'..='\u{30f}').chain(['\u{200d}', '\u{600}', '🇰']);
         for (first, second) in scalars().flat_map(|first| scalars().map(move |second| (first, second))) {
             assert!(!are_apart(first, second) || String::from_iter([first, second]).graphemes(true).count() == 2);
+        }
+    }
+
+    #[test]
+    fn the_short_cut_in_comparing_agrees_with_the_normal_forms() {
+        let parts = ["", "e", "f", "é", "\u{301}", "\u{323}", "\u{212a}", "가", "\u{1100}", "\u{1161}", "\u{11a8}"];
+        let longer = |texts: Vec<String>| texts.iter().flat_map(|text| parts.map(|part| text.clone() + part)).collect();
+        let texts: Vec<_> = (0..3).fold(vec![String::new()], |texts, _| longer(texts));
+        let normal: Vec<String> = texts.iter().map(|text| text.nfc().collect()).collect();
+        for (a, b) in (0..texts.len()).flat_map(|a| (a % 7..texts.len()).step_by(7).map(move |b| (a, b))) {
+            assert_eq!(compare(&texts[a], &texts[b]), normal[a].cmp(&normal[b]), "{:?}, {:?}", texts[a], texts[b]);
         }
     }
 

@@ -100,3 +100,21 @@ try? unsorted.sort {
 }
 print(unsorted.sorted() == Array(0..<200))
 print([-0.5, 0.49999997, 8388607.5, -1.5].map { (x: Float) in x.rounded() })
+
+let sequences: [[UInt8]] = [
+    [0xE0, 0x80, 0x80], [0xE0, 0x9F, 0xBF], [0xE0, 0xA0, 0x80], [0xED, 0x9F, 0xBF], [0xED, 0xA0, 0x80], [0xED, 0xBF, 0xBF],
+    [0xEE, 0x80, 0x80], [0xF0, 0x8F, 0xBF, 0xBF], [0xF0, 0x90, 0x80, 0x80], [0xF4, 0x8F, 0xBF, 0xBF],
+    [0xF4, 0x90, 0x80, 0x80], [0xC0, 0x80], [0xF0, 0x9F, 0x98, 65], [0xF0, 0x9D, 0xA0, 0x80],
+]
+print(sequences.map { String(decoding: $0, as: UTF8.self).unicodeScalars.map { $0.value } })
+
+let pieces = "café cafe\u{301} cafe caff cafe\u{301}\u{323} cafe\u{323}\u{301} 가 \u{1100}\u{1161} caf".split(separator: " ")
+for left in pieces {
+    print(pieces.map { left < $0 ? "<" : left == $0 ? "=" : ">" }.joined(), left == "café" as String, "caf" as String != left)
+}
+let backwards = [1, 2, 3, 4, 5].reversed()
+print(Array(backwards.dropFirst(2).prefix(2)), Array(backwards.prefix(9)), backwards.distance(from: backwards.endIndex, to: backwards.startIndex))
+print(Array("aé!".utf8.dropFirst().dropFirst(2)), Array("aé!".utf8.dropLast().prefix(9)), Array((1...9).dropFirst(2).dropFirst(5)))
+print(many.dropFirst(3).count, many.suffix(2).count, many.distance(from: many.startIndex, to: many.endIndex), many.filter { $0 > 7 }.contains(9))
+print(many.isStrictSubset(of: many), Set([3]).isStrictSubset(of: few), few.isStrictSubset(of: many), few.isStrictSubset(of: [3, 40, 40]))
+print(many.isStrictSuperset(of: many), few.isStrictSuperset(of: [3, 3]), many.isStrictSuperset(of: few), many.isStrictSuperset(of: 1..<3))

@@ -233,6 +233,7 @@ time("array zip and enumerated") { input in
     sum(zip(input.numbers, input.numbers.dropFirst()).enumerated()) { $0.offset ^ $0.element.1 }
 }
 time("array reversed") { input in Array(input.numbers.reversed())[1] }
+time("array reversed view") { input in sum(0..<input.n) { input.numbers.reversed().dropFirst($0).first! } }
 time("array search") { input in (input.numbers.firstIndex(of: -1) ?? 0) + (input.numbers.contains(-2) ? 1 : 0) }
 time("array min and max") { input in input.numbers.max()! - input.numbers.min()! }
 time("array equality") { input in input.numbers == input.numbers + [] ? 1 : 0 }
@@ -260,6 +261,7 @@ time("array swapAt") { input in
 time("array copy of objects") { input in (input.nodes + [Node(0)]).count }
 time("array split and joined") { input in Array(input.numbers.split { $0 & 7 == 0 }.joined()).count }
 time("sort integers") { input in input.numbers.sorted()[1] }
+time("sort descending integers") { input in Array((0..<input.n).reversed()).sorted()[1] }
 time("sort objects") { input in input.nodes.sorted { $0.key > $1.key }[1].key }
 time("sort short strings") { input in input.words.sorted()[1].count }
 time("sort long strings") { input in input.paths.sorted()[1].count }
@@ -284,6 +286,7 @@ time("dictionary transforms") { input in
     input.table.mapValues { $0 + 1 }.filter { $0.key & 1 == 0 }.merging(input.table, uniquingKeysWith: +).count
 }
 time("set of structs") { input in Set(input.numbers.map { Point(x: $0 & 255, y: $0 >> 8) }).count }
+time("set of spaced integers") { input in Set((0..<input.n).map { $0 * 832_040 }).count }
 time("set algebra") { input in input.members.union([1]).intersection(input.members).subtracting([0]).count }
 time("set small with large") { input in
     sum(0..<input.n / 1000) { (number: Int) -> Int in
@@ -313,6 +316,10 @@ time("string format") { input in sum(input.reals.prefix(input.n / 20)) { String(
 time("string to Int") { input in sum(input.numbers) { Int(String($0))! } }
 time("string comparison") { input in sum(1..<input.n) { input.words[$0] < input.words[$0 - 1] ? 1 : 0 } }
 time("string long equality") { input in sum(1..<input.n) { input.paths[$0] == input.paths[$0 - 1] ? 1 : 0 } }
+time("string with a long one") { input in
+    let rest = input.accented.dropFirst()
+    return sum(input.words) { input.accented < $0 || rest == $0 ? 1 : 0 }
+}
 time("string switch") { input in
     sum(input.words) { (word: String) -> Int in
         switch word {
@@ -331,6 +338,8 @@ time("string accented count") { input in input.accented.count }
 time("string utf8 and scalars") { input in
     sum(input.text.utf8) { Int($0) } + sum(input.accented.unicodeScalars) { Int($0.value) }
 }
+time("string utf8 slices") { input in sum(0..<input.n) { Int(input.text.utf8.dropFirst($0).first!) } }
+time("string utf16 count") { input in sum(input.paths) { $0.utf16.count } }
 time("string indices") { input in sum(input.text.indices) { input.text[$0] == " " ? 1 : 0 } }
 time("string to and from array") { input in String(Array(input.text).reversed()).utf8.count }
 time("string decoding") { input in String(decoding: Array(input.text.utf8), as: UTF8.self).utf8.count }
