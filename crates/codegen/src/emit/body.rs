@@ -1,7 +1,7 @@
 //! Walks an IR function: its values, blocks, calls and branches.
 
 use arclight_ir::analysis::{Dominators, Loops};
-use arclight_ir::{self as ir, BinaryOp, Block, Edge, FuncId, Function, Inline, Inst, InstData, Op, RefType};
+use arclight_ir::{self as ir, BinaryOp, Block, Edge, FuncId, Function, Inst, InstData, Op, RefType};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, BlockCall, InstBuilder, JumpTableData, SourceLoc, Value, types};
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::calls::Values;
 use super::watch::Watch;
 use super::{Effort, Emitter, POINTER, SiteOperand, machine_type};
-use crate::plan::{Cycles, Symbol};
+use crate::plan::{Cycles, slow_path};
 
 /// A switch with more edges than this jumps through a table.
 const MAX_COMPARED_EDGES: usize = 4;
@@ -85,13 +85,9 @@ impl<'e, 'a> Body<'e, 'a> {
         matches!(self.function.insts[self.function.terminator(block)].op, Op::Trap(..))
     }
 
-    /// Whether a block is a way to a trap, or calls one of the slow paths that the library keeps out of line.
+    /// Whether a block is a way to a trap, or calls a slow path.
     fn is_rare(&self, block: Block) -> bool {
-        let is_slow_path = |callee: &Function| callee.inline == Inline::Never && !callee.span.is_user();
-        let calls_slow_path = |&inst: &Inst| match self.function.insts[inst].op {
-            Op::Apply(callee) => is_slow_path(&self.out.plan.module.functions[callee]),
-            _ => false,
-        };
+        let calls_slow_path = |&inst: &Inst| slow_path(self.out.plan.module, &self.function.insts[inst]).is_some();
         block != self.function.entry()
             && (self.ends_in_trap(block) || self.function.blocks[block].insts.iter().any(calls_slow_path))
     }
@@ -130,7 +126,10 @@ impl<'e, 'a> Body<'e, 'a> {
                 let failed = self.condition(data.args[0]);
                 self.out.leave_when(failed, Emitter::fail);
             }
-            Op::Apply(callee) => self.call(data, |out, args| out.call(Symbol::Function(callee), args)),
+            Op::Apply(callee) => {
+                let caller = self.id;
+                self.call(data, |out, args| out.call_function(caller, callee, args))
+            }
             Op::ClassMethod(selector) => self.call(data, |out, args| out.call_method(selector, args)),
             Op::ApplyExtern(callee) => self.call(data, |out, args| out.call_extern(callee, args)),
             Op::Br => {

@@ -1,6 +1,6 @@
 //! Signatures, and calls of generated code and of the runtime.
 
-use arclight_ir::{self as ir, ExternId, SelectorId};
+use arclight_ir::{self as ir, ExternId, FuncId, SelectorId};
 use arclight_runtime::abi::{Entry, WORD, context, header};
 use cranelift_codegen::ir::{
     AbiParam, ExtFuncData, ExternalName, FuncRef, Inst, InstBuilder, MemFlagsData, SigRef, Signature, Type,
@@ -27,6 +27,10 @@ pub(super) fn signature(plan: &Plan<'_>, isa: &dyn TargetIsa, symbol: Symbol) ->
         Symbol::Destroy(_) | Symbol::DestroyAny | Symbol::Retain | Symbol::Release => build(INTERNAL, [POINTER], []),
         // This convention has no results, and saves all that the function's own call may clobber.
         Symbol::RareCall => build(CallConv::PreserveAll, [POINTER, SITE, POINTER], []),
+        Symbol::RareApply(function) => {
+            let params = &plan.module.functions[function].signature.params;
+            build(CallConv::PreserveAll, params.iter().map(|param| machine_type(param.ty)), [])
+        }
         Symbol::Export(_) | Symbol::ThreadStart(_) => build(host, [], []),
         Symbol::Entry(entry) => runtime_signature(host, entry.arity(), [POINTER]),
         Symbol::Extern(_) => runtime_signature(host, 1, []),
@@ -83,6 +87,15 @@ impl Emitter<'_> {
         let function = self.import(symbol);
         let call = self.ins().call(function, args);
         self.results(call)
+    }
+
+    pub(super) fn call_function(&mut self, caller: FuncId, callee: FuncId, args: &[Value]) -> Values {
+        let rarely = Symbol::RareApply(callee);
+        if self.plan.reach.rare_calls.contains(&(caller, callee)) && self.plan.symbols.contains(&rarely) {
+            self.call(rarely, args);
+            return self.load_words(&self.plan.module.functions[callee].signature.results);
+        }
+        self.call(Symbol::Function(callee), args)
     }
 
     fn results(&self, call: Inst) -> Values {

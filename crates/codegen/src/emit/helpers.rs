@@ -24,6 +24,7 @@ impl Emitter<'_> {
                 this.leave_when(was_last, |this| this.tail_call_destroyer(params[0], ClassId::ANY));
             }),
             Symbol::RareCall => self.rare_call(params[0], params[1], params[2]),
+            Symbol::RareApply(function) => self.call_and_store(function, params),
             Symbol::Export(function) => self.export(function),
             Symbol::ThreadStart(selector) => self.thread_start(selector),
             Symbol::Function(_) | Symbol::Entry(_) | Symbol::Extern(_) => unreachable!("{symbol:?} is no helper"),
@@ -61,7 +62,11 @@ impl Emitter<'_> {
 
     fn export(&mut self, function: FuncId) {
         let args = self.load_words(&self.plan.module.functions[function].signature.params);
-        let results = self.call(Symbol::Function(function), &args);
+        self.call_and_store(function, &args);
+    }
+
+    fn call_and_store(&mut self, function: FuncId, args: &[Value]) {
+        let results = self.call(Symbol::Function(function), args);
         self.store_words(&results);
     }
 

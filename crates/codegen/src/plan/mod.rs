@@ -15,7 +15,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 pub use data::{Data, Membership};
 use indexmap::IndexSet;
 pub use layout::Layouts;
-pub use reach::{Cycles, Reach};
+pub use reach::{Cycles, Reach, slow_path};
 use rustc_hash::FxBuildHasher;
 pub use sharing::Sharing;
 pub use sites::Sites;
@@ -38,6 +38,8 @@ pub enum Symbol {
     Release,
     /// Calls an entry point of the runtime, and keeps every register.
     RareCall,
+    /// Calls a function, keeps every register, and leaves the results in the context.
+    RareApply(FuncId),
     /// Where the host enters an exported function.
     Export(FuncId),
     /// Where a thread starts.
@@ -106,6 +108,9 @@ impl<'m> Plan<'m> {
         let mut symbols: IndexSet<_, _> = reach.functions.iter().copied().map(Symbol::Function).collect();
         symbols.extend((0..self.classes.infos.len()).map(|number| self.destroyer(number)));
         symbols.extend([Symbol::DestroyAny, Symbol::Retain, Symbol::Release, Symbol::RareCall]);
+        if !self.instrumentation.any() {
+            symbols.extend(reach.rare_calls.iter().map(|&(_, callee)| Symbol::RareApply(callee)));
+        }
         symbols.extend(exports.copied().map(Symbol::Export));
         symbols.extend(spawned.map(Symbol::ThreadStart));
         symbols.extend(Entry::ALL.iter().copied().map(Symbol::Entry));
@@ -169,6 +174,7 @@ impl<'m> Plan<'m> {
             Symbol::Retain => "retain".into(),
             Symbol::Release => "release".into(),
             Symbol::RareCall => "call keeping registers".into(),
+            Symbol::RareApply(function) => format!("call {} keeping registers", module.functions[function].name),
             Symbol::Export(function) => format!("enter {}", module.functions[function].name),
             Symbol::ThreadStart(selector) => format!("start thread {}", module.selectors[selector].name),
             Symbol::Entry(entry) => format!("runtime {entry:?}"),

@@ -2,6 +2,7 @@
 
 use arclight_ir::analysis::Cfg;
 use arclight_ir::*;
+use arclight_runtime::abi::MAX_WORDS;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -30,6 +31,9 @@ pub struct Reach {
     pub implementations: SecondaryMap<SelectorId, Vec<(ClassId, FuncId)>>,
     /// Every cycle of calls passes through one of these.
     pub checks_stack: EntitySet<FuncId>,
+    /// Each function with a loop over floats, and a slow path that it calls there. No float survives an ordinary call in
+    /// a register, so the loop would keep them all on the stack.
+    pub rare_calls: Set<(FuncId, FuncId)>,
     nodes: Set<Node>,
     /// For each node, those that it runs, and how many times for each of its own runs.
     edges: Vec<Vec<(usize, u32)>>,
@@ -146,6 +150,14 @@ impl Reach {
                 self.visit_inst(module, id, &function.insts[inst], times);
             }
         }
+        let blocks = cycles.cfg.order.iter().filter(|&&block| cycles.repeats.contains(block));
+        let in_loops = blocks.flat_map(|&block| &function.blocks[block].insts).map(|&inst| &function.insts[inst]);
+        let mut results = in_loops.clone().flat_map(|data| &data.results);
+        if results.any(|&result| matches!(function.ty(result), Type::F32 | Type::F64)) {
+            let fits = |&callee: &FuncId| module.functions[callee].signature.results.len() <= MAX_WORDS;
+            let callees = in_loops.filter_map(|data| slow_path(module, data)).filter(fits);
+            self.rare_calls.extend(callees.map(|callee| (id, callee)));
+        }
     }
 
     fn visit_inst(&mut self, module: &Module, id: FuncId, inst: &InstData, times: u32) {
@@ -227,6 +239,13 @@ impl Reach {
             }
         }
     }
+}
+
+/// The callee, if the instruction calls one of the slow paths that the library keeps out of line.
+pub fn slow_path(module: &Module, data: &InstData) -> Option<FuncId> {
+    let Op::Apply(id) = data.op else { return None };
+    let callee = &module.functions[id];
+    (callee.inline == Inline::Never && !callee.span.is_user()).then_some(id)
 }
 
 /// Where one function's blocks may run again. Unlike natural loops, this also sees a cycle with two ways in.
