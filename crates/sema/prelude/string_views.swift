@@ -1,5 +1,9 @@
 // A string as UTF-8 bytes, Unicode scalars or UTF-16 units.
 
+/// In these two, `first` is an element of an array that goes on for long enough.
+@_extern("string_decode") func _stringDecode(_ first: inout UInt8, _ count: Int) -> String
+@_extern("string_encode") func _stringEncode(_ text: Substring, _ first: inout UInt8)
+
 extension StringProtocol {
     var utf8: String.UTF8View { return String.UTF8View(_text: _substring) }
     var unicodeScalars: String.UnicodeScalarView { return String.UnicodeScalarView(_text: _substring) }
@@ -44,6 +48,12 @@ extension String {
         subscript(position: String.Index) -> UInt8 {
             _text._base._checkOffset(position._offset)
             return _text._base._byte(at: position._offset)
+        }
+
+        func _toArray() -> [UInt8] {
+            var units: [UInt8] = Array<UInt8>(repeating: 0, count: _text._end &- _text._start)
+            if !units.isEmpty { _stringEncode(_text, &units[0]) }
+            return units
         }
     }
 }
@@ -115,30 +125,9 @@ extension String {
     init(_ scalars: String.UnicodeScalarView) { self = scalars._text._string }
 
     init<C: Collection>(decoding bytes: C, as encoding: UTF8.Type) where C.Element == UInt8 {
-        self = ""
-        var scalar: Int = 0
-        var missing: Int = 0
-        var run: _PlainRun = _PlainRun()
-        for unit in bytes {
-            if missing == 0 && unit < 0x80 && unit != 13 {
-                run.add(unit)
-                if run.length == 8 { append(run.take()) }
-                continue
-            }
-            if run.length > 0 { append(run.take()) }
-            let byte: Int = Int(unit)
-            let longer: Int = scalar._shiftedLeft(6) | (byte & 0x3F)
-            if missing > 0 && byte & 0xC0 == 0x80 && _startsScalar(longer, missing: missing &- 1) {
-                scalar = longer
-                missing &-= 1
-            } else {
-                if missing > 0 { append(_stringFromScalar(-1)) }
-                missing = _continuationCount(after: byte)
-                scalar = byte < 0x80 ? byte : missing == 0 ? -1 : byte & (0x3F >> missing)
-            }
-            if missing == 0 { append(_stringFromScalar(scalar)) }
-        }
-        append(missing > 0 ? _stringFromScalar(-1) : run.take())
+        var units: [UInt8] = bytes._toArray()
+        let count: Int = units.count
+        self = count == 0 ? "" : _stringDecode(&units[0], count)
     }
 
     init(_utf16 units: [UInt16]) {
@@ -155,34 +144,4 @@ extension String {
             }
         }
     }
-}
-
-/// Up to eight bytes of plain text, gathered so that one append takes them all.
-struct _PlainRun {
-    var word: UInt64 = 0
-    var length: UInt64 = 0
-
-    mutating func add(_ byte: UInt8) {
-        word |= UInt64(truncatingIfNeeded: byte)._shiftedLeft(length &* 8)
-        length &+= 1
-    }
-
-    mutating func take() -> String {
-        let text: String = String(_word: word, _bytes: _Bytes(immediate: (0xC0 | length)._shiftedLeft(56)))
-        self = _PlainRun()
-        return text
-    }
-}
-
-/// Whether the bits that two or more bytes of UTF-8 have given can start a scalar in its shortest form.
-func _startsScalar(_ bits: Int, missing: Int) -> Bool {
-    if missing == 2 { return bits >= 0x10 && bits < 0x110 }
-    return missing == 0 || (bits >= 0x20 && bits._shiftedRight(5) != 0x1B)
-}
-
-/// How many bytes follow the first one of a UTF-8 sequence.
-func _continuationCount(after byte: Int) -> Int {
-    if byte < 0xC2 || byte > 0xF4 { return 0 }
-    if byte < 0xE0 { return 1 }
-    return byte < 0xF0 ? 2 : 3
 }

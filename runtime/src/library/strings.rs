@@ -1,5 +1,6 @@
 //! The externs behind `String`, `Substring` and `Character`. Plain text takes byte-wise short cuts.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -8,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::text::Text;
 use super::{found, unicode};
-use crate::{Context, Externs, Stop};
+use crate::{Address, Context, Externs, Stop};
 
 /// How much longer than its text the storage is that an append makes.
 const GROWTH: usize = 2;
@@ -20,6 +21,7 @@ pub(super) fn register(externs: &mut Externs) {
     register_building(externs);
     register_searching(externs);
     register_characters(externs);
+    register_coding(externs);
 }
 
 fn register_building(externs: &mut Externs) {
@@ -85,6 +87,21 @@ fn register_characters(externs: &mut Externs) {
     externs.define("scalar_classes", |_: &mut Context, value| Ok(u64::from(unicode::classes(scalar(value)))));
     externs.define("character_digit_value", |_: &mut Context, character: Text| {
         Ok(character.as_str().parse().ok().and_then(unicode::digit_value).map_or(-1, |value| value as i64))
+    });
+}
+
+fn register_coding(externs: &mut Externs) {
+    externs.define("string_decode", |context: &mut Context, first: Address<u8>, count| {
+        // SAFETY: the prelude passes the start of an array with that many bytes.
+        let bytes = unsafe { std::slice::from_raw_parts(first.as_ptr(), count) };
+        // Validating alone is several times faster than searching for what to replace.
+        Text::new(context, &str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
+    });
+    externs.define("string_encode", |_: &mut Context, (text, start, end): Part, first: Address<u8>| {
+        let bytes = text.as_str().as_bytes().get(start..end).unwrap_or_default();
+        // SAFETY: the prelude passes the start of a new array of `end - start` bytes.
+        unsafe { first.as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        Ok(())
     });
 }
 

@@ -118,3 +118,13 @@ print(Array("aé!".utf8.dropFirst().dropFirst(2)), Array("aé!".utf8.dropLast().
 print(many.dropFirst(3).count, many.suffix(2).count, many.distance(from: many.startIndex, to: many.endIndex), many.filter { $0 > 7 }.contains(9))
 print(many.isStrictSubset(of: many), Set([3]).isStrictSubset(of: few), few.isStrictSubset(of: many), few.isStrictSubset(of: [3, 40, 40]))
 print(many.isStrictSuperset(of: many), few.isStrictSuperset(of: [3, 3]), many.isStrictSuperset(of: few), many.isStrictSuperset(of: 1..<3))
+
+var encoded = Array("a text that is too long to be inline, é".dropFirst(2).utf8), kept = encoded
+encoded[0] = 84
+print(String(decoding: encoded, as: UTF8.self), String(decoding: kept[5...], as: UTF8.self), Array("".utf8), Array("é".utf8))
+for round in 0..<3 {
+    var bytes: [UInt8] = [72, 105, 33]
+    bytes[1] += UInt8(round)
+    let text = String(decoding: bytes, as: UTF8.self)
+    print(text, Array(text.utf8)[1], String(decoding: [] as [UInt8], as: UTF8.self).isEmpty)
+}
