@@ -4,9 +4,9 @@ use arclight_ir::{Block, Edge, Op, Value};
 use arclight_sema::{Arm, Expr, JumpTarget, Pattern, PatternKind, Type};
 use rustc_hash::FxHashMap;
 
+use super::Emitter;
 use super::control::Target;
 use super::pattern::{Matched, Variable};
-use super::{Emitter, Exits};
 
 /// With fewer cases, comparing the tag with each is as fast as a jump table.
 const MIN_CASES_FOR_TABLE: usize = 4;
@@ -22,15 +22,37 @@ struct Alternative<'p> {
     is_case_known: bool,
 }
 
+/// What the arms are tried on, and where they end.
+#[derive(Clone, Copy)]
+struct Subject<'v> {
+    ty: Type,
+    values: &'v [Value],
+    done: Target,
+    kind: SubjectKind,
+}
+
+#[derive(Clone, Copy)]
+enum SubjectKind {
+    /// `exit` is where an arm ends that has let go of the subject.
+    Switch {
+        target: JumpTarget,
+        exit: Target,
+    },
+    Catch,
+}
+
 impl<'p> Emitter<'_, 'p> {
     pub fn switch(&mut self, target: JumpTarget, subject: &'p Expr, arms: &'p [Arm]) {
+        let exit = self.target();
         self.scope(|this| {
             let subject = this.operand(subject);
-            let done = this.target();
-            this.frame_mut().breaks.insert(target, done);
-            this.arms(subject.ty, &subject.values, arms, None, done);
+            let (done, kind) = (this.target(), SubjectKind::Switch { target, exit });
+            this.arms(Subject { ty: subject.ty, values: &subject.values, done, kind }, arms, None);
             this.enter(done.block);
         });
+        if self.reached.contains(&exit.block) {
+            self.fall_into(exit.block, &[]);
+        }
     }
 
     /// Matches the thrown `error` against `arms`, and throws it on if none takes it.
@@ -38,40 +60,53 @@ impl<'p> Emitter<'_, 'p> {
         self.scope(|this| {
             this.hold(error);
             let unmatched = this.label();
-            this.arms(this.cx.error_type(), error, arms, Some(unmatched), done);
+            let subject = Subject { ty: this.cx.error_type(), values: error, done, kind: SubjectKind::Catch };
+            this.arms(subject, arms, Some(unmatched));
             this.enter(unmatched);
             this.throw(error);
         });
     }
 
-    /// Runs the first arm that matches, and then jumps to `done`. Without `unmatched`, the arms are exhaustive.
-    fn arms(&mut self, ty: Type, subject: &[Value], arms: &'p [Arm], unmatched: Option<Block>, done: Target) {
-        let mut alternatives = self.dispatch(ty, subject, arms, unmatched).into_iter();
+    /// Runs the first arm that matches. Without `unmatched`, the arms are exhaustive.
+    fn arms(&mut self, subject: Subject, arms: &'p [Arm], unmatched: Option<Block>) {
+        let mut alternatives = self.dispatch(subject.ty, subject.values, arms, unmatched).into_iter();
         let mut body: Option<Block> = None;
         for arm in arms {
+            // As in swiftc, a case that can be entered in several ways runs after the subject is released.
+            let is_shared = arm.patterns.len() > 1 || body.is_some();
+            let (depth, done) = match subject.kind {
+                SubjectKind::Switch { exit, .. } if is_shared && exit.depth < self.cleanups.len() => (exit.depth, exit),
+                _ => (self.cleanups.len(), subject.done),
+            };
             let mut variables: Option<Matched> = None;
             for alternative in alternatives.by_ref().take(arm.patterns.len()) {
-                let mut matched = self.alternative(ty, subject, &alternative);
+                let mut matched = self.alternative(subject.ty, subject.values, &alternative);
                 let order = variables.get_or_insert_with(|| matched.clone());
                 matched.sort_by_key(|(variable, _)| order.iter().position(|(first, _)| first == variable));
                 let block = *body.get_or_insert_with(|| self.block_for(&matched));
-                self.br(block, &matched.into_iter().flat_map(|(_, values)| values).collect::<Vec<_>>());
+                let values: Vec<_> = matched.into_iter().flat_map(|(_, values)| values).collect();
+                self.jump(Target { block, depth }, &values);
             }
             let params = self.enter(body.expect("an arm has a pattern"));
             let (mut matched, mut rest) = (variables.unwrap_or_default(), &params[..]);
             for (_, values) in &mut matched {
                 *values = rest.split_off(..values.len()).expect("a parameter for each leaf").into();
             }
-            let next = self.target();
-            let falls_through = if unmatched.is_none() { Some(next) } else { self.exits.falls_through };
-            self.with_exits(Exits { falls_through, ..self.exits }, |this| {
+            let (next, mut exits) = (self.label(), self.exits);
+            if let SubjectKind::Switch { target, exit } = subject.kind {
+                self.frame_mut().breaks.insert(target, done);
+                exits.falls_through = Some(Target { block: next, depth: exit.depth });
+            }
+            let released = self.cleanups.split_off(depth);
+            self.with_exits(exits, |this| {
                 this.scope(|this| {
                     this.bind(&matched);
                     this.block(&arm.body);
                 });
             });
             self.jump(done, &[]);
-            body = self.reached.contains(&next.block).then_some(next.block);
+            self.cleanups.extend(released);
+            body = self.reached.contains(&next).then_some(next);
         }
     }
 
