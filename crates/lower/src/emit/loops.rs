@@ -1,7 +1,9 @@
 //! Loops. `for`-`in` over a range of integers or an array counts, and makes no iterator.
 
 use arclight_ir::{BinaryOp, Comparison, Mutability, Value};
-use arclight_sema::{Block, Condition, Conversion, Expr, ExprKind, ForLoop, JumpTarget, Type};
+use arclight_sema::{
+    Block, Condition, Conversion, Expr, ExprKind, ForLoop, JumpTarget, Pattern, PatternKind, Type, TypeKind,
+};
 
 use super::Emitter;
 use super::control::Target;
@@ -105,7 +107,7 @@ impl<'p> Emitter<'_, 'p> {
         let has_more = self.b.compare(is_less, index, end);
         self.expect(has_more, true, targets.exit, &[]);
         let element = element(self, index);
-        self.iteration(for_loop, &element, targets);
+        self.iteration(for_loop, &element, false, targets);
         self.advance(index, header, targets);
     }
 
@@ -113,7 +115,7 @@ impl<'p> Emitter<'_, 'p> {
     fn count_through(&mut self, for_loop: &'p ForLoop, start: Value, last: Value) {
         let (targets, header) = (self.loop_targets(for_loop.target), self.b.block(&[self.b.function.ty(start)]));
         let index = self.fall_into(header, &[start])[0];
-        self.iteration(for_loop, &[index], targets);
+        self.iteration(for_loop, &[index], false, targets);
         let is_last = self.b.compare(Comparison::Eq, index, last);
         self.expect(is_last, false, targets.exit, &[]);
         self.advance(index, header, targets);
@@ -133,16 +135,23 @@ impl<'p> Emitter<'_, 'p> {
         self.fall_into(header, &[]);
         let next = self.expr(&for_loop.next);
         let element = self.unwrap_or_jump(self.concrete(for_loop.next.ty), &next, targets.exit);
-        self.iteration(for_loop, &element, targets);
+        self.iteration(for_loop, &element, true, targets);
         self.br(header, &[]);
         self.enter(targets.exit.block);
     }
 
-    /// Hands `element` on to one run of the body, and continues where the next run is prepared.
-    fn iteration(&mut self, for_loop: &'p ForLoop, element: &[Value], targets: LoopTargets) {
+    /// Hands `element` on to one run of the body, and continues where the next run is prepared. Unless it
+    /// `is_fresh`, the sequence keeps it alive too.
+    fn iteration(&mut self, for_loop: &'p ForLoop, element: &[Value], is_fresh: bool, targets: LoopTargets) {
         let header = self.b.span;
         self.scope(|this| {
-            this.destructure(&for_loop.pattern, element, Some(targets.next));
+            if is_fresh && is_plain(&for_loop.pattern) {
+                let matched = this.match_pattern(&for_loop.pattern, element, None);
+                this.bind(&matched);
+                this.hold_ignored(this.concrete(for_loop.pattern.ty), &for_loop.pattern, element);
+            } else {
+                this.destructure(&for_loop.pattern, element, Some(targets.next));
+            }
             if let Some(filter) = &for_loop.filter {
                 this.expect_true(filter, targets.next);
             }
@@ -150,5 +159,30 @@ impl<'p> Emitter<'_, 'p> {
         });
         self.fall_into(targets.next.block, &[]);
         self.b.span = header;
+    }
+
+    /// Holds what the `_`s of a plain pattern ignore. A tuple's elements are held one by one, so they die last to first.
+    fn hold_ignored(&mut self, ty: Type, pattern: &Pattern, mut values: &[Value]) {
+        match (&pattern.kind, self.program.kind(ty)) {
+            (PatternKind::Bind(_), _) => {}
+            (kind, TypeKind::Tuple(elements)) => {
+                for (index, element) in elements.iter().enumerate() {
+                    let part = if let PatternKind::Tuple(parts) = kind { &parts[index] } else { pattern };
+                    let own = self.split_off(&mut values, element.ty);
+                    self.hold_ignored(element.ty, part, own);
+                }
+            }
+            _ => {
+                self.hold(values);
+            }
+        }
+    }
+}
+
+/// Whether a pattern only names or ignores parts, and tests nothing.
+fn is_plain(pattern: &Pattern) -> bool {
+    match &pattern.kind {
+        PatternKind::Tuple(parts) => parts.iter().all(is_plain),
+        kind => matches!(kind, PatternKind::Bind(_) | PatternKind::Wildcard),
     }
 }
