@@ -14,10 +14,19 @@ extension LocalizedError {
     var recoverySuggestion: String? { return nil }
 }
 
+/// An enum's cases are numbered from 0, those with a payload first. Any other error is 1.
+@_builtin("error.code") func _errorCode<T>(_ error: T) -> Int
+
 extension Error {
     var localizedDescription: String {
         if let localized = self as? LocalizedError, let text = localized.errorDescription { return text }
-        return _concatenate3("The operation could not be completed. (", _debugDescribe(type(of: self)), " error 1.)")
+        let reason: String = (self as? LocalizedError)?.failureReason ?? (self as any Error)._domainAndCode
+        return _concatenate("The operation could not be completed. ", reason)
+    }
+
+    var _domainAndCode: String {
+        let code: Int = (self as? any RawRepresentable)?.rawValue as? Int ?? _errorCode(self)
+        return _concatenate3("(", _debugDescribe(type(of: self)), _concatenate3(" error ", _describe(code), ".)"))
     }
 }
 

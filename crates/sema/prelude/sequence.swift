@@ -63,8 +63,8 @@ extension Sequence {
         return result
     }
 
-    func reduce<R>(into initial: R, _ update: (inout R, Element) throws -> Void) rethrows -> R {
-        var result: R = initial
+    func reduce<R>(into initial: consuming R, _ update: (inout R, Element) throws -> Void) rethrows -> R {
+        var result: R = consume initial
         for element in self { try update(&result, element) }
         return result
     }

@@ -174,4 +174,17 @@ impl Emitter<'_, '_> {
         let int = self.cx.prelude_type("Int");
         self.for_each_case(ty, values, int, |this, case| smallvec![this.int(this.program.case(case).index as i64)])[0]
     }
+
+    /// The number that Swift gives an error: its own tag for an enum's case, where cases with a payload come first.
+    pub fn error_code(&mut self, ty: Type, values: &[Value]) -> Value {
+        let program = self.program;
+        let mut cases = self.cx.nominal_of(ty).map_or_else(Vec::new, |(id, _)| program.cases(id).to_vec());
+        if cases.is_empty() {
+            return self.int(1);
+        }
+        cases.sort_by_key(|&case| program.payload(case).iter().all(|field| field.ty == Type::VOID));
+        let tag = |case| cases.iter().take_while(|&&earlier| earlier != case).count() as i64;
+        let int = self.cx.prelude_type("Int");
+        self.for_each_case(ty, values, int, |this, case| smallvec![this.int(tag(case))])[0]
+    }
 }

@@ -80,6 +80,7 @@ impl Emitter<'_, '_> {
                 self.b.value(Op::IsUnique(seen_by), &[call.word(0)], ir::Type::Bool)
             }
             "enum.index" => self.case_index(call.operands[0].ty, &call.operands[0].values),
+            "error.code" => self.error_code(call.operands[0].ty, &call.operands[0].values),
             "bytes.bits" => bits(self, call.word(0)),
             "bytes.from_bits" => {
                 self.b.value(Op::Convert(Conversion::BitsToRef), &[call.word(0)], ir::Type::nullable(ClassId::BYTES))
