@@ -24,6 +24,8 @@ const LEFT_OUT: &[(&[&str], &str)] = &[
     ),
     (&["KeyPathComparator", "SortDescriptor"], "use 'sorted(by:)'"),
     (&["Timer", "RunLoop"], "use 'DispatchQueue.asyncAfter'"),
+    (&["withoutActuallyEscaping"], "mark the parameter '@escaping'"),
+    (&["setvbuf", "setbuf", "fflush", "fputs", "stdout", "stderr"], "use 'print', whose output is flushed at a trap"),
     (&["autoreleasepool"], "use a 'do { }' block"),
     (
         &["Codable", "Decodable", "Encodable", "CodingKey", "JSONEncoder", "JSONDecoder", "JSONSerialization"],
@@ -87,6 +89,8 @@ const LEFT_OUT: &[(&[&str], &str)] = &[
 pub(crate) const LEFT_OUT_MEMBERS: &[&str] = &[
     "data",
     "rangeOfCharacter",
+    "toOpaque",
+    "fromOpaque",
     "formatted",
     "folding",
     "addingPercentEncoding",

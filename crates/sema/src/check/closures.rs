@@ -1,5 +1,7 @@
 //! Closure expressions.
 
+use itertools::Itertools;
+
 use super::statements::Tail;
 use super::*;
 
@@ -57,6 +59,9 @@ impl Checker<'_> {
             let diagnostic = Diagnostic::error(span, format!("this closure has {given}, but is called with {wanted}"));
             self.report(diagnostic.with_hint("name each parameter before 'in', or write '_' for one that it ignores"));
             is_poisoned = true;
+        }
+        for capture in closure.captures.iter().duplicates_by(|capture| capture.name.name) {
+            self.error(capture.name.span, format!("'{}' is in the capture list twice", capture.name.name));
         }
         let values: Vec<_> = closure.captures.iter().map(|capture| self.capture_value(capture)).collect();
         let value = self.in_scope(|this| {

@@ -67,8 +67,7 @@ impl Checker<'_> {
     }
 
     fn function_block(&mut self, params: &[LocalId]) -> Block {
-        let func = self.func;
-
+        let (func, checkpoint) = (self.func, self.checkpoint());
         let mut block = match (&func.detail.source, func.written_body(), func.kind) {
             (_, Some(body), _) => self.body_block(body.block()),
             (FuncSource::TopLevel(block), ..) => self.block(block, Tail::Discard),
@@ -84,7 +83,7 @@ impl Checker<'_> {
             _ => Block::of([], func.span),
         };
         // The type behind an opaque result is older than any statement, so none has settled it.
-        self.solver.settle_since(0);
+        self.settle_literals(0, func.span, checkpoint);
         if func.written_body().is_some() {
             self.add_implicit_super_init(&mut block);
         }

@@ -206,11 +206,16 @@ impl<'p> Checker<'p> {
         self.open_statements += 1;
         let result = infer(self);
         self.open_statements -= 1;
-        if !self.solver.settle_since(start) && !self.has_failed_since(&checkpoint) {
+        self.settle_literals(start, span, checkpoint);
+        result
+    }
+
+    /// Gives the variables from number `start` on their default types.
+    fn settle_literals(&mut self, start: usize, span: Span, since: Checkpoint) {
+        if !self.solver.settle_since(start) && !self.has_failed_since(&since) {
             let reason = self.solver.describe_unmet().map(|reason| format!(": {reason}")).unwrap_or_default();
             self.error(span, format!("no type fits a literal here{reason}"));
         }
-        result
     }
 
     fn in_frame<T>(&mut self, frame: Frame, check: impl FnOnce(&mut Self) -> T) -> (T, Frame) {

@@ -115,6 +115,11 @@ impl Checker<'_> {
         hint: Option<Type>,
         span: Span,
     ) -> Expr {
+        let payload = hint.map(|hint| self.solver.strip_optionals(hint).0);
+        if !payload.is_some_and(|ty| self.program.as_function(ty).is_some() || self.is_poisoned(ty)) {
+            let diagnostic = Diagnostic::unsupported(span, "a key path as a value");
+            return self.report(diagnostic.with_hint("give it a function type, such as '(Root) -> Value'"));
+        }
         let mut closure = syntax::closure(1, path.clone());
         if let Some(root) = root {
             let convention = ast::Convention::Default;

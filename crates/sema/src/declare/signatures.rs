@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use arclight_syntax::{Span, ast};
+use arclight_syntax::{Diagnostic, Span, ast};
 
 use super::generics::signature_syntax;
 use super::*;
@@ -36,6 +36,11 @@ impl Param {
 }
 
 impl Signature {
+    /// Those of the parameters, and then the result.
+    pub(crate) fn types(&self) -> impl Iterator<Item = Type> {
+        self.params.iter().map(|param| param.ty).chain([self.result])
+    }
+
     pub(crate) fn plain(receiver: Option<Type>, params: Vec<Param>, result: Type) -> Signature {
         Signature { receiver, params, result, throws: false, rethrows: false }
     }
@@ -153,6 +158,13 @@ impl Program {
         let ty = TypeResolver::new(self, context).param(&syntax.ty).ty;
         let is_function = self.as_function(ty).is_some();
         let is_autoclosure = syntax.ty.is_autoclosure && is_function;
+        if syntax.ty.is_escaping && !is_function && !self.contents(ty).error {
+            let error = Diagnostic::error(syntax.ty.ty.span, "only a parameter of function type can be '@escaping'");
+            self.report(error.with_hint("remove it: a closure inside an optional or another value always escapes"));
+        }
+        if let (Some(value), ast::Convention::Inout) = (&syntax.default, syntax.ty.convention) {
+            self.error(value.span, "an 'inout' parameter cannot have a default value");
+        }
         let default = syntax.default.as_ref().map(|value| match is_nested {
             true => DefaultValue::Inline(Rc::new(value.clone())),
             false => self.default_value(context, syntax.name.name, value, ty, is_autoclosure),

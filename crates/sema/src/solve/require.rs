@@ -170,9 +170,22 @@ impl Solver<'_> {
         let program = self.program;
         let is_valid = program.as_nominal(ty).is_none_or(|(id, args)| {
             let requirements = program.requirements(program.nominal(id).detail.context);
-            self.require_all(requirements, &Substitution::new(program.nominal_params(id), args))
+            let substitution = Substitution::new(program.nominal_params(id), args);
+            self.require_all(requirements, &substitution)
+                && requirements.iter().all(|&requirement| self.is_met_without_opening(requirement, &substitution))
         });
         is_valid && program.kind(ty).parts().into_iter().all(|part| self.require_well_formed(part))
+    }
+
+    /// A call opens an `any P` to find the class in it. A generic type cannot, so there only `AnyObject` is a class.
+    fn is_met_without_opening(&mut self, requirement: Requirement, substitution: &Substitution) -> bool {
+        let Requirement::Class(subject) = requirement else { return true };
+        let subject = self.substitute(subject, substitution);
+        let is_box = matches!(self.kind(subject), TypeKind::Existential(any) if !any.protocols.is_empty());
+        if is_box {
+            self.unmet = Some(Requirement::Class(subject));
+        }
+        !is_box
     }
 
     /// Says why the latest requirement did not hold.

@@ -7,6 +7,14 @@ use crate::declare::Conformance;
 
 pub(super) fn check_conformances(program: &Program, id: NominalId, author: Author) {
     let nominal = program.nominal(id);
+    let stated = program.inheritance(id).protocols.iter();
+    for (protocol, again) in stated.duplicates_by(|&&(protocol, _)| protocol) {
+        // Restating one that the library states is only a warning in Swift.
+        if !program.conformances(id)[protocol].span.is_prelude() {
+            let message = format!("'{}' already conforms to '{}'", nominal.name, program.nominal(*protocol).name);
+            program.error(again.span, message);
+        }
+    }
     for (&protocol, &conformance) in program.conformances(id) {
         if !author.wrote(program.context(conformance.context).in_prelude) {
             continue;
@@ -60,6 +68,10 @@ fn find_gap(
             None => format!("it lacks {names}"),
         };
         return Some((reason, missing.iter().map(|&it| program.head(it).span).collect()));
+    }
+    let mut witnesses = program.protocol_requirements(protocol).filter_map(|it| program.find_witness(id, it));
+    if let Some(hidden) = witnesses.find(|it| access::is_private_member(program, it.member)) {
+        return Some((format!("its '{}' is private", program.full_name(hidden.member)), Vec::new()));
     }
     for associated in &program.nominal(protocol).detail.associated_types {
         if solver.project(self_type, associated.name.name) == Type::ERROR {

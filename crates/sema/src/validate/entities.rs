@@ -28,6 +28,7 @@ pub(super) fn check_overloads(program: &Program, overloads: &[Entity]) {
             Entity::Case(_) => {}
         }
         classes::check_override(program, entity);
+        access::check_exposure(program, entity);
     }
 }
 
@@ -95,11 +96,23 @@ fn check_func(program: &Program, id: FuncId) {
     let (modifiers, in_class) = (decl.modifiers, kind == Some(NominalKind::Class));
     let signature = program.signature(id);
     let is_operator = matches!(&decl.kind, ast::DeclKind::Func(func) if func.is_operator);
+    let is_unused = |&param: &GenericParamId| {
+        let equated = program.requirements(func.detail.context).iter().flat_map(|requirement| match *requirement {
+            declare::Requirement::Same(a, b) | declare::Requirement::Subclass(a, b) => vec![a, b],
+            _ => Vec::new(),
+        });
+        let mut types = signature.types().chain(equated);
+        !func.in_prelude
+            && !types.any(|ty| program.contents(ty).error || program.mentions(ty, program.param_type(param)))
+    };
     let problem = match () {
         () if signature.rethrows
             && !signature.params.iter().any(|param| holds_throwing_function(program, param.ty)) =>
         {
             "a 'rethrows' function must take a function that throws"
+        }
+        () if program.own_params(Entity::Func(id)).iter().any(is_unused) => {
+            "each generic parameter must appear in the function's parameters or result"
         }
         () if modifiers.is_mutating && (in_class || kind.is_none()) => {
             "only a method of a struct, an enum or a protocol can be 'mutating'"

@@ -1,5 +1,6 @@
 //! Checks all of the user's declarations and bodies.
 
+mod access;
 mod classes;
 mod conformances;
 mod entities;

@@ -133,3 +133,18 @@ struct Cfg { static var shared = Cfg(); var on = false; private init() {}; enum 
 Cfg.shared.on.toggle()
 let seq = sequence(first: 1) { $0 < 9 ? $0 * 2 : nil }
 print(Array(seq), Int.random(in: 1...6), Double.random(in: 0..<1), 7.0 / 2, Float(1) / 3, 10 % 3 == 1 ? "a" : "b")
+
+// Nothing here shows a type to code that cannot see it.
+private protocol Hidden { func run() }
+private struct HiddenJob: Hidden { fileprivate func run() {} }
+extension HiddenJob { func twin() -> HiddenJob { self } }
+private extension String { func job() -> Hidden { HiddenJob() } }
+class HiddenHolder {
+    private struct Entry {}
+    private class Link { var entry: Entry? }
+    private var entries = [Entry]()
+    fileprivate func take(_ job: HiddenJob) {}
+}
+extension HiddenHolder { private func entry() -> Entry { Entry() } }
+extension Array where Element == HiddenJob { func head() -> HiddenJob? { first } }
+func hiddenLocally() { struct Local { var job: HiddenJob } }

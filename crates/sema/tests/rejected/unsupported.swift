@@ -8,3 +8,4 @@ let now = Date()
 struct User: Codable {}
 _ = "text".range(of: "T", options: .caseInsensitive)
 _ = "text".data(using: .utf8)
+let path = \String.count
