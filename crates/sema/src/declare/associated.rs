@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::*;
+use crate::solve::Solver;
 
 impl Program {
     /// In terms of the type's generic parameters, and not yet reduced.
@@ -23,17 +24,28 @@ impl Program {
         let (self_type, nominal) = (self.self_type(id), self.nominal(id));
         let ident = ast::Ident { name, span: nominal.span };
         let declared = TypeResolver::new(self, nominal.detail.context).quietly().member(self_type, ident, &[])?;
-        if declared != self.intern(TypeKind::Associated(self_type, name)) {
+        let is_param = !nominal.in_prelude
+            && matches!(self.kind(declared), TypeKind::Param(_))
+            && self.context(nominal.detail.context).types.borrow().get(&name).is_none();
+        if declared != self.intern(TypeKind::Associated(self_type, name)) && !is_param {
             return Some(declared);
         }
         let protocols = self.conformances(id).keys().copied();
         // The most refined protocol first, since its defaults replace those that it inherits.
         let protocols =
             protocols.sorted_by_key(|&protocol| std::cmp::Reverse(self.conformances(protocol).len())).collect_vec();
-        (protocols.iter().find_map(|&protocol| self.infer_from_members(id, protocol, name, false)))
+        let from_members = |from_extensions| {
+            protocols.iter().flat_map(move |&protocol| self.infer_from_members(id, protocol, name, from_extensions))
+        };
+        if is_param {
+            // A `WeakArray<Element>` may be a collection of `Element?`.
+            let inferred = from_members(false).collect_vec();
+            return inferred.first().copied().filter(|_| !inferred.contains(&declared)).or(Some(declared));
+        }
+        (from_members(false).next())
             .or_else(|| protocols.iter().find_map(|&protocol| self.infer_from_same_type(id, protocol, name)))
             .or_else(|| protocols.iter().find_map(|&protocol| self.default_type(id, protocol, name)))
-            .or_else(|| protocols.iter().find_map(|&protocol| self.infer_from_members(id, protocol, name, true)))
+            .or_else(|| from_members(true).next())
     }
 
     fn as_conforming(&self, ty: Type, protocol: NominalId, id: NominalId) -> Type {
@@ -62,60 +74,62 @@ impl Program {
         (!self.contents(reduced).error).then_some(reduced)
     }
 
-    /// Reads the type off a member that has the name and shape of a requirement that mentions it.
+    /// Reads the type off each member that has the name and shape of a requirement that mentions it.
     fn infer_from_members(
         &self,
         id: NominalId,
         protocol: NominalId,
         name: Name,
         from_extensions: bool,
-    ) -> Option<Type> {
+    ) -> impl Iterator<Item = Type> {
         let wanted = self.intern(TypeKind::Associated(self.self_type(protocol), name));
-        let types = |signature: &Signature| {
-            signature.params.iter().map(|param| param.ty).chain([signature.result]).collect_vec()
-        };
-        self.protocol_member_type(self.protocol_closure(protocol), name)?;
-        for requirement in self.protocol_requirements(protocol) {
-            let (head, required) = (self.head(requirement), self.entity_signature(requirement));
-            if !types(required).into_iter().any(|ty| self.mentions(ty, wanted)) {
-                continue;
-            }
+        let is_declared = self.protocol_member_type(self.protocol_closure(protocol), name).is_some();
+        let requirements = self.protocol_requirements(protocol).filter(move |&requirement| {
+            is_declared && self.entity_signature(requirement).types().any(|ty| self.mentions(ty, wanted))
+        });
+        requirements.flat_map(move |requirement| {
             let mut solver = self.solver_in(self.conformances(id)[&protocol].context);
             let self_type = solver.reduce(self.self_type(id));
-            for member in solver.lookup(self_type, head.name) {
-                let member_head = self.head(member);
-                let Some(owner) = member_head.owner.filter(|&owner| self.is_protocol(owner) == from_extensions) else {
-                    continue;
-                };
-                let is_alike = member_head.is_static == head.is_static
-                    && member.as_var().is_some() == requirement.as_var().is_some()
-                    && self.own_params(member).len() == self.own_params(requirement).len()
-                    && self.entity_signature(member).has_labels_of(required);
-                let Some(args) = solver.arguments_as(self_type, owner).filter(|_| is_alike) else { continue };
-                if from_extensions && solver.probe(|solver| solver.instantiate(member, &args)).is_none() {
-                    continue;
-                }
-                let substitution = Substitution::new(self.nominal_params(owner), &args);
-                let mut found = None;
-                let fits =
-                    types(required).into_iter().zip(types(self.entity_signature(member))).all(|(pattern, actual)| {
-                        let actual = solver.substitute(actual, &substitution);
-                        if self.mentions(pattern, wanted) {
-                            return self.read_off(pattern, actual, wanted, &mut found);
-                        }
-                        let expected = solver.reduce(self.as_conforming(pattern, protocol, id));
-                        !self.own_params(member).is_empty() || solver.unify(expected, actual)
-                    });
-                let is_local =
-                    |ty| self.own_params(member).iter().any(|&param| self.mentions(ty, self.param_type(param)));
-                if let Some(witness) =
-                    found.filter(|&ty| fits && !is_local(ty)).and_then(|ty| self.usable_witness(id, ty))
-                {
-                    return Some(witness);
-                }
-            }
+            let members = solver.lookup(self_type, self.head(requirement).name);
+            let is_candidate = move |&member: &Entity| {
+                self.head(member).owner.is_some_and(|owner| self.is_protocol(owner) == from_extensions)
+            };
+            let members = members.into_iter().filter(is_candidate);
+            members.filter_map(move |member| self.infer_from_member(&mut solver, id, requirement, member, wanted))
+        })
+    }
+
+    fn infer_from_member(
+        &self,
+        solver: &mut Solver,
+        id: NominalId,
+        requirement: Entity,
+        member: Entity,
+        wanted: Type,
+    ) -> Option<Type> {
+        let (head, member_head) = (self.head(requirement), self.head(member));
+        let (protocol, owner, required) = (head.owner?, member_head.owner?, self.entity_signature(requirement));
+        let is_alike = member_head.is_static == head.is_static
+            && member.as_var().is_some() == requirement.as_var().is_some()
+            && self.own_params(member).len() == self.own_params(requirement).len()
+            && self.entity_signature(member).has_labels_of(required);
+        let self_type = solver.reduce(self.self_type(id));
+        let args = solver.arguments_as(self_type, owner).filter(|_| is_alike)?;
+        if self.is_protocol(owner) {
+            solver.probe(|solver| solver.instantiate(member, &args))?;
         }
-        None
+        let substitution = Substitution::new(self.nominal_params(owner), &args);
+        let mut found = None;
+        let fits = required.types().zip(self.entity_signature(member).types()).all(|(pattern, actual)| {
+            let actual = solver.substitute(actual, &substitution);
+            if self.mentions(pattern, wanted) {
+                return self.read_off(pattern, actual, wanted, &mut found);
+            }
+            let expected = solver.reduce(self.as_conforming(pattern, protocol, id));
+            !self.own_params(member).is_empty() || solver.unify(expected, actual)
+        });
+        let is_local = |ty| self.own_params(member).iter().any(|&param| self.mentions(ty, self.param_type(param)));
+        self.usable_witness(id, found.filter(|&ty| fits && !is_local(ty))?)
     }
 
     /// Whether `actual` has the shape of `pattern`. Sets `found` to what stands where `pattern` has `wanted`.
