@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use arclight_ir::{self as ir, SelectorId};
-use arclight_sema::{Convention, FuncKind, FuncRef, Type, TypeKind};
+use arclight_sema::{Convention, FuncKind, FuncRef, GenericParamId, Type, TypeKind};
 
 use crate::context::{Lowering, Namespace};
-use crate::emit::{Change, Style};
+use crate::emit::{Change, Nested, Style};
 use crate::instances::{Interface, Parameter};
 
 /// An operation that depends on the dynamic type of a value.
@@ -30,6 +30,12 @@ pub enum MethodKind {
         generic: usize,
         operand: usize,
     },
+    /// The same for a nested function, whose captures follow the arguments.
+    OpenedNested {
+        callee: Rc<Nested>,
+        generic: GenericParamId,
+        operand: usize,
+    },
     /// Changes one of the value's properties in place.
     Change(Rc<Change>),
     /// The same as another mutating method, but called on the type of an existential's content and given the variable,
@@ -50,7 +56,10 @@ impl Lowering<'_> {
         }
         let name = self.method_name(&method);
         let name = self.unique_name(Namespace::Selector, &name);
-        let signature = self.signature(&self.method_interface(&method));
+        let mut signature = self.signature(&self.method_interface(&method));
+        if let MethodKind::OpenedNested { callee, .. } = &method.kind {
+            signature.params.extend(callee.capture_leaves.iter().copied().map(ir::Param::guaranteed));
+        }
         let selector = self.module.selectors.push(ir::Selector { name, signature });
         self.tables.selectors.insert(method.clone(), selector);
         if method.kind != MethodKind::Call {
@@ -64,6 +73,7 @@ impl Lowering<'_> {
         match &method.kind {
             MethodKind::Call => format!("call {receiver}"),
             MethodKind::Override(func) | MethodKind::Opened { func, .. } => self.instance_name(func),
+            MethodKind::OpenedNested { callee, .. } => callee.name.clone(),
             MethodKind::Change(change) => format!("modify {receiver}.{}", self.program.var(change.storage.var).name),
             MethodKind::InVariable(kind) => {
                 self.method_name(&Method { receiver: method.receiver, kind: (**kind).clone() })
@@ -91,6 +101,11 @@ impl Lowering<'_> {
             }
             MethodKind::Opened { func, operand, .. } => {
                 let mut interface = self.interface(func);
+                interface.params.remove(*operand);
+                interface
+            }
+            MethodKind::OpenedNested { callee, operand, .. } => {
+                let mut interface = callee.interface.clone();
                 interface.params.remove(*operand);
                 interface
             }

@@ -161,8 +161,13 @@ impl Lowering<'_> {
 
     /// `P.self` has none of `P`'s members, but generic code can still ask it what any type knows, such as its name.
     fn answers(&self, inhabitant: Inhabitant, method: &Method) -> bool {
-        let is_member =
-            matches!(method.kind, MethodKind::Opened { .. } | MethodKind::Override(_) | MethodKind::InVariable(_));
+        let is_member = matches!(
+            method.kind,
+            MethodKind::Opened { .. }
+                | MethodKind::OpenedNested { .. }
+                | MethodKind::Override(_)
+                | MethodKind::InVariable(_)
+        );
         let is_own_metatype = self.instance_type(method.receiver).map(Inhabitant::Metatype) == Some(inhabitant);
         self.inhabits(inhabitant, method.receiver) || (is_own_metatype && !is_member)
     }

@@ -217,7 +217,7 @@ impl<'p> Emitter<'_, 'p> {
                     this.invoke(func, *dispatch, receiver.clone(), &[&[value], &indices[..]].concat(), false)
                 }
                 Setter::Nested(frame, setter) => {
-                    this.in_frame(*frame, |this| this.call_nested(*setter, &[], &[value], false))
+                    this.in_frame(*frame, |this| this.call_nested(*setter, &[value], false))
                 }
             };
         });

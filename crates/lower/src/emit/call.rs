@@ -45,9 +45,9 @@ impl<'p> Emitter<'_, 'p> {
                         call.throws,
                     )
                 }
-                Callee::Nested(id, generics) => {
+                Callee::Nested(id, generics, dispatch) => {
                     let operands = this.operands(&call.args);
-                    this.call_nested(*id, generics, &operands, call.throws)
+                    this.invoke_nested(*id, generics, *dispatch, operands, call.throws)
                 }
                 Callee::Value(callee) => {
                     this.lend_to_argument(callee);

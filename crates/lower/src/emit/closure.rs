@@ -1,6 +1,6 @@
-//! Closures and nested functions: making them, calling them, and finding their captures from inside.
+//! Closures: making them, and finding their captures from inside.
 
-use arclight_ir::{self as ir, ClassKind, Op, Value, Values};
+use arclight_ir::{self as ir, ClassKind, Value, Values};
 use arclight_sema::{Closure, ClosureId, ClosureKind, Expr, ExprKind, LocalId, Type, TypeKind};
 use smallvec::smallvec;
 
@@ -81,7 +81,7 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    fn captures(&self, closure: &Closure) -> Vec<Capture> {
+    pub fn captures(&self, closure: &Closure) -> Vec<Capture> {
         closure.captures.iter().map(|&local| self.capture(local)).collect()
     }
 
@@ -94,7 +94,7 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     /// What is passed or stored for a captured local.
-    fn captured_values(&mut self, local: LocalId) -> Values {
+    pub fn captured_values(&mut self, local: LocalId) -> Values {
         let stored = self.stored_local(local);
         match self.binding(local) {
             Binding::Values(values) => values,
@@ -106,7 +106,7 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    fn box_field(&mut self, local: LocalId) -> (ir::FieldId, ir::Type) {
+    pub fn box_field(&mut self, local: LocalId) -> (ir::FieldId, ir::Type) {
         let field = self.cx.variable_box(self.local_name(local), self.stored_local(local));
         (field, ir::Type::object(self.cx.module.fields[field].class))
     }
@@ -144,7 +144,7 @@ impl<'p> Emitter<'_, 'p> {
         class
     }
 
-    fn closure_name(&mut self, id: ClosureId) -> String {
+    pub fn closure_name(&mut self, id: ClosureId) -> String {
         let (func, ordinal) = (self.frame().instance.func.clone(), self.frame().facts.ordinals[&id]);
         let outer = self.cx.instance_name(&func);
         match &self.body().closures[id].kind {
@@ -178,66 +178,5 @@ impl<'p> Emitter<'_, 'p> {
         }
         let interface = self.function_interface(self.concrete(closure.ty));
         self.function_body(&interface, &closure.params, &params[1..], &closure.block);
-    }
-
-    /// The nested function `id` for these generic arguments, its interface, and the captures that follow its arguments.
-    /// The current scope holds those.
-    pub fn nested_callee(&mut self, id: ClosureId, args: &[Type]) -> (Op, Interface, Values) {
-        let closure = &self.body().closures[id];
-        let mut instance = self.frame().instance.clone();
-        instance.nested_args.extend(closure.generics.iter().copied().zip(self.concrete_all(args)));
-        let ty = if args.is_empty() {
-            self.concrete(closure.ty)
-        } else {
-            instance.nested_args.values().for_each(|&arg| self.cx.check_size(arg));
-            let frame = self.add_frame(instance.clone());
-            self.in_frame(frame, |this| this.concrete(closure.ty))
-        };
-        let (interface, captures) = (self.function_interface(ty), self.captures(closure));
-        let (mut leaves, mut passed) = (Vec::new(), Values::new());
-        for (&local, &capture) in closure.captures.iter().zip(&captures) {
-            let values = self.captured_values(local);
-            match capture {
-                Capture::Copy => {
-                    leaves.extend(&self.cx.shape(self.stored_local(local)).leaves);
-                    self.hold(&values);
-                }
-                Capture::Address => leaves.push(self.b.function.ty(values[0])),
-                Capture::Box { .. } => leaves.push(self.box_field(local).1),
-            }
-            passed.extend(values);
-        }
-        let (name, span) = (self.closure_name(id), self.cx.position(closure.span));
-        let function = self.cx.request(Job::Nested(instance, id, captures), |cx| {
-            let mut signature = cx.signature(&interface);
-            signature.params.extend(leaves.into_iter().map(ir::Param::guaranteed));
-            (name, signature, span)
-        });
-        (Op::Apply(function), interface, passed)
-    }
-
-    pub fn nested_function(&mut self, instance: &Instance, id: ClosureId, captures: &[Capture]) {
-        self.frame = self.add_frame(instance.clone());
-        let (closure, params) = (&self.body().closures[id], self.params());
-        let interface = self.function_interface(self.concrete(closure.ty));
-        let (own, mut rest) = params.split_at(self.cx.signature(&interface).params.len());
-        for (&local, &capture) in closure.captures.iter().zip(captures) {
-            if capture == Capture::Copy {
-                let values = self.split_off(&mut rest, self.stored_local(local));
-                self.alias(local, values);
-                continue;
-            }
-            let value = *rest.split_off_first().expect("a parameter for each capture");
-            self.b.name(value, self.local_name(local));
-            let binding = match capture {
-                Capture::Box { is_checked } => {
-                    let field = self.box_field(local).0;
-                    Binding::Boxed(BoxedVariable { object: value, capture: None, field, is_checked })
-                }
-                _ => Binding::Address { address: value, loan: None },
-            };
-            self.set_binding(local, binding);
-        }
-        self.function_body(&interface, &closure.params, own, &closure.block);
     }
 }

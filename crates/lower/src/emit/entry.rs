@@ -40,6 +40,10 @@ impl Emitter<'_, '_> {
                 };
                 self.use_content(kind, ty, content, args)
             }
+            MethodKind::OpenedNested { callee, generic, operand } => {
+                args.insert(*operand, self.content(inhabitant, object));
+                self.call_opened_nested(callee, (*generic, ty), &args)
+            }
             MethodKind::InVariable(kind) => {
                 let content = self.content_storage(ty, &args.remove(0));
                 self.use_content(kind, ty, content, args)

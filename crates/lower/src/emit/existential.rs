@@ -48,8 +48,8 @@ impl Emitter<'_, '_> {
     }
 
     /// `type(of: values)`, as a value of type `metatype`.
-    pub fn type_of(&mut self, ty: Type, values: &[Value], metatype: Type) -> Values {
-        let is_dynamic = self.cx.is_existential(ty) || self.cx.is_open_class(ty);
+    pub fn type_of(&mut self, ty: Type, values: &[Value], metatype: Type, opens: bool) -> Values {
+        let is_dynamic = (opens && self.cx.is_existential(ty)) || self.cx.is_open_class(ty);
         if is_dynamic && !self.cx.shape(metatype).leaves.is_empty() {
             self.query(ty, MethodKind::TypeOf, values[0])
         } else {

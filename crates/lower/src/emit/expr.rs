@@ -63,9 +63,9 @@ impl<'p> Emitter<'_, 'p> {
                 self.make_case(ty, *case, &payload)
             }
             ExprKind::Metatype => self.metatype(self.cx.instance_type(ty).expect("a metatype"), ty),
-            ExprKind::TypeOf(value) => self.scoped(|this| {
+            ExprKind::TypeOf { value, opens } => self.scoped(|this| {
                 let value = this.operand(value);
-                this.type_of(value.ty, &value.values, ty)
+                this.type_of(value.ty, &value.values, ty, *opens)
             }),
             ExprKind::InitializedType => self.initialized_metatype(ty),
             ExprKind::Closure { closure, capture_list } => self.make_closure(*closure, capture_list),

@@ -272,7 +272,7 @@ impl<'p> Emitter<'_, 'p> {
     /// [`Self::initialized_type`] as a value of type `metatype`.
     pub fn initialized_metatype(&mut self, metatype: Type) -> Values {
         match &self.construction {
-            Some(construction) => self.type_of(construction.class, &[construction.object], metatype),
+            Some(construction) => self.type_of(construction.class, &[construction.object], metatype, true),
             None => self.metatype(self.initialized_type(), metatype),
         }
     }

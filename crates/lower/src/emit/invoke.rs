@@ -1,7 +1,7 @@
 //! Calls a declaration with operands that have been evaluated: finds what to run, passes them, and checks for an error.
 
 use arclight_ir::{self as ir, Op, Uniqueness, Value, Values};
-use arclight_sema::{ClosureId, Convention, Dispatch, FuncKind, FuncRef, Implementation, NominalKind, Type};
+use arclight_sema::{Convention, Dispatch, FuncKind, FuncRef, Implementation, NominalKind, Type};
 use smallvec::smallvec;
 
 use super::Emitter;
@@ -180,13 +180,6 @@ impl Emitter<'_, '_> {
     pub fn call_prelude(&mut self, name: &str, args: &[Operand]) -> Values {
         let func = FuncRef { func: self.cx.prelude_func(name), args: Vec::new() };
         self.invoke_directly(&func, None, args, false)
-    }
-
-    pub fn call_nested(&mut self, id: ClosureId, generics: &[Type], args: &[Operand], throws: bool) -> Values {
-        self.scoped(|this| {
-            let (op, interface, captures) = this.nested_callee(id, generics);
-            this.apply(op, &interface, args, &captures, throws)
-        })
     }
 
     /// Emits the call `op` of a function that takes `operands` by `interface`, and then `extra`.

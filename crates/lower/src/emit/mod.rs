@@ -26,6 +26,7 @@ mod invoke;
 mod local;
 mod loops;
 mod memory;
+mod nested;
 mod pattern;
 mod place;
 mod stmt;
@@ -46,6 +47,7 @@ pub use self::describe::Style;
 pub use self::frame::BodyFacts;
 use self::frame::Frame;
 use self::initializer::Construction;
+pub use self::nested::Nested;
 use crate::context::Lowering;
 use crate::instances::Job;
 

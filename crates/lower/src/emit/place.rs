@@ -159,7 +159,7 @@ impl<'p> Emitter<'_, 'p> {
                 self.reinterpret(from, *ty, &values)
             }
             Place::Computed(computed) => self.get(computed),
-            Place::LocalComputed { getter, .. } => self.call_nested(*getter, &[], &[], true),
+            Place::LocalComputed { getter, .. } => self.call_nested(*getter, &[], true),
             Place::Open(..) | Place::Field(..) => unreachable!("these are in memory"),
         }
     }
@@ -201,7 +201,7 @@ impl<'p> Emitter<'_, 'p> {
             Place::Computed(computed) if self.set(computed, values) => return,
             Place::LocalComputed { ty, setter: Some(setter), .. } => {
                 let value = self.held_operand(*ty, values.into());
-                self.call_nested(*setter, &[], &[value], true);
+                self.call_nested(*setter, &[value], true);
                 return;
             }
             Place::Global(var) => self.note_assignment(*var),

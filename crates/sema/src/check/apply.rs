@@ -242,10 +242,16 @@ impl Checker<'_> {
         let kind = match entity {
             Entity::Func(func) => {
                 let callee = match self.nested_functions.get(&func) {
-                    Some(&closure) => Callee::Nested(
-                        closure,
-                        generic_args[generic_args.len() - program.own_params(entity).len()..].to_vec(),
-                    ),
+                    Some(&closure) => {
+                        let outer = generic_args.len() - program.own_params(entity).len();
+                        let dispatch = match dispatch {
+                            Dispatch::Opened { generic, argument } => {
+                                Dispatch::Opened { generic: generic - outer, argument }
+                            }
+                            _ => Dispatch::Direct,
+                        };
+                        Callee::Nested(closure, generic_args[outer..].to_vec(), dispatch)
+                    }
                     None => Callee::Func(FuncRef { func, args: generic_args }, dispatch),
                 };
                 ExprKind::Call(Box::new(Call { callee, receiver, args, throws }))

@@ -134,7 +134,8 @@ impl Checker<'_> {
         {
             let value = self.infer(&only.value, None);
             let ty = self.program.metatype_of(value.ty);
-            return Expr::new(ExprKind::TypeOf(Box::new(value)), ty, span);
+            let opens = !self.program.is_abstract(self.solver.shallow(value.ty)) || self.solver.is_reference(value.ty);
+            return Expr::new(ExprKind::TypeOf { value: Box::new(value), opens }, ty, span);
         }
         let init = syntax::ident("init", callee.span);
         let resolved = match self.resolve_callee(callee, arguments, hint) {

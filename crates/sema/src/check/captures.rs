@@ -35,7 +35,7 @@ impl Scan {
 impl Rewriter for Scan {
     fn expr(&mut self, expr: &mut Expr) {
         if let ExprKind::Call(call) = &expr.kind
-            && let Callee::Nested(closure, _) = call.callee
+            && let Callee::Nested(closure, ..) = call.callee
         {
             self.mentions.push(Mention::Closure(closure));
             self.uses.push((closure, expr.span, self.declared.len()));

@@ -96,7 +96,7 @@ impl Finisher<'_, '_> {
     fn generic_args(&mut self, expr: &mut Expr) {
         let args = match &mut expr.kind {
             ExprKind::Call(call) | ExprKind::SuperInit(call) => match &mut call.callee {
-                Callee::Func(FuncRef { args, .. }, _) | Callee::Nested(_, args) => args,
+                Callee::Func(FuncRef { args, .. }, _) | Callee::Nested(_, args, _) => args,
                 Callee::Value(_) => return,
             },
             ExprKind::Accessor(access) => &mut access.storage.args,
@@ -111,7 +111,7 @@ impl Finisher<'_, '_> {
         let (entity, args) = match &expr.kind {
             ExprKind::Call(call) | ExprKind::SuperInit(call) => match &call.callee {
                 Callee::Func(callee, _) => (Entity::Func(callee.func), &call.args),
-                Callee::Nested(closure, _) => match checker.nested_by_closure.get(closure) {
+                Callee::Nested(closure, ..) => match checker.nested_by_closure.get(closure) {
                     Some(&func) => (Entity::Func(func), &call.args),
                     None => return,
                 },

@@ -77,10 +77,7 @@ impl Checker<'_> {
         let receiver =
             outer.first().filter(|&&ty| is_of_content && program.is_existential(ty)).map(|&ty| (0, None, ty));
         let (own, params) = (program.own_params(*entity), &program.entity_signature(*entity).params);
-        if own.is_empty()
-            || site.style == Style::Operator
-            || entity.as_func().is_some_and(|id| program.func(id).detail.is_nested)
-        {
+        if own.is_empty() || site.style == Style::Operator {
             return Vec::from_iter(receiver);
         }
         let arguments = params.iter().zip(&choice.slots).enumerate().filter_map(|(index, (param, slot))| {
@@ -94,10 +91,20 @@ impl Checker<'_> {
                 .find(|&&generic| program.param_type(generic) == declared)
                 .filter(|_| program.is_existential(ty))?;
             let needs_content = self.solver.needs_content(*entity, declared, ty);
-            let is_alone = params.iter().filter(|other| other.ty == declared).count() == 1;
+            let is_alone =
+                params.iter().filter(|other| program.instance_type(other.ty).unwrap_or(other.ty) == declared).count()
+                    == 1;
             let position = program.entity_params(*entity).iter().position(|param| param == generic)?;
             (needs_content && is_alone).then_some((position, Some(index), ty))
         });
+        if entity.as_func().is_some_and(|id| program.func(id).detail.is_nested) {
+            // A nested function has no adapter, so it opens one value on which nothing else depends.
+            let is_plain = |&(generic, argument, _): &(usize, Option<usize>, Type)| {
+                argument.is_some_and(|index| !params[index].is_inout())
+                    && !program.depends_on_opened(*entity, Dispatch::Opened { generic, argument })
+            };
+            return arguments.filter(is_plain).take(1).collect();
+        }
         receiver.into_iter().chain(arguments).collect()
     }
 

@@ -86,6 +86,7 @@ impl Checker<'_> {
             let callee = Callee::Nested(
                 self.new_closure(ClosureKind::Function(Name::new(name)), ty, Vec::new(), body),
                 Vec::new(),
+                Dispatch::Direct,
             );
             let call = Call { callee, receiver: None, args: Vec::new(), throws: false };
             Some(StmtKind::Expr(Expr::new(ExprKind::Call(Box::new(call)), Type::VOID, span)))

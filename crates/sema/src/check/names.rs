@@ -51,7 +51,7 @@ impl Checker<'_> {
                 Expr::new(ExprKind::InitializedType, metatype, span)
             }
             Receiver::Metatype if !self.func.is_initializer() => this,
-            _ => this.wrap(metatype, ExprKind::TypeOf),
+            _ => this.wrap(metatype, |value| ExprKind::TypeOf { value, opens: true }),
         })
     }
 

@@ -24,7 +24,7 @@ pub(super) fn keeps_argument(function: &Function<'_>, call: &Call, index: usize)
             !is_lending
                 && function.program.signature(callee.func).params.get(index).is_some_and(|param| !param.is_non_escaping)
         }
-        Callee::Nested(nested, _) => {
+        Callee::Nested(nested, ..) => {
             let param = function.body.closures[*nested].params.get(index);
             param.is_some_and(|&param| !function.body.locals[param].is_non_escaping)
         }
@@ -98,7 +98,7 @@ impl<'a> Visitor<'a> for Checker<'_, 'a> {
                 access.indices.iter().for_each(|index| self.lent(index.expr()));
             }
             ExprKind::Assign { target, value } if matches!(target.kind, ExprKind::Discard) => self.lent(value),
-            ExprKind::TypeOf(value) => self.lent(value),
+            ExprKind::TypeOf { value, .. } => self.lent(value),
             _ => visit::walk_expr(self, expr),
         }
     }

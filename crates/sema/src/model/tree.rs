@@ -277,7 +277,11 @@ pub enum ExprKind {
     /// `T.self`, where the expression's type is `T.Type`.
     Metatype,
     /// `type(of: x)`: the dynamic type of an object or of an existential's content, otherwise the static type.
-    TypeOf(Box<Expr>),
+    TypeOf {
+        value: Box<Expr>,
+        /// False for a generic `T`, which gives `P` and not the content's type when it stands for `any P`.
+        opens: bool,
+    },
     /// In an initialiser, the metatype that it was called on.
     InitializedType,
     /// Initialises the capture-list locals in order, then makes the closure, which alone keeps them.
@@ -366,8 +370,9 @@ pub struct Call {
 #[derive(Clone, Debug)]
 pub enum Callee {
     Func(FuncRef, Dispatch),
-    /// A nested function, with arguments for its own generic parameters. Its captures are in scope at the call.
-    Nested(ClosureId, Vec<Type>),
+    /// A nested function, with arguments for its own generic parameters. Its captures are in scope at the call. The
+    /// dispatch is `Direct`, or `Opened` with `generic` counted among those arguments.
+    Nested(ClosureId, Vec<Type>, Dispatch),
     Value(Expr),
 }
 

@@ -126,7 +126,7 @@ macro_rules! walker {
                 | ExprKind::Force(inner)
                 | ExprKind::Bind(inner)
                 | ExprKind::Chain(inner)
-                | ExprKind::TypeOf(inner)
+                | ExprKind::TypeOf { value: inner, .. }
                 | ExprKind::SelfInit(inner)
                 | ExprKind::Convert(_, inner)
                 | ExprKind::Cast { value: inner, .. }

@@ -77,7 +77,7 @@ impl<'a> Builder<'_, 'a> {
             ExprKind::Consume(local) => self.emit(Event::Use(Use::Consume, Root::Local(*local).into()), expr.span),
             ExprKind::LocalAccessor { getter, .. } => self.capture(*getter, expr.span),
             // An object's class is known before it is initialised.
-            ExprKind::TypeOf(value) if self.is_self(value) => {}
+            ExprKind::TypeOf { value, .. } if self.is_self(value) => {}
             ExprKind::Chain(chain) => self.leavable(Jump::LeaveChain, |builder| builder.expr(chain)),
             ExprKind::Statement(stmt) => self.leavable(Jump::Produce, |builder| builder.statement(stmt)),
             ExprKind::Try(TryKind::Optional, value) => self.leavable(Jump::Throw, |builder| builder.expr(value)),
@@ -123,7 +123,7 @@ impl<'a> Builder<'_, 'a> {
             self.expr(callee);
         }
         self.arguments(call.operands());
-        if let Callee::Nested(nested, _) = call.callee {
+        if let Callee::Nested(nested, ..) = call.callee {
             self.capture(nested, span);
         }
     }
