@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use arclight_ir as ir;
-use arclight_sema::{Existential, FuncId, FuncRef, NominalId, NominalKind, Program, Substitution, Type, TypeKind};
+use arclight_sema::{FuncId, FuncRef, NominalId, Program, Substitution, Type, TypeKind};
 use arclight_syntax::{Diagnostic, LineIndex, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -116,42 +116,19 @@ impl<'p> Lowering<'p> {
 
     /// `any Error`.
     pub fn error_type(&self) -> Type {
-        let protocols = vec![self.prelude_nominal("Error")];
-        self.program.intern(TypeKind::Existential(Existential { protocols, ..Existential::default() }))
-    }
-
-    pub fn metatype_of(&self, ty: Type) -> Type {
-        self.program.intern(TypeKind::Metatype(ty))
-    }
-
-    /// The `T` of `T.Type`.
-    pub fn instance_type(&self, metatype: Type) -> Option<Type> {
-        if let TypeKind::Metatype(ty) = self.program.kind(metatype) { Some(*ty) } else { None }
-    }
-
-    /// The declaration and the generic arguments of a struct, enum or class.
-    pub fn nominal_of(&self, ty: Type) -> Option<(NominalId, &'p [Type])> {
-        if let TypeKind::Nominal(id, args) = self.program.kind(ty) { Some((*id, args)) } else { None }
+        self.program.existential_of(self.prelude_nominal("Error"))
     }
 
     /// The generic arguments of `ty`, if it is the prelude's type `name`.
     pub fn prelude_args(&self, ty: Type, name: &str) -> Option<&'p [Type]> {
-        let (id, args) = self.nominal_of(ty)?;
+        let (id, args) = self.program.as_nominal(ty)?;
         let nominal = self.program.nominal(id);
         (nominal.in_prelude && nominal.name == name).then_some(args)
     }
 
-    pub fn is_class(&self, ty: Type) -> bool {
-        self.nominal_of(ty).is_some_and(|(id, _)| self.program.nominal(id).kind == NominalKind::Class)
-    }
-
     /// Whether `ty` is a class whose instances may belong to a subclass.
     pub fn is_open_class(&self, ty: Type) -> bool {
-        self.is_class(ty) && self.nominal_of(ty).is_some_and(|(id, _)| self.may_have_subclasses(id))
-    }
-
-    pub fn is_existential(&self, ty: Type) -> bool {
-        matches!(self.program.kind(ty), TypeKind::Existential(_))
+        self.program.is_class(ty) && self.program.as_nominal(ty).is_some_and(|(id, _)| self.may_have_subclasses(id))
     }
 
     /// A class and then its superclasses, nearest first.

@@ -111,14 +111,14 @@ impl Lowering<'_> {
             }
             MethodKind::Change(change) => change.interface.clone(),
             MethodKind::InVariable(kind) => {
-                let receiver = self.instance_type(method.receiver).expect("a metatype");
+                let receiver = self.program.instance_type(method.receiver).expect("a metatype");
                 let mut interface = self.method_interface(&Method { receiver, kind: (**kind).clone() });
                 interface.params[0].convention = Convention::Inout;
                 interface
             }
             MethodKind::Copy => query(method.receiver),
             MethodKind::Describe(_) => query(self.prelude_type("String")),
-            MethodKind::TypeOf => query(self.metatype_of(method.receiver)),
+            MethodKind::TypeOf => query(self.program.metatype_of(method.receiver)),
             MethodKind::Cast(target) => query(self.program.optional_of(*target)),
         };
         for param in interface.params.iter_mut().filter(|param| param.convention == Convention::Consuming) {

@@ -214,8 +214,8 @@ impl Lowering<'_> {
     /// The class of which `func` is a designated initialiser.
     pub fn designated_class(&self, func: &FuncRef) -> Option<Type> {
         let FuncKind::Initializer { delegates: false, .. } = self.program.func(func.func).kind else { return None };
-        let declared = self.instance_type(self.program.signature(func.func).receiver?)?;
-        self.is_class(declared).then(|| self.program.substitute(declared, &self.substitution(func)))
+        let declared = self.program.instance_type(self.program.signature(func.func).receiver?)?;
+        self.program.is_class(declared).then(|| self.program.substitute(declared, &self.substitution(func)))
     }
 
     /// The flat form of an interface. A function that throws has the error as its last result, and then the others are

@@ -111,10 +111,10 @@ impl Lowering<'_> {
 
     /// The classes and protocols that `ty` is or may be under.
     fn supertypes(&self, ty: Type) -> Vec<NominalId> {
-        if self.is_existential(ty) {
+        if self.program.is_existential(ty) {
             return Vec::from_iter(self.group_of(ty).1);
         }
-        let nominals = self.ancestry(ty).filter_map(|ancestor| Some(self.nominal_of(ancestor)?.0));
+        let nominals = self.ancestry(ty).filter_map(|ancestor| Some(self.program.as_nominal(ancestor)?.0));
         nominals.flat_map(|id| self.program.protocols_of(id).chain([id])).collect()
     }
 
@@ -124,7 +124,7 @@ impl Lowering<'_> {
             TypeKind::Existential(any) => {
                 (Pool::Erased, any.protocols.iter().copied().find(|&protocol| !self.program.is_universal(protocol)))
             }
-            _ => (Pool::Objects, self.nominal_of(receiver).map(|(id, _)| id)),
+            _ => (Pool::Objects, self.program.as_nominal(receiver).map(|(id, _)| id)),
         }
     }
 
@@ -168,15 +168,15 @@ impl Lowering<'_> {
                 | MethodKind::Override(_)
                 | MethodKind::InVariable(_)
         );
-        let is_own_metatype = self.instance_type(method.receiver).map(Inhabitant::Metatype) == Some(inhabitant);
+        let is_own_metatype = self.program.instance_type(method.receiver).map(Inhabitant::Metatype) == Some(inhabitant);
         self.inhabits(inhabitant, method.receiver) || (is_own_metatype && !is_member)
     }
 
     fn inhabits(&self, inhabitant: Inhabitant, receiver: Type) -> bool {
         let ty = inhabitant.ty();
-        let target = self.instance_type(receiver).unwrap_or(receiver);
+        let target = self.program.instance_type(receiver).unwrap_or(receiver);
         // `P.self` is a value of `Any.Type`, but no conforming type of `P`.
-        target == Type::ANY || (!self.is_existential(ty) && self.program.is_instance(ty, target))
+        target == Type::ANY || (!self.program.is_existential(ty) && self.program.is_instance(ty, target))
     }
 
     fn inhabitant_class(&mut self, inhabitant: Inhabitant) -> ClassId {

@@ -72,7 +72,7 @@ impl<'p> Emitter<'_, 'p> {
     /// Finds the declaration that an access goes to, as far as types alone can tell.
     pub fn resolve_storage(&mut self, storage: VarRef, dispatch: Dispatch) -> (VarRef, Dispatch) {
         match dispatch {
-            Dispatch::Witness if self.cx.is_existential(storage.args[0]) => {
+            Dispatch::Witness if self.program.is_existential(storage.args[0]) => {
                 (storage, Dispatch::Opened { generic: 0, argument: None })
             }
             Dispatch::Witness => {

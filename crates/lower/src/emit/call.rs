@@ -132,11 +132,13 @@ impl<'p> Emitter<'_, 'p> {
         match &expr.kind {
             ExprKind::Metatype => Some(self.concrete(expr.ty)),
             ExprKind::InitializedType if self.construction.is_none() => {
-                Some(self.cx.metatype_of(self.initialized_type()))
+                Some(self.program.metatype_of(self.initialized_type()))
             }
             ExprKind::Convert(Conversion::Reinterpret, inner) => {
-                let is_existential =
-                    self.cx.instance_type(self.concrete(expr.ty)).is_some_and(|ty| self.cx.is_existential(ty));
+                let is_existential = self
+                    .program
+                    .instance_type(self.concrete(expr.ty))
+                    .is_some_and(|ty| self.program.is_existential(ty));
                 self.exact_metatype(inner).filter(|_| !is_existential)
             }
             _ => None,

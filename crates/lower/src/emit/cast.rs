@@ -23,7 +23,7 @@ impl Lowering<'_> {
         if let Some(payload) = program.optional_payload(from) {
             return program.optional_payload(to).is_some() || self.is_open(payload) || self.may_cast(payload, to);
         }
-        match (program.optional_payload(to), self.instance_type(from), self.instance_type(to)) {
+        match (program.optional_payload(to), self.program.instance_type(from), self.program.instance_type(to)) {
             (Some(payload), ..) => self.may_cast(from, payload),
             (_, Some(_), Some(_)) => true,
             _ => {
@@ -48,7 +48,7 @@ impl Lowering<'_> {
 
     /// Whether the dynamic type of a `ty` may be another.
     fn is_open(&self, ty: Type) -> bool {
-        self.is_existential(ty) || self.is_open_class(ty)
+        self.program.is_existential(ty) || self.is_open_class(ty)
     }
 
     /// The prelude's function that takes a `from` and gives an optional `to`, if the cast needs one.
@@ -161,9 +161,9 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     fn cast_plain(&mut self, from: Type, to: Type, values: &[Value], failed: Target) -> Values {
-        let instances = self.cx.instance_type(from).zip(self.cx.instance_type(to));
+        let instances = self.program.instance_type(from).zip(self.program.instance_type(to));
         let (source, target) = instances.unwrap_or((from, to));
-        if !self.cx.is_existential(source) && self.program.is_instance(source, target) {
+        if !self.program.is_existential(source) && self.program.is_instance(source, target) {
             return self.reinterpret(from, to, values);
         }
         if instances.is_some() && self.cx.is_open(source) {
@@ -172,10 +172,10 @@ impl<'p> Emitter<'_, 'p> {
             self.expect(is_instance, true, failed, &[]);
             return self.reinterpret(from, to, values);
         }
-        if self.cx.is_existential(from)
-            || (self.cx.is_open_class(from) && (self.cx.is_class(to) || self.cx.is_open(to)))
+        if self.program.is_existential(from)
+            || (self.cx.is_open_class(from) && (self.program.is_class(to) || self.cx.is_open(to)))
         {
-            if self.cx.is_existential(to) {
+            if self.program.is_existential(to) {
                 self.erase(from, values);
             }
             return self.cast_object(to, values[0], failed);
@@ -198,7 +198,7 @@ impl<'p> Emitter<'_, 'p> {
 
     /// Tests the class of an instance, or of an existential's box.
     fn cast_object(&mut self, to: Type, object: Value, failed: Target) -> Values {
-        let is_reference = self.cx.is_class(to) || matches!(self.program.kind(to), TypeKind::Existential(_));
+        let is_reference = self.program.is_class(to) || matches!(self.program.kind(to), TypeKind::Existential(_));
         let class = if is_reference {
             self.cx.class(to)
         } else {

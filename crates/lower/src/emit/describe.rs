@@ -25,7 +25,7 @@ impl Emitter<'_, '_> {
     pub fn describe(&mut self, ty: Type, values: &[Value], style: Style) -> Text {
         let is_dynamic = match self.program.kind(ty) {
             TypeKind::Metatype(_) => !values.is_empty(),
-            _ => self.cx.is_existential(ty) || self.cx.is_open_class(ty),
+            _ => self.program.is_existential(ty) || self.cx.is_open_class(ty),
         };
         if is_dynamic {
             return Text::Computed(self.query(ty, MethodKind::Describe(style), values[0]));
@@ -46,7 +46,7 @@ impl Emitter<'_, '_> {
             TypeKind::Function(_) => "(Function)".into(),
             TypeKind::Never => "".into(),
             TypeKind::Metatype(instance) => Text::Literal(self.type_name(*instance, style)),
-            _ if self.cx.is_class(ty) => Text::Literal(self.type_name(ty, Style::Debug)),
+            _ if self.program.is_class(ty) => Text::Literal(self.type_name(ty, Style::Debug)),
             _ => {
                 let interface = self.description_interface(ty);
                 let function = self.cx.request(Job::Description(ty, style), |cx| {
@@ -60,7 +60,7 @@ impl Emitter<'_, '_> {
 
     /// The getter of the requirement through which `ty` describes itself.
     fn own_description(&self, ty: Type, style: Style) -> Option<FuncRef> {
-        self.cx.nominal_of(ty)?;
+        self.program.as_nominal(ty)?;
         let preferences = match style {
             Style::Plain => [DESCRIPTION, DEBUG_DESCRIPTION],
             Style::Debug => [DEBUG_DESCRIPTION, DESCRIPTION],
@@ -94,7 +94,7 @@ impl Emitter<'_, '_> {
                 });
             }
             let mut texts = Vec::new();
-            if this.cx.nominal_of(ty).is_some() {
+            if this.program.as_nominal(ty).is_some() {
                 texts.push(Text::Literal(this.type_name(ty, style)));
             }
             texts.extend(this.parts_description(ty, &values));

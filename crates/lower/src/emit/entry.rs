@@ -100,7 +100,7 @@ impl Emitter<'_, '_> {
     /// The content of an existential variable, to be changed. An object moves out, so that it dies when it is replaced.
     fn content_storage(&mut self, ty: Type, variable: &Operand) -> Operand {
         let address = variable.values[0];
-        if !self.cx.is_class(ty) {
+        if !self.program.is_class(ty) {
             let object = self.load(address, variable.ty)[0];
             return self.box_storage(ty, object);
         }
@@ -119,7 +119,7 @@ impl Emitter<'_, '_> {
                 let values = self.unbox(ty, object);
                 self.held_operand(ty, values)
             }
-            Inhabitant::Metatype(ty) => Operand::value(self.cx.metatype_of(ty), Values::new()),
+            Inhabitant::Metatype(ty) => Operand::value(self.program.metatype_of(ty), Values::new()),
         }
     }
 }

@@ -151,7 +151,7 @@ impl Emitter<'_, '_> {
         result: Type,
         mut emit: impl FnMut(&mut Self, CaseId) -> Values,
     ) -> Values {
-        let cases = self.program.cases(self.cx.nominal_of(ty).expect("an enum").0);
+        let cases = self.program.cases(self.program.as_nominal(ty).expect("an enum").0);
         let done = self.target_for(result);
         for (index, &case) in cases.iter().enumerate() {
             let next = self.target();
@@ -178,7 +178,7 @@ impl Emitter<'_, '_> {
     /// The number that Swift gives an error: its own tag for an enum's case, where cases with a payload come first.
     pub fn error_code(&mut self, ty: Type, values: &[Value]) -> Value {
         let program = self.program;
-        let mut cases = self.cx.nominal_of(ty).map_or_else(Vec::new, |(id, _)| program.cases(id).to_vec());
+        let mut cases = self.program.as_nominal(ty).map_or_else(Vec::new, |(id, _)| program.cases(id).to_vec());
         if cases.is_empty() {
             return self.int(1);
         }

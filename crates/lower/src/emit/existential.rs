@@ -10,10 +10,10 @@ use crate::dispatch::{Method, MethodKind};
 impl Emitter<'_, '_> {
     /// Hands a value of type `from` on to an existential.
     pub fn erase(&mut self, from: Type, values: &[Value]) -> Values {
-        if self.cx.is_existential(from) {
+        if self.program.is_existential(from) {
             return values.into();
         }
-        if self.cx.is_class(from) {
+        if self.program.is_class(from) {
             self.cx.add_erased_class(from);
             return values.into();
         }
@@ -49,7 +49,7 @@ impl Emitter<'_, '_> {
 
     /// `type(of: values)`, as a value of type `metatype`.
     pub fn type_of(&mut self, ty: Type, values: &[Value], metatype: Type, opens: bool) -> Values {
-        let is_dynamic = (opens && self.cx.is_existential(ty)) || self.cx.is_open_class(ty);
+        let is_dynamic = (opens && self.program.is_existential(ty)) || self.cx.is_open_class(ty);
         if is_dynamic && !self.cx.shape(metatype).leaves.is_empty() {
             self.query(ty, MethodKind::TypeOf, values[0])
         } else {

@@ -62,7 +62,7 @@ impl<'p> Emitter<'_, 'p> {
                 let payload = self.parts(payload);
                 self.make_case(ty, *case, &payload)
             }
-            ExprKind::Metatype => self.metatype(self.cx.instance_type(ty).expect("a metatype"), ty),
+            ExprKind::Metatype => self.metatype(self.program.instance_type(ty).expect("a metatype"), ty),
             ExprKind::TypeOf { value, opens } => self.scoped(|this| {
                 let value = this.operand(value);
                 this.type_of(value.ty, &value.values, ty, *opens)

@@ -36,7 +36,7 @@ impl<'p> Emitter<'_, 'p> {
             if let Some(values) = self.construct_memberwise(func, made, args) {
                 return values;
             }
-            let initialized = self.cx.is_class(made).then_some(made);
+            let initialized = self.program.is_class(made).then_some(made);
             let function = self.cx.declared_function(Instance { initialized, ..func.clone().into() });
             return self.apply(Op::Apply(function), &interface, args, &[], throws);
         };
@@ -64,7 +64,7 @@ impl<'p> Emitter<'_, 'p> {
     /// initialiser stays a function, since it has lines to show.
     fn construct_memberwise(&mut self, func: &FuncRef, made: Type, args: &[Operand]) -> Option<Values> {
         let (declaration, body) = (self.program.func(func.func), self.program.body(func.func)?);
-        let (owner, _) = self.cx.nominal_of(made)?;
+        let (owner, _) = self.program.as_nominal(made)?;
         let fields = self.program.fields(owner);
         let is_written = !declaration.in_prelude && declaration.span != self.program.nominal(owner).span;
         let is_plain = declaration.kind == FuncKind::Initializer { failable: false, delegates: false }
@@ -101,7 +101,8 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     fn default_value(&mut self, owner: Type, field: VarId) -> Option<Values> {
-        let func = FuncRef { func: self.program.initial_value(field)?, args: self.cx.nominal_of(owner)?.1.to_vec() };
+        let func =
+            FuncRef { func: self.program.initial_value(field)?, args: self.program.as_nominal(owner)?.1.to_vec() };
         Some(self.computed_value(&func))
     }
 

@@ -56,7 +56,7 @@ impl Emitter<'_, '_> {
             _ => dispatch,
         };
         match dispatch {
-            Dispatch::Opened { generic, argument } if self.cx.is_existential(func.args[generic]) => {
+            Dispatch::Opened { generic, argument } if self.program.is_existential(func.args[generic]) => {
                 let operand = argument.map_or(0, |index| index + usize::from(receiver.is_some()));
                 let operands = receiver.into_iter().chain(args.iter().cloned()).collect();
                 self.invoke_opened(
@@ -66,7 +66,7 @@ impl Emitter<'_, '_> {
                     throws,
                 )
             }
-            Dispatch::Witness if self.cx.is_existential(func.args[0]) => {
+            Dispatch::Witness if self.program.is_existential(func.args[0]) => {
                 self.invoke(func, Dispatch::Opened { generic: 0, argument: None }, receiver, args, throws)
             }
             _ if declaration.is_requirement && matches!(declaration.kind, FuncKind::Accessor(..)) => {
@@ -109,7 +109,7 @@ impl Emitter<'_, '_> {
     }
 
     fn invoke_override(&mut self, func: &FuncRef, receiver: Operand, args: &[Operand], throws: bool) -> Values {
-        let class = self.cx.instance_type(receiver.ty).unwrap_or(receiver.ty);
+        let class = self.program.instance_type(receiver.ty).unwrap_or(receiver.ty);
         if receiver.values.is_empty() || !self.cx.is_open_class(class) {
             return self.invoke_directly(&self.cx.override_in(func, class), Some(receiver), args, throws);
         }
@@ -132,7 +132,7 @@ impl Emitter<'_, '_> {
             self.make_box_unique(opened.ty, opened.values[0]);
             if self.cx.may_replace_object(&method) {
                 let content = self.load(opened.values[0], opened.ty)[0];
-                let receiver = self.cx.metatype_of(opened.ty);
+                let receiver = self.program.metatype_of(opened.ty);
                 operands.insert(0, Operand::value(receiver, self.query(opened.ty, MethodKind::TypeOf, content)));
                 method = Method { receiver, kind: MethodKind::InVariable(Box::new(method.kind)) };
             }
@@ -167,7 +167,7 @@ impl Emitter<'_, '_> {
             (Implementation::Extern(name), _) => Op::ApplyExtern(self.cx.external(func, name.as_str())),
             (_, FuncKind::Value) => return self.computed_value(func),
             (_, FuncKind::Initializer { .. }) => {
-                let made = receiver.and_then(|receiver| self.cx.instance_type(receiver.ty));
+                let made = receiver.and_then(|receiver| self.program.instance_type(receiver.ty));
                 return self.construct(func, made.expect("an initialiser is called on a type"), args, throws);
             }
             _ => Op::Apply(self.cx.function(func)),
@@ -225,7 +225,7 @@ impl Emitter<'_, '_> {
                 if convention == Convention::Consuming {
                     self.hand_on(operand.hold);
                 }
-                match self.cx.instance_type(operand.ty) {
+                match self.program.instance_type(operand.ty) {
                     Some(exact) if operand.values.is_empty() => self.metatype(exact, param.ty),
                     Some(_) => self.reinterpret(operand.ty, param.ty, &operand.values),
                     None => operand.values.clone(),

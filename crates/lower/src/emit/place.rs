@@ -63,7 +63,8 @@ impl<'p> Emitter<'_, 'p> {
             ExprKind::Global(var) => self.global_place(*var),
             ExprKind::Field(base, var) => {
                 let owner = self.concrete(base.ty);
-                let base = if self.cx.is_class(owner) { self.temporary(base) } else { self.place(base, is_written) };
+                let base =
+                    if self.program.is_class(owner) { self.temporary(base) } else { self.place(base, is_written) };
                 self.field_place(base, owner, *var)
             }
             ExprKind::TupleElement(base, index) => {
@@ -97,11 +98,11 @@ impl<'p> Emitter<'_, 'p> {
 
     /// The stored property `var` of `base`, which is a struct, or a temporary reference to an object.
     pub fn field_place(&mut self, base: Place, owner: Type, var: VarId) -> Place {
-        if self.cx.is_class(owner) {
+        if self.program.is_class(owner) {
             let object = self.held_value(&base)[0];
             return Place::Field(object, self.cx.field(owner, var));
         }
-        let fields = self.program.fields(self.cx.nominal_of(owner).expect("a struct has fields").0);
+        let fields = self.program.fields(self.program.as_nominal(owner).expect("a struct has fields").0);
         Place::Part(Box::new(base), owner, fields.iter().position(|&field| field == var).expect("a field of its owner"))
     }
 

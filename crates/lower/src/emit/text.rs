@@ -122,7 +122,7 @@ impl<'p> Emitter<'_, 'p> {
                 self.program.nominal(*id).in_prelude && args.iter().all(|&arg| self.is_described_by_library(arg))
             }
             TypeKind::Tuple(elements) => elements.iter().all(|element| self.is_described_by_library(element.ty)),
-            _ => !self.cx.is_existential(ty),
+            _ => !self.program.is_existential(ty),
         }
     }
 

@@ -55,7 +55,7 @@ impl Lowering<'_> {
                 }
                 class
             }
-            TypeKind::Metatype(instance) if !self.is_existential(*instance) => self.metatype_class(*instance),
+            TypeKind::Metatype(instance) if !self.program.is_existential(*instance) => self.metatype_class(*instance),
             TypeKind::Function(_) => self.add_class(&program.display_type(ty), ClassKind::Union),
             _ => {
                 let name = program.display_type(ty);
@@ -74,7 +74,7 @@ impl Lowering<'_> {
             return class;
         }
         self.check_size(ty);
-        let parent = self.is_class(ty).then(|| self.program.superclass(ty)).flatten();
+        let parent = self.program.is_class(ty).then(|| self.program.superclass(ty)).flatten();
         let superclass = parent.map(|parent| self.metatype_class(parent));
         let class = self.add_class(&format!("{}.Type", self.program.type_name(ty)), ClassKind::Metatype);
         self.module.classes[class].superclass = superclass;
@@ -116,7 +116,7 @@ impl Lowering<'_> {
 
     /// The `E` of `_Buffer<E>` or `[E]`.
     pub fn element_type(&self, buffer: Type) -> Type {
-        self.nominal_of(buffer).expect("a buffer or an array").1[0]
+        self.program.as_nominal(buffer).expect("a buffer or an array").1[0]
     }
 
     /// The one field of the class that holds a `ty` inside an existential.
@@ -151,7 +151,7 @@ impl Lowering<'_> {
 
     /// The stored properties that `class` itself declares, in order.
     pub fn own_fields(&mut self, class: Type) -> Vec<FieldInfo> {
-        let (id, _) = self.nominal_of(class).expect("a class");
+        let (id, _) = self.program.as_nominal(class).expect("a class");
         self.program.fields(id).iter().map(|&var| self.field(class, var)).collect()
     }
 
@@ -167,7 +167,7 @@ impl Lowering<'_> {
         if self.add_instance(ty) {
             for ancestor in self.ancestry(ty) {
                 self.define_fields(ancestor);
-                let (id, args) = self.nominal_of(ancestor).expect("a class");
+                let (id, args) = self.program.as_nominal(ancestor).expect("a class");
                 let deinit = self.program.deinitializer(id).map(|func| FuncRef { func, args: args.to_vec() });
                 let class = self.class(ancestor);
                 self.module.classes[class].deinit = deinit.map(|deinit| self.function(&deinit));
@@ -181,7 +181,7 @@ impl Lowering<'_> {
             return;
         }
         let (program, class) = (self.program, self.class(ty));
-        let (id, _) = self.nominal_of(ty).expect("a class");
+        let (id, _) = self.program.as_nominal(ty).expect("a class");
         match program.superclass(ty) {
             Some(superclass) => self.define_fields(superclass),
             None if self.may_die_incomplete(id) => {

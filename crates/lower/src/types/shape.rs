@@ -119,7 +119,7 @@ impl Lowering<'_> {
                 self.aggregate_shape(ty, parts.collect(), false)
             }
             TypeKind::Function(_) | TypeKind::Existential(_) => self.reference_shape(ty),
-            TypeKind::Metatype(instance) if self.is_existential(*instance) || self.is_open_class(*instance) => {
+            TypeKind::Metatype(instance) if self.program.is_existential(*instance) || self.is_open_class(*instance) => {
                 self.reference_shape(ty)
             }
             TypeKind::Metatype(_) | TypeKind::Never => {
@@ -212,7 +212,7 @@ impl Lowering<'_> {
     /// A name for each leaf of the variable `name`, such as `point.x`.
     pub fn leaf_names(&mut self, stored: Stored, name: &str) -> Vec<ir::Name> {
         let shape = self.shape(stored);
-        let is_library = self.nominal_of(stored.ty).is_some_and(|(id, _)| self.program.nominal(id).in_prelude);
+        let is_library = self.program.as_nominal(stored.ty).is_some_and(|(id, _)| self.program.nominal(id).in_prelude);
         let is_one_thing = is_library && shape.is_counted();
         if shape.parts().is_empty() || is_one_thing {
             return vec![name.into(); shape.leaves.len()];

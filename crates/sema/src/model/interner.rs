@@ -143,11 +143,11 @@ impl Program {
         params.iter().map(|&param| self.param_type(param)).collect()
     }
 
-    pub(crate) fn metatype_of(&self, ty: Type) -> Type {
+    pub fn metatype_of(&self, ty: Type) -> Type {
         if ty == Type::ERROR { ty } else { self.intern(TypeKind::Metatype(ty)) }
     }
 
-    pub(crate) fn existential_of(&self, protocol: NominalId) -> Type {
+    pub fn existential_of(&self, protocol: NominalId) -> Type {
         self.intern(TypeKind::Existential(Existential { protocols: vec![protocol], ..Existential::default() }))
     }
 
@@ -170,7 +170,7 @@ impl Program {
         }
     }
 
-    pub(crate) fn as_nominal(&self, ty: Type) -> Option<(NominalId, &[Type])> {
+    pub fn as_nominal(&self, ty: Type) -> Option<(NominalId, &[Type])> {
         match self.kind(ty) {
             TypeKind::Nominal(id, args) => Some((*id, args)),
             _ => None,
@@ -178,18 +178,18 @@ impl Program {
     }
 
     /// The `T` of `T.Type`.
-    pub(crate) fn instance_type(&self, ty: Type) -> Option<Type> {
+    pub fn instance_type(&self, ty: Type) -> Option<Type> {
         match self.kind(ty) {
             TypeKind::Metatype(instance) => Some(*instance),
             _ => None,
         }
     }
 
-    pub(crate) fn is_existential(&self, ty: Type) -> bool {
+    pub fn is_existential(&self, ty: Type) -> bool {
         matches!(self.kind(ty), TypeKind::Existential(_))
     }
 
-    pub(crate) fn is_class(&self, ty: Type) -> bool {
+    pub fn is_class(&self, ty: Type) -> bool {
         self.as_nominal(ty).is_some_and(|(id, _)| self.nominal(id).kind == NominalKind::Class)
     }
 

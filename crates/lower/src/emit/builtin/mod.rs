@@ -31,7 +31,7 @@ impl Builtin<'_> {
 
 impl Emitter<'_, '_> {
     pub fn builtin(&mut self, name: &str, func: &FuncRef, receiver: Option<Operand>, args: &[Operand]) -> Values {
-        let owner = receiver.as_ref().map(|receiver| self.cx.instance_type(receiver.ty).unwrap_or(receiver.ty));
+        let owner = receiver.as_ref().map(|receiver| self.program.instance_type(receiver.ty).unwrap_or(receiver.ty));
         let receiver = receiver.filter(|receiver| Some(receiver.ty) == owner);
         let operands = receiver.iter().chain(args).collect();
         let call = Builtin { name, owner, operands, result: self.cx.interface(func).result };
@@ -69,7 +69,7 @@ impl Emitter<'_, '_> {
             "identical" => self.b.compare(Comparison::Eq, call.word(0), call.word(1)),
             "not_identical" => self.b.compare(Comparison::Ne, call.word(0), call.word(1)),
             "address" => {
-                let object = match self.cx.instance_type(call.operands[0].ty) {
+                let object = match self.program.instance_type(call.operands[0].ty) {
                     Some(exact) if call.operands[0].values.is_empty() => self.metatype_object(exact),
                     _ => call.word(0),
                 };
