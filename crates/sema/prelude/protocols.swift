@@ -40,6 +40,8 @@ protocol RawRepresentable<RawValue> {
 }
 
 protocol CaseIterable {
+    typealias AllCases = [Self]
+
     static var allCases: [Self] { get }
 }
 

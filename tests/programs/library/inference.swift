@@ -29,3 +29,9 @@ enum Setting: ExpressibleByNilLiteral, Equatable {
     init(nilLiteral: ()) { self = .unset }
 }
 print(Setting.unset == nil, Setting.level(1) == nil, nil != Setting.level(1))
+
+enum Suit: CaseIterable { case hearts, spades }
+extension CaseIterable where Self: Equatable {
+    var position: AllCases.Index { Self.allCases.firstIndex(of: self)! }
+}
+print(Suit.spades.position)
