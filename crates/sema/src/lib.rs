@@ -22,6 +22,7 @@ mod validate;
 use arclight_syntax::{Diagnostic, ast};
 
 pub use model::decls::*;
+pub use model::expr::*;
 pub use model::tree::*;
 pub use model::types::*;
 pub(crate) use prelude::Known;

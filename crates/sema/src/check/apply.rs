@@ -1,13 +1,13 @@
 //! Builds the node for a chosen function, property, subscript or enum case.
 
 use super::arguments::{Operand, Style};
-use super::calls::Via;
 use super::fitting::Instance;
 use super::overloads::{Choice, Site};
 use super::places::Change;
+use super::resolved::Via;
 use super::*;
 use crate::declare::DefaultValue;
-use crate::model::visit::rewrite::{Rewriter, walk_expr};
+use crate::model::visit::read::{Visitor, walk_expr};
 
 /// A use of an entity with nothing left to decide.
 pub(super) struct Use {
@@ -150,10 +150,10 @@ impl Checker<'_> {
     }
 
     /// The closure has a throwing type only if its expression can throw, which `rethrows` asks.
-    fn autoclosure(&mut self, mut value: Expr, ty: Type) -> Expr {
+    fn autoclosure(&mut self, value: Expr, ty: Type) -> Expr {
         struct Throws(bool);
-        impl Rewriter for Throws {
-            fn expr(&mut self, expr: &mut Expr) {
+        impl Visitor<'_> for Throws {
+            fn expr(&mut self, expr: &Expr) {
                 match &expr.kind {
                     ExprKind::Try(TryKind::Optional | TryKind::Forced, _) => {}
                     ExprKind::Call(call) if call.throws => self.0 = true,
@@ -163,7 +163,7 @@ impl Checker<'_> {
         }
         let mut throws = Throws(false);
         if self.program.as_function(ty).is_some_and(|function| function.throws) {
-            throws.expr(&mut value);
+            throws.expr(&value);
         }
         let own_type = self.program.function_of(Vec::new(), value.ty, throws.0);
         self.closure_expr(ClosureKind::Auto, own_type, Vec::new(), Block::returning(value), Vec::new()).converted(ty)

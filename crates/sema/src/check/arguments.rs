@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::calls::Resolved;
+use super::resolved::Resolved;
 use super::*;
 
 #[derive(Clone)]

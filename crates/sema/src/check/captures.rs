@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::model::visit::rewrite::{Rewriter, walk_expr};
+use crate::model::visit::read::{Visitor, walk_expr};
 use crate::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,15 +25,15 @@ struct Scan {
 }
 
 impl Scan {
-    fn of(block: &mut Block) -> Scan {
+    fn of(block: &Block) -> Scan {
         let mut scan = Scan::default();
         scan.block(block);
         scan
     }
 }
 
-impl Rewriter for Scan {
-    fn expr(&mut self, expr: &mut Expr) {
+impl Visitor<'_> for Scan {
+    fn expr(&mut self, expr: &Expr) {
         if let ExprKind::Call(call) = &expr.kind
             && let Callee::Nested(closure, ..) = call.callee
         {
@@ -67,10 +67,10 @@ pub(super) fn find_captures(body: &mut Body) -> Vec<(Span, LocalId)> {
     if body.closures.is_empty() {
         return Vec::new();
     }
-    let mut scans = vec![Scan::of(&mut body.block)];
+    let mut scans = vec![Scan::of(&body.block)];
     let mut mentions: SecondaryMap<ClosureId, Vec<Mention>> = SecondaryMap::new();
-    for (id, closure) in body.closures.iter_mut() {
-        let mut scan = Scan::of(&mut closure.block);
+    for (id, closure) in body.closures.iter() {
+        let mut scan = Scan::of(&closure.block);
         scan.declared.iter().chain(&closure.params).for_each(|&local| body.locals[local].owner = Some(id));
         mentions[id] = std::mem::take(&mut scan.mentions);
         scans.push(scan);
@@ -115,12 +115,12 @@ fn early_uses(body: &Body, scan: &Scan) -> Vec<(Span, LocalId)> {
     scan.uses.iter().filter_map(early).collect()
 }
 
-pub(super) fn mentions(block: &mut Block, local: LocalId) -> bool {
+pub(super) fn mentions(block: &Block, local: LocalId) -> bool {
     Scan::of(block).mentions.contains(&Mention::Local(local))
 }
 
 /// Whether a finished body uses its parameter number `index`.
-pub(super) fn is_mentioned(body: &mut Body, index: usize) -> bool {
+pub(super) fn is_mentioned(body: &Body, index: usize) -> bool {
     let param = body.params[index];
-    body.locals[param].is_captured || mentions(&mut body.block, param)
+    body.locals[param].is_captured || mentions(&body.block, param)
 }

@@ -1,8 +1,8 @@
 //! Fits one candidate to the types of a call's arguments, and so infers its generic arguments.
 
 use super::arguments::{Arg, Operand, Style};
-use super::calls::Candidate;
 use super::overloads::{Choice, Site};
+use super::resolved::Candidate;
 use super::*;
 
 /// How often one call's generic arguments may widen, as `T` does from `Dog` to `Animal` in `same(dog, cat)`.

@@ -22,7 +22,7 @@ pub(crate) fn check_body(program: &Program, id: FuncId) -> Body {
     }
     if let FuncKind::Accessor(var, AccessorKind::DidSet) = func.kind {
         let is_named = program.var(var).written_accessor(AccessorKind::DidSet).is_some_and(|it| it.param.is_some());
-        if !is_named && !captures::is_mentioned(&mut body, 0) {
+        if !is_named && !captures::is_mentioned(&body, 0) {
             body.params.clear();
         }
     }

@@ -97,10 +97,10 @@ impl Checker<'_> {
         );
         let is_kept = self
             .closures
-            .iter_mut()
+            .iter()
             .rev()
             .take_while(|it| binding.span.contains(it.span))
-            .any(|it| captures::mentions(&mut it.block, old_value));
+            .any(|it| captures::mentions(&it.block, old_value));
         let save = is_kept
             .then(|| StmtKind::Let(Pattern { kind: PatternKind::Bind(old_value), ty: place.ty, span }, place.clone()));
         let value = self.read_local(new_value, span).converted(place.ty);

@@ -1,6 +1,6 @@
 //! Resolves `base.name`, `.name` and `super.name`.
 
-use super::calls::{Candidate, Overloads, Resolved, Via};
+use super::resolved::{Candidate, Overloads, Resolved, Via};
 use super::*;
 
 impl Checker<'_> {

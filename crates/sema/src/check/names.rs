@@ -1,6 +1,6 @@
 //! Resolves a name that stands by itself.
 
-use super::calls::{Candidate, Overloads, Resolved, Via};
+use super::resolved::{Candidate, Overloads, Resolved, Via};
 use super::*;
 use crate::declare::module_context;
 

@@ -1,7 +1,7 @@
 //! Operators: their candidates come from the operands' types and from the globals.
 
 use super::arguments::{Arg, Operand, Style};
-use super::calls::Candidate;
+use super::resolved::Candidate;
 use super::*;
 use crate::solve::Literal;
 

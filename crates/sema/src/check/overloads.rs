@@ -4,8 +4,8 @@
 //! other arguments that need a parameter's type are checked per candidate, best candidate first, until one works.
 
 use super::arguments::{Arg, Operand, Slots, Style};
-use super::calls::{Candidate, Overloads};
 use super::fitting::Instance;
+use super::resolved::{Candidate, Overloads};
 use super::*;
 
 /// A call whose callee is still to be chosen.

@@ -1,7 +1,7 @@
 //! Functions, methods, initialisers and key paths used as values. Each becomes a closure that makes the call.
 
 use super::arguments::{Arg, Style};
-use super::calls::Overloads;
+use super::resolved::Overloads;
 use super::*;
 
 impl Checker<'_> {

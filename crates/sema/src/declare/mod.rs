@@ -12,6 +12,7 @@ mod lookup;
 mod members;
 mod overrides;
 mod signatures;
+mod type_lookup;
 mod type_resolution;
 mod variables;
 mod witnesses;

@@ -1,6 +1,7 @@
 //! What the checker hands on: types, declarations and the typed tree.
 
 pub mod decls;
+pub mod expr;
 pub mod interner;
 pub mod tree;
 pub mod types;

@@ -2,6 +2,7 @@
 
 macro_rules! walker {
     ($Walker:ident $(<$a:lifetime>)?, $iter:ident, $expr:ident $(, $mut:tt)?) => {
+        use crate::model::expr::*;
         use crate::model::tree::*;
 
         /// Each method defaults to visiting the node's children. One that overrides it calls its `walk_` function for that.
