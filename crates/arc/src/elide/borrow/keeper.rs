@@ -14,7 +14,8 @@ use arclight_ir::*;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::solve::{Borrows, Scene};
+use super::scene::Scene;
+use super::solve::Borrows;
 
 impl Scene<'_> {
     /// The block parameters that a keeper could save retains for: those that a borrowed value may reach. One that only

@@ -15,9 +15,11 @@
 //! only returns what it found.
 
 mod anchor;
+mod candidates;
 mod explain;
 mod keeper;
 mod plan;
+mod scene;
 mod solve;
 mod threat;
 

@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
-use arclight_ir::analysis::{Cfg, Dominators, Liveness};
 use arclight_ir::*;
-use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::anchor::{Anchor, ResultAnchors};
-use super::threat::{self, Refusal, Threat};
-use crate::facts::{Facts, Location};
+use super::candidates::Candidate;
+use super::scene::Scene;
+use super::threat::{self, Refusal};
+use crate::facts::Facts;
 
 /// The outcome for one function.
 #[derive(Clone, Default)]
@@ -21,54 +21,6 @@ pub(in crate::elide) struct Borrows {
     keepers: FxHashMap<Value, SmallVec<[(Value, Value); 2]>>,
     /// The values that could not be borrowed, each with what stood in the way of every anchor that was tried.
     pub refused: FxHashMap<Value, SmallVec<[Refusal; 1]>>,
-}
-
-/// What the search and the hunt for threats both look at.
-pub(super) struct Scene<'a> {
-    pub module: &'a Module,
-    pub function: &'a Function,
-    pub facts: &'a Facts,
-    pub cfg: Cfg,
-    dominators: Dominators,
-    pub liveness: Liveness,
-    is_threaded: bool,
-    homes: SecondaryMap<Value, Option<Block>>,
-}
-
-/// Where a value that might be borrowed gets its object.
-struct Candidate {
-    value: Value,
-    /// The conditions that it adds itself.
-    own: Anchor,
-    /// The values that must stay alive for it: it borrows from the owned ones, and shares the others' anchors.
-    sources: Values,
-    /// Whether it is a block parameter that may have a keeper.
-    may_keep: bool,
-    is_second_chance: bool,
-}
-
-impl Candidate {
-    fn new(value: Value, own: Anchor, sources: Values) -> Self {
-        Self { value, own, sources, may_keep: false, is_second_chance: false }
-    }
-
-    /// A value whose slot may be overwritten is still safe if nothing of its class is freed, as when it is only swapped.
-    /// Changes to that anchor, and tells whether it is worth a try.
-    fn take_second_chance(&mut self, scene: &Scene, refusal: &Refusal) -> bool {
-        let function = scene.function;
-        let Some(class) = function.ty(self.value).strong_class() else { return false };
-        let was_tried = self.is_second_chance || (self.sources.is_empty() && self.own.slots.is_empty());
-        // A block parameter still borrows from its arguments' lenders.
-        if function.def_inst(self.value).is_some() {
-            self.sources.clear();
-        }
-        self.own = Anchor { holders_of: smallvec![class], ..Anchor::default() };
-        self.is_second_chance = true;
-        let may_help = |threat: &Threat| {
-            matches!(threat, Threat::Overwrite(..) | Threat::HolderEnds(..)) || self.sources.is_empty()
-        };
-        !was_tried && !scene.is_threaded && refusal.iter().all(may_help)
-    }
 }
 
 /// Giving up one layer a round finds the fewest owners. A chain deeper than this is given up whole.
@@ -82,19 +34,7 @@ impl Borrows {
         if !function.values.values().any(|value| value.ownership == Ownership::Owned) {
             return borrows;
         }
-        let cfg = Cfg::new(function);
-        let (dominators, liveness) = (Dominators::new(&cfg), Liveness::new(function, &cfg));
-        let is_threaded = module.is_threaded();
-        let scene = Scene {
-            is_threaded,
-            module,
-            function,
-            facts,
-            cfg,
-            dominators,
-            liveness,
-            homes: function.defining_blocks(),
-        };
+        let scene = Scene::new(module, function, facts);
         let mut candidates = scene.candidates(results, &mut borrows);
         for layer in 0.. {
             borrows.find_anchors(&scene, &candidates);
@@ -196,80 +136,5 @@ impl Borrows {
                 }
             }
         }
-    }
-}
-
-impl Scene<'_> {
-    /// Whether `lender` is the same object on every path to the block parameter `param`. One made inside a loop is a
-    /// new object by the next trip: `best = Term(i)` must own it.
-    pub fn precedes(&self, lender: Value, param: Value) -> bool {
-        let homes = self.homes[lender].zip(self.homes[param]);
-        homes.is_some_and(|(home, block)| home != block && self.dominators.dominates(home, block))
-    }
-
-    /// The values that might be borrowed, each after the sources that dominate it.
-    fn candidates(&self, results: &ResultAnchors, borrows: &mut Borrows) -> Vec<Candidate> {
-        let function = self.function;
-        let is_owned = |value| function.ownership(value) == Ownership::Owned;
-        let mut candidates = Vec::new();
-        for &block in &self.cfg.order {
-            let params = function.blocks[block].params.iter().enumerate().filter(|_| block != function.entry());
-            for (index, &value) in params.filter(|&(_, &value)| is_owned(value)) {
-                let sources = self.cfg.incoming(function, block).map(|(_, edge)| edge.args[index]).collect();
-                candidates.push(Candidate::new(value, Anchor::default(), sources));
-            }
-            for data in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
-                for (index, &value) in data.results.iter().enumerate().filter(|&(_, &value)| is_owned(value)) {
-                    match self.origin(data, index, results) {
-                        Some((own, _)) if !own.holders_of.is_empty() && self.is_threaded => {
-                            borrows.refused.insert(value, smallvec![smallvec![Threat::OtherThread]]);
-                        }
-                        Some((own, sources)) => candidates.push(Candidate::new(value, own, sources)),
-                        None => {}
-                    }
-                }
-            }
-        }
-
-        let reads: FxHashSet<_> = candidates.iter().map(|candidate| candidate.value).collect();
-        let worthwhile = self.worth_keeping(|value| match function.def_inst(value) {
-            Some(_) => reads.contains(&value),
-            None => !is_owned(value),
-        });
-        candidates.iter_mut().for_each(|candidate| candidate.may_keep = worthwhile.contains(&candidate.value));
-        candidates
-    }
-
-    /// The conditions and sources of an instruction's `index`th result, if it can be had without a count.
-    fn origin(&self, data: &InstData, index: usize, results: &ResultAnchors) -> Option<(Anchor, Values)> {
-        let (module, function) = (self.module, self.function);
-        let holder = |address| Some(function.base(address)).filter(|&base| function.is_counted(base));
-        let mut own = Anchor::default();
-        let mut sources = Values::new();
-        let mut depend_on = |slot: Location, address: Option<Value>| {
-            sources.extend(address.and_then(holder));
-            if self.facts.summaries.is_mutable(slot)
-                && !address.is_some_and(|address| Location::is_immutable(function, address))
-            {
-                own.absorb(&Anchor { slots: smallvec![slot], ..Anchor::default() });
-            }
-        };
-        match data.op {
-            Op::Load => depend_on(Location::of(module, function, data.args[0]), Some(data.args[0])),
-            Op::Strengthen => own.holders_of.extend(function.ty(data.results[0]).strong_class()),
-            Op::Apply(callee) => {
-                let lent = results[callee].get(index)?.as_ref()?;
-                for &slot in &lent.slots {
-                    depend_on(
-                        slot.in_caller(module, function, &data.args),
-                        slot.root.param().map(|param| data.args[param]),
-                    );
-                }
-                own.holders_of.clone_from(&lent.holders_of);
-                sources.extend(lent.params.iter().map(|&param| data.args[param]));
-            }
-            _ => return None,
-        }
-        Some((own, sources))
     }
 }

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::anchor::{Anchor, Breach};
-use super::solve::{Borrows, Scene};
+use super::scene::Scene;
+use super::solve::Borrows;
 use crate::facts::relocated_by;
 
 /// Why a value needs a count of its own.

@@ -1,0 +1,115 @@
+//! The values that might be borrowed, and where each gets its object.
+
+use arclight_ir::*;
+use rustc_hash::FxHashSet;
+use smallvec::smallvec;
+
+use super::anchor::{Anchor, ResultAnchors};
+use super::scene::Scene;
+use super::solve::Borrows;
+use super::threat::{Refusal, Threat};
+use crate::facts::Location;
+
+/// Where a value that might be borrowed gets its object.
+pub(super) struct Candidate {
+    pub value: Value,
+    /// The conditions that it adds itself.
+    pub own: Anchor,
+    /// The values that must stay alive for it: it borrows from the owned ones, and shares the others' anchors.
+    pub sources: Values,
+    /// Whether it is a block parameter that may have a keeper.
+    pub may_keep: bool,
+    pub is_second_chance: bool,
+}
+
+impl Candidate {
+    fn new(value: Value, own: Anchor, sources: Values) -> Self {
+        Self { value, own, sources, may_keep: false, is_second_chance: false }
+    }
+
+    /// A value whose slot may be overwritten is still safe if nothing of its class is freed, as when it is only swapped.
+    /// Changes to that anchor, and tells whether it is worth a try.
+    pub fn take_second_chance(&mut self, scene: &Scene, refusal: &Refusal) -> bool {
+        let function = scene.function;
+        let Some(class) = function.ty(self.value).strong_class() else { return false };
+        let was_tried = self.is_second_chance || (self.sources.is_empty() && self.own.slots.is_empty());
+        // A block parameter still borrows from its arguments' lenders.
+        if function.def_inst(self.value).is_some() {
+            self.sources.clear();
+        }
+        self.own = Anchor { holders_of: smallvec![class], ..Anchor::default() };
+        self.is_second_chance = true;
+        let may_help = |threat: &Threat| {
+            matches!(threat, Threat::Overwrite(..) | Threat::HolderEnds(..)) || self.sources.is_empty()
+        };
+        !was_tried && !scene.is_threaded && refusal.iter().all(may_help)
+    }
+}
+
+impl Scene<'_> {
+    /// The values that might be borrowed, each after the sources that dominate it.
+    pub fn candidates(&self, results: &ResultAnchors, borrows: &mut Borrows) -> Vec<Candidate> {
+        let function = self.function;
+        let is_owned = |value| function.ownership(value) == Ownership::Owned;
+        let mut candidates = Vec::new();
+        for &block in &self.cfg.order {
+            let params = function.blocks[block].params.iter().enumerate().filter(|_| block != function.entry());
+            for (index, &value) in params.filter(|&(_, &value)| is_owned(value)) {
+                let sources = self.cfg.incoming(function, block).map(|(_, edge)| edge.args[index]).collect();
+                candidates.push(Candidate::new(value, Anchor::default(), sources));
+            }
+            for data in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
+                for (index, &value) in data.results.iter().enumerate().filter(|&(_, &value)| is_owned(value)) {
+                    match self.origin(data, index, results) {
+                        Some((own, _)) if !own.holders_of.is_empty() && self.is_threaded => {
+                            borrows.refused.insert(value, smallvec![smallvec![Threat::OtherThread]]);
+                        }
+                        Some((own, sources)) => candidates.push(Candidate::new(value, own, sources)),
+                        None => {}
+                    }
+                }
+            }
+        }
+
+        let reads: FxHashSet<_> = candidates.iter().map(|candidate| candidate.value).collect();
+        let worthwhile = self.worth_keeping(|value| match function.def_inst(value) {
+            Some(_) => reads.contains(&value),
+            None => !is_owned(value),
+        });
+        candidates.iter_mut().for_each(|candidate| candidate.may_keep = worthwhile.contains(&candidate.value));
+        candidates
+    }
+
+    /// The conditions and sources of an instruction's `index`th result, if it can be had without a count.
+    fn origin(&self, data: &InstData, index: usize, results: &ResultAnchors) -> Option<(Anchor, Values)> {
+        let (module, function) = (self.module, self.function);
+        let holder = |address| Some(function.base(address)).filter(|&base| function.is_counted(base));
+        let mut own = Anchor::default();
+        let mut sources = Values::new();
+        let mut depend_on = |slot: Location, address: Option<Value>| {
+            sources.extend(address.and_then(holder));
+            if self.facts.summaries.is_mutable(slot)
+                && !address.is_some_and(|address| Location::is_immutable(function, address))
+            {
+                own.absorb(&Anchor { slots: smallvec![slot], ..Anchor::default() });
+            }
+        };
+        match data.op {
+            Op::Load => depend_on(Location::of(module, function, data.args[0]), Some(data.args[0])),
+            Op::Strengthen => own.holders_of.extend(function.ty(data.results[0]).strong_class()),
+            Op::Apply(callee) => {
+                let lent = results[callee].get(index)?.as_ref()?;
+                for &slot in &lent.slots {
+                    depend_on(
+                        slot.in_caller(module, function, &data.args),
+                        slot.root.param().map(|param| data.args[param]),
+                    );
+                }
+                own.holders_of.clone_from(&lent.holders_of);
+                sources.extend(lent.params.iter().map(|&param| data.args[param]));
+            }
+            _ => return None,
+        }
+        Some((own, sources))
+    }
+}
