@@ -109,19 +109,18 @@ impl Summaries {
         let (effects, dependents) = (vec![Effects::default(); edges.len()], graph::reversed(&edges));
         let mut summaries = Self { nodes, effects, dependents, ever_written };
 
-        let mut pending: VecDeque<_> = graph::components(&edges).into_iter().flatten().collect();
         let mut is_pending = FixedBitSet::with_capacity(edges.len());
         is_pending.insert_range(..);
-        while let Some(node) = pending.pop_front() {
-            is_pending.remove(node);
-            let found = summaries.summarise(module, node, &edges[node], &digests);
-            if summaries.effects[node].absorb(&found) {
-                // Within a cycle, what depends on this node may already have been summarised.
-                summaries.dependents[node]
-                    .iter()
-                    .filter(|&&user| !is_pending.put(user))
-                    .rev()
-                    .for_each(|&user| pending.push_front(user));
+        for component in graph::components(&edges) {
+            // First in, first out, so that a selector hears from all its methods before they hear from it again.
+            let mut pending = VecDeque::from_iter(component);
+            while let Some(node) = pending.pop_front() {
+                is_pending.remove(node);
+                let found = summaries.summarise(module, node, &edges[node], &digests);
+                if summaries.effects[node].absorb(&found) {
+                    // Within a cycle, what depends on this node may already have been summarised.
+                    pending.extend(summaries.dependents[node].iter().filter(|&&user| !is_pending.put(user)));
+                }
             }
         }
         summaries
