@@ -133,10 +133,15 @@ impl<'a> Pipeline<'a> {
         self.run("own-parameters", |module, notes| {
             owned = elide::own_consumed_parameters(module, &facts, &plan, notes)
         });
-        self.run("detach", |module, notes| elide::detach_from_unique_holders(module, &facts, &plan, &owned, notes));
 
         // Callees now run deinits that their callers used to.
-        let facts = Facts::new(self.module);
+        let (mut facts, mut has_new_tests) = (Facts::new(self.module), false);
+        self.run("detach", |module, notes| {
+            has_new_tests = elide::detach_from_unique_holders(module, &facts, &plan, &owned, notes)
+        });
+        if has_new_tests {
+            facts = Facts::new(self.module);
+        }
         let mut plan = Plan::new(self.module, &facts);
         self.run("dismantle", |module, notes| elide::dismantle_dying_cells(module, &facts, &mut plan, notes));
         self.run("reload", |module, notes| elide::reload_stored_values(module, &facts, &mut plan, notes));

@@ -82,10 +82,8 @@ impl Profile {
 fn guards_a_buffer(module: &Module, function: &Function, inst: Inst) -> bool {
     let data = &function.insts[inst];
     let tested = match data.op {
-        Op::IsUnique(Uniqueness::Internal) => {
-            function.ty(data.args[0]).pointee().and_then(|slot| module.slot_type(slot))
-        }
-        Op::BeginCow(Uniqueness::Internal) => Some(function.ty(data.args[0])),
+        Op::IsUnique(_) => function.ty(data.args[0]).pointee().and_then(|slot| module.slot_type(slot)),
+        Op::BeginCow(Uniqueness::Internal | Uniqueness::Observed) => Some(function.ty(data.args[0])),
         _ => None,
     };
     tested.and_then(|ty| ty.strong_class()).is_some_and(|class| module.classes[class].kind == ClassKind::Buffer)

@@ -110,7 +110,14 @@ impl Planner<'_> {
                     Root::Field(_) if self.memory.is_promised(address) => true,
                     _ => !writes.contains(location) && self.memory.is_tracked(location),
                 };
-                if !is_steady || !(is_certain || self.is_readable(address, location, entry)) {
+                // A loop that never runs reads nothing, so another thread is free to release what the slot holds.
+                let may_race = || {
+                    function.is_counted(data.results[0])
+                        && location.root.is_shared()
+                        && self.module.is_threaded()
+                        && self.knowledge.facts.summaries.is_mutable(location)
+                };
+                if !is_steady || !(is_certain || (self.is_readable(address, location, entry) && !may_race())) {
                     continue;
                 }
                 loads += 1;

@@ -1,4 +1,6 @@
 // `ArraySlice`: part of an array's buffer, all of which it keeps alive.
+//
+// A slice that is written while shared lets go of the rest, so its uniqueness can be observed.
 
 struct ArraySlice<Element> {
     var _buffer: _Buffer<Element>
@@ -34,7 +36,7 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
         }
         _address {
             _checkIndex(index &- startIndex, count)
-            if !_buffer.isUnique() { _detach() }
+            if !_isKnownUnique(&_buffer) { _detach() }
             return (_buffer, index &- _origin)
         }
     }
@@ -56,7 +58,7 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
 
     /// Hands the buffer over to an array that ends where the slice does.
     mutating func _lendToArray() -> [Element] {
-        let isUnique: Bool = _buffer.isUnique()
+        let isUnique: Bool = _isKnownUnique(&_buffer)
         let isFull: Bool = _buffer.mutableCount == _buffer.capacity
         if !isUnique || endIndex &- _origin != _buffer.mutableCount || (isFull && startIndex &- _origin > count) {
             _detach()

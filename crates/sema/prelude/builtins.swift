@@ -156,6 +156,9 @@ extension FloatingPoint {
 @_builtin("is_unique") func isKnownUniquelyReferenced<T: AnyObject>(_ object: inout T) -> Bool
 @_builtin("is_unique") func isKnownUniquelyReferenced<T: AnyObject>(_ object: inout T?) -> Bool
 
+/// The same for a buffer. Unlike `isUnique`, it may decide more than whether to copy.
+@_builtin("is_unique") func _isKnownUnique<Element>(_ buffer: inout _Buffer<Element>) -> Bool
+
 /// Everything that `value` refers to is alive up to this point.
 @_builtin("keep_alive") func _keepAlive<T>(_ value: T)
 

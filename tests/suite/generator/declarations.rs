@@ -43,6 +43,7 @@ guard case let .fork(left, n, right) = tree else { return .fork(tree, key, .leaf
 if key < n { return .fork(grow(left, key, leaf), n, right) }
 return key == n ? tree : .fork(left, n, grow(right, key, leaf))
 }
+@inline(never) func lend<T>(_ value: T) { fuel -= 1 }
 func now(_ body: () -> Int) -> Int { body() }
 "#;
 
@@ -146,6 +147,11 @@ impl Generator {
         text
     }
 
+    /// Small programs would otherwise lose most of their calls.
+    pub(super) fn inlining(&mut self) -> &'static str {
+        if self.one_in(3) { "@inline(never) " } else { "" }
+    }
+
     fn function_text(&mut self, function: &Function) -> String {
         self.scope.extend(function.receiver.map(|class| Variable {
             name: "self".into(),
@@ -172,7 +178,8 @@ impl Generator {
         body += &format!("return {}\n", self.expression(function.result, 2));
         let (name, throws, result) =
             (&function.name, if function.throws { " throws" } else { "" }, function.result.name());
-        let text = format!("func {name}({}){throws} -> {result} {{\n{body}}}\n", params.join(", "));
+        let inlining = self.inlining();
+        let text = format!("{inlining}func {name}({}){throws} -> {result} {{\n{body}}}\n", params.join(", "));
         function.receiver.map_or(text.clone(), |class| format!("extension K{class} {{\n{text}}}\n"))
     }
 }

@@ -99,7 +99,11 @@ impl Generator {
             None => format!("{line}\n"),
         };
         let body: String = body.lines().map(str::trim).map(line).collect();
-        let text = format!("func {name}(_ depth: Int, _ first: {0}, _ second: {0}) -> {0} {{\n{body}}}\n", list.name());
+        let text = format!(
+            "{1}func {name}(_ depth: Int, _ first: {0}, _ second: {0}) -> {0} {{\n{body}}}\n",
+            list.name(),
+            self.inlining()
+        );
         let params = vec![(list, Kind::Constant); 2];
         self.functions.push(Function { name, receiver: None, params, result: list, throws: false, recurses: true });
         text

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::declarations::empty;
 use super::*;
 
 impl Generator {
@@ -26,7 +27,7 @@ impl Generator {
 
     fn statement(&mut self) -> Option<String> {
         let (ty, class) = (self.any_type(), self.class());
-        Some(match self.rng.u8(..36) {
+        Some(match self.rng.u8(..41) {
             0..5 => self.local(ty),
             5..11 => {
                 let (target, value) = (self.place(ty, true)?.0, self.expression(ty, 2));
@@ -60,6 +61,9 @@ impl Generator {
             23..30 if self.context.nesting > 0 => self.control_flow(class),
             30..33 => self.feedback()?,
             33 => self.found_or_new(class)?,
+            34..37 if self.context.nesting > 0 => self.read_then_overwrite(ty)?,
+            37 => format!("lend({})\n", self.expression(ty, 1)),
+            38 => self.swap(ty)?,
             _ => return None,
         })
     }
@@ -74,6 +78,24 @@ impl Generator {
         ))
     }
 
+    /// Reads a slot, lends the value, perhaps in a loop, and overwrites the slot later.
+    fn read_then_overwrite(&mut self, ty: Type) -> Option<String> {
+        let ((place, _), newer) = (self.place(ty, true)?, self.expression(ty, 1));
+        let held = self.declare(ty, Kind::Constant);
+        let mut gap = || if self.one_in(3) { self.block(|_| {}, []).1 } else { String::new() };
+        let (before, after) = (gap(), gap());
+        let repeat = if self.one_in(3) { "for _ in 0..<serial % 3" } else { "do" };
+        let overwrite = if place == newer { empty(ty) } else { newer };
+        Some(format!("let {held} = {place}\n{before}{repeat} {{ lend({held}) }}\n{after}{place} = {overwrite}\n"))
+    }
+
+    fn swap(&mut self, ty: Type) -> Option<String> {
+        let ((first, _), (second, _)) = (self.place(ty, true)?, self.place(ty, true)?);
+        // Swift rejects accesses that it can see overlap.
+        let variable = |place: &str| place.split('.').next().map(str::to_owned);
+        (variable(&first) != variable(&second)).then(|| format!("swap(&{first}, &{second})\n"))
+    }
+
     /// Reads a slot and then overwrites it, as a swap or a splice does.
     fn rotation(&mut self, ty: Type) -> Option<String> {
         let ((first, _), (second, _)) = (self.place(ty, true)?, self.place(ty, true)?);
@@ -84,12 +106,13 @@ impl Generator {
     fn change_array(&mut self, class: usize) -> Option<String> {
         let (array, _) = self.place(Type::Array(class), true)?;
         let element = self.expression(Type::Object(class), 1);
-        Some(match self.rng.u8(..8) {
+        Some(match self.rng.u8(..9) {
             0..3 => format!("{array}.append({element})\n"),
             3 => format!("_ = {array}.popLast()\n"),
             4 => format!("{array}.removeAll()\n"),
             5 => format!("if !{array}.isEmpty {{ {array}[0].next = {element} }}\n"),
             6 => format!("if {array}.count > 1 {{ {array}.swapAt(0, 1) }}\n"),
+            7 => format!("do {{ var slice = {array}.dropFirst(); slice.append({element}); {array} = Array(slice) }}\n"),
             _ => format!("if !{array}.isEmpty {{ {array}[0] = {element} }}\n"),
         })
     }
@@ -115,7 +138,7 @@ impl Generator {
     fn control_flow(&mut self, class: usize) -> String {
         let (plain, looping) = (|_: &mut Context| {}, |context: &mut Context| context.in_loop = true);
         let object = Type::Object(class);
-        match self.rng.u8(..10) {
+        match self.rng.u8(..11) {
             0 => format!(
                 "if {} {{\n{}}} else {{\n{}}}\n",
                 self.condition(),
@@ -155,6 +178,11 @@ impl Generator {
             8 => {
                 let body = self.block(|context| context.may_throw = true, []).1;
                 format!("do {{\n{body}}} catch {{\nprint((error as? Failure)?.culprit.id ?? 0)\n}}\n")
+            }
+            9 => {
+                // `continue` before the test could make it endless.
+                let (before, after) = (self.block(|context| context.in_loop = false, []).1, self.block(looping, []).1);
+                format!("while true {{\n{before}if !spend() || fuel % 3 == 0 {{ break }}\n{after}}}\n")
             }
             _ => format!("defer {{\n{}}}\n", self.block(|context| *context = Context::default(), []).1),
         }

@@ -28,14 +28,15 @@ use crate::Notes;
 use crate::facts::{Facts, Location, Root};
 use crate::notes::describe;
 
-/// Guards each such call with a test. `made_owned` are the parameters that `own-parameters` chose.
+/// Guards each such call with a test, and tells whether there were any. `made_owned` are the parameters that `own-parameters` chose.
 pub(crate) fn detach_from_unique_holders(
     module: &mut Module,
     facts: &Facts,
     plan: &Plan,
     made_owned: &FxHashSet<Parameter>,
     notes: &mut Notes,
-) {
+) -> bool {
+    let mut has_any = false;
     for id in module.functions.keys() {
         let function = &module.functions[id];
         let passes_count = |data: &InstData| {
@@ -47,6 +48,7 @@ pub(crate) fn detach_from_unique_holders(
         let (cfg, discards) = (Cfg::new(function), discards(function));
         let finder = Finder { module, function, facts, borrows: &plan.borrows[id], made_owned, cfg: &cfg, discards };
         let sites = cfg.order.iter().flat_map(|&block| finder.sites(block)).collect_vec();
+        has_any |= !sites.is_empty();
         module.edit(id, |module, function| {
             // From the last, so that splitting a block leaves the earlier sites where they are.
             let handovers: Handovers = sites.iter().rev().map(|site| site.guard(module, function, notes)).collect();
@@ -54,6 +56,7 @@ pub(crate) fn detach_from_unique_holders(
             rename_after_handovers(function, &handovers);
         });
     }
+    has_any
 }
 
 /// A call, by its place, and the index of the argument that it consumes and replaces.
@@ -105,10 +108,11 @@ impl Finder<'_> {
         let is_hidden = call.args.iter().all(|&arg| function.base(arg) != holder)
             && !facts.classes.is_watched(module.fields[field].class);
         let dies_on_time = || {
-            let is_loud = |param: &Param| param.ty.strong_class().is_some_and(|class| !facts.classes.is_silent(class));
+            let is_observable =
+                |param: &Param| param.ty.strong_class().is_some_and(|class| !facts.classes.is_silent(class));
             let params = module.functions[callee].signature.params.iter();
             self.made_owned.contains(&(callee, argument))
-                && params.filter(|param| param.ownership == Ownership::Owned && is_loud(param)).count() == 1
+                && params.filter(|param| param.ownership == Ownership::Owned && is_observable(param)).count() == 1
                 && function.marked_by(last) == Some(function.result(take))
         };
         let is_legal = is_replaced && is_hidden && (facts.is_silent(function, child) || dies_on_time());

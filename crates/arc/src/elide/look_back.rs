@@ -17,6 +17,16 @@ pub(super) struct Behind {
     pub between: Vec<Inst>,
 }
 
+impl Behind {
+    /// Whether `value` gets a new meaning on the way, as it does on a loop's next trip.
+    pub fn redefines(&self, function: &Function, value: Value) -> bool {
+        self.between.iter().any(|&inst| match function.values[value].def {
+            Def::Result(def) => inst == def,
+            Def::Param(block) => function.insts[inst].edges.iter().any(|edge| edge.target == block),
+        })
+    }
+}
+
 /// Looks back from before the `position`th instruction of `block`. Fails if some path has nothing that is sought.
 pub(super) fn look_back(
     function: &Function,

@@ -17,16 +17,20 @@ use crate::Notes;
 use crate::facts::{Facts, Location};
 use crate::notes::describe;
 
-/// Removes the markers of borrowed values, and of values that a slot is known to hold.
+/// Removes the markers that release nothing, and those of values that a slot is known to hold.
 pub(crate) fn move_into_slots(module: &Module, function: &mut Function, facts: &Facts, notes: &mut Notes) {
-    let is_owned = |function: &Function, value| function.ownership(value) == Ownership::Owned;
-    function.retain_insts(|function, inst| function.marked_by(inst).is_none_or(|value| is_owned(function, value)));
+    // `borrow` has counted on a silent lender lasting until its borrower's marker.
+    let releases = |function: &Function, value| {
+        let mut lenders = function.lenders.get(&value).into_iter().flatten();
+        function.ownership(value) == Ownership::Owned || lenders.any(|&lender| facts.is_silent(function, lender))
+    };
+    function.retain_insts(|function, inst| function.marked_by(inst).is_none_or(|value| releases(function, value)));
     if !function.body().any(|(_, data)| data.op == Op::EndLifetime) {
         return;
     }
     let cfg = Cfg::new(function);
-    let stored: FxHashSet<_> =
-        function.body().filter(|(_, data)| data.op == Op::Init).map(|(_, data)| data.args[0]).collect();
+    let stored = function.body().filter(|(_, data)| data.op == Op::Init).map(|(_, data)| data.args[0]);
+    let stored: FxHashSet<_> = stored.filter(|&value| function.ownership(value) == Ownership::Owned).collect();
     // Markers are left out, since a holder's own marker may go too.
     let real_uses = |inst: Inst| function.needed_by(inst);
     let liveness = Liveness::of_uses(function, &cfg, real_uses);
@@ -95,9 +99,8 @@ impl Marker<'_> {
         let address = function.insts[store].args[1];
         let (location, holder) = (Location::of(module, function, address), function.base(address));
         let is_used_later = || {
-            function.blocks[self.block].insts[self.position..].iter().any(|&inst| {
-                function.insts[inst].op != Op::EndLifetime && function.kept_alive_by(inst).contains(&holder)
-            }) || function.edges(self.block).iter().any(|edge| self.liveness.is_live_in(holder, edge.target))
+            self.liveness.is_live_at(function, holder, self.block, self.position, |inst| function.needed_by(inst))
+                && !behind.redefines(function, holder)
         };
         let outlives_call = function.ownership(holder) != Ownership::Owned && function.params().contains(&holder);
         (outlives_call || !function.is_counted(holder) || is_used_later())

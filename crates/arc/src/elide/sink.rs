@@ -72,7 +72,12 @@ fn rarely_threatened(function: &Function, borrows: &Borrows) -> Vec<(Value, Inst
     for (&value, refusals) in borrows.refused.iter().sorted_by_key(|entry| entry.0) {
         let Some(home) = homes[value] else { continue };
         let site = |&threat: &Threat| {
-            let inst = threat.site()?;
+            // A threat on the way to a block parameter is to the value that it is about to have.
+            let is_early = |&inst: &Inst| {
+                function.values[value].def == Def::Param(home)
+                    && function.insts[inst].edges.iter().any(|edge| edge.target == home)
+            };
+            let inst = threat.site().filter(|inst| !is_early(inst))?;
             Some((inst, blocks[inst].filter(|&block| block != home)?, threat))
         };
         let rare_sites = |threats: &Refusal| {

@@ -1,7 +1,7 @@
 //! What is true of the whole program. Arclight sees all of it, so none of this is a guess.
 //!
-//! The facts stay true, if less sharp, when a pass moves code between functions or removes some. They must be gathered
-//! again after a pass adds a function or renumbers parameters.
+//! The facts stay true, if less sharp, when a pass inlines or removes code. They must be gathered again after a pass
+//! adds a function or a uniqueness test, or moves a release into a callee.
 
 mod calls;
 mod classes;

@@ -54,6 +54,26 @@ impl Liveness {
         self.live_in[block].binary_search(&value).is_ok()
     }
 
+    /// Whether `value` has a use ahead, from before the instruction at `position` in `block`. `uses` is what this
+    /// liveness was made with. A use after the value's definition belongs to a loop's next trip, and does not count.
+    pub fn is_live_at(
+        &self,
+        function: &Function,
+        value: Value,
+        block: Block,
+        position: usize,
+        uses: impl Fn(Inst) -> Values,
+    ) -> bool {
+        for &inst in &function.blocks[block].insts[position..] {
+            if uses(inst).contains(&value) {
+                return true;
+            } else if function.insts[inst].results.contains(&value) {
+                return false;
+            }
+        }
+        function.edges(block).iter().any(|edge| self.is_live_in(value, edge.target))
+    }
+
     /// The values that are live on entry to a successor of `block`.
     pub fn live_out(&self, function: &Function, block: Block) -> FxHashSet<Value> {
         function.edges(block).iter().flat_map(|edge| self.live_in(edge.target)).copied().collect()

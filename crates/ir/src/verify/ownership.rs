@@ -47,7 +47,8 @@ fn owned<'a>(function: &'a Function, values: &'a [Value]) -> impl Iterator<Item 
 
 fn step(module: &Module, function: &Function, inst: Inst, held: &mut Held) -> Result<(), &'static str> {
     let data = &function.insts[inst];
-    if !owned(function, &function.kept_alive_by(inst)).all(|value| held.contains(&value)) {
+    // What an edge lends is checked where its parameter is used.
+    if data.edges.is_empty() && !owned(function, &function.kept_alive_by(inst)).all(|value| held.contains(&value)) {
         return Err("a value is used after it, or what it borrows from, was consumed");
     }
     let consumes = |index| module.consumes(function, data.op, index);
@@ -88,9 +89,12 @@ fn consume(function: &Function, value: Value, held: &mut Held) -> Result<(), &'s
 fn follow(function: &Function, edge: &Edge, mut held: Held) -> Result<Held, &'static str> {
     let passed = || edge.args.iter().zip(&function.blocks[edge.target].params);
     for (&arg, &param) in passed() {
-        // A lender that is passed along the same edge is listed by its new name.
+        // A lender that is passed along the same edge, itself or as a copy, is listed by its new name.
         let is_listed = |source: &Value| {
-            let heirs = passed().filter(|&(arg, _)| arg == source).map(|(_, heir)| heir);
+            let copies = |arg: Value| {
+                function.def_inst(arg).is_some_and(|data| data.op == Op::CopyValue && data.args[0] == *source)
+            };
+            let heirs = passed().filter(|&(arg, _)| arg == source || copies(*arg)).map(|(_, heir)| heir);
             heirs.chain([source]).any(|name| function.sources(param).contains(name))
         };
         if function.ownership(param) == Ownership::Owned {

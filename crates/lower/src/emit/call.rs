@@ -83,9 +83,11 @@ impl<'p> Emitter<'_, 'p> {
             let operands = self.open_all(evaluated, Intent::Modify);
             return self.invoke_method(Method { receiver: operands[0].ty, kind: MethodKind::Call }, &operands, throws);
         };
-        // A builtin runs no other code while it changes its operand.
+        // A builtin runs no other code while it changes its operand, but the two of `swap` may overlap.
+        let places = evaluated.iter().filter(|operand| matches!(operand, Evaluated::Place(_))).count();
         let is_builtin = matches!(self.program.func(func.func).implementation, Implementation::Builtin(_));
-        let mut operands = self.open_all(evaluated, if is_builtin { Intent::Write } else { Intent::Modify });
+        let mut operands =
+            self.open_all(evaluated, if is_builtin && places < 2 { Intent::Write } else { Intent::Modify });
         let receiver = has_receiver.then(|| operands.remove(0));
         self.invoke(&func, dispatch, receiver, &operands, throws)
     }

@@ -126,7 +126,8 @@ impl Borrows {
                 if candidate.is_second_chance {
                     found = Anchor { lenders: found.lenders, ..Anchor::default() };
                 }
-                if !kept.is_empty() {
+                // A keeper stays once the anchor names it, even if it is now handed nothing.
+                if !kept.is_empty() || self.has_keeper(candidate.value) {
                     self.keepers.insert(candidate.value, kept);
                 }
                 let Entry::Occupied(mut anchor) = self.anchors.entry(candidate.value) else { continue };

@@ -74,13 +74,22 @@ impl<'a> Hunt<'a> {
         let Scene { function, cfg, liveness, .. } = self.scene;
         for (index, &param) in function.blocks[block].params.iter().enumerate() {
             let Some(anchor) = self.borrows.borrowed(param) else { continue };
-            let is_absent = |&&lender: &&Value| lender != param && !self.scene.precedes(lender, param);
+            let args = || cfg.incoming(function, block).map(|(_, edge)| edge.args[index]);
+            // What borrows from the last trip's keeper is lost, unless this trip's is handed that count.
+            let loses_keeper = |arg| {
+                self.borrows.borrowed(arg).is_some_and(|anchor| anchor.lenders.contains(&param))
+                    && self.borrows.kept_lender(param, arg) != Some(param)
+            };
+            let is_absent = |&&lender: &&Value| match lender == param {
+                true => args().any(loses_keeper),
+                false => !self.scene.precedes(lender, param),
+            };
             let is_spare = |arg| {
                 arg == param
                     || !function.is_counted(arg)
                     || (self.borrows.is_owned(function, arg) && !liveness.is_live_in(arg, block))
             };
-            let threat = if cfg.incoming(function, block).all(|(_, edge)| is_spare(edge.args[index])) {
+            let threat = if args().all(is_spare) {
                 Some(Threat::NothingToGain)
             } else {
                 anchor.lenders.iter().find(is_absent).map(|&lender| Threat::LenderOnSomePaths(lender))

@@ -54,11 +54,16 @@ pub(crate) fn vacate_dead_slots(
         let search = Search { module, function, facts, readers, cfg: &cfg, liveness: &liveness, discards: &discards };
         let after_load = Point::before(function, home, load).next();
         let before_takers = takers.into_iter().map(|(block, taker)| Point::before(function, block, taker));
+        // In `let v = make().b; …; use(v); exit(0)` a take would bring the holder back to life.
+        let holder = Some(function.base(address)).filter(|&base| function.ownership(base) == Ownership::Owned);
+        let has_holder = |point: &Point| holder.is_none_or(|holder| search.is_live(holder, *point));
         let is_dead = |&point: &Point| {
             still_holds(module, function, facts, &cfg, point.block, point.position, value)
                 && search.is_dead(point, address, value)
         };
-        let Some(point) = [after_load].into_iter().chain(before_takers).find(is_dead) else { continue };
+        let Some(point) = [after_load].into_iter().chain(before_takers.filter(has_holder)).find(is_dead) else {
+            continue;
+        };
 
         vacated.insert(slot_of(function, load));
         let mut insts = Vec::new();

@@ -69,7 +69,9 @@ impl Search<'_> {
                 let ends = data.op == Op::Return || (matches!(data.op, Op::Trap(..)) && !is_silent);
                 let is_access = matches!(data.op, Op::BeginAccess(_) | Op::CheckAccess(_) | Op::EndAccess);
                 let reads = || !is_discard && !is_access && readers.may_read(module, function, data, slot);
-                if ends || reads() || steps.next().is_none() {
+                // In `let v = a.b; for … { use(v) }` the next trip would take from the slot again.
+                let is_back = start == Point { block, position } && steps.start > 0;
+                if ends || is_back || reads() || steps.next().is_none() {
                     return false;
                 }
                 trail.holders.retain(|holder| !data.results.contains(holder));
@@ -121,6 +123,11 @@ impl Search<'_> {
         true
     }
 
+    pub fn is_live(&self, value: Value, point: Point) -> bool {
+        let uses = |inst| self.function.kept_alive_by(inst);
+        self.liveness.is_live_at(self.function, value, point.block, point.position, uses)
+    }
+
     /// Whether `address` is surely `slot`, of the object that `holders` all are if it is a field.
     fn is_slot(&self, address: Value, slot: Location, holders: &[Value]) -> bool {
         Location::of(self.module, self.function, address) == slot
@@ -140,18 +147,14 @@ impl Search<'_> {
         let function = self.function;
         let (before, from) = function.blocks[point.block].insts.split_at(point.position);
         let acts = |inst: &&Inst| !function.insts[**inst].op.is_pure();
-        let mut after = from[1..].iter().filter(acts);
-        let Some((&store, &marker)) = after.next_tuple() else { return false };
+        let Some((&store, &marker)) = from[1..].iter().filter(acts).next_tuple() else { return false };
         let (take, store) = (&function.insts[from[0]], &function.insts[store]);
         if store.op != Op::Init || store.args[1] != take.args[0] || function.marked_by(marker) != Some(take.results[0])
         {
             return false;
         }
-        let outlives = |copy: &Value| {
-            after.clone().any(|&inst| function.kept_alive_by(inst).contains(copy))
-                || function.edges(point.block).iter().all(|edge| self.liveness.is_live_in(*copy, edge.target))
-                    && !function.edges(point.block).is_empty()
-        };
+        let past_marker = Point::before(function, point.block, marker).next();
+        let outlives = |copy: &Value| self.is_live(*copy, past_marker);
         let last_ended = before.iter().rfind(acts).and_then(|&inst| function.marked_by(inst));
         copies.iter().any(|copy| outlives(copy) || last_ended == Some(*copy))
     }
