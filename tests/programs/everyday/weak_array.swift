@@ -1,4 +1,4 @@
-// A collection whose generic parameter is named `Element`, though its elements are optional.
+// Collections whose generic parameter is named `Element`, though their elements have another type.
 final class WeakBox<Value: AnyObject> {
     weak var value: Value?
     init(_ value: Value) { self.value = value }
@@ -23,3 +23,9 @@ let drawer = WeakArray(pencils)
 pencils.removeFirst()
 for pencil in drawer { print(pencil?.colour ?? "gone") }
 print(drawer.count, drawer.compactMap { $0?.colour }, drawer.filter { $0 == nil }.count)
+
+struct Neighbours<Element>: Sequence {
+    let all: [Element]
+    func makeIterator() -> AnyIterator<(Element, Element)> { AnyIterator(zip(all, all.dropFirst()).makeIterator()) }
+}
+for (left, right) in Neighbours(all: [1, 2, 3]) { print(left + right) }

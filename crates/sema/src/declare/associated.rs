@@ -37,13 +37,15 @@ impl Program {
         let from_members = |from_extensions| {
             protocols.iter().flat_map(move |&protocol| self.infer_from_members(id, protocol, name, from_extensions))
         };
+        let from_same_type = || protocols.iter().find_map(|&protocol| self.infer_from_same_type(id, protocol, name));
         if is_param {
             // A `WeakArray<Element>` may be a collection of `Element?`.
             let inferred = from_members(false).collect_vec();
-            return inferred.first().copied().filter(|_| !inferred.contains(&declared)).or(Some(declared));
+            let other = || inferred.first().copied().or_else(from_same_type);
+            return (!inferred.contains(&declared)).then(other).flatten().or(Some(declared));
         }
         (from_members(false).next())
-            .or_else(|| protocols.iter().find_map(|&protocol| self.infer_from_same_type(id, protocol, name)))
+            .or_else(from_same_type)
             .or_else(|| protocols.iter().find_map(|&protocol| self.default_type(id, protocol, name)))
             .or_else(|| from_members(true).next())
     }
