@@ -84,7 +84,16 @@ impl<'a> TypeResolver<'a> {
                 program.function_of(params, self.resolve(&function.result), function.throws)
             }
             ast::TypeKind::Composition(parts) => self.composition(parts),
-            ast::TypeKind::Any(inner) => self.resolve(inner),
+            ast::TypeKind::Any(inner) => match self.resolve(inner) {
+                concrete
+                    if program.as_nominal(concrete).is_some() && matches!(inner.kind, ast::TypeKind::Named { .. }) =>
+                {
+                    let message =
+                        format!("'any' needs a protocol, and '{}' is not one", program.display_type(concrete));
+                    self.fail(Diagnostic::error(ty.span, message))
+                }
+                existential => existential,
+            },
             ast::TypeKind::Some(bound) => self.opaque(bound, ty.span),
             ast::TypeKind::Metatype(inner) => program.metatype_of(self.resolve(inner)),
             ast::TypeKind::Placeholder => match &mut self.holes {

@@ -63,8 +63,13 @@ pub(super) fn check_override(program: &Program, entity: Entity) {
         _ if !program.is_overridable(base) && !is_init => {
             ("overrides a member that is final, static or in an extension", None)
         }
-        _ if program.entity_signature(entity).throws && !program.entity_signature(base).throws && !is_init => {
+        _ if program.entity_signature(entity).throws && !program.entity_signature(base).throws => {
             ("throws, but overrides a member that does not", None)
+        }
+        (Entity::Func(own), Entity::Func(base))
+            if program.func(own).is_failable() && !program.func(base).is_failable() =>
+        {
+            ("can fail, but overrides an initialiser that cannot", None)
         }
         (Entity::Var(own), Entity::Var(base)) => match var_problem(program, own, base) {
             Some(problem) => (problem, None),

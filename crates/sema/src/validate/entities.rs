@@ -114,6 +114,12 @@ fn check_func(program: &Program, id: FuncId) {
         () if program.own_params(Entity::Func(id)).iter().any(is_unused) => {
             "each generic parameter must appear in the function's parameters or result"
         }
+        () if func.is_requirement
+            && !func.in_prelude
+            && signature.params.iter().any(|param| param.default.is_some()) =>
+        {
+            "a protocol's requirement cannot have a default argument; put that form in an extension"
+        }
         () if modifiers.is_mutating && (in_class || kind.is_none()) => {
             "only a method of a struct, an enum or a protocol can be 'mutating'"
         }

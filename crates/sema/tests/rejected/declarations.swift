@@ -14,3 +14,7 @@ func bump(_ count: inout Int = 0) {}
 func unused<T>(_ count: Int) {}
 func opaque() -> some Delegate { 1 }
 func capture(_ outer: Outer) -> () -> Void { { [weak outer, outer] in print(1) } }
+func concrete(_ outer: any Outer) {}
+protocol Defaulted { func run(times: Int = 1) }
+class Failing: Outer { override init?() { return nil } }
+class Throwing: Outer { override init() throws {} }

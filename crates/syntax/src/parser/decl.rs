@@ -3,7 +3,7 @@
 use super::{Parsed, Parser};
 use crate::Diagnostic;
 use crate::ast::{
-    Body, Decl, DeclKind, Fixity, FuncDecl, Ident, InitDecl, Modifiers, Mutability, NominalKind, Signature,
+    Body, Decl, DeclKind, Fixity, FuncDecl, Ident, InitDecl, Modifiers, Mutability, NominalKind, Ownership, Signature,
     SubscriptDecl, TypeExpr, VarBinding, VarDecl,
 };
 use crate::token::{Kw, Tok};
@@ -25,6 +25,36 @@ impl Container {
     fn is_type(self) -> bool {
         matches!(self, Container::Nominal(_) | Container::Extension)
     }
+}
+
+fn misplaced_modifier(keyword: Kw, modifiers: &Modifiers, container: Container) -> Option<&'static str> {
+    let has_access = modifiers.access.is_some() || modifiers.setter_access.is_some();
+    let may_be_in_class = matches!(container, Container::Nominal(NominalKind::Class) | Container::Extension);
+    let is_non_strong = modifiers.ownership != Ownership::Strong;
+    Some(match () {
+        () if (modifiers.is_static || modifiers.is_class) && !container.is_type() => {
+            "static members may only be declared in a type"
+        }
+        () if has_access && container == Container::Block => "a local declaration cannot have an access modifier",
+        () if has_access && keyword == Kw::Deinit => "'deinit' cannot have an access modifier",
+        () if has_access && container == Container::PROTOCOL && keyword != Kw::Typealias => {
+            "a requirement is as visible as its protocol, so it cannot have an access modifier"
+        }
+        () if modifiers.is_final
+            && keyword != Kw::Class
+            && (!may_be_in_class || matches!(keyword, Kw::Struct | Kw::Enum)) =>
+        {
+            "only a class or a member of one can be 'final'"
+        }
+        () if modifiers.is_indirect && !matches!(keyword, Kw::Enum | Kw::Case) => {
+            "only an enum or a case can be 'indirect'"
+        }
+        () if (is_non_strong || modifiers.is_lazy) && !matches!(keyword, Kw::Var | Kw::Let) => {
+            "only a variable can be 'weak', 'unowned' or 'lazy'"
+        }
+        () if modifiers.ownership == Ownership::Weak && modifiers.is_lazy => "a lazy property cannot be 'weak'",
+        () => return None,
+    })
 }
 
 impl Parser<'_> {
@@ -105,10 +135,8 @@ impl Parser<'_> {
                 }
                 _ => error,
             });
-        } else if (modifiers.is_static || modifiers.is_class) && !container.is_type() {
-            self.error(self.span(), "static members may only be declared in a type");
-        } else if (modifiers.access.is_some() || modifiers.setter_access.is_some()) && container == Container::Block {
-            self.error(self.span(), "a local declaration cannot have an access modifier");
+        } else if let Some(problem) = misplaced_modifier(keyword, modifiers, container) {
+            self.error(self.span(), problem);
         }
     }
 
