@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use arclight_sema::{Body, ClosureId, ClosureKind, FuncRef, JumpTarget, LocalId, Substitution, Type};
+use arclight_sema::{
+    Body, Closure, ClosureId, ClosureKind, FuncRef, JumpTarget, LocalId, Program, Substitution, Type, TypeKind,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Emitter;
@@ -24,14 +26,20 @@ pub struct Frame<'p> {
 pub struct BodyFacts {
     /// The variables that live in a box, because a closure that may outlive them captures them.
     pub boxed: FxHashSet<LocalId>,
+    /// The variables captured by a closure or nested function that takes a function, which may capture them too.
+    pub reentered: FxHashSet<LocalId>,
     /// Each closure's number among those of its kind, from 1.
     pub ordinals: FxHashMap<ClosureId, usize>,
 }
 
 impl BodyFacts {
-    fn new(body: &Body) -> Self {
+    fn new(program: &Program, body: &Body) -> Self {
         let captures =
             body.closures.values().filter(|closure| closure.is_escaping).flat_map(|closure| &closure.captures);
+        let takes_function = |closure: &&Closure| {
+            closure.params.iter().any(|&param| matches!(program.kind(body.locals[param].ty), TypeKind::Function(_)))
+        };
+        let reentered = body.closures.values().filter(takes_function).flat_map(|closure| &closure.captures);
         let mut counts = [0; 2];
         let ordinals = body.closures.iter().map(|(id, closure)| {
             let count = &mut counts[usize::from(closure.kind == ClosureKind::Explicit)];
@@ -40,6 +48,7 @@ impl BodyFacts {
         });
         Self {
             boxed: captures.copied().filter(|&local| body.locals[local].is_mutable).collect(),
+            reentered: reentered.copied().collect(),
             ordinals: ordinals.collect(),
         }
     }
@@ -53,7 +62,13 @@ impl<'p> Emitter<'_, 'p> {
         let mut substitution = self.cx.substitution(&instance.func);
         instance.nested_args.iter().for_each(|(&param, &ty)| substitution.insert(param, ty));
         self.frames.push(Frame {
-            facts: self.cx.instances.facts.entry(func).or_insert_with(|| Rc::new(BodyFacts::new(body))).clone(),
+            facts: self
+                .cx
+                .instances
+                .facts
+                .entry(func)
+                .or_insert_with(|| Rc::new(BodyFacts::new(self.program, body)))
+                .clone(),
             instance,
             body,
             bindings: FxHashMap::default(),

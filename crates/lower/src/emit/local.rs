@@ -1,7 +1,7 @@
 //! Local variables: where each one lives, and when it dies.
 
 use arclight_ir::{self as ir, FieldId, Op, Value, Values};
-use arclight_sema::{Convention, Expr, LocalId, Strength};
+use arclight_sema::{Convention, Expr, LocalId, NominalKind, Strength, TypeKind};
 
 use super::Emitter;
 use super::cleanup::Cleanup;
@@ -36,7 +36,7 @@ pub struct BoxedVariable {
     pub capture: Option<FieldId>,
     /// The box's one field.
     pub field: FieldId,
-    /// Whether accesses need dynamic checks. A box that is only lent for one call needs none.
+    /// Whether accesses need dynamic checks. A box that is only lent for one call seldom does.
     pub is_checked: bool,
 }
 
@@ -147,9 +147,20 @@ impl<'p> Emitter<'_, 'p> {
         let Binding::Address { address, .. } = self.binding(local) else { return };
         let stored = self.stored_local(local);
         let values = self.take(address, stored);
-        let variable = self.box_variable(local, &values, false);
+        let variable = self.box_variable(local, &values, self.may_overlap_unseen(local));
         self.set_binding(local, Binding::Address { address, loan: Some(self.cleanups.len()) });
         self.push_cleanup(Cleanup::Reclaim(Loan { address, variable, stored }));
+    }
+
+    /// Whether accesses to a lent variable can overlap where the static check does not look: inside a nested function
+    /// that is handed a closure. A struct or tuple is exempt, since its parts may rightly be accessed together.
+    fn may_overlap_unseen(&self, local: LocalId) -> bool {
+        let (program, ty) = (self.program, self.stored_local(local).ty);
+        let has_parts = match program.as_nominal(ty) {
+            Some((id, _)) => program.nominal(id).kind == NominalKind::Struct && !program.nominal(id).in_prelude,
+            None => matches!(program.kind(ty), TypeKind::Tuple(_)),
+        };
+        !has_parts && self.frame().facts.reentered.contains(&local)
     }
 
     pub fn reclaim(&mut self, loan: Loan) {
