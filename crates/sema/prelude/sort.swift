@@ -43,6 +43,10 @@ extension _Buffer {
     /// scratch space is half the count.
     func sort(by precedes: (Element, Element) throws -> Bool) rethrows {
         let count: Int = mutableCount
+        if count > 20, try isDescending(by: precedes) {
+            for index in 0..<count / 2 { exchange(index, count &- 1 &- index) }
+            return
+        }
         var width: Int = count <= 20 ? count : 8
         var end: Int = count
         while end > 0 {
@@ -63,6 +67,13 @@ extension _Buffer {
             }
             width = width &* 2
         }
+    }
+
+    /// Strictly, so that reversing it is stable.
+    func isDescending(by precedes: (Element, Element) throws -> Bool) rethrows -> Bool {
+        var index: Int = 1
+        while index < mutableCount, try precedes(mutableElement(at: index), mutableElement(at: index &- 1)) { index &+= 1 }
+        return index == mutableCount
     }
 
     func insertionSort(from start: Int, to end: Int, by precedes: (Element, Element) throws -> Bool) rethrows {

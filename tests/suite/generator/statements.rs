@@ -180,9 +180,9 @@ impl Generator {
                 format!("do {{\n{body}}} catch {{\nprint((error as? Failure)?.culprit.id ?? 0)\n}}\n")
             }
             9 => {
-                // `continue` before the test could make it endless.
-                let (before, after) = (self.block(|context| context.in_loop = false, []).1, self.block(looping, []).1);
-                format!("while true {{\n{before}if !spend() || fuel % 3 == 0 {{ break }}\n{after}}}\n")
+                // The last exit shares a line with the brace, so that shrinking cannot make the loop endless.
+                let [before, after] = [(); 2].map(|()| self.block(|context| context.in_loop = false, []).1);
+                format!("while true {{\n{before}if fuel % 3 == 0 {{ break }}\n{after}if !spend() {{ break }} }}\n")
             }
             _ => format!("defer {{\n{}}}\n", self.block(|context| *context = Context::default(), []).1),
         }

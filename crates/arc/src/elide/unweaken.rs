@@ -32,8 +32,10 @@ pub(crate) fn bypass_weak_references(module: &mut Module, facts: &Facts, notes: 
     for id in functions {
         module.edit(id, |module, function| {
             // In a deinit `self` is still there, and yet a weak reference to it reads as nil.
-            let may_be_dying =
-                |class| facts.classes.instances(class).iter().any(|&exact| escapes.in_deinit(module, exact));
+            let may_be_dying = |class| {
+                facts.classes.instances(class).iter().any(|&exact| escapes.in_deinit(module, exact))
+                    || (facts.classes.is_unmanaged(class) && facts.classes.may_run_deinit(class))
+            };
             let mut reads = anchored_reads(function);
             reads.retain(|&(_, original)| !function.ty(original).strong_class().is_none_or(may_be_dying));
             for &(read, original) in &reads {

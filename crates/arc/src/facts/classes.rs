@@ -28,6 +28,8 @@ pub struct Classes {
     with_deinit: FixedBitSet,
     /// The classes whose own instances have weaker references, or have their count or address looked at.
     watched: FxHashSet<ClassId>,
+    /// The classes that unmanaged references may point at.
+    unmanaged: FxHashSet<ClassId>,
     /// The types whose own objects may be tested for uniqueness.
     tested: FxHashSet<ClassId>,
     /// The types that can keep alive an object that is copied on write.
@@ -58,11 +60,24 @@ impl Classes {
         let observable = &loud | &holding(&uses.weakened);
         let watched = uses.weakened.iter().chain(&uses.inspected).unique();
         let watched = watched.flat_map(|&class| &instances[class]).copied().collect();
+        let unmanaged = uses.unmanaged.iter().unique().flat_map(|&class| &instances[class]).copied().collect();
         let copy_on_write = holding(&uses.tested);
         let tested = uses.tested.iter().unique().flat_map(|&class| &instances[class]);
         let tested = tested.flat_map(|&exact| module.supertypes(exact)).collect();
         let holders = vec![OnceLock::new(); holds.len()];
-        Self { instances, holds, held_by, holders, observable, loud, with_deinit, watched, tested, copy_on_write }
+        Self {
+            instances,
+            holds,
+            held_by,
+            holders,
+            observable,
+            loud,
+            with_deinit,
+            watched,
+            unmanaged,
+            tested,
+            copy_on_write,
+        }
     }
 
     /// The exact classes that an object of type `class` may have.
@@ -89,6 +104,11 @@ impl Classes {
     /// Whether the program can reach an object of this type, or see its count, by anything but a strong reference.
     pub(crate) fn is_watched(&self, class: ClassId) -> bool {
         self.instances(class).iter().any(|exact| self.watched.contains(exact))
+    }
+
+    /// Whether the program can reach an object of this type with no check that it is still alive.
+    pub(crate) fn is_unmanaged(&self, class: ClassId) -> bool {
+        self.instances(class).iter().any(|exact| self.unmanaged.contains(exact))
     }
 
     /// Whether an object with a field of `class` is of exactly that class, and all that its death does is release its
@@ -146,6 +166,8 @@ struct Uses {
     instantiated: Vec<ClassId>,
     /// Types that weaker references point at.
     weakened: Vec<ClassId>,
+    /// Those of them that unmanaged references point at.
+    unmanaged: Vec<ClassId>,
     /// Types whose count or address the program can see.
     inspected: Vec<ClassId>,
     tested: Vec<ClassId>,
@@ -157,6 +179,7 @@ impl Uses {
         let mut uses = Self {
             instantiated: vec![ClassId::BYTES],
             weakened: Vec::new(),
+            unmanaged: Vec::new(),
             inspected: Vec::new(),
             tested: vec![ClassId::BYTES],
         };
@@ -169,7 +192,14 @@ impl Uses {
                 };
                 match data.op {
                     Op::AllocRef(class, _) | Op::StaticRef(class) => uses.instantiated.push(class),
-                    Op::Weaken => uses.weakened.extend(operand_class()),
+                    Op::Weaken => {
+                        let is_unmanaged = function
+                            .ty(data.results[0])
+                            .reference()
+                            .is_some_and(|made| made.strength == Strength::Unmanaged);
+                        uses.weakened.extend(operand_class());
+                        uses.unmanaged.extend(operand_class().filter(|_| is_unmanaged));
+                    }
                     Op::ManualRetain | Op::ManualRelease => uses.inspected.extend(operand_class()),
                     Op::IsUnique(Uniqueness::Observed) | Op::BeginCow(Uniqueness::Observed) => {
                         uses.inspected.extend(operand_class());

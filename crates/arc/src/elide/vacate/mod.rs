@@ -104,16 +104,17 @@ pub(super) fn fill_with_nil(function: &mut Function, address: Value, ty: Type, s
     [nil, function.make_inst(Op::Init, &[function.result(nil), address], &[], span)]
 }
 
-/// The `take`s whose strong reference is only released, and may as well be nil.
+/// The `take`s whose strong reference is only released at once, and may as well be nil.
 pub(super) fn discards(function: &Function) -> FxHashSet<Inst> {
     let is_nullable = |ty: Type| ty.strong_class().is_some() && ty == ty.or_nil();
     let takes = function.body().filter(|(_, data)| data.op == Op::Take && is_nullable(function.ty(data.results[0])));
     let mut unused: FxHashMap<_, _> = takes.map(|(inst, data)| (data.results[0], inst)).collect();
-    for (_, data) in function.body().filter(|(_, data)| data.op != Op::EndLifetime) {
-        if unused.is_empty() {
-            break;
+    let mut marked = FxHashSet::default();
+    for (_, data) in function.body() {
+        // A second marker is a variable's, which `move-out` has pointed here.
+        if data.op != Op::EndLifetime || !marked.insert(data.args[0]) {
+            data.operands().for_each(|operand| _ = unused.remove(&operand));
         }
-        data.operands().for_each(|operand| _ = unused.remove(&operand));
     }
     unused.into_values().collect()
 }
