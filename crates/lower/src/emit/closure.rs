@@ -5,7 +5,7 @@ use arclight_sema::{Closure, ClosureId, ClosureKind, Expr, ExprKind, LocalId, Ty
 use smallvec::smallvec;
 
 use super::Emitter;
-use super::local::{Binding, BoxedVariable};
+use super::local::{Binding, BoxedVariable, Checks};
 use crate::context::Namespace;
 use crate::dispatch::{Method, MethodKind};
 use crate::instances::{Instance, Interface, Job};
@@ -18,7 +18,7 @@ pub enum Capture {
     /// Only for a nested function, since addresses are never stored.
     Address,
     Box {
-        is_checked: bool,
+        checks: Checks,
     },
 }
 
@@ -88,7 +88,7 @@ impl<'p> Emitter<'_, 'p> {
     fn capture(&self, local: LocalId) -> Capture {
         match self.binding(local) {
             Binding::Address { .. } if self.body().locals[local].is_mutable => Capture::Address,
-            Binding::Boxed(variable) => Capture::Box { is_checked: variable.is_checked },
+            Binding::Boxed(variable) => Capture::Box { checks: variable.checks },
             _ => Capture::Copy,
         }
     }
@@ -168,9 +168,9 @@ impl<'p> Emitter<'_, 'p> {
         let fields = self.cx.module.classes[self.cx.instances.closure_classes[&function]].fields.clone();
         for ((&local, &capture), field) in closure.captures.iter().zip(captures).zip(fields) {
             let binding = match capture {
-                Capture::Box { is_checked } => {
+                Capture::Box { checks } => {
                     let inside = self.box_field(local).0;
-                    Binding::Boxed(BoxedVariable { object: params[0], capture: Some(field), field: inside, is_checked })
+                    Binding::Boxed(BoxedVariable { object: params[0], capture: Some(field), field: inside, checks })
                 }
                 _ => Binding::Captured { closure: params[0], field },
             };

@@ -1,7 +1,7 @@
 //! Local variables: where each one lives, and when it dies.
 
 use arclight_ir::{self as ir, FieldId, Op, Value, Values};
-use arclight_sema::{Convention, Expr, LocalId, NominalKind, Strength, TypeKind};
+use arclight_sema::{Convention, Expr, LocalId, Strength};
 
 use super::Emitter;
 use super::cleanup::Cleanup;
@@ -36,8 +36,18 @@ pub struct BoxedVariable {
     pub capture: Option<FieldId>,
     /// The box's one field.
     pub field: FieldId,
-    /// Whether accesses need dynamic checks. A box that is only lent for one call seldom does.
-    pub is_checked: bool,
+    pub checks: Checks,
+}
+
+/// The dynamic exclusivity checks on a boxed variable.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Checks {
+    /// It is only lent for one call, and the static check sees every overlap.
+    None,
+    /// It is lent to a nested function that is handed a closure. Its parts may still be accessed together.
+    ByPart,
+    /// An escaping closure captures it.
+    Whole,
 }
 
 impl<'p> Emitter<'_, 'p> {
@@ -102,7 +112,7 @@ impl<'p> Emitter<'_, 'p> {
     fn declare_in_memory(&mut self, local: LocalId, values: &[Value]) {
         let (stored, name) = (self.stored_local(local), self.local_name(local));
         if self.frame().facts.boxed.contains(&local) {
-            let variable = self.box_variable(local, values, true);
+            let variable = self.box_variable(local, values, Checks::Whole);
             self.hold(&[variable.object]);
             return self.set_binding(local, Binding::Boxed(variable));
         }
@@ -112,12 +122,12 @@ impl<'p> Emitter<'_, 'p> {
         self.set_binding(local, Binding::Address { address, loan: None });
     }
 
-    fn box_variable(&mut self, local: LocalId, values: &[Value], is_checked: bool) -> BoxedVariable {
+    fn box_variable(&mut self, local: LocalId, values: &[Value], checks: Checks) -> BoxedVariable {
         let name = self.local_name(local);
         let field = self.cx.variable_box(name, self.stored_local(local));
         let object = self.new_box(field, values);
         self.b.name(object, name);
-        BoxedVariable { object, capture: None, field, is_checked }
+        BoxedVariable { object, capture: None, field, checks }
     }
 
     /// Binds a parameter to its leaves, or to its address if it is `inout`.
@@ -147,20 +157,10 @@ impl<'p> Emitter<'_, 'p> {
         let Binding::Address { address, .. } = self.binding(local) else { return };
         let stored = self.stored_local(local);
         let values = self.take(address, stored);
-        let variable = self.box_variable(local, &values, self.may_overlap_unseen(local));
+        let checks = if self.frame().facts.reentered.contains(&local) { Checks::ByPart } else { Checks::None };
+        let variable = self.box_variable(local, &values, checks);
         self.set_binding(local, Binding::Address { address, loan: Some(self.cleanups.len()) });
         self.push_cleanup(Cleanup::Reclaim(Loan { address, variable, stored }));
-    }
-
-    /// Whether accesses to a lent variable can overlap where the static check does not look: inside a nested function
-    /// that is handed a closure. A struct or tuple is exempt, since its parts may rightly be accessed together.
-    fn may_overlap_unseen(&self, local: LocalId) -> bool {
-        let (program, ty) = (self.program, self.stored_local(local).ty);
-        let has_parts = match program.as_nominal(ty) {
-            Some((id, _)) => program.nominal(id).kind == NominalKind::Struct && !program.nominal(id).in_prelude,
-            None => matches!(program.kind(ty), TypeKind::Tuple(_)),
-        };
-        !has_parts && self.frame().facts.reentered.contains(&local)
     }
 
     pub fn reclaim(&mut self, loan: Loan) {

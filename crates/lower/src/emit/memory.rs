@@ -9,7 +9,7 @@ use crate::types::{Form, Stored};
 
 impl Emitter<'_, '_> {
     /// The addresses of the slots within `address`, in order.
-    fn slots(&mut self, address: Value, found: &mut Values) {
+    pub fn slots(&mut self, address: Value, found: &mut Values) {
         let layout = self.layout_at(address);
         if self.cx.module.slot_type(layout).is_some() {
             return found.push(address);

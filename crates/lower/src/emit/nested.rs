@@ -116,9 +116,9 @@ impl Emitter<'_, '_> {
             let value = *rest.split_off_first().expect("a parameter for each capture");
             self.b.name(value, self.local_name(local));
             let binding = match capture {
-                Capture::Box { is_checked } => {
+                Capture::Box { checks } => {
                     let field = self.box_field(local).0;
-                    Binding::Boxed(BoxedVariable { object: value, capture: None, field, is_checked })
+                    Binding::Boxed(BoxedVariable { object: value, capture: None, field, checks })
                 }
                 _ => Binding::Address { address: value, loan: None },
             };

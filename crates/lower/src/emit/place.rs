@@ -8,7 +8,7 @@ use super::accessor::Computed;
 use super::change::Action;
 use super::cleanup::Cleanup;
 use super::invoke::Operand;
-use super::local::Binding;
+use super::local::{Binding, Checks};
 use crate::types::{FieldInfo, Stored};
 
 /// A place whose base objects and indices have been evaluated, and are held by the current scope. No access to it has
@@ -232,6 +232,12 @@ impl<'p> Emitter<'_, 'p> {
 
     /// Begins an access, and gives the address of the value as it is stored.
     fn address(&mut self, place: &Place, intent: Intent) -> Value {
+        if let Some(address) = self.part_checked_alone(place) {
+            let mut slots = Values::new();
+            self.slots(address, &mut slots);
+            slots.into_iter().for_each(|slot| self.begin_access(slot, intent));
+            return address;
+        }
         match place {
             Place::Open(_, address) => *address,
             Place::Temporary(ty, values) => self.scratch_copy((*ty).into(), values),
@@ -267,6 +273,21 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
+    /// The address of a place within a variable that is checked [by part](Checks::ByPart), with no access begun.
+    fn part_checked_alone(&mut self, place: &Place) -> Option<Value> {
+        match *place {
+            Place::Local(local) if !self.in_prelude() => {
+                let is_by_part =
+                    matches!(self.binding(local), Binding::Boxed(variable) if variable.checks == Checks::ByPart);
+                is_by_part.then(|| self.local_address(local, Intent::Read))
+            }
+            Place::Part(ref base, whole, index) => {
+                self.part_checked_alone(base).map(|address| self.part_addr(address, whole, index))
+            }
+            _ => None,
+        }
+    }
+
     /// `address`, or that of a copy that goes back to it, with the layout of the related type `ty`.
     pub fn address_as(&mut self, address: Value, ty: Type) -> Value {
         let is_same = self.layout_at(address) == self.cx.shape(ty).layout;
@@ -289,7 +310,7 @@ impl<'p> Emitter<'_, 'p> {
             Binding::Boxed(variable) => {
                 let object = self.box_of(variable);
                 let address = self.field_addr(object, variable.field);
-                if variable.is_checked && !self.in_prelude() {
+                if variable.checks == Checks::Whole && !self.in_prelude() {
                     self.begin_access(address, intent);
                 }
                 address
