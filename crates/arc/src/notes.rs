@@ -97,7 +97,11 @@ fn describe_within(module: &Module, function: &Function, value: Value, steps: us
     let Some(data) = function.def_inst(value).filter(|_| steps > 0) else { return class().into() };
     let operand = || describe_within(module, function, data.args[0], steps - 1);
     // Parts with a leading underscore are the library's own plumbing.
-    let member = |name: &str| if name.starts_with('_') { operand() } else { format!("{}.{name}", operand()) };
+    let member = |name: &str| match name.trim_start_matches("$__lazy_storage_$_") {
+        name if name.starts_with('_') => operand(),
+        name => format!("{}.{name}", operand()),
+    };
+    let is_private = |callee: &str| callee.starts_with('_') || callee.contains("._");
     match data.op {
         Op::Load | Op::Take | Op::Weaken | Op::Strengthen | Op::BeginCow(_) | Op::MoveValue | Op::CopyValue => {
             operand()
@@ -107,6 +111,7 @@ fn describe_within(module: &Module, function: &Function, value: Value, steps: us
         Op::RefElementAddr(field, _) => {
             let field = &module.fields[field];
             match module.classes[field.class].kind {
+                ClassKind::Closure if function.def_inst(data.args[0]).is_some() => format!("closure.{}", field.name),
                 ClassKind::Closure => field.name.to_string(),
                 ClassKind::Box if module.classes[field.class].fields.len() == 1 => operand(),
                 _ => member(&field.name),
@@ -117,7 +122,8 @@ fn describe_within(module: &Module, function: &Function, value: Value, steps: us
             member(&module.parts(record)[index as usize].0)
         }
         Op::AllocRef(..) => format!("new {}", class()),
-        op if op.is_call() && callee_name(module, op).starts_with('_') => class().into(),
+        Op::ApplyExtern(_) => class().into(),
+        op if op.is_call() && is_private(callee_name(module, op)) => class().into(),
         op if op.is_call() => callee_name(module, op).trim_end_matches(".getter").into(),
         _ => class().into(),
     }

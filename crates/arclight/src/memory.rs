@@ -6,7 +6,7 @@ use arclight_codegen::Trap;
 use arclight_inspect::leaks::{FinalHeap, Leaks};
 use arclight_inspect::trace::{DeadBytes, Detail, Step, TraceOptions, Tracer};
 use arclight_inspect::{Subject, UnknownClass};
-use arclight_ir::Form;
+use arclight_ir::{Form, Op, Strength};
 use arclight_runtime::{Ending, Environment, Instrumentation};
 
 use crate::{Build, ENTRY, Error, Mode, Program};
@@ -33,10 +33,20 @@ pub enum Survivors {
 }
 
 impl Build {
+    /// Only a program that counts by hand can use a freed object, so only such a one pays for a checked run.
+    pub(crate) fn guards(&self) -> Instrumentation {
+        let checked = self.module().functions.values().any(|function| {
+            let is_unmanaged =
+                |&value: &_| function.ty(value).reference().is_some_and(|ty| ty.strength == Strength::Unmanaged);
+            function.body().any(|(_, data)| data.op == Op::ManualRelease || data.results.iter().any(is_unmanaged))
+        });
+        Instrumentation { checked, ..Instrumentation::default() }
+    }
+
     /// Runs the program, and finds what is allocated but unreachable at the end. Explanations are best for a
     /// [naive](Mode::Naive) build, whose closures and stores are still where the source has them.
     pub fn leaks(&self, survivors: &Survivors, environment: Environment<'_>) -> Result<Observed<Leaks>, Error> {
-        let executable = self.compile(Instrumentation { snapshot: true, ..Instrumentation::default() })?;
+        let executable = self.compile(Instrumentation { snapshot: true, ..self.guards() })?;
         let (outcome, lines) = (executable.run(ENTRY, &[], environment)?, self.source().lines());
         let heap = FinalHeap::new(&executable, &outcome, &lines);
         let report = match survivors {
@@ -55,7 +65,7 @@ impl Build {
         environment: Environment<'_>,
         sink: impl FnMut(Step) -> ControlFlow<()> + Send,
     ) -> Result<Observed<Option<DeadBytes>>, Error> {
-        let executable = self.compile(Instrumentation { events: true, ..Instrumentation::default() })?;
+        let executable = self.compile(Instrumentation { events: true, ..self.guards() })?;
         let mut tracer = Tracer::new(&executable, options, sink)?;
         let ending = executable.run(ENTRY, &[], environment.observed_by(&mut tracer))?.ending;
         Ok(Observed { report: tracer.finish(), ending })

@@ -10,7 +10,7 @@ use arclight_inspect::{Explanation, Owners};
 use arclight_runtime::{Ending, Instrumentation, Observer};
 
 use crate::measure::Sample;
-use crate::{Build, ENTRY, Error, Measured, Mode, PassOptions, Program, Trial};
+use crate::{Build, ENTRY, Error, LocatedTrap, Measured, Mode, PassOptions, Program, Trial};
 
 /// A traced run is slow, so one that has sent this many events is cut short, however few steps they made.
 const MAX_EVENTS: usize = 5_000_000;
@@ -21,10 +21,10 @@ impl Program {
         let options = PassOptions { remarks: true, ..trial.passes.clone() };
         let [naive, optimized] = [Mode::Naive, Mode::Optimized].map(|mode| self.clone().build(mode, &options));
         let (naive_run, optimized_run) = (Sample::take(&naive, trial)?, Sample::take(&optimized, trial)?);
-        let (timeline, leaks) = self.record(&naive, trial)?;
+        let (timeline, leaks, recorded_trap) = self.record(&naive, trial)?;
         let comparison = self.comparison(&naive_run, &optimized_run, trial)?;
         let explanation = Explanation::new(&naive_run.profile, &optimized_run.profile, &Owners::new(self.module()));
-        let trap = naive_run.trap.or(optimized_run.trap);
+        let trap = recorded_trap.or(naive_run.trap).or(optimized_run.trap);
         let report = Report {
             file: self.source().name(),
             source: &self.source().lines(),
@@ -40,8 +40,8 @@ impl Program {
     }
 
     /// Traces the start of a run, and finds the leaks at its end. If the trace is cut short, that takes a second run.
-    fn record(&self, naive: &Build, trial: &mut Trial<'_>) -> Result<(Timeline, Leaks), Error> {
-        let with_snapshot = Instrumentation { snapshot: true, ..Instrumentation::default() };
+    fn record(&self, naive: &Build, trial: &mut Trial<'_>) -> Result<(Timeline, Leaks, Option<LocatedTrap>), Error> {
+        let with_snapshot = Instrumentation { snapshot: true, ..naive.guards() };
         let traced = naive.compile(Instrumentation { events: true, ..with_snapshot })?;
         let (mut timeline, mut budget) = (Timeline::default(), 0..MAX_EVENTS);
         let options = TraceOptions {
@@ -65,6 +65,9 @@ impl Program {
         let lines = self.source().lines();
         let heap = FinalHeap::new(executable, &outcome, &lines);
         timeline.finish(&heap);
-        Ok((timeline, heap.leaks_and_survivors(None)?))
+        let leaks = heap.leaks_and_survivors(None)?;
+        let Ending::Trapped(trap) = outcome.ending else { return Ok((timeline, leaks, None)) };
+        timeline.trap_at(trap.span.line);
+        Ok((timeline, leaks, Some(naive.locate(trap))))
     }
 }

@@ -5,7 +5,7 @@ const COUNTS = ["strong", "unowned", "weak"];
 /** How far the graph shrinks before it scrolls, and how far it grows. */
 const SCALE = { least: 0.72, most: 1.2 };
 
-function drawGraph(states, changed, size) {
+function drawGraph(states, changed, size, isLast) {
   const lost = lostObjects(states);
   const boxes = [...states].map(([node, state]) => drawBox(node, state, changed.has(node), lost.has(node)));
   const edges = [...states].flatMap(([node, state]) =>
@@ -24,7 +24,7 @@ function drawGraph(states, changed, size) {
     { viewBox: `0 0 ${size.width} ${size.height}`, width: size.width * scale, height: size.height * scale },
     [edges.flat().filter(isLong), boxes, edges.flat().filter((edge) => !isLong(edge))],
   );
-  const focus = [...changed].find((node) => !isRoot(node) && states.has(node));
+  const focus = [...(isLast ? lost : []), ...changed].find((node) => !isRoot(node) && states.has(node));
   if (focus) reveal(scroller, focus.y * scale, focus.extent * scale);
 }
 
@@ -39,11 +39,12 @@ function lostObjects(states) {
   return new Set([...states.keys()].filter((node) => !reached.has(node)));
 }
 
-/** Text that is cut to a width in columns, of which East Asian letters take two. The whole is its tooltip. */
+/** Text that is cut to a width in columns, of which East Asian letters take two. An object keeps its number. */
 function label(text, columns, attributes) {
-  let used = 0;
-  const kept = [...text].filter((letter) => (used += letter >= "\u1100" && letter !== "…" ? 2 : 1) < columns);
-  return svg("text", attributes, used > columns ? [`${kept.join("")}…`, svg("title", {}, text)] : text);
+  const [, name, number] = /^(.*?)(#\d+)?$/s.exec(text);
+  let used = number?.length ?? 0;
+  const kept = [...name].filter((letter) => (used += letter >= "\u1100" && letter !== "…" ? 2 : 1) < columns);
+  return svg("text", attributes, used > columns ? [`${kept.join("")}…${number ?? ""}`, svg("title", {}, text)] : text);
 }
 
 function drawBox(node, state, isChanged, isLost) {

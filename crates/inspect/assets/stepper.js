@@ -41,7 +41,7 @@ function memoryView(go) {
     find("#first").disabled = find("#back").disabled = current === 0;
     find("#next").disabled = find("#last").disabled = current === steps.length;
     source.choose(step?.line);
-    drawGraph(states, changed, size);
+    drawGraph(states, changed, size, current === steps.length);
     showEvents(step);
     showOutput(steps.slice(0, current));
   }
@@ -76,7 +76,9 @@ function showEvents(step) {
     ? `and ${counted(step.more_notes, "more change")}`
     : rows.length
       ? ""
-      : "This line only prints.";
+      : step.output
+        ? "This line only prints."
+        : "This line traps.";
   pane.replaceChildren(html("table", { class: "notes" }, rows), html("p", { class: "faint" }, rest));
 }
 

@@ -7,6 +7,7 @@ use std::fmt::{self, Write};
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::names::LIBRARY;
 use crate::palette::paint;
 use crate::table::{counted, grouped, share_removed};
 use crate::{Owners, Palette, Profile, Work};
@@ -52,7 +53,7 @@ pub struct Kept {
     pub cause: String,
     /// What stopped the optimiser from removing it.
     pub obstacle: Option<String>,
-    /// The library function that it is in.
+    /// The library function that it is in; `(library)` for a private one.
     pub library_function: Option<String>,
 }
 
@@ -162,12 +163,17 @@ impl LineCost {
             return;
         }
         let (cause, obstacle) = match (&work.remark, work.instruction) {
+            (_, Some("manual_retain")) => ("the program retains by hand".into(), None),
+            // The library's own variables mean nothing to a reader of the program.
+            _ if work.library_function.is_some() => ("it copies references, or holds them while it works".into(), None),
             (Some(remark), _) => (remark.cause.clone(), remark.obstacle.clone()),
-            (None, Some("manual_retain")) => ("the program retains by hand".into(), None),
             (None, Some(instruction)) => (format!("`{instruction}`"), None),
             (None, None) => ("the runtime retains".into(), None),
         };
-        let library_function = work.library_function.as_deref().map(String::from);
+        let library_function = work
+            .library_function
+            .as_deref()
+            .map(|name| if name.starts_with('_') || name.contains("._") { LIBRARY } else { name }.to_owned());
         let is_same = |kept: &&mut Kept| {
             (&kept.cause, &kept.obstacle, &kept.library_function) == (&cause, &obstacle, &library_function)
         };
@@ -185,7 +191,10 @@ impl LineCost {
             let retains = rest.iter().map(|kept| kept.retains).sum();
             reasons.push(format!("{} for other reasons", counted(retains, "retain", "retains")));
         }
-        if self.naive_copies + self.optimized_copies > 0 {
+        if self.optimized_copies == 0 && self.naive_copies > 0 {
+            let copies = counted(self.naive_copies, "copy on write", "copies on write");
+            reasons.push(format!("{copies} with naive counting, and none when optimized"));
+        } else if self.optimized_copies > 0 {
             reasons.push(format!(
                 "{} (naive: {}): the storage is shared when this line writes to it",
                 counted(self.optimized_copies, "copy on write", "copies on write"),
@@ -199,7 +208,7 @@ impl LineCost {
 impl Kept {
     fn sentence(&self) -> String {
         let place = match &self.library_function {
-            Some(name) if name.starts_with('_') => " in the library".into(),
+            Some(name) if name == LIBRARY => " in the library".into(),
             name => name.as_ref().map(|name| format!(" inside `{name}`")).unwrap_or_default(),
         };
         let obstacle = self.obstacle.as_ref().map(|obstacle| format!("; kept, because {obstacle}")).unwrap_or_default();

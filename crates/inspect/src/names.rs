@@ -1,10 +1,16 @@
 //! What a Swift programmer would call the objects and slots that the runtime reports by number.
 
 use arclight_codegen::{Executable, SlotName, SlotRoot};
-use arclight_ir::{Class, ClassId, ClassKind, Function, InstData, Layout, LayoutId, Module, Name, Span};
+use arclight_ir::{Class, ClassId, ClassKind, Function, InstData, Layout, LayoutId, Module, Name, Op, Span};
 use arclight_runtime::{ObjectId, Owner, Place, Site};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+
+/// Stands for any function, object or slot that only the library knows.
+pub(crate) const LIBRARY: &str = "(library)";
+
+/// What a method reference is said to capture, if its receiver has no name.
+pub(crate) const RECEIVER: &str = "receiver";
 
 /// What an object stands for in the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -35,6 +41,8 @@ pub(crate) struct Slot {
     pub is_payload: bool,
     /// Whether all that it can hold is [`Role::Plumbing`].
     pub holds_plumbing: bool,
+    /// The class or union that it is declared to hold, if it is strong.
+    pub class: Option<ClassId>,
 }
 
 impl Slot {
@@ -107,7 +115,7 @@ impl<'a> Names<'a> {
         self.executable.locate(site).map_or("", |(function, inst)| self.module.functions[function].mnemonic(inst))
     }
 
-    /// The function and the name of the variable that the `alloc_stack` at `site` makes, if the user declared it.
+    /// The function and the name of the variable whose slot or box is made at `site`, if the user declared it.
     pub fn variable(&self, site: Site) -> Option<(&'a Function, &'a str)> {
         let (function, data) = (self.function(site)?, self.instruction(site).filter(|data| data.span.is_user())?);
         Some((function, function.values[*data.results.first()?].name.as_deref()?))
@@ -125,10 +133,15 @@ impl<'a> Names<'a> {
     }
 
     pub fn slot(&self, place: Place) -> Option<Slot> {
+        if let Owner::Variable { site, .. } = place.owner
+            && let Some(slot) = self.boxed_variable(site)
+        {
+            return Some(slot);
+        }
         let SlotName { root, parts, .. } = self.executable.slot_name(place.owner, place.offset)?;
         let (name, mut layout) = self.root(root, place.owner)?;
         let name = source_name(&name).to_owned();
-        let mut slot = Slot { root, name, members: Vec::new(), is_payload: false, holds_plumbing: false };
+        let mut slot = Slot { root, name, members: Vec::new(), is_payload: false, holds_plumbing: false, class: None };
         for part in parts {
             let Layout::Record { name: record, parts: declared } = &self.module.layouts[layout] else { break };
             layout = declared.iter().find(|declared| declared.0 == part)?.1;
@@ -139,8 +152,8 @@ impl<'a> Names<'a> {
                 _ => slot.members.push((record.clone(), source_name(&part).into())),
             }
         }
-        let class = self.module.slot_type(layout).and_then(|ty| ty.strong_class());
-        slot.holds_plumbing |= class.is_some_and(|class| self.role(class.as_u32()) == Role::Plumbing);
+        slot.class = self.module.slot_type(layout).and_then(|ty| ty.strong_class());
+        slot.holds_plumbing |= slot.class.is_some_and(|class| self.role(class.as_u32()) == Role::Plumbing);
         Some(slot)
     }
 
@@ -153,6 +166,39 @@ impl<'a> Names<'a> {
             _ if path.starts_with('[') => self.object(owner) + &path,
             _ => format!("{}.{path}", self.object(owner)),
         }
+    }
+
+    /// The same, but what only the library knows is named for its purpose.
+    pub fn holder(&self, place: Place) -> String {
+        match place.owner {
+            Owner::Object(owner) if self.role(owner.class) == Role::Plumbing => {
+                self.purpose(owner.class).unwrap_or(LIBRARY).to_owned()
+            }
+            _ => self.place(place),
+        }
+    }
+
+    /// What one of the library's own classes stands for, if a program can tell.
+    pub fn purpose(&self, class: u32) -> Option<&'static str> {
+        match self.class(class) {
+            "_Timers" | "[_Timer]" => Some("(pending asyncAfter)"),
+            "_Turn" => Some("(queued block)"),
+            _ => None,
+        }
+    }
+
+    /// A captured `var` has no slot in its frame, which holds the box that is made at `site`.
+    fn boxed_variable(&self, site: Site) -> Option<Slot> {
+        let ((function, _), data) = (self.executable.locate(site)?, self.instruction(site)?);
+        let Op::AllocRef(class, _) = data.op else { return None };
+        Some(Slot {
+            root: SlotRoot::Variable(function, data.results[0]),
+            name: self.variable(site)?.1.to_owned(),
+            members: Vec::new(),
+            is_payload: false,
+            holds_plumbing: false,
+            class: Some(class),
+        })
     }
 
     fn root(&self, root: SlotRoot, owner: Owner) -> Option<(Name, LayoutId)> {
@@ -173,7 +219,7 @@ impl<'a> Names<'a> {
 }
 
 /// Recognises the classes that the Swift front end makes. Those of another front end keep their names.
-fn present(id: ClassId, class: &Class) -> (Role, String) {
+pub(crate) fn present(id: ClassId, class: &Class) -> (Role, String) {
     let name = without_repeat(&class.name);
     match class.kind {
         ClassKind::Instance if name.starts_with('_') && !class.span.is_user() => (Role::Plumbing, name.to_owned()),
@@ -194,7 +240,7 @@ fn present(id: ClassId, class: &Class) -> (Role, String) {
 /// The front end has names of its own for the storage of a `lazy` property, and for a method reference's receiver.
 fn source_name(name: &str) -> &str {
     match without_repeat(name) {
-        "$temporary" => "self",
+        "$temporary" => RECEIVER,
         name => name.strip_prefix("$__lazy_storage_$_").unwrap_or(name),
     }
 }

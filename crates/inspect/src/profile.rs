@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use arclight_ir::{ClassId, ClassKind, FuncId, Function, Inst, Module, Name, Op, Remark, Span, Uniqueness};
 use arclight_runtime::{Counts, Site};
 
+use crate::names::{LIBRARY, Role, present};
+
 /// What a module holds, and what one run of it did.
 #[derive(Clone, Debug)]
 pub struct Profile {
@@ -57,14 +59,14 @@ impl Profile {
                 ..work
             }
         });
-        let live = counts.live_at_exit.iter();
-        Self {
-            instructions: instructions.collect(),
-            work: work.collect(),
-            live_at_exit: live
-                .map(|live| (module.classes[ClassId::from_u32(live.class)].name.clone(), live.objects))
-                .collect(),
+        let mut live_at_exit = BTreeMap::new();
+        for live in &counts.live_at_exit {
+            let class = ClassId::from_u32(live.class);
+            let (role, name) = present(class, &module.classes[class]);
+            let name = if role == Role::Plumbing { LIBRARY } else { &name };
+            *live_at_exit.entry(name.into()).or_default() += live.objects;
         }
+        Self { instructions: instructions.collect(), work: work.collect(), live_at_exit }
     }
 
     /// Every increment of an object's strong count.

@@ -190,9 +190,9 @@ impl Context {
             let mut recorder = self.run().recorder.lock();
             let sites = recorder.manual_retains.entry(object.address()).or_default();
             if is_retain {
-                sites.push(self.user_site);
+                sites.open.push(self.user_site);
             } else {
-                sites.pop();
+                sites.balance();
             }
         }
     }

@@ -12,6 +12,24 @@ use crate::image::Image;
 use crate::object::Object;
 use crate::{Site, Strength};
 
+/// A manual release does not say which retain it balances, so it is taken to balance the latest.
+#[derive(Default)]
+pub(super) struct ManualRetains {
+    pub open: Vec<Site>,
+    /// The sites that were so taken as balanced while others stayed open.
+    pub doubted: Vec<Site>,
+}
+
+impl ManualRetains {
+    pub fn balance(&mut self) {
+        match self.open.pop() {
+            _ if self.open.is_empty() => self.doubted.clear(),
+            Some(site) if !self.doubted.contains(&site) => self.doubted.push(site),
+            _ => {}
+        }
+    }
+}
+
 /// One lock guards this, so the observer hears the events of all threads in an order in which they happened.
 pub(crate) struct Recorder<'a> {
     pub(super) observer: Option<&'a mut dyn Observer>,
@@ -19,8 +37,8 @@ pub(crate) struct Recorder<'a> {
     pub(super) origins: Shadow,
     /// At a header, the user's site where the object's last strong reference went.
     pub(super) deaths: Shadow,
-    /// The manual retains of each object that no manual release has balanced.
-    pub(super) manual_retains: FxHashMap<usize, Vec<Site>>,
+    /// The manual retains of each object since they were last all balanced.
+    pub(super) manual_retains: FxHashMap<usize, ManualRetains>,
     /// The object at each address of an object or a side table.
     pub(super) names: FxHashMap<usize, ObjectId>,
     /// How many objects of each class have been named.

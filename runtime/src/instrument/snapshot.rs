@@ -21,6 +21,8 @@ pub struct Snapshot {
     pub roots: Vec<HeapEdge>,
     /// Each manual retain that no manual release balanced: the index of the object, and the user's site.
     pub manual_retains: Vec<(u32, Site)>,
+    /// The other retains of those objects that may be the unbalanced ones instead, likewise and sorted.
+    pub doubted_retains: Vec<(u32, Site)>,
 }
 
 /// An object of a [`Snapshot`]. There may be many millions, so it and [`HeapEdge`] are kept small.
@@ -130,12 +132,15 @@ impl Snapshot {
         });
         let roots = run.image.roots.iter().filter_map(|&slot| slots.edge(run.data, slot)).collect();
 
-        let mut manual_retains = Vec::new();
+        let (mut manual_retains, mut doubted_retains) = (Vec::new(), Vec::new());
         for (&address, sites) in &recorder.manual_retains {
-            manual_retains.extend(sites.iter().filter_map(|&site| Some((slots.index_of(address)?, site))));
+            let Some(index) = slots.index_of(address) else { continue };
+            manual_retains.extend(sites.open.iter().map(|&site| (index, site)));
+            doubted_retains.extend(sites.doubted.iter().map(|&site| (index, site)));
         }
         manual_retains.sort_unstable();
-        Self { objects, edges, roots, manual_retains }
+        doubted_retains.sort_unstable();
+        Self { objects, edges, roots, manual_retains, doubted_retains }
     }
 }
 

@@ -251,3 +251,30 @@ fn dot_quotes_any_name() {
         .prints(r#"[label="노드#1"]"#)
         .prints(r#"label="다음\nline 2""#);
 }
+
+#[test]
+fn every_retain_that_may_be_the_unbalanced_one_is_named() {
+    let source = "final class Context {}
+        do { let context = Context()
+            let first = Unmanaged.passRetained(context)
+            _ = Unmanaged.passRetained(context)
+            first.release() }";
+    let retain = &leaks_of(source)["unbalanced"][0];
+    assert_eq!((&retain["line"], &retain["count"]), (&json!(3), &json!(1)));
+    assert!(retain["advice"].as_str().unwrap().ends_with("may be on line 4"), "{retain}");
+}
+
+#[test]
+fn work_that_waits_is_named_for_what_it_is() {
+    let source = "import Dispatch
+        final class Job {}
+        do { let job = Job(); DispatchQueue.global().asyncAfter(deadline: .now() + 100) { print(job) } }
+        do { let job = Job(); DispatchQueue.main.async { print(job) } }";
+    for command in ["leaks - --alive", "trace -"] {
+        let done = piped(command, source).exits(0).prints("(pending asyncAfter)").prints("(queued block)");
+        assert!(!done.out.contains("_T") && !done.out.contains("LibraryClosure"), "{}", done.out);
+    }
+    let done = piped("compare -", source).prints(" (library)").prints("1 Closure@3");
+    assert!(!done.out.contains("_T"), "{}", done.out);
+    piped("leaks - --alive", "print(1)").prints("No class instance is reachable");
+}

@@ -1,5 +1,6 @@
 //! The command line, run as a user runs it.
 
+mod advice;
 mod docs;
 mod dump;
 mod input;

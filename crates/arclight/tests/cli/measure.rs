@@ -83,3 +83,15 @@ fn a_shared_tree_node_is_no_copy_on_write() {
     let report = arclight("explain tests/bench/red_black_tree.swift -- 100").exits(0).prints("kept, because").out;
     assert!(!report.contains("on write"), "{report}");
 }
+
+#[test]
+fn explain_hides_the_names_that_only_the_compiler_and_the_library_know() {
+    let source = "final class Item {}
+        final class Store { var items = [Item(), Item()]; lazy var first: Item = items[0] }
+        let store = Store()
+        var copy = store.items
+        copy.append(store.first)
+        print(copy.count, store.items.count)";
+    let done = crate::piped("explain -", source).exits(0).prints("in the library: it copies references");
+    assert!(!done.out.contains('$') && !done.out.contains("newArray"), "{}", done.out);
+}

@@ -210,3 +210,32 @@ fn a_failed_report_leaves_the_file_as_it_was() {
     assert!(read("page.html").starts_with("<!doctype html>"));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
 }
+
+#[test]
+fn a_removed_retain_never_has_the_reason_of_another() {
+    let source = "final class Item { var id = 0 }
+        final class Store {
+            var items: [Item] = [], index: [Int: Item] = [:]
+            func add(_ item: Item) {
+                items.append(item)
+                index[item.id] = item
+            }
+        }
+        do { let store = Store(); for _ in 0..<4 { store.add(Item()) }; print(store.items.count) }";
+    let page = piped("report - -o -", source).exits(0).out;
+    let rows: Vec<_> = page.split("{\"kind\":").filter(|row| row.contains("_re") && row.contains("%item\"")).collect();
+    assert!(!rows.is_empty());
+    assert!(rows.iter().all(|row| !row.contains("is overwritten next")), "{rows:#?}");
+}
+
+#[test]
+fn the_last_step_is_the_trap_and_long_titles_keep_their_number() {
+    let source = "final class AClassWithAVeryLongName { var next: AClassWithAVeryLongName? }
+        let object = AClassWithAVeryLongName()
+        _ = object.next!";
+    let script = r##"press("End");
+        return [text("#memory .chosen").trim(), all("[data-name^=AClass] .title")[0].firstChild.textContent];"##;
+    let Some(seen) = drive(&piped("report - -o -", source).exits(4).out, script) else { return };
+    assert_eq!(seen[0], "_ = object.next!");
+    assert!(seen[1].as_str().unwrap().ends_with("…#1"), "{seen}");
+}

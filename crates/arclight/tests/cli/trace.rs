@@ -172,3 +172,50 @@ fn manual_counting_is_checked_with_both_positions() {
                strong_release %cell\nstrong_release %cell\nreturn\n}";
     with_file("run cell.air --checked", air, "").exits(4).reports("over-release").reports("air:8:").reports("air:7:");
 }
+
+#[test]
+fn the_command_that_a_trap_names_gives_the_line_of_the_source() {
+    let source = "final class Screen { var name = 1 }
+        struct Handle { unowned let screen: Screen }
+        func main() {
+            var all = [Screen()]
+            let handle = Handle(screen: all[0])
+            all.removeAll()
+            print(handle.screen.name)
+        }
+        main()";
+    piped("run -", source).exits(4).reports("`arclight run --checked --arc naive`");
+    piped("run - --checked --arc naive", source).exits(4).reports("went here\n --> <stdin>:6:");
+    piped("run - --checked", source).exits(4).reports("`--arc naive` shows where the source does");
+}
+
+#[test]
+fn every_command_that_watches_objects_sees_an_over_release() {
+    let source = "final class Cell { var n = 1 }
+        do { let cell = Cell(); Unmanaged.passUnretained(cell).release(); print(cell.n) }";
+    for command in ["leaks -", "trace -", "report - -o -"] {
+        piped(command, source).exits(4).reports("trap[use-after-free]");
+    }
+}
+
+#[test]
+fn a_captured_variable_holds_its_box() {
+    let source = "func main() {
+            var n = 0
+            var bump: (() -> Void)? = { n += 1 }
+            bump?()
+            bump = nil
+        }
+        main()";
+    assert_eq!(
+        outline(piped("trace - --only Box(n) --format json", source)),
+        ["2 live", "2 strong 1", "3 strong 2", "5 strong 1", "6 strong 0", "6 deiniting", "6 dead"]
+    );
+    piped("trace -", source).prints("strong 0 -> 1   + n\n").prints("strong 1 -> 0   - n\n");
+}
+
+#[test]
+fn an_object_that_is_never_made_is_said_to_be_missing() {
+    arclight("trace samples/counting.swift --only Book#7").exits(0).reports("this run made no `Book#7`");
+    assert_eq!(arclight("trace samples/counting.swift --only Book#1").err, "");
+}

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 pub use verdict::{Difference, Verdict};
 
+use crate::names::LIBRARY;
 use crate::{Owners, Profile};
 
 /// The instructions that are always listed, in order. Any other follows once it occurs.
@@ -21,9 +22,6 @@ const LISTED: [&str; 7] = [
     "load_weak",
     "store_weak",
 ];
-
-/// What is charged to no function of the user's.
-const LIBRARY: &str = "(library)";
 
 /// Two runs of one program on the same arguments, input and seed.
 #[derive(Clone, Debug, Serialize)]

@@ -6,13 +6,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::captures::Capture;
+use super::declarations;
 use super::graph::Graph;
 use super::links::{self, Hop};
+use super::ownership::Signs;
 use super::{Action, Fix};
 use crate::names::{Role, Slot, without_repeat};
-
-/// By convention, a property whose name holds one of these points back at an owner.
-const BACK_REFERENCES: [&str; 5] = ["delegate", "datasource", "parent", "owner", "prev"];
 
 /// How a link can be changed, from the last resort to the first choice.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,23 +43,39 @@ impl<'a> Adviser<'a> {
     pub fn choose(&self, chain: &[&[Hop]]) -> (usize, Fix) {
         let graph = self.graph;
         let kinds = (0..chain.len()).unique_by(|&index| chain[index][0].origin(graph)).collect_vec();
-        let chosen = kinds.iter().copied().max_by_key(|&index| self.merit(chain[index])).expect("a loop has a link");
-        let is_ring = kinds.len() == 1 && chain.len() != 2;
-        (chosen, self.fix(chain[chosen], is_ring))
+        let mut ranked = kinds.iter().copied().sorted_by_cached_key(|&index| self.merit(chain[index])).rev();
+        let chosen = ranked.next().expect("a loop has a link");
+        let mut fix = self.fix(chain[chosen], kinds.len() == 1 && chain.len() > 2);
+        let is_reference = |hops| matches!(self.remedy(hops), Remedy::Weaken | Remedy::Wrap);
+        let rival =
+            ranked.map(|index| chain[index]).find(|hops| is_reference(hops) && !Signs::of(graph, hops).is_birthplace);
+        if let Some(rival) = rival.filter(|_| is_reference(chain[chosen])) {
+            let other = self.fix(rival, false).subject;
+            if other != fix.subject {
+                fix.advice += &format!(". Ownership is a guess: if `{}` is the owner, weaken `{other}`", fix.subject);
+            }
+        }
+        (chosen, fix)
     }
 
-    /// Among properties, owners tend to come first: they are made earlier, and linked on an earlier line.
+    /// How likely a link is not to own its target, by the strongest sign first. Failing all others, owners tend to
+    /// come first: they are made earlier, and linked on an earlier line.
     fn merit(&self, hops: &[Hop]) -> impl Ord + use<> {
         let (graph, first, last) = (self.graph, hops[0], hops[hops.len() - 1]);
-        let slot = last.slot(graph);
-        let name = slot.as_ref().map(|slot| slot.path().to_lowercase()).unwrap_or_default();
-        let is_conventional = BACK_REFERENCES.iter().any(|word| name.contains(word));
+        let (slot, signs, remedy) = (last.slot(graph), Signs::of(graph, hops), self.remedy(hops));
         let (from, to) = (graph.id(first.from), graph.id(last.edge.target));
-        let points_at_elder = from.class == to.class && to.number < from.number;
-        let is_protocol = slot.as_ref().is_some_and(|slot| self.is_protocol(slot));
-        let line = graph.names.span(last.edge.site).line;
+        let is_protocol =
+            slot.as_ref().and_then(|slot| self.existential(slot)).is_some_and(|name| !name.starts_with("Any"));
+        let is_property = remedy == Remedy::Weaken;
+        let is_registry = remedy == Remedy::Wrap && (signs.has_registry_name || is_protocol && signs.is_set_to_self);
         let is_given = slot.is_some_and(|slot| self.is_given(&slot, last));
-        (self.remedy(hops), is_conventional, is_protocol, is_given, points_at_elder, line)
+        let points_at_elder = from.class == to.class && to.number < from.number;
+        (
+            (remedy.min(Remedy::Wrap), !signs.is_birthplace, remedy == Remedy::CaptureWeakly),
+            (is_property && signs.has_back_name, is_property && signs.is_set_to_self),
+            (signs.is_held_elsewhere, is_registry, remedy),
+            (is_protocol, is_given, points_at_elder, graph.names.span(last.edge.site).line),
+        )
     }
 
     fn remedy(&self, hops: &[Hop]) -> Remedy {
@@ -84,7 +99,9 @@ impl<'a> Adviser<'a> {
         let link = links::describe(graph, hops);
         let subject = hops[0].slot(graph).map_or(link.via.clone(), |slot| self.property(&slot, hops[0]));
         let (action, line, advice) = match (self.remedy(hops), Capture::of(graph, hops), last.slot(graph)) {
-            (Remedy::CaptureWeakly, Some(capture), _) => (Action::CaptureWeakly, capture.line, capture.advice()),
+            (Remedy::CaptureWeakly, Some(capture), Some(slot)) => {
+                (capture.action(), capture.span.line, capture.advice(self.lines) + &self.bound_note(&slot, last))
+            }
             (Remedy::Weaken, ..) if is_ring => {
                 let advice = format!(
                     "every link here is `{subject}`: set one to nil when the ring is done with, or keep the objects \
@@ -95,7 +112,7 @@ impl<'a> Adviser<'a> {
             (Remedy::Weaken, _, Some(slot)) => return self.weaken(&slot, last),
             (Remedy::Wrap, _, slot) => {
                 let class = graph.names.class(graph.id(last.edge.target).class);
-                let wrapper = format!("a `struct {{ weak var value: {class}? }}` in place of the object");
+                let wrapper = weak_wrapper(slot.as_ref().and_then(|slot| self.weak_type(slot)).unwrap_or(class));
                 let advice = match slot.is_some_and(|slot| slot.is_payload) || last.case(graph).is_some() {
                     true => format!(
                         "an enum's payload cannot be weak: give the case {wrapper}, or set `{subject}` to another case \
@@ -117,26 +134,60 @@ impl<'a> Adviser<'a> {
     }
 
     fn weaken(&self, slot: &Slot, hop: Hop) -> Fix {
+        let names = self.graph.names;
+        let [from, to] = [hop.from, hop.edge.target].map(|node| names.class(self.graph.id(node).class));
+        if let Some(fix) = self.unwrap(slot) {
+            return fix;
+        }
         let subject = self.property(slot, hop);
-        let declared = self.declaration(slot);
-        let is_optional = match slot.root {
-            SlotRoot::Field(field) if slot.members.is_empty() => self.optional_fields.contains(&field),
-            _ => true,
-        };
-        let (action, mut advice) = match is_optional {
-            true => (Action::Weak, format!("declare `{subject}` as a `weak var`")),
-            false => {
-                let [from, to] =
-                    [hop.from, hop.edge.target].map(|node| self.graph.names.class(self.graph.id(node).class));
+        let (action, mut advice) = match slot.root {
+            _ if self.is_generic(slot, &subject) => {
+                let wrapper = weak_wrapper(to);
+                let advice = format!(
+                    "declare `{subject}` as an optional `weak var`, and constrain its generic type to `AnyObject`; if \
+                     other uses need it strong, let this one hold {wrapper}"
+                );
+                (Action::Weak, advice)
+            }
+            SlotRoot::Field(field) if slot.members.is_empty() && self.optional_fields.contains(&field) => {
+                (Action::Weak, format!("declare `{subject}` as a `weak var`"))
+            }
+            SlotRoot::Field(_) if slot.members.is_empty() => {
                 let otherwise = format!("an optional `weak var` if the `{from}` may outlive the `{to}`");
                 (Action::Unowned, format!("declare `{subject}` as `unowned`, or as {otherwise}"))
             }
+            _ => (Action::Weak, format!("declare `{subject}` as an optional `weak var`")),
         };
-        if self.is_protocol(slot) {
-            advice += " (its protocol must inherit from `AnyObject`)";
-        }
-        let line = declared.unwrap_or_else(|| self.graph.names.span(hop.edge.site).line);
+        advice += &self.bound_note(slot, hop);
+        let line = self.declaration(slot).unwrap_or_else(|| names.span(hop.edge.site).line);
         Fix { action, subject, line, advice }
+    }
+
+    /// What else must change before the slot can be weak, if its type is not known to be a class.
+    fn bound_note(&self, slot: &Slot, hop: Hop) -> String {
+        let class = self.graph.names.class(self.graph.id(hop.edge.target).class);
+        match self.existential(slot).filter(|name| !name.ends_with("AnyObject")) {
+            Some(name @ ("Any" | "Error")) => format!(" (with the class type `{class}` in place of `{name}`)"),
+            Some(_) => " (its protocol must inherit from `AnyObject`)".to_owned(),
+            None => String::new(),
+        }
+    }
+
+    /// The fix for a property with a wrapper, whose storage the front end names `_property`.
+    fn unwrap(&self, slot: &Slot) -> Option<Fix> {
+        let (module, SlotRoot::Field(field), [(wrapper, _)]) = (self.graph.names.module, slot.root, &slot.members[..])
+        else {
+            return None;
+        };
+        let (class, name) = (&module.classes[module.fields[field].class], slot.name.strip_prefix('_')?);
+        let declared = |name| declarations::property(self.lines, class.span.line, name);
+        let line = declared(name).filter(|_| declared(&slot.name).is_none())?;
+        let (subject, wrapper) = (format!("{}.{name}", class.name), without_repeat(wrapper).split('<').next()?);
+        let advice = format!(
+            "the wrapper `@{wrapper}` holds `{subject}` strongly: declare it as an optional `weak var` without the \
+             wrapper, or use one whose storage is weak"
+        );
+        Some(Fix { action: Action::Weak, subject, line, advice })
     }
 
     /// `Apartment.tenant`, or the bare name of a capture.
@@ -150,25 +201,37 @@ impl<'a> Adviser<'a> {
         }
     }
 
-    /// The line that declares a class's property: the first after the class's own that names it.
+    /// The line that declares a property of a class or a struct.
     fn declaration(&self, slot: &Slot) -> Option<u32> {
-        let (SlotRoot::Field(field), []) = (slot.root, &slot.members[..]) else { return None };
         let module = self.graph.names.module;
-        let start = module.classes[module.fields[field].class].span.line.checked_sub(1)?;
-        let declares = |line: &str| {
-            let code = line.split("//").next().unwrap_or_default();
-            let words = code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-            words.tuple_windows().any(|(keyword, name)| matches!(keyword, "let" | "var") && name == slot.name)
+        let (start, name) = match (slot.members.last(), slot.root) {
+            (Some((record, member)), _) => (declarations::structure(self.lines, without_repeat(record))?, &**member),
+            (None, SlotRoot::Field(field)) => (module.classes[module.fields[field].class].span.line, &*slot.name),
+            _ => return None,
         };
-        (1..).zip(self.lines).skip(start as usize).find(|(_, line)| declares(line)).map(|(number, _)| number)
+        declarations::property(self.lines, start, name)
     }
 
-    fn is_protocol(&self, slot: &Slot) -> bool {
-        let (module, SlotRoot::Field(field)) = (self.graph.names.module, slot.root) else { return false };
-        let class = module.slot_type(module.fields[field].layout).and_then(|ty| ty.strong_class());
-        class.map(|class| &module.classes[class]).is_some_and(|class| {
-            class.kind == ClassKind::Union && class.name.starts_with("any ") && !class.name.starts_with("any Any")
-        })
+    /// The slot's type without `any`, if it is an existential. A class-bound one ends in `AnyObject`.
+    fn existential(&self, slot: &Slot) -> Option<&'a str> {
+        let class = &self.graph.names.module.classes[slot.class?];
+        without_repeat(&class.name).strip_prefix("any ").filter(|_| class.kind == ClassKind::Union)
+    }
+
+    /// The slot's type, if a reference of that type may be weak.
+    fn weak_type(&self, slot: &Slot) -> Option<&'a str> {
+        match self.existential(slot) {
+            Some(name) => name.ends_with("AnyObject").then(|| name.trim_end_matches(" & AnyObject")),
+            None => slot.class.map(|class| &*self.graph.names.module.classes[class].name),
+        }
+    }
+
+    /// Whether the slot's type is one of the generic arguments in `subject`, as in `Ref<View>.item`.
+    fn is_generic(&self, slot: &Slot, subject: &str) -> bool {
+        let arguments = subject.split_once('<').and_then(|(_, rest)| rest.rsplit_once('>'));
+        let arguments = arguments.into_iter().flat_map(|(arguments, _)| arguments.split(", "));
+        let mut types = arguments.map(|argument| argument.trim_end_matches('?').trim_start_matches("any "));
+        self.weak_type(slot).is_some_and(|name| types.contains(&name))
     }
 
     /// Whether a property that is never nil was set to an object that its holder's initialiser did not make. That
@@ -178,6 +241,11 @@ impl<'a> Adviser<'a> {
         let made = self.graph.snapshot.objects[hop.edge.target as usize].site;
         !self.optional_fields.contains(&field) && names.span(made).line != names.span(hop.edge.site).line
     }
+}
+
+fn weak_wrapper(class: &str) -> String {
+    let class = if class.contains(' ') { format!("({class})") } else { class.to_owned() };
+    format!("a `struct {{ weak var value: {class}? }}` in place of the object")
 }
 
 /// The fields that are set to, or read as, something that may be nil. Their layouts do not say.

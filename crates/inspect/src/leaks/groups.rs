@@ -103,8 +103,10 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
             Cause::Retain { site, is_manual, .. } => {
                 let (example, line) = (names.object(graph.id(account.example[0])), names.span(site).line);
                 let advice = match is_manual {
-                    true => "balance it with one `takeRetainedValue()` or `release()`",
-                    false => "its strong count is higher than the references to it; add the missing `strong_release`",
+                    true => manual_advice(graph, account.example[0], line),
+                    false => {
+                        "its strong count is higher than the references to it; add the missing `strong_release`".into()
+                    }
                 };
                 leaks.unbalanced.push(Unbalanced { example, count, is_manual, line, advice, loss });
             }
@@ -113,6 +115,18 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
     leaks.cycles.sort_by_key(|cycle| (Reverse(cycle.loss.bytes), cycle.loops.first().map(|first| first.fix.line)));
     leaks.unbalanced.sort_by_key(|retain| (Reverse(retain.loss.bytes), retain.line));
     leaks
+}
+
+fn manual_advice(graph: &Graph, object: Node, line: u32) -> String {
+    let advice = "balance it with one `takeRetainedValue()` or `release()`";
+    let doubted = graph.snapshot.doubted_retains.iter().filter(|retain| retain.0 == object);
+    let lines = doubted.map(|retain| graph.names.span(retain.1).line).filter(|&other| other != line);
+    match lines.sorted().dedup().join(" or ") {
+        others if others.is_empty() => advice.to_owned(),
+        others => format!(
+            "{advice}. A release does not say which retain it balances, so the one that lacks it may be on line {others}"
+        ),
+    }
 }
 
 fn totals(graph: &Graph) -> Leaks {

@@ -95,6 +95,10 @@ pub(super) fn extend(graph: &Graph, mut link: Link, hops: &[Hop]) -> Link {
             link.line = graph.names.span(hop.edge.site).line;
         }
     }
+    let is_private = link.via.split('.').any(|part| part.starts_with('_'));
+    if is_private && let Some(purpose) = hops.iter().find_map(|hop| graph.names.purpose(graph.id(hop.from).class)) {
+        link.via = purpose.to_owned();
+    }
     link
 }
 

@@ -5,12 +5,14 @@
 
 mod alive;
 mod captures;
+mod declarations;
 mod dot;
 mod fix;
 mod graph;
 mod groups;
 mod links;
 mod loops;
+mod ownership;
 mod text;
 
 use std::collections::BTreeMap;
@@ -157,7 +159,7 @@ pub struct Unbalanced {
     /// The line of a manual retain, or else the line that made the object.
     pub line: u32,
     /// What to do about it.
-    pub advice: &'static str,
+    pub advice: String,
     /// What leaks with them.
     #[serde(flatten)]
     pub loss: Loss,

@@ -53,6 +53,9 @@ impl Page<'_> {
         self.some(&leaks.cycles, MAX_CAUSES, "kinds of cycle", Self::cycle)?;
         self.some(&leaks.unbalanced, MAX_CAUSES, "unbalanced retains", Self::unbalanced)?;
         match &leaks.alive {
+            Some(alive) if alive.is_empty() && leaks.reachable.is_empty() => {
+                writeln!(self.out, "\nNo class instance is reachable at exit.")
+            }
             Some(alive) if alive.is_empty() => writeln!(self.out, "\nNo such object is reachable at exit."),
             Some(alive) => self.some(alive, MAX_SURVIVORS, "paths", Self::alive),
             None if leaks.reachable.is_empty() => Ok(()),
@@ -113,7 +116,7 @@ impl Page<'_> {
         writeln!(self.out, "{}", paint(self.palette.heading, heading))?;
         let verb = if retain.is_manual { "retained" } else { "made" };
         writeln!(self.out, "  {verb} at{}", self.quote(retain.line))?;
-        self.fix(retain.line, retain.advice)?;
+        self.fix(retain.line, &retain.advice)?;
         self.hanging(&retain.loss)
     }
 

@@ -1,7 +1,10 @@
 //! The user's functions in both builds, a row for each instruction, with what the optimiser removed marked.
 
+use std::collections::HashMap;
+
 use arclight_ir::text::FunctionText;
 use arclight_ir::{Elision, Function, Inst, Module, Span, Value};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -59,7 +62,20 @@ type Tally = FxHashMap<(Span, &'static str), usize>;
 /// What the optimiser left, and what it said of the rest.
 struct Outcome<'a> {
     left: Tally,
-    elisions: FxHashMap<Span, &'a Elision>,
+    elisions: HashMap<Span, Vec<&'a Elision>>,
+}
+
+impl<'a> Outcome<'a> {
+    /// Why the retain of `subject` at `span` went. Inlining renames things, so a value that `is_read` right there may
+    /// take a reason that does not name it; for any other, such a reason is about the callee's own work.
+    fn elision(&self, span: Span, subject: &str, is_read: bool) -> Option<&'a Elision> {
+        let names_it = |elision: &&&Elision| {
+            let mut quoted = elision.reason.split('`').skip(1).step_by(2);
+            quoted.any(|name| name.rsplit('.').next() == subject.rsplit('.').next())
+        };
+        let elisions = self.elisions.get(&span)?;
+        elisions.iter().find(names_it).or(elisions.first().filter(|_| is_read)).copied()
+    }
 }
 
 impl Listings {
@@ -72,7 +88,7 @@ impl Listings {
                     .for_each(|name| *left.entry((data.span, name)).or_default() += 1);
             }
         }
-        let elisions = optimized.elisions.iter().rev().map(|elision| (elision.span, elision)).collect();
+        let elisions = optimized.elisions.iter().into_group_map_by(|elision| elision.span);
         Self { naive: Listing::new(naive, Some(&Outcome { left, elisions })), optimized: Listing::new(optimized, None) }
     }
 }
@@ -133,7 +149,10 @@ impl Marker<'_> {
         let elision = outcome.and_then(|outcome| {
             let value = *data.results.first().or(data.args.first())?;
             if raises_a_count(data.op) {
-                self.reasons.insert(value, outcome.elisions.get(&data.span)?);
+                self.reasons.remove(&value);
+                let is_read = self.function.def_inst(value).is_some_and(|source| source.span == data.span);
+                let subject = remark.map_or("", |remark| &remark.subject);
+                self.reasons.insert(value, outcome.elision(data.span, subject, is_read)?);
             }
             self.reasons.get(&value).copied()
         });

@@ -88,7 +88,7 @@ struct Reference {
     target: Option<usize>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Moment {
     line: u32,
     function: Option<String>,
@@ -120,6 +120,13 @@ impl Timeline {
     /// Notes that the run goes on unrecorded.
     pub fn cut_short(&mut self) {
         self.is_cut_short = true;
+    }
+
+    /// Adds a last step for the line that trapped, unless the recording ended before it.
+    pub fn trap_at(&mut self, line: u32) {
+        if !self.is_cut_short && line != 0 && self.steps.last().is_none_or(|last| last.line != line) {
+            self.steps.push(Moment { line, ..Moment::default() });
+        }
     }
 
     /// Marks the objects that the run leaks.

@@ -136,7 +136,8 @@ impl CountEntry {
         // A top-level variable is two slots of one name: in `main`, and then among the globals.
         let mut by_name = IndexMap::<String, i64, FxBuildHasher>::default();
         for (holder, net) in holders {
-            let name = if let Holder::Slot(place) = holder { names.place(place) } else { "a manual retain".to_owned() };
+            let name =
+                if let Holder::Slot(place) = holder { names.holder(place) } else { "a manual retain".to_owned() };
             *by_name.entry(name).or_default() += net;
         }
         if detail != Detail::Operations {

@@ -37,6 +37,9 @@ pub struct Tracer<'a, Sink> {
     slots: FxHashMap<Place, (Count, ObjectId)>,
     /// The scope of the variable at each address, if the user declared it.
     variables: FxHashMap<usize, Scope>,
+    /// The stand-in slot of each captured variable that is in scope, by its box.
+    boxes: FxHashMap<ObjectId, Place>,
+    last_box_address: usize,
     depths: FxHashMap<u32, u32>,
     /// Where the latest event happened, and where the pending ones did.
     now: Position,
@@ -69,6 +72,8 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
             objects: FxHashMap::default(),
             slots: FxHashMap::default(),
             variables: FxHashMap::default(),
+            boxes: FxHashMap::default(),
+            last_box_address: 1,
             depths: FxHashMap::default(),
             now: Position::default(),
             statement: Position::default(),
@@ -85,7 +90,7 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
 
     fn follow(&mut self, kind: EventKind, site: Site) {
         match kind {
-            EventKind::Allocate { object, size, .. } => self.allocate(object, size),
+            EventKind::Allocate { object, size, .. } => self.allocate(object, size, site),
             EventKind::Count { object, strength, new, holder, .. } => {
                 self.count(object, strength.into(), new, holder, site)
             }
@@ -115,7 +120,7 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
         }
     }
 
-    fn allocate(&mut self, object: ObjectId, size: usize) {
+    fn allocate(&mut self, object: ObjectId, size: usize, site: Site) {
         let is_wanted = self.wanted.as_ref().is_some_and(|wanted| wanted.includes(object));
         if self.names.role(object.class) == Role::Plumbing && self.options.detail != Detail::Operations && !is_wanted {
             return;
@@ -124,6 +129,32 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
         self.objects.insert(object, Tracked::new(size));
         self.pending.state(object, Stage::Live, self.is_notable(object));
         self.pending.count(object, Count::Strong, 0, self.options.detail).new = 1;
+        if self.names.role(object.class) == Role::Variable && self.options.detail == Detail::Textbook {
+            self.declare_box(object, site);
+        }
+    }
+
+    /// A captured `var` holds its box from no slot, so it is given one, at an odd address that no real slot has.
+    fn declare_box(&mut self, object: ObjectId, site: Site) {
+        self.last_box_address += 2;
+        let address = self.last_box_address;
+        let place = Place { owner: Owner::Variable { site, address }, offset: 0 };
+        self.declare(address, site);
+        self.store(place, Count::Strong, Content::Object(object));
+        self.boxes.insert(object, place);
+    }
+
+    /// Ends that slot once the frame that made the box has released it, and left only what captures hold.
+    fn release_box(&mut self, object: ObjectId, new: u64, site: Site) -> Option<()> {
+        let place = *self.boxes.get(&object)?;
+        let release = self.names.instruction(site).filter(|data| data.op == Op::Release);
+        let origin = release.and_then(|data| self.names.function(site)?.def_inst(data.args[0]));
+        let is_by_maker = origin.is_some_and(|data| matches!(data.op, Op::AllocRef(..)));
+        if new == 0 || is_by_maker && new < self.objects.get(&object)?.holders[Count::Strong as usize] {
+            self.boxes.remove(&object);
+            self.store(place, Count::Strong, Content::Ended);
+        }
+        Some(())
     }
 
     /// `holder` is the slot of a dying object that lets go.
@@ -131,6 +162,7 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
         if let Some(place) = holder {
             self.store(place, count, Content::Ended);
         }
+        self.release_box(object, new, site);
         let manual = match self.names.instruction(site).map(|data| data.op) {
             Some(Op::ManualRetain) => 1,
             Some(Op::ManualRelease) if holder.is_none() => -1,
@@ -300,6 +332,13 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
         let function = self.names.function(site).map(|function| function.name.clone());
         let step = Step { line, function, thread, changes, slots: slots.collect() };
         self.flow = (self.sink)(step);
+        for (place, (_, content)) in pending.slots {
+            if let (Owner::Variable { address, .. }, Content::Ended) = (place.owner, content)
+                && address % 2 == 1
+            {
+                self.variables.remove(&address);
+            }
+        }
     }
 
     fn slot_change(&self, place: Place, count: Count, content: Content) -> Option<SlotChange> {

@@ -149,7 +149,8 @@ impl<'p> Emitter<'_, 'p> {
         let outer = self.cx.instance_name(&func);
         match &self.body().closures[id].kind {
             ClosureKind::Explicit => format!("closure #{ordinal} in {outer}"),
-            ClosureKind::Auto | ClosureKind::Thunk => format!("implicit closure #{ordinal} in {outer}"),
+            ClosureKind::Auto => format!("autoclosure #{ordinal} in {outer}"),
+            ClosureKind::Thunk => format!("implicit closure #{ordinal} in {outer}"),
             ClosureKind::Function(name) => format!("{name} in {outer}"),
         }
     }

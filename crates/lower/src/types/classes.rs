@@ -58,7 +58,11 @@ impl Lowering<'_> {
             TypeKind::Metatype(instance) if !self.program.is_existential(*instance) => self.metatype_class(*instance),
             TypeKind::Function(_) => self.add_class(&program.display_type(ty), ClassKind::Union),
             _ => {
-                let name = program.display_type(ty);
+                let mut name = program.display_type(ty);
+                // The name is all that tells a reader of the IR whether such a reference may be weak.
+                if program.is_existential(ty) && program.is_reference(ty) && !name.ends_with("AnyObject") {
+                    name += " & AnyObject";
+                }
                 let class = self.add_class(&format!("any {}", name.trim_start_matches("any ")), ClassKind::Union);
                 self.classes.open_unions.push((ty, class));
                 class

@@ -51,7 +51,10 @@ impl Checker<'_> {
 
         let mut capture_list = Vec::new();
         if let Some(base) = overloads.base.as_mut().filter(|base| !matches!(base.kind, ExprKind::Metatype)) {
-            let local = self.temporary(base.ty, base.span);
+            let local = match self.spelling(base) {
+                Some(path) => self.new_local(Name::new(path.trim_end_matches(['!', '?'])), base.ty, base.span),
+                None => self.temporary(base.ty, base.span),
+            };
             capture_list.push((local, std::mem::replace(base, self.read_local(local, span))));
         }
         let result = expected.map(|expected| expected.result);
@@ -61,6 +64,28 @@ impl Checker<'_> {
             })
             .0;
         self.thunk(param_types, params, call, result, capture_list)
+    }
+
+    /// A chain of variables and stored properties as the source writes it, so that reports can name a receiver.
+    fn spelling(&self, expr: &Expr) -> Option<String> {
+        let program = self.program;
+        Some(match &expr.kind {
+            ExprKind::Local(local) | ExprKind::ImplicitSelf(local) => {
+                Some(self.local(*local).name.to_string()).filter(|name| name != "$temporary")?
+            }
+            ExprKind::Global(var) => match program.var(*var).owner {
+                Some(owner) => format!("{}.{}", program.nominal(owner).name, program.var(*var).name),
+                None => program.var(*var).name.to_string(),
+            },
+            ExprKind::Field(base, var) if matches!(base.kind, ExprKind::ImplicitSelf(_)) => {
+                program.var(*var).name.to_string()
+            }
+            ExprKind::Field(base, var) => format!("{}.{}", self.spelling(base)?, program.var(*var).name),
+            ExprKind::Convert(_, inner) if self.spelling(inner)? == "self" => "super".to_owned(),
+            ExprKind::Force(inner) => self.spelling(inner)? + "!",
+            ExprKind::Bind(inner) => self.spelling(inner)? + "?",
+            _ => return None,
+        })
     }
 
     /// The parameters' values, or the elements of the only one if `splits_tuple` and it is a tuple.

@@ -37,7 +37,12 @@ fn run(args: &args::Run) -> Result<Status, Failure> {
     let environment = environment(&args.input, &args.conditions, &mut input, &mut output);
     let outcome = timings.measure("run", || executable.run(ENTRY, &[], environment)).map_err(arclight::Error::from)?;
     report_timings(&args.input, &timings);
+    let tells_of_a_death = matches!(&outcome.ending, Ending::Trapped(trap) if !trap.notes.is_empty());
     let status = status_of(outcome.ending, &build);
+    if args.checked && tells_of_a_death && Mode::from(args.arc) == Mode::Optimized {
+        let help = "help: optimized code may let go of an object early; `--arc naive` shows where the source does\n";
+        console::report(|_| help.to_owned());
+    }
     // The process is about to end, which frees these sooner than dropping them would.
     std::mem::forget(executable);
     std::mem::forget(build);

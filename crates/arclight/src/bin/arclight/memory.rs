@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
 
-use arclight::inspect::trace::{Detail, Step, TraceOptions, TraceText};
+use arclight::inspect::trace::{Change, Detail, Step, TraceOptions, TraceText};
 use arclight::{Measured, Mode, Observed, PassOptions, Survivors};
 
 use crate::args::Format;
@@ -27,7 +27,9 @@ pub fn trace(args: &args::Trace) -> Result<Status, Failure> {
     let lines = build.source().lines();
     let mut text = TraceText::new(&lines, console::palette());
     let (mut out, mut written, is_eager) = (BufWriter::new(io::stdout()), Ok(()), io::stdout().is_terminal());
+    let mut saw_an_object = false;
     let print = |step: Step| {
+        saw_an_object |= step.changes.iter().any(|change| !matches!(change, Change::Output { .. }));
         let shown = match args.format {
             Format::Text => text.step(&step),
             Format::Json => step.to_json_lines(),
@@ -40,6 +42,9 @@ pub fn trace(args: &args::Trace) -> Result<Status, Failure> {
         build.trace(options, environment(&args.input, &args.conditions, &mut input, &mut output), print)?;
     written?;
     out.flush()?;
+    if let Some(name) = args.only.as_ref().filter(|_| !saw_an_object) {
+        console::report(|_| format!("note: this run made no `{name}`\n"));
+    }
     if let Some(bytes) = report {
         console::print(&match args.format {
             Format::Text => text.dead_bytes(&bytes),
