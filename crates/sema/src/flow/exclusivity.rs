@@ -28,8 +28,17 @@ impl<'a> Visitor<'a> for Calls<'_, 'a> {
     }
 
     fn expr(&mut self, expr: &'a Expr) {
-        if let ExprKind::Call(call) | ExprKind::SuperInit(call) = &expr.kind {
-            self.check_call(call);
+        match &expr.kind {
+            ExprKind::Call(call) | ExprKind::SuperInit(call) => {
+                self.check_call(call);
+                if let Some(Argument::Inout(place)) =
+                    call.operands().find(|operand| matches!(operand, Argument::Inout(_)))
+                {
+                    self.check_chain(place, expr);
+                }
+            }
+            ExprKind::Assign { target, .. } => self.check_chain(target, expr),
+            _ => {}
         }
         visit::walk_expr(self, expr);
     }
@@ -55,6 +64,23 @@ impl<'a> Calls<'_, 'a> {
         }
     }
 
+    /// In `lists[key]?.append(lists.count)` the change to `lists` begins at the `?`, before the rest is evaluated.
+    fn check_chain(&self, place: &'a Expr, change: &'a Expr) {
+        let bases = std::iter::successors(Some(place), |place| path::written_base(self.0, place));
+        let Some(bind) = bases.filter(|base| matches!(base.kind, ExprKind::Bind(_))).last() else { return };
+        let is_known = |held: &Held| matches!(held.path.root, Root::Global(_)) || self.is_in_frame(&held.path);
+        let Some(held) = self.held(bind).filter(is_known) else { return };
+        let mut uses = Uses { function: self.0, path: &held.path, after: Some(bind), first: None };
+        uses.expr(change);
+        if let Some(span) = uses.first {
+            self.report(&held, span, "compute that part into a constant first");
+        }
+    }
+
+    fn is_in_frame(&self, path: &Path) -> bool {
+        matches!(path.root, Root::Local(local) if !self.0.program.is_reference(self.0.body.locals[local].ty))
+    }
+
     fn held(&self, argument: &Expr) -> Option<Held> {
         let bases = std::iter::successors(Some(argument), |place| path::written_base(self.0, place));
         let (depth, path) = bases.enumerate().find_map(|(depth, place)| Some((depth, Path::of(self.0, place)?)))?;
@@ -76,11 +102,10 @@ impl<'a> Calls<'_, 'a> {
 
     /// Where a non-escaping closure among the arguments uses the held storage.
     fn use_in_closures(&self, call: &'a Call, held: &Held) -> Option<Span> {
-        let Root::Local(local) = held.path.root else { return None };
-        if self.0.program.is_reference(self.0.body.locals[local].ty) {
+        if !self.is_in_frame(&held.path) {
             return None;
         }
-        let mut uses = Uses { function: self.0, path: &held.path, first: None };
+        let mut uses = Uses { function: self.0, path: &held.path, after: None, first: None };
         for argument in &call.args {
             if let ExprKind::Closure { closure, .. } = argument.expr().kind
                 && !self.0.body.closures[closure].is_escaping
@@ -105,16 +130,21 @@ impl<'a> Calls<'_, 'a> {
 struct Uses<'f, 'a> {
     function: &'f Function<'a>,
     path: &'f Path,
+    /// The `?` that began the access. What leads up to it came earlier, and a closure's body runs later.
+    after: Option<&'a Expr>,
     first: Option<Span>,
 }
 
 impl<'a> Visitor<'a> for Uses<'_, 'a> {
     fn closure(&mut self, closure: ClosureId) {
-        self.block(&self.function.body.closures[closure].block);
+        if self.after.is_none() {
+            self.block(&self.function.body.closures[closure].block);
+        }
     }
 
     fn expr(&mut self, expr: &'a Expr) {
         match Path::of(self.function, expr) {
+            _ if self.after.is_some_and(|bind| std::ptr::eq(bind, expr)) => {}
             Some(used) if used.overlaps(self.path) => _ = self.first.get_or_insert(expr.span),
             Some(_) => {}
             None => visit::walk_expr(self, expr),

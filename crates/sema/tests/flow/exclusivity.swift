@@ -27,3 +27,28 @@ func disjoint(_ a: Box, _ b: Box) {
     n += n
     change(&n) { [n] in print(n) }
 }
+
+struct Tally {
+    var count = 0
+    var report: () -> Int = { 0 }
+}
+
+final class Counter { var count = 0 }
+
+func chains() {
+    var lists = [1: [1]], tally: Tally? = Tally(), counters = [1: Counter()]
+    var both = (tally: tally, step: 1)
+    lists[1]?.append(lists.count) // error: overlapping accesses to 'lists'
+    tally?.count = tally!.count // error: overlapping accesses to 'tally'
+    tally?.count += tally!.count // error: overlapping accesses to 'tally'
+    lists[1]?[lists.count] = 1 // error: overlapping accesses to 'lists'
+    lists[lists.count]?.append(1)
+    lists[1]!.append(lists.count)
+    tally?.report = { tally?.count ?? 0 }
+    both.tally?.count = both.step
+    counters[1]?.count = counters.count
+    counters = [:]
+}
+
+var shared = [1: [1]]
+shared[1]?.append(shared.count) // error: overlapping accesses to 'shared'
