@@ -1,6 +1,4 @@
 // Builds, queries and rewrites JSON-like documents made of an enum, arrays and dictionaries.
-// sizes: 120 3600
-// subset: full
 
 struct Generator {
     var state: Int

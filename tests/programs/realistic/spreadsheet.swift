@@ -1,6 +1,4 @@
 // Recalculates a sheet of cells whose formulas are closures and whose dependants are weak.
-// sizes: 300 9000
-// subset: full
 
 struct Generator {
     var state: Int

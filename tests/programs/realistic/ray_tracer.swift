@@ -1,6 +1,4 @@
 // Traces rays through shapes that are protocol existentials and share material objects.
-// sizes: 40 220
-// subset: full
 
 struct Generator {
     var state: Int

@@ -1,6 +1,4 @@
 // Matches buy and sell orders that wait in linked queues at sorted price levels.
-// sizes: 40000 1200000
-// subset: full
 
 struct Generator {
     var state: Int

@@ -1,6 +1,4 @@
 // Finds shortest routes on a grid of class cells with a pairing heap.
-// sizes: 2 60
-// subset: core
 
 struct Generator {
     var state: Int

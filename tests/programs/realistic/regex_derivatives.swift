@@ -1,6 +1,4 @@
 // Matches random strings against regular expressions by taking derivatives of a class hierarchy.
-// sizes: 150 4500
-// subset: core
 
 struct Generator {
     var state: Int
