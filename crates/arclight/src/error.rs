@@ -120,7 +120,8 @@ impl LocatedTrap {
         let Trap { kind, message, span, notes, .. } = &self.trap;
         let title = Level::ERROR.with_name("trap").primary_title(message).id(kind.to_string());
         let needs_checked_run = *kind == arclight_runtime::TrapKind::Unowned && notes.is_empty();
-        let hint = "`arclight run --checked --arc naive` also shows where the object was made, and where its last strong reference went";
+        let hint =
+            "`arclight run --checked` also shows where the object was made, and where its last strong reference went";
         let main =
             self.at(Group::with_title(title), *span).elements(needs_checked_run.then(|| Level::HELP.message(hint)));
         let notes =

@@ -184,9 +184,9 @@ fn the_command_that_a_trap_names_gives_the_line_of_the_source() {
             print(handle.screen.name)
         }
         main()";
-    piped("run -", source).exits(4).reports("`arclight run --checked --arc naive`");
+    piped("run -", source).exits(4).reports("`arclight run --checked`");
     piped("run - --checked --arc naive", source).exits(4).reports("went here\n --> <stdin>:6:");
-    piped("run - --checked", source).exits(4).reports("`--arc naive` shows where the source does");
+    piped("run - --checked", source).exits(4).reports("went here\n --> <stdin>:6:");
 }
 
 #[test]

@@ -28,7 +28,10 @@ pub fn execute(command: Command) -> Result<Status, Failure> {
 }
 
 fn run(args: &args::Run) -> Result<Status, Failure> {
-    let build = load(&args.input)?.build(args.arc.into(), &args.passes.options());
+    let mut options = args.passes.options();
+    // A checked trap says where an object died, which must be where the source lets go of it.
+    options.disabled.extend(args.checked.then(|| "hasten".into()));
+    let build = load(&args.input)?.build(args.arc.into(), &options);
     let mut timings = build.timings().clone();
     let instrumentation = Instrumentation { checked: args.checked, ..Instrumentation::default() };
     let executable = timings.measure("codegen", || build.compile(instrumentation))?;
@@ -37,12 +40,7 @@ fn run(args: &args::Run) -> Result<Status, Failure> {
     let environment = environment(&args.input, &args.conditions, &mut input, &mut output);
     let outcome = timings.measure("run", || executable.run(ENTRY, &[], environment)).map_err(arclight::Error::from)?;
     report_timings(&args.input, &timings);
-    let tells_of_a_death = matches!(&outcome.ending, Ending::Trapped(trap) if !trap.notes.is_empty());
     let status = status_of(outcome.ending, &build);
-    if args.checked && tells_of_a_death && Mode::from(args.arc) == Mode::Optimized {
-        let help = "help: optimized code may let go of an object early; `--arc naive` shows where the source does\n";
-        console::report(|_| help.to_owned());
-    }
     // The process is about to end, which frees these sooner than dropping them would.
     std::mem::forget(executable);
     std::mem::forget(build);
