@@ -1,5 +1,7 @@
 //! Follows a run's events, and cuts them into steps.
 
+mod slots;
+
 use std::ops::ControlFlow;
 
 use arclight_codegen::Executable;
@@ -134,29 +136,6 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
         }
     }
 
-    /// A captured `var` holds its box from no slot, so it is given one, at an odd address that no real slot has.
-    fn declare_box(&mut self, object: ObjectId, site: Site) {
-        self.last_box_address += 2;
-        let address = self.last_box_address;
-        let place = Place { owner: Owner::Variable { site, address }, offset: 0 };
-        self.declare(address, site);
-        self.store(place, Count::Strong, Content::Object(object));
-        self.boxes.insert(object, place);
-    }
-
-    /// Ends that slot once the frame that made the box has released it, and left only what captures hold.
-    fn release_box(&mut self, object: ObjectId, new: u64, site: Site) -> Option<()> {
-        let place = *self.boxes.get(&object)?;
-        let release = self.names.instruction(site).filter(|data| data.op == Op::Release);
-        let origin = release.and_then(|data| self.names.function(site)?.def_inst(data.args[0]));
-        let is_by_maker = origin.is_some_and(|data| matches!(data.op, Op::AllocRef(..)));
-        if new == 0 || is_by_maker && new < self.objects.get(&object)?.holders[Count::Strong as usize] {
-            self.boxes.remove(&object);
-            self.store(place, Count::Strong, Content::Ended);
-        }
-        Some(())
-    }
-
     /// `holder` is the slot of a dying object that lets go.
     fn count(&mut self, object: ObjectId, count: Count, new: u64, holder: Option<Place>, site: Site) {
         if let Some(place) = holder {
@@ -193,66 +172,6 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
         }
     }
 
-    fn read_weak(&mut self, place: Place) {
-        let Some(&(_, object)) = self.slots.get(&place).filter(|&&(_, object)| !self.is_live(object)) else { return };
-        self.begin_effect();
-        self.pending.seal(object);
-        self.pending.push(Entry::ReadNil(object, place));
-        if self.options.weak_model == WeakModel::Swift3 {
-            self.store(place, Count::Weak, Content::Nothing);
-        }
-    }
-
-    fn declare(&mut self, address: usize, site: Site) {
-        let Position { thread, depth, .. } = self.now;
-        match self.names.variable(site) {
-            Some((function, name)) if self.names.is_top_level(function, name) => {
-                self.variables.insert(address, Scope::Globals)
-            }
-            Some((function, _)) => {
-                self.variables.insert(address, Scope::Frame { thread, depth, function: function.name.clone() })
-            }
-            None => self.variables.remove(&address),
-        };
-    }
-
-    fn store(&mut self, place: Place, count: Count, content: Content) {
-        if matches!(place.owner, Owner::Variable { address, .. } if !self.variables.contains_key(&address)) {
-            return;
-        }
-        let target = if let Content::Object(target) = content { Some(target) } else { None };
-        if let Some(index) = target.filter(|&target| self.is_dictionary_index(target, place)) {
-            self.objects.remove(&index);
-            return self.pending.omit(index);
-        }
-        // A move fills its target first, so this never cuts one in two.
-        if target.is_some() && self.pending.len() >= MAX_PENDING {
-            self.flush();
-        }
-        let old = match target {
-            Some(target) => self.slots.insert(place, (count, target)),
-            None => self.slots.remove(&place),
-        };
-        if old.is_some() || target.is_some() || self.pending.len() == 0 {
-            self.begin_effect();
-        }
-        self.pending.slots.insert(place, (count, content));
-        target.into_iter().for_each(|target| self.hold(target, count, Holder::Slot(place), 1));
-        old.into_iter().for_each(|(count, old)| self.hold(old, count, Holder::Slot(place), -1));
-    }
-
-    /// Records that a holder has taken or let go of a reference.
-    fn hold(&mut self, object: ObjectId, count: Count, holder: Holder, net: i64) {
-        let Some(shown) = self.objects.get(&object).map(|tracked| tracked.shown(count, &self.options)) else { return };
-        if self.options.detail != Detail::Operations {
-            self.begin_effect();
-            *self.pending.count(object, count, shown, self.options.detail).holders.entry(holder).or_default() += net;
-        }
-        self.change(object, None, |tracked| {
-            tracked.holders[count as usize] = tracked.holders[count as usize].saturating_add_signed(net);
-        });
-    }
-
     /// Edits what is known of an object, and records the difference that it makes to what is shown.
     fn change(&mut self, object: ObjectId, cause: Option<String>, edit: impl FnOnce(&mut Tracked)) {
         const COUNTS: [Count; 3] = [Count::Strong, Count::Unowned, Count::Weak];
@@ -283,23 +202,8 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
         }
     }
 
-    /// A dictionary's index is of the same class as an array's storage. Only the slot that first takes it tells.
-    fn is_dictionary_index(&self, object: ObjectId, place: Place) -> bool {
-        self.names.role(object.class) == Role::Collection
-            && self.pending.has_made(object)
-            && self.names.slot(place).is_some_and(|slot| slot.holds_plumbing)
-    }
-
     fn is_live(&self, object: ObjectId) -> bool {
         self.objects.get(&object).is_some_and(|tracked| tracked.state == State::Live)
-    }
-
-    /// Swift 3 turns a weak reference to a dead object into nil when it copies it.
-    fn can_hold(&self, count: Count, object: ObjectId) -> bool {
-        match (count, self.options.weak_model) {
-            (Count::Weak, WeakModel::Swift3) => self.is_live(object),
-            _ => self.objects.contains_key(&object),
-        }
     }
 
     fn is_notable(&self, object: ObjectId) -> bool {
@@ -339,16 +243,5 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
                 self.variables.remove(&address);
             }
         }
-    }
-
-    fn slot_change(&self, place: Place, count: Count, content: Content) -> Option<SlotChange> {
-        let scope = match place.owner {
-            Owner::Globals => Scope::Globals,
-            Owner::Object(object) => Scope::Object(object),
-            Owner::Variable { address, .. } => self.variables.get(&address)?.clone(),
-        };
-        let slot = self.names.slot(place).filter(|slot| !slot.holds_plumbing)?;
-        let key = (scope != Scope::Globals).then_some((place.owner, place.offset));
-        Some(SlotChange { scope, key, name: slot.path(), count, content })
     }
 }
