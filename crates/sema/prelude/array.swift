@@ -46,6 +46,7 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
     }
 
     func _toArray() -> [Element] { return self }
+    func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] { return try _filter(isIncluded) }
 
     subscript(index: Int) -> Element {
         get {

@@ -29,6 +29,8 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
         return Array<Element>(_buffer: _buffer.copied(from: startIndex &- _origin, to: endIndex &- _origin))
     }
 
+    func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] { return try _filter(isIncluded) }
+
     subscript(index: Int) -> Element {
         get {
             _checkIndex(index &- startIndex, count)
@@ -56,15 +58,19 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
         _origin = startIndex
     }
 
-    /// Hands the buffer over to an array that ends where the slice does.
-    mutating func _lendToArray() -> [Element] {
-        let isUnique: Bool = _isKnownUnique(&_buffer)
-        let isFull: Bool = _buffer.mutableCount == _buffer.capacity
-        if !isUnique || endIndex &- _origin != _buffer.mutableCount || (isFull && startIndex &- _origin > count) {
+    /// Hands the buffer over to an array that ends where the slice does, and is about to grow by `extra`.
+    mutating func _lendToArray(growingBy extra: Int) -> [Element] {
+        if !_isKnownUnique(&_buffer) {
             _detach()
+        } else if extra > 0 {
+            // A slice that must move to grow leaves the rest behind.
+            let total: Int = _buffer.mutableCount
+            let lacksRoom: Bool = endIndex &- _origin != total || total &+ extra > _buffer.capacity
+            if lacksRoom && count != total { _detach() }
         }
-        let array: [Element] = Array<Element>(_buffer: _buffer)
+        var array: [Element] = Array<Element>(_buffer: _buffer)
         _buffer = _Buffer<Element>()
+        if endIndex &- _origin != array.count { array._truncate(to: endIndex &- _origin) }
         return array
     }
 
@@ -75,31 +81,39 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
 
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<Int>, with newElements: C) where C.Element == Element {
         _checkBounds(bounds)
-        var array: [Element] = _lendToArray()
-        array._replace((bounds.lowerBound &- _origin)..<(bounds.upperBound &- _origin), with: newElements._toArray())
+        let added: [Element] = newElements._toArray()
+        var array: [Element] = _lendToArray(growingBy: added.count &- bounds.count)
+        array._replace((bounds.lowerBound &- _origin)..<(bounds.upperBound &- _origin), with: added)
         _takeBack(array)
     }
 
     mutating func append(_ element: Element) {
-        var array: [Element] = _lendToArray()
+        var array: [Element] = _lendToArray(growingBy: 1)
         array.append(element)
         _takeBack(array)
     }
 
-    // Removing from either end only narrows the slice.
+    @discardableResult
+    mutating func removeLast() -> Element {
+        _trapIf(isEmpty, "precondition", "Can't remove items from an empty collection")
+        var array: [Element] = _lendToArray(growingBy: 0)
+        let element: Element = array.removeLast()
+        _takeBack(array)
+        return element
+    }
+
+    mutating func popLast() -> Element? {
+        if isEmpty { return nil }
+        return .some(removeLast())
+    }
+
+    // The other removals at an end only narrow the slice, so their elements live on in the buffer.
 
     @discardableResult
     mutating func removeFirst() -> Element {
         _trapIf(isEmpty, "precondition", "Can't remove items from an empty collection")
         startIndex &+= 1
         return _buffer.element(at: startIndex &- 1 &- _origin)
-    }
-
-    @discardableResult
-    mutating func removeLast() -> Element {
-        _trapIf(isEmpty, "precondition", "Can't remove items from an empty collection")
-        endIndex &-= 1
-        return _buffer.element(at: endIndex &- _origin)
     }
 
     mutating func removeFirst(_ count: Int) {
@@ -110,11 +124,6 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
     mutating func removeLast(_ count: Int) {
         _checkRemoval(isPossible: count >= 0 && count <= self.count)
         endIndex &-= count
-    }
-
-    mutating func popLast() -> Element? {
-        if isEmpty { return nil }
-        return .some(removeLast())
     }
 }
 

@@ -35,9 +35,12 @@ extension Collection {
     var isEmpty: Bool { return startIndex == endIndex }
     var indices: DefaultIndices<Self> { return DefaultIndices<Self>(_elements: self) }
 
-    var first: Element? {
-        if isEmpty { return nil }
-        return .some(self[startIndex])
+    var first: Element? { return _first }
+
+    var _first: Element? {
+        let start: Index = startIndex
+        if start == endIndex { return nil }
+        return .some(self[start])
     }
 
     func index(_ i: Index, offsetBy distance: Int) -> Index {
@@ -73,7 +76,7 @@ extension Collection {
         if end < start { return -distance(from: end, to: start) }
         var position: Index = start
         var steps: Int = 0
-        while position < end {
+        while position != end {
             position = index(after: position)
             steps &+= 1
         }
@@ -228,7 +231,7 @@ extension Collection {
         return position
     }
 
-    func prefix(_ maxLength: Int) -> SubSequence { return _slice(startIndex, _index(skipping: maxLength)) }
+    func prefix(_ maxLength: Int) -> SubSequence { return prefix(upTo: _index(skipping: maxLength)) }
     func suffix(_ maxLength: Int) -> SubSequence { return _slice(_index(leaving: maxLength), endIndex) }
     func dropFirst(_ count: Int = 1) -> SubSequence { return _slice(_index(skipping: count), endIndex) }
     func dropLast(_ count: Int = 1) -> SubSequence { return _slice(startIndex, _index(leaving: count)) }

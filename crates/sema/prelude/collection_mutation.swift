@@ -122,6 +122,21 @@ extension RangeReplaceableCollection {
     static func += <S: Sequence>(lhs: inout Self, rhs: S) where S.Element == Element { lhs.append(contentsOf: rhs) }
 }
 
+extension RangeReplaceableCollection where Self: MutableCollection {
+    subscript<R: RangeExpression>(range: R) -> SubSequence where R.Bound == Index {
+        get {
+            let bounds: Range<Index> = range.relative(to: self)
+            return self[bounds]
+        }
+        set { replaceSubrange(range, with: newValue) }
+    }
+
+    subscript(everything: (_Unbounded) -> Void) -> SubSequence {
+        get { return _slice(startIndex, endIndex) }
+        set { replaceSubrange(startIndex..<endIndex, with: newValue) }
+    }
+}
+
 // MARK: Removing
 
 extension RangeReplaceableCollection {
@@ -158,12 +173,15 @@ extension RangeReplaceableCollection {
     mutating func removeAll(keepingCapacity: Bool = false) { self = Self() }
 
     mutating func removeAll(where shouldRemove: (Element) throws -> Bool) rethrows {
+        self = try filter({ (element: Element) throws -> Bool in try !shouldRemove(element) })
+    }
+
+    func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> Self {
         var kept: Self = Self()
         for element in self {
-            let isRemoved: Bool = try shouldRemove(element)
-            if !isRemoved { kept.append(element) }
+            if try isIncluded(element) { kept.append(element) }
         }
-        self = kept
+        return kept
     }
 }
 

@@ -61,6 +61,7 @@ struct DefaultIndices<Elements: Collection>: Collection {
     var startIndex: Elements.Index { return _elements.startIndex }
     var endIndex: Elements.Index { return _elements.endIndex }
     func index(after i: Elements.Index) -> Elements.Index { return _elements.index(after: i) }
+    func index(_ i: Index, offsetBy distance: Int) -> Index { return _elements.index(i, offsetBy: distance) }
     func contains(_ i: Elements.Index) -> Bool { return startIndex <= i && i < endIndex }
     subscript(position: Elements.Index) -> Elements.Index { return position }
 }

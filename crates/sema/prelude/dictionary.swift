@@ -111,7 +111,7 @@ extension Dictionary {
             if position < 0 { return defaultValue() }
             return _entries._buffer.element(at: position).value
         }
-        set { _set(key, newValue) }
+        // There is no setter, so even an assignment first makes the default of a missing key.
         _modify {
             let tag: UInt64 = _HashTable.tag(of: key)
             var position: Int = _find(key, tag)

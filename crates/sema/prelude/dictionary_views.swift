@@ -11,7 +11,17 @@ extension Dictionary: Collection {
     var startIndex: _Offset { return _Offset(_value: 0) }
     var endIndex: _Offset { return _Offset(_value: _entries.count) }
     var keys: Keys { return Keys(_base: self) }
-    var values: Values { return Values(_base: self) }
+
+    var values: Values {
+        get { return Values(_base: self) }
+        set { self = newValue._base }
+        _modify {
+            var view: Values = Values(_base: self)
+            self = Dictionary<Key, Value>()
+            yield &view
+            self = view._base
+        }
+    }
 
     subscript(position: _Offset) -> (key: Key, value: Value) { return _entries[position._value] }
 
@@ -45,17 +55,22 @@ extension Dictionary {
         }
     }
 
-    struct Values: Collection, CustomStringConvertible {
+    struct Values: MutableCollection, CustomStringConvertible {
         typealias Element = Value
         typealias Index = _Offset
         typealias SubSequence = Slice<Values>
-        let _base: [Key: Value]
+        var _base: [Key: Value]
 
         var count: Int { return _base.count }
         var startIndex: _Offset { return _base.startIndex }
         var endIndex: _Offset { return _base.endIndex }
         var description: String { return _listing }
-        subscript(position: _Offset) -> Value { return _base._entries[position._value].value }
+
+        subscript(position: _Offset) -> Value {
+            get { return _base._entries[position._value].value }
+            set { _base._entries[position._value].value = newValue }
+            _modify { yield &_base._entries[position._value].value }
+        }
     }
 }
 

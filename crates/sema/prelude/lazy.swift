@@ -69,6 +69,8 @@ struct LazyMapSequence<Base: Sequence, Element>: LazySequenceProtocol {
     let _base: Base
     let _transform: (Base.Element) -> Element
 
+    var underestimatedCount: Int { return _base.underestimatedCount }
+
     func makeIterator() -> _MapIterator<Base.Iterator, Element> {
         return _MapIterator<Base.Iterator, Element>(_base: _base.makeIterator(), _transform: _transform)
     }
@@ -88,6 +90,8 @@ struct LazyFilterSequence<Base: Sequence>: LazySequenceProtocol {
     typealias Element = Base.Element
     let _base: Base
     let _predicate: (Base.Element) -> Bool
+
+    var underestimatedCount: Int { return 0 }
 
     func makeIterator() -> _FilterIterator<Base.Iterator> {
         return _FilterIterator<Base.Iterator>(_base: _base.makeIterator(), _predicate: _predicate)
@@ -153,41 +157,3 @@ struct _DropWhileIterator<Base: IteratorProtocol>: IteratorProtocol {
         return nil
     }
 }
-
-// MARK: Lazy collections
-
-extension LazySequence: Collection where Base: Collection {
-    typealias Index = Base.Index
-    typealias SubSequence = Slice<LazySequence<Base>>
-
-    var startIndex: Base.Index { return _base.startIndex }
-    var endIndex: Base.Index { return _base.endIndex }
-    var count: Int { return _base.count }
-    var isEmpty: Bool { return _base.isEmpty }
-    var first: Base.Element? { return _base.first }
-    func index(after i: Base.Index) -> Base.Index { return _base.index(after: i) }
-    subscript(position: Base.Index) -> Base.Element { return _base[position] }
-}
-
-extension LazyMapSequence: Collection where Base: Collection {
-    typealias Index = Base.Index
-    typealias SubSequence = Slice<LazyMapSequence<Base, Element>>
-
-    var startIndex: Base.Index { return _base.startIndex }
-    var endIndex: Base.Index { return _base.endIndex }
-    var count: Int { return _base.count }
-    var isEmpty: Bool { return _base.isEmpty }
-    var first: Element? { return _base.first.map(_transform) }
-    func index(after i: Base.Index) -> Base.Index { return _base.index(after: i) }
-    subscript(position: Base.Index) -> Element { return _transform(_base[position]) }
-}
-
-extension LazySequence: BidirectionalCollection where Base: BidirectionalCollection {
-    func index(before i: Base.Index) -> Base.Index { return _base.index(before: i) }
-}
-
-extension LazyMapSequence: BidirectionalCollection where Base: BidirectionalCollection {
-    func index(before i: Base.Index) -> Base.Index { return _base.index(before: i) }
-}
-
-extension Slice: LazySequenceProtocol where Base: LazySequenceProtocol {}

@@ -93,6 +93,11 @@ protocol ExpressibleByStringLiteral {
     init(stringLiteral value: String)
 }
 
+extension ExpressibleByStringLiteral {
+    init(unicodeScalarLiteral value: String) { self.init(stringLiteral: value) }
+    init(extendedGraphemeClusterLiteral value: Character) { self.init(stringLiteral: value._text) }
+}
+
 protocol ExpressibleByStringInterpolation: ExpressibleByStringLiteral {}
 
 protocol ExpressibleByArrayLiteral {

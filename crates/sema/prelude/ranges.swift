@@ -105,6 +105,8 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     func index(before i: Bound) -> Bound { return i.advanced(by: -1) }
     func index(_ i: Bound, offsetBy distance: Int) -> Bound { return i.advanced(by: Bound.Stride(distance)) }
     func distance(from start: Bound, to end: Bound) -> Int { return Int(start.distance(to: end)) }
+    func firstIndex(of element: Bound) -> Bound? { return contains(element) ? .some(element) : nil }
+    func lastIndex(of element: Bound) -> Bound? { return firstIndex(of: element) }
 
     subscript(position: Bound) -> Bound {
         _trapIf(!contains(position), "index", "Index out of range")
@@ -195,6 +197,13 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     var count: Int { return Int(lowerBound.distance(to: upperBound)) + 1 }
     var startIndex: _Offset { return _Offset(_value: 0) }
     var endIndex: _Offset { return _Offset(_value: count) }
+
+    func firstIndex(of element: Bound) -> _Offset? {
+        if !contains(element) { return nil }
+        return _Offset(_value: Int(lowerBound.distance(to: element)))
+    }
+
+    func lastIndex(of element: Bound) -> _Offset? { return firstIndex(of: element) }
 
     subscript(position: _Offset) -> Bound {
         _checkIndex(position._value, count)

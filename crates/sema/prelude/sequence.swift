@@ -49,7 +49,9 @@ extension Sequence {
         return result
     }
 
-    func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] {
+    func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] { return try _filter(isIncluded) }
+
+    func _filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] {
         var result: [Element] = []
         for element in self {
             if try isIncluded(element) { result.append(element) }

@@ -23,6 +23,10 @@ extension Set: Collection, ExpressibleByArrayLiteral {
     }
 
     init<S: Sequence>(_ elements: S) where S.Element == Element {
+        if let same = elements as? Set<Element> {
+            self = same
+            return
+        }
         self.init()
         let expected: Int = elements.underestimatedCount
         if expected > 0 { reserveCapacity(expected) }

@@ -292,10 +292,17 @@ impl Checker<'_> {
         matches!(expr.kind, ExprKind::Local(local) | ExprKind::ImplicitSelf(local) if Some(local) == self.self_local)
     }
 
-    /// A variable's own observers use it without setting themselves off.
+    /// A variable's own observers use it without setting themselves off, unless they are those of an override.
     fn is_observing(&self, var: VarId, base: Option<&Expr>) -> bool {
         matches!(self.func.kind, FuncKind::Accessor(own, AccessorKind::WillSet | AccessorKind::DidSet) if own == var)
             && (self.program.var(var).is_static || base.is_none_or(|base| self.is_self(base)))
+            && self.program.overridden(Entity::Var(var)).is_none()
+            && self.is_in_own_body()
+    }
+
+    /// Whether the code at hand is outside the function's closures, nested functions and `defer` blocks.
+    fn is_in_own_body(&self) -> bool {
+        matches!(self.frame.kind, FrameKind::Function | FrameKind::Branches)
     }
 
     /// Whether this is an initialiser or a deinitialiser using a stored property of its own type, which it does directly.
@@ -303,7 +310,7 @@ impl Checker<'_> {
         (self.func.is_initializer() || self.func.kind == FuncKind::Deinitializer)
             && self.func.owner == self.program.var(var).owner
             && self.is_self(base)
-            && matches!(self.frame.kind, FrameKind::Function | FrameKind::Branches)
+            && self.is_in_own_body()
     }
 
     /// The same, but not in an initialiser that delegates, which finds every property already set.

@@ -42,6 +42,7 @@ impl Checker<'_> {
     fn reconcile_branches(&mut self, branches: [&ast::Expr; 2], values: &mut [Expr], hint: Option<Type>) {
         let types = [values[0].ty, values[1].ty];
         let agree = |solver: &mut Solver| solver.join(types[0], types[1]).is_some();
+        let hint = hint.filter(|&hint| hint != Type::ANY);
         let fit_hint = |solver: &mut Solver| hint.is_some_and(|hint| types.iter().all(|&ty| solver.coerce(ty, hint)));
         if self.solver.probe(agree) || self.solver.probe(fit_hint) {
             return;
@@ -50,14 +51,22 @@ impl Checker<'_> {
             if !matches!(branch.kind, ast::ExprKind::Call { .. }) || self.retries_left == 0 {
                 continue;
             }
-            self.retries_left -= 1;
-            let checkpoint = self.checkpoint();
-            let value = self.check(branch, types[1 - index]);
-            if !self.has_failed_since(&checkpoint) {
+            if let Some(value) = self.retyped(branch, types[1 - index]) {
                 return values[index] = value;
             }
-            self.roll_back(checkpoint);
         }
+    }
+
+    /// Spends a retry on checking an expression again, as a `ty`.
+    pub(super) fn retyped(&mut self, expr: &ast::Expr, ty: Type) -> Option<Expr> {
+        self.retries_left -= 1;
+        let checkpoint = self.checkpoint();
+        let value = self.check(expr, ty);
+        if self.has_failed_since(&checkpoint) {
+            self.roll_back(checkpoint);
+            return None;
+        }
+        Some(value)
     }
 
     /// An `if` or `switch` expression.

@@ -176,6 +176,20 @@ impl Checker<'_> {
         (params, Some(prologue))
     }
 
+    /// As a generic `T?`, a failed chain is the outermost nil: it ends `sequence(first: optional) { $0?.next }`.
+    fn lone_result(&mut self, value: &ast::Expr, result: Type) -> Expr {
+        let payload = self.program.optional_payload(result);
+        let is_generic = payload.is_some_and(|payload| matches!(self.program.kind(payload), TypeKind::Variable(_)));
+        let mut value = self.check(value, result);
+        if is_generic
+            && let ExprKind::Convert(Conversion::Reinterpret, chain) = &mut value.kind
+            && let ExprKind::Chain(inner) = &mut chain.kind
+        {
+            return inner.take().converted(result).wrap(result, ExprKind::Chain);
+        }
+        value
+    }
+
     fn closure_block(&mut self, body: &ast::Block) -> Block {
         let result = self.frame.result;
         let is_void = self.solver.shallow(result) == Type::VOID;
@@ -185,7 +199,7 @@ impl Checker<'_> {
                 return Block::of([StmtKind::Expr(self.infer(value, Some(result)))], value.span);
             }
             [ast::Stmt { kind: ast::StmtKind::Expr(value) | ast::StmtKind::Return(Some(value)), .. }] => {
-                return Block::returning(self.check(value, result));
+                return Block::returning(self.lone_result(value, result));
             }
             _ => {}
         }

@@ -33,9 +33,19 @@ impl Checker<'_> {
         }
     }
 
-    fn convert_to_optional(&mut self, value: Expr, payload: Type, to: Type) -> Expr {
+    fn convert_to_optional(&mut self, mut value: Expr, payload: Type, to: Type) -> Expr {
         let wrap = |value: Expr| value.wrap(to, |inner| ExprKind::Convert(Conversion::Wrap, inner));
         let is_as_deep = self.solver.strip_optionals(value.ty).1 >= self.solver.strip_optionals(to).1;
+        // In Swift, a failed `x?.y` or `try?` is the outermost nil of a deeper optional, unless `y` is itself optional
+        // or a declaration asks for the type.
+        if !is_as_deep
+            && !self.declared_values.contains(&value.span)
+            && let ExprKind::Chain(success) | ExprKind::Try(TryKind::Optional, success) = &mut value.kind
+            && let ExprKind::Convert(Conversion::Wrap, plain) = &mut success.kind
+        {
+            **success = self.convert(plain.take(), to);
+            return Expr { ty: to, ..value };
+        }
         let inner = self.program.optional_payload(value.ty).filter(|_| is_as_deep);
         match inner {
             Some(inner) if self.program.is_class(inner) && self.program.is_class(payload) => {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::patterns::Binder;
 
 use super::*;
-use crate::declare::{BindingExt, bound_names, wrapper_attribute};
+use crate::declare::{BindingExt, bound_names, wrapper_attributes};
 use crate::program::cached;
 
 impl Checker<'_> {
@@ -106,7 +106,7 @@ impl Checker<'_> {
     pub(super) fn binding_value(&mut self, binding: &ast::VarBinding, strength: Strength) -> Expr {
         let span = binding.span;
         match (binding.ty.as_ref().map(|ty| self.written_type(ty)), &binding.value) {
-            (Some(ty), Some(value)) => self.check(value, ty),
+            (Some(ty), Some(value)) => self.check_declared(value, ty),
             (Some(ty), None) => Expr::new(ExprKind::Nil, ty, span),
             (None, Some(value)) => {
                 let value = self.infer(value, None);
@@ -143,7 +143,7 @@ impl Checker<'_> {
         if is_top_level && has_getter {
             return Vec::new();
         }
-        let has_code = !binding.accessors.is_empty() || decl.modifiers.is_lazy || wrapper_attribute(decl).is_some();
+        let has_code = !binding.accessors.is_empty() || decl.modifiers.is_lazy || !wrapper_attributes(decl).is_empty();
         if let (ast::PatternKind::Binding { name, .. }, true) = (&binding.pattern.kind, has_code && !is_top_level) {
             return self.variable_with_code(decl, binding, *name);
         }

@@ -22,6 +22,13 @@ impl Checker<'_> {
         self.coerce(value, ty)
     }
 
+    /// [`Self::check`] for the initial value of a variable, or the result of a function.
+    pub(super) fn check_declared(&mut self, expr: &ast::Expr, ty: Type) -> Expr {
+        let value = self.check(expr, ty);
+        self.declared_values.insert(value.span);
+        value
+    }
+
     pub(super) fn coerce(&mut self, value: Expr, ty: Type) -> Expr {
         self.solver.unmet = None;
         if self.solver.coerce(value.ty, ty) {

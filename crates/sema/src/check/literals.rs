@@ -111,11 +111,12 @@ impl Checker<'_> {
         let early =
             |&element: &&ast::Expr| (is_told || !syntax::needs_context(element)).then(|| self.element(element, hint));
         let values: Vec<_> = elements.iter().map(early).collect();
-        let mut guide = values
-            .iter()
-            .flatten()
-            .map(|value| value.ty)
-            .find(|&ty| !self.solver.is_unknown(self.solver.strip_optionals(ty).0));
+        let types = || values.iter().flatten().map(|value| value.ty);
+        // Failing a known type, the strictest literal leads, as in `[1, 0.5, .infinity]`.
+        let literal = types().filter_map(|ty| Some((self.solver.literal(ty)?, ty))).max_by_key(|&(kind, _)| kind);
+        let mut guide = types()
+            .find(|&ty| !self.solver.is_unknown(self.solver.strip_optionals(ty).0))
+            .or(literal.filter(|_| hint != Some(Type::ANY)).map(|(_, ty)| ty));
         let late = |(value, &element): (Option<Expr>, &&ast::Expr)| {
             value.unwrap_or_else(|| {
                 let value = self.element(element, guide.or(hint));

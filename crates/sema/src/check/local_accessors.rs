@@ -2,7 +2,7 @@
 
 use super::statements::Tail;
 use super::*;
-use crate::declare::{BindingExt, wrapper_attribute};
+use crate::declare::{BindingExt, wrapper_attributes};
 
 impl Checker<'_> {
     /// A local that is computed, observed, lazy or wrapped becomes a getter and a setter, over hidden storage.
@@ -24,11 +24,11 @@ impl Checker<'_> {
             self.bind(name, Binding::Computed { getter, setter, ty });
             return Vec::new();
         }
-        let wrapper = wrapper_attribute(decl);
-        let mut value = self.solve(binding.span, |this| match wrapper {
-            Some(wrapper) => {
-                let ty = this.wrapper_for(wrapper, binding);
-                this.check(&syntax::wrapper_call(wrapper, binding.value.clone()), ty)
+        let wrappers = wrapper_attributes(decl);
+        let mut value = self.solve(binding.span, |this| match wrappers.first() {
+            Some(_) => {
+                let ty = this.wrapper_for(&wrappers, binding);
+                this.check(&syntax::wrapper_call(&wrappers, binding.value.clone()), ty)
             }
             None if binding.value.is_none() && !binding.starts_as_nil() => {
                 this.report(Diagnostic::unsupported(binding.span, "an observed or lazy local without an initial value"))
@@ -44,7 +44,7 @@ impl Checker<'_> {
         (self.local_mut(storage).is_mutable, self.local_mut(storage).strength) =
             (true, decl.modifiers.ownership.into());
         let mut place = self.read_local(storage, span);
-        if wrapper.is_some() {
+        if !wrappers.is_empty() {
             self.scopes.shadow(self.local(storage).name, Binding::Local(storage));
             if !self.visible_members(place.ty, syntax::ident("projectedValue", span)).is_empty() {
                 let projection = self.property(place.clone(), "projectedValue");
@@ -52,7 +52,7 @@ impl Checker<'_> {
                 let getter = self.local_getter(name, ty, |_| Block::returning(projection));
                 self.bind(name, Binding::Computed { getter, setter: None, ty });
             }
-            place = self.property(place, "wrappedValue");
+            place = self.wrapped_value(place, &wrappers);
             ty = place.ty;
         }
         let getter = self.local_getter(name, ty, |this| match lazy_value {

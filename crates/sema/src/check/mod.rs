@@ -77,6 +77,8 @@ struct Checker<'p> {
     dictionary_literals: FxHashSet<Span>,
     /// The operands of `copy`.
     explicit_copies: FxHashSet<Span>,
+    /// The initial values of variables with a written type, and the results of functions.
+    declared_values: FxHashSet<Span>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -154,6 +156,7 @@ impl<'p> Checker<'p> {
             named_function: id,
             dictionary_literals: FxHashSet::default(),
             explicit_copies: FxHashSet::default(),
+            declared_values: FxHashSet::default(),
             diagnostics: Vec::new(),
         }
     }

@@ -48,7 +48,9 @@ impl Checker<'_> {
             _ => hint.filter(|_| shape(operator.name) == Some(Shape::Arithmetic)),
         };
         self.infer_operand_or_retry(&mut lhs, None, like_result);
-        if lhs.value().is_none() && syntax::needs_context(right) {
+        // The result of a user's operator says nothing about a function on its left, as in `{ ... } >>> { ... }`.
+        let waits = text != "??" && matches!(left.kind, ast::ExprKind::Closure(_) | ast::ExprKind::KeyPath { .. });
+        if lhs.value().is_none() && syntax::needs_context(right) && !waits {
             let bound = hint.map(|hint| self.solver.shallow(hint)).filter(|_| matches!(text, "..." | "..<"));
             let hint = bound.and_then(|range| self.program.kind(range).parts().pop()).or(hint);
             lhs.operand = Operand::Typed(self.infer(left, hint));
@@ -66,11 +68,33 @@ impl Checker<'_> {
             _ => Some(ty),
         });
         self.infer_operand_or_retry(&mut rhs, like_left, fallback);
+        if text == "??" {
+            self.retype_as_array(&mut lhs, left, &rhs);
+        }
         if shape(operator.name) == Some(Shape::Arithmetic) {
             self.type_dotted_operand(&mut lhs, &rhs, hint, true);
             self.type_dotted_operand(&mut rhs, &lhs, hint, false);
         }
         self.operator(operator, ast::Fixity::Infix, vec![lhs, rhs], hint, span)
+    }
+
+    /// In `items?.reversed() ?? []`, the call chooses its overload again, to give an array and not a view.
+    fn retype_as_array(&mut self, optional: &mut Arg, syntax: &ast::Expr, fallback: &Arg) {
+        let program = self.program;
+        let (Some(value), Some(fallback)) = (optional.value(), fallback.value()) else { return };
+        let payload = self.solver.strip_optionals(value.ty).0;
+        let wants_array = self.solver.literal(fallback.ty) == Some(Literal::Array)
+            || program.is_known(Known::Array, self.solver.shallow(fallback.ty));
+        if wants_array
+            && self.retries_left > 0
+            && program.as_nominal(payload).is_some()
+            && !self.solver.accepts(payload, Literal::Array)
+        {
+            let array = program.known_type(Known::Array, &[self.solver.fresh()]);
+            if let Some(value) = self.retyped(syntax, program.optional_of(array)) {
+                *optional = Arg::typed(value);
+            }
+        }
     }
 
     /// Where `Any` is wanted, Swift leaves the `0` of `optionalDouble ?? 0` an `Int`, so it prints with no fraction.

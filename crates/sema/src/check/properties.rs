@@ -45,15 +45,15 @@ impl Checker<'_> {
         self.solve(binding.span, |this| match (var.detail.role, var.wrapper(), known) {
             (_, _, Some(_)) if matches!(binding.pattern.kind, ast::PatternKind::Tuple(_)) => Expr::error(var.span),
             (Role::LazyStorage { .. }, _, Some(ty)) => Expr::new(ExprKind::Nil, ty, var.span),
-            (Role::WrapperStorage { .. }, Some(wrapper), _) => {
+            (Role::WrapperStorage { .. }, Some(_), _) => {
                 let ty = known.unwrap_or_else(|| this.wrapper_type(id));
                 let starts_as_nil =
                     binding.starts_as_nil() && this.program.wrapper_has_initializer(id, Some("wrappedValue"));
                 let nil = starts_as_nil.then_some(ast::Expr { kind: ast::ExprKind::Nil, span: var.span });
-                this.check(&syntax::wrapper_call(wrapper, binding.value.clone().or(nil)), ty)
+                this.check(&syntax::wrapper_call(&var.wrappers(), binding.value.clone().or(nil)), ty)
             }
             (_, _, Some(ty)) => match &binding.value {
-                Some(value) => this.check(value, ty),
+                Some(value) => this.check_declared(value, ty),
                 None => Expr::new(ExprKind::Nil, ty, var.span),
             },
             (_, _, None) => this.binding_value(binding, var.strength),
@@ -63,31 +63,35 @@ impl Checker<'_> {
     /// The wrapper's type, as far as the attribute and the property's written type tell.
     fn wrapper_type(&mut self, storage: VarId) -> Type {
         let var = self.program.var(storage);
-        let (Some(attribute), Some(binding)) = (var.wrapper(), var.binding()) else { return Type::ERROR };
-        self.wrapper_for(attribute, binding)
+        var.binding().map_or(Type::ERROR, |binding| self.wrapper_for(&var.wrappers(), binding))
     }
 
-    pub(super) fn wrapper_for(&mut self, attribute: &ast::Attribute, binding: &ast::VarBinding) -> Type {
+    /// The type of the first of `attributes`, each of which wraps the next.
+    pub(super) fn wrapper_for(&mut self, attributes: &[&ast::Attribute], binding: &ast::VarBinding) -> Type {
+        let Some((attribute, inner)) = attributes.split_first() else { return Type::ERROR };
         let spelled = self.with_resolver(|resolver| resolver.named(None, attribute.name, &attribute.generic_arguments));
         let ty = self.usable_type(spelled, attribute.span);
         let is_wrapper = |(id, _)| self.program.nominal(id).detail.decl.attribute("propertyWrapper").is_some();
         if ty != Type::ERROR && !self.program.as_nominal(ty).is_some_and(is_wrapper) {
             return self.error(attribute.span, format!("'{}' is not a property wrapper", attribute.name.name)).ty;
         }
-        if let Some(written) = &binding.ty {
-            let placeholder = Expr::new(ExprKind::Error, ty, written.span);
-            let (declared, wrapped) = (self.written_type(written), self.property(placeholder, "wrappedValue").ty);
-            if !self.solver.unify(declared, wrapped) {
-                let (declared, wrapped) = (self.solver.describe(declared), self.solver.describe(wrapped));
-                return self
-                    .error(
-                        written.span,
-                        format!("the property has type '{declared}', but its wrapper holds '{wrapped}'"),
-                    )
-                    .ty;
-            }
+        let (declared, span) = match (inner.first(), &binding.ty) {
+            (Some(next), _) => (self.wrapper_for(inner, binding), next.span),
+            (None, Some(written)) => (self.written_type(written), written.span),
+            (None, None) => return ty,
+        };
+        let wrapped = self.property(Expr::new(ExprKind::Error, ty, span), "wrappedValue").ty;
+        if !self.solver.unify(declared, wrapped) {
+            let (declared, wrapped) = (self.solver.describe(declared), self.solver.describe(wrapped));
+            return self
+                .error(span, format!("the property has type '{declared}', but its wrapper holds '{wrapped}'"))
+                .ty;
         }
         ty
+    }
+
+    pub(super) fn wrapped_value(&mut self, storage: Expr, wrappers: &[&ast::Attribute]) -> Expr {
+        wrappers.iter().fold(storage, |wrapper, _| self.property(wrapper, "wrappedValue"))
     }
 
     /// In an initialiser, `name = value` makes the wrapper of a property that has none yet.
@@ -102,8 +106,7 @@ impl Checker<'_> {
 
     fn wrap_into(&mut self, storage: VarId, value: ast::Expr) -> Expr {
         let field = self.own_storage(storage, value.span);
-        let Some(attribute) = self.program.var(storage).wrapper() else { return Expr::error(value.span) };
-        let wrapper = self.check(&syntax::wrapper_call(attribute, Some(value)), field.ty);
+        let wrapper = self.check(&syntax::wrapper_call(&self.program.var(storage).wrappers(), Some(value)), field.ty);
         field.assign(wrapper)
     }
 
@@ -132,9 +135,13 @@ impl Checker<'_> {
     pub(super) fn backing_place(&mut self, id: VarId, span: Span) -> Expr {
         let var = self.program.var(id);
         match var.detail.role {
-            Role::Wrapped { storage } | Role::Projection { storage } => {
+            Role::Wrapped { storage } => {
                 let wrapper = self.own_storage(storage, span);
-                self.property(wrapper, if var.name.starts_with('$') { "projectedValue" } else { "wrappedValue" })
+                self.wrapped_value(wrapper, &var.wrappers())
+            }
+            Role::Projection { storage } => {
+                let wrapper = self.own_storage(storage, span);
+                self.property(wrapper, "projectedValue")
             }
             Role::Lazy { storage } => self.own_storage(storage, span),
             _ if var.storage != Storage::Computed => self.own_storage(id, span),

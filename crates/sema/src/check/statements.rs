@@ -107,6 +107,9 @@ impl Checker<'_> {
             // A branch that never finishes says nothing of the others' type.
             if this.solver.shallow(value.ty) == Type::NEVER { value } else { this.coerce(value, result) }
         });
+        if self.frame.kind != FrameKind::Closure {
+            self.declared_values.insert(value.span);
+        }
         match tail {
             _ if self.solver.shallow(value.ty) == Type::NEVER => StmtKind::Expr(value),
             Tail::Produce => StmtKind::Produce(value),
@@ -153,7 +156,8 @@ impl Checker<'_> {
             (_, Some(_)) if in_initializer => "an initialiser cannot return a value",
             (_, Some(value)) => {
                 self.frame.returns_value = true;
-                return StmtKind::Return(Some(self.solved_check(value, result)));
+                let check = if self.frame.kind == FrameKind::Closure { Self::check } else { Self::check_declared };
+                return StmtKind::Return(Some(self.solve(value.span, |this| check(this, value, result))));
             }
             (_, None) if self.solver.unify(result, Type::VOID) => return StmtKind::Return(None),
             (_, None) => "this function must return a value",

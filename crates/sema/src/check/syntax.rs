@@ -14,8 +14,10 @@ pub(super) fn member(base: ast::Expr, member: ast::Ident) -> ast::Expr {
     ast::Expr { kind: ast::ExprKind::Member { base: Box::new(base), member: member.into() }, span: member.span }
 }
 
-/// `Wrapper(wrappedValue: value, arguments)`.
-pub(super) fn wrapper_call(attribute: &ast::Attribute, value: Option<ast::Expr>) -> ast::Expr {
+/// `Outer(wrappedValue: Inner(wrappedValue: value, arguments), arguments)`, for one wrapper or more.
+pub(super) fn wrapper_call(attributes: &[&ast::Attribute], value: Option<ast::Expr>) -> ast::Expr {
+    let (attribute, inner) = attributes.split_first().expect("a wrapped variable has a wrapper");
+    let value = if inner.is_empty() || value.is_none() { value } else { Some(wrapper_call(inner, value)) };
     let span = attribute.span;
     let callee =
         ast::NameRef { ident: attribute.name, generic_arguments: attribute.generic_arguments.clone(), labels: None };

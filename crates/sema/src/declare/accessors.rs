@@ -46,13 +46,12 @@ impl Program {
     /// Whether an accessor that the source leaves out changes a value type; `None` if there is no such accessor.
     fn implicit_accessor_mutates(&self, id: VarId, kind: AccessorKind) -> Option<bool> {
         let var = self.var(id);
-        let through_wrapper = |name| {
-            let accessor = self.accessor(self.wrapper_member(id, name)?, kind)?;
-            Some(self.func(accessor).receiver == Receiver::Inout)
-        };
         match (kind, var.detail.role) {
-            (AccessorKind::Get | AccessorKind::Set, Role::Wrapped { .. }) => through_wrapper("wrappedValue"),
-            (AccessorKind::Get | AccessorKind::Set, Role::Projection { .. }) => through_wrapper("projectedValue"),
+            (AccessorKind::Get | AccessorKind::Set, Role::Wrapped { .. }) => self.mutates_wrappers(id, kind),
+            (AccessorKind::Get | AccessorKind::Set, Role::Projection { .. }) => {
+                let accessor = self.accessor(self.wrapper_member(id, "projectedValue")?, kind)?;
+                Some(self.func(accessor).receiver == Receiver::Inout)
+            }
             (AccessorKind::Get | AccessorKind::Set, Role::Lazy { .. }) => Some(true),
             (AccessorKind::Get, _) => Some(false),
             (AccessorKind::Set, _) => {

@@ -30,7 +30,7 @@ pub(crate) use self::collect::module_context;
 pub(crate) use self::generics::Requirement;
 pub(crate) use self::inheritance::{Conformance, Inheritance};
 pub(crate) use self::type_resolution::TypeResolver;
-pub(crate) use self::variables::{BindingExt, bound_names, wrapper_attribute};
+pub(crate) use self::variables::{BindingExt, bound_names, wrapper_attributes};
 use crate::solve::Environment;
 use crate::*;
 

@@ -21,9 +21,11 @@ pub(crate) fn bound_names(pattern: &ast::Pattern) -> Vec<ast::Ident> {
     }
 }
 
-/// Built-in attributes start in lower case or with an underscore; property wrappers are types.
-pub(crate) fn wrapper_attribute(decl: &ast::Decl) -> Option<&ast::Attribute> {
-    decl.attributes.iter().find(|attribute| !attribute.name.name.starts_with(|c: char| c.is_lowercase() || c == '_'))
+/// The property wrappers, outermost first. They are types; built-in attributes start in lower case or with `_`.
+pub(crate) fn wrapper_attributes(decl: &ast::Decl) -> Vec<&ast::Attribute> {
+    let is_built_in =
+        |attribute: &ast::Attribute| attribute.name.name.starts_with(|c: char| c.is_lowercase() || c == '_');
+    decl.attributes.iter().filter(|attribute| !is_built_in(attribute)).collect()
 }
 
 impl From<ast::Ownership> for Strength {
@@ -75,8 +77,13 @@ impl Var {
         written.is_some_and(|ty| matches!(ty.kind, ast::TypeKind::ImplicitlyUnwrapped(_)))
     }
 
+    pub(crate) fn wrappers(&self) -> Vec<&ast::Attribute> {
+        self.detail.decl.as_deref().map(wrapper_attributes).unwrap_or_default()
+    }
+
+    /// The outermost wrapper, which is the one that is stored.
     pub(crate) fn wrapper(&self) -> Option<&ast::Attribute> {
-        wrapper_attribute(self.detail.decl.as_ref()?)
+        self.wrappers().first().copied()
     }
 }
 
@@ -106,7 +113,7 @@ impl Program {
                 let storage = self.storage_of(context, decl, binding);
                 let renamed = |prefix| ast::Ident { name: Name::new(&format!("{prefix}{}", name.name)), ..name };
                 let (of, backing) = (self.vars.next_id(), VarId::new(self.vars.next_id().index() + 1));
-                if wrapper_attribute(decl).is_some() && matches!(storage, Storage::Field | Storage::OnFirstAccess) {
+                if !wrapper_attributes(decl).is_empty() && matches!(storage, Storage::Field | Storage::OnFirstAccess) {
                     vars.push(new_var(name, Storage::Computed, Role::Wrapped { storage: backing }));
                     vars.push(new_var(renamed("_"), storage, Role::WrapperStorage { of }));
                     vars.push(new_var(renamed("$"), Storage::Computed, Role::Projection { storage: backing }));
@@ -190,8 +197,9 @@ impl Program {
         }
         match var.detail.role {
             Role::LazyStorage { of } => self.optional_of(self.var_type(of)),
-            Role::Wrapped { storage } => self.wrapper_member_type(storage, "wrappedValue"),
-            Role::Projection { storage } => self.wrapper_member_type(storage, "projectedValue"),
+            Role::Wrapped { storage } => (self.var(id).wrappers().iter())
+                .fold(self.var_type(storage), |wrapper, _| self.wrapper_member_type(wrapper, "wrappedValue")),
+            Role::Projection { storage } => self.wrapper_member_type(self.var_type(storage), "projectedValue"),
             _ => check::infer_var_type(self, id),
         }
     }

@@ -10,21 +10,36 @@ impl Program {
         self.member_var(self.wrapper_nominal(var)?, name)
     }
 
-    pub(crate) fn wrapper_nominal(&self, var: VarId) -> Option<NominalId> {
-        let var = self.var(var);
-        let name = var.wrapper()?.name;
-        let ty =
-            ast::TypeExpr { kind: ast::TypeKind::Named { base: None, name, arguments: Vec::new() }, span: name.span };
-        self.extended_nominal(var.detail.context, &ty)
+    fn wrapper_nominal(&self, var: VarId) -> Option<NominalId> {
+        self.nominal_of_attribute(var, self.var(var).wrapper()?)
     }
 
-    pub(super) fn wrapper_member_type(&self, storage: VarId, name: &str) -> Type {
-        match (self.wrapper_member(storage, name), self.as_nominal(self.var_type(storage))) {
-            (Some(member), Some((id, args))) => {
-                self.replace_params(self.var_type(member), &Substitution::new(self.nominal_params(id), args))
-            }
-            _ => Type::ERROR,
+    fn nominal_of_attribute(&self, var: VarId, attribute: &ast::Attribute) -> Option<NominalId> {
+        let name = attribute.name;
+        let ty =
+            ast::TypeExpr { kind: ast::TypeKind::Named { base: None, name, arguments: Vec::new() }, span: name.span };
+        self.extended_nominal(self.var(var).detail.context, &ty)
+    }
+
+    pub(super) fn wrapper_member_type(&self, wrapper: Type, name: &str) -> Type {
+        let member_type = |(id, args)| {
+            let ty = self.var_type(self.member_var(id, name)?);
+            Some(self.replace_params(ty, &Substitution::new(self.nominal_params(id), args)))
+        };
+        self.as_nominal(wrapper).and_then(member_type).unwrap_or(Type::ERROR)
+    }
+
+    /// Whether getting or setting a wrapped property changes its outermost wrapper; `None` if it cannot be done.
+    pub(super) fn mutates_wrappers(&self, var: VarId, mut kind: AccessorKind) -> Option<bool> {
+        let mut changes = false;
+        for attribute in self.var(var).wrappers().into_iter().rev() {
+            let member = self.member_var(self.nominal_of_attribute(var, attribute)?, "wrappedValue")?;
+            let mutates = |kind| Some(self.func(self.accessor(member, kind)?).receiver == Receiver::Inout);
+            // A wrapper that changes is read from the one around it, and written back.
+            changes = mutates(kind)? || (changes && mutates(AccessorKind::Get)?);
+            kind = if changes { AccessorKind::Set } else { AccessorKind::Get };
         }
+        Some(changes)
     }
 
     /// Whether the wrapper of `var` has an initialiser whose first label is `label`, or that needs no arguments.

@@ -79,10 +79,11 @@ fn check_literal_default(program: &Program, context: ContextId, value: &ast::Exp
 }
 
 pub(super) fn check_attributes(program: &Program, decl: &ast::Decl) {
-    let wrapper = declare::wrapper_attribute(decl).filter(|_| matches!(decl.kind, ast::DeclKind::Var(_)));
+    let wrappers =
+        if matches!(decl.kind, ast::DeclKind::Var(_)) { declare::wrapper_attributes(decl) } else { Vec::new() };
     for attribute in decl.attributes.iter().filter(|attribute| !attribute.span.is_prelude()) {
         let name = attribute.name.name;
-        if !ATTRIBUTES.contains(&name.as_str()) && wrapper.is_none_or(|wrapper| wrapper.span != attribute.span) {
+        if !ATTRIBUTES.contains(&name.as_str()) && wrappers.iter().all(|wrapper| wrapper.span != attribute.span) {
             program.report(Diagnostic::unsupported(attribute.span, &format!("the attribute '@{name}'")));
         }
     }

@@ -69,7 +69,8 @@ impl Parser<'_> {
         if self.peek(ahead).kind == Tok::LBracket {
             ahead = self.past_group(ahead);
         }
-        let is_name = |ahead| matches!(self.peek(ahead).kind, Tok::Ident | Tok::Underscore);
+        let is_name =
+            |ahead| matches!(self.peek(ahead).kind, Tok::Ident | Tok::Underscore | Tok::Keyword(Kw::SelfValue));
         if self.peek(ahead).kind == Tok::LParen {
             ahead = self.past_group(ahead);
         } else if is_name(ahead) {
@@ -91,7 +92,7 @@ impl Parser<'_> {
         }
         closure.params = match self.token.kind {
             Tok::LParen => Some(self.list(Tok::RParen, Self::typed_closure_param)?),
-            Tok::Ident | Tok::Underscore => {
+            Tok::Ident | Tok::Underscore | Tok::Keyword(Kw::SelfValue) => {
                 Some(self.separated_by_commas(|p| Ok(ClosureParam { name: p.closure_param_name()?, ty: None }))?)
             }
             _ => None,
@@ -111,7 +112,7 @@ impl Parser<'_> {
             let error = Diagnostic::error(self.span(), "a closure parameter cannot be destructured");
             return Err(self.report(error.with_hint("name the tuple, and write 'let (a, b) = tuple' in the body")));
         }
-        self.param_name()
+        if self.at_keyword(Kw::SelfValue) { Ok(self.bump_ident()) } else { self.param_name() }
     }
 
     fn capture(&mut self) -> Parsed<Capture> {
