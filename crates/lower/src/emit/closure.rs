@@ -1,7 +1,7 @@
 //! Closures: making them, and finding their captures from inside.
 
 use arclight_ir::{self as ir, ClassKind, Value, Values};
-use arclight_sema::{Closure, ClosureId, ClosureKind, Expr, ExprKind, LocalId, Type, TypeKind};
+use arclight_sema::{Closure, ClosureId, ClosureKind, Expr, ExprKind, LocalId, Strength, Type, TypeKind};
 use smallvec::smallvec;
 
 use super::Emitter;
@@ -95,8 +95,14 @@ impl<'p> Emitter<'_, 'p> {
 
     /// What is passed or stored for a captured local.
     pub fn captured_values(&mut self, local: LocalId) -> Values {
-        let stored = self.stored_local(local);
-        match self.binding(local) {
+        let (stored, binding) = (self.stored_local(local), self.binding(local));
+        // swiftc reads an `unowned let` variable to capture it, which traps if its object is gone.
+        let is_unowned_let = stored.strength == Strength::Unowned && !self.body().locals[local].is_mutable;
+        if is_unowned_let && matches!(binding, Binding::Address { .. }) {
+            let object = self.read_local(local);
+            self.end(&object);
+        }
+        match binding {
             Binding::Values(values) => values,
             Binding::Address { address, .. } if self.capture(local) == Capture::Address => smallvec![address],
             Binding::Address { address, .. } => self.load(address, stored),
