@@ -36,22 +36,48 @@ struct Hasher {
 
 struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringConvertible {
     let base: Any
+    /// What is compared: `base`, or for a number the same value in the first of `Int`, `UInt` and `Double` to hold it.
+    let _key: Any
     let _hash: Int
     let _isEqual: (Any) -> Bool
 
     init<H: Hashable>(_ value: H) {
         if H.self == AnyHashable.self {
             self = value as! AnyHashable
-            return
+        } else if let integer = value as? any BinaryInteger {
+            self = integer._asAnyHashable
+        } else if let float = value as? any FloatingPoint {
+            self = float._asAnyHashable
+        } else {
+            self = AnyHashable(_base: value, key: value)
         }
-        base = value
-        _hash = value.hashValue
-        _isEqual = { (other: Any) -> Bool in value._equals(other) }
     }
 
-    static func == (lhs: AnyHashable, rhs: AnyHashable) -> Bool { return lhs._isEqual(rhs.base) }
+    init<Key: Hashable>(_base: Any, key: Key) {
+        base = _base
+        _key = key
+        _hash = key.hashValue
+        _isEqual = { (other: Any) -> Bool in key._equals(other) }
+    }
+
+    static func == (lhs: AnyHashable, rhs: AnyHashable) -> Bool { return lhs._isEqual(rhs._key) }
     func hash(into hasher: inout Hasher) { _hash.hash(into: &hasher) }
 
     var description: String { return _describe(base) }
     var debugDescription: String { return _concatenate3("AnyHashable(", _debugDescribe(base), ")") }
+}
+
+extension BinaryInteger {
+    var _asAnyHashable: AnyHashable {
+        if let key = Int(exactly: self) { return AnyHashable(_base: self, key: key) }
+        return AnyHashable(_base: self, key: UInt(truncatingIfNeeded: self))
+    }
+}
+
+extension FloatingPoint {
+    var _asAnyHashable: AnyHashable {
+        if let key = Int(exactly: self) { return AnyHashable(_base: self, key: key) }
+        if let key = UInt(exactly: self) { return AnyHashable(_base: self, key: key) }
+        return AnyHashable(_base: self, key: Double(self))
+    }
 }

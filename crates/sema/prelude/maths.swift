@@ -92,4 +92,5 @@ func fmod<T: FloatingPoint>(_ x: T, _ y: T) -> T { return T(fmod(Double(x), Doub
 @_pure @_extern("remainder") func _remainder(_ x: Double, _ y: Double) -> Double
 func fmin(_ x: Double, _ y: Double) -> Double { return Double.minimum(x, y) }
 func fmax(_ x: Double, _ y: Double) -> Double { return Double.maximum(x, y) }
+func copysign(_ x: Double, _ y: Double) -> Double { return x.sign == y.sign ? x : -x }
 func lround(_ x: Double) -> Int { return Int(x.rounded()) }

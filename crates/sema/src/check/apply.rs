@@ -259,6 +259,10 @@ impl Checker<'_> {
             Entity::Case(case) => {
                 let mut payload: Vec<_> = args.into_iter().map(|mut arg| arg.expr_mut().take()).collect();
                 match program.known(Known::Optional) == Some(program.case(case).owner) {
+                    // Unlike a bare `nil`, `Int?.none` keeps its own type inside a deeper optional.
+                    true if payload.is_empty() && !program.contents(self.solver.resolve(ty)).variable => {
+                        ExprKind::Convert(Conversion::Reinterpret, Box::new(Expr::new(ExprKind::Nil, ty, span)))
+                    }
                     true => payload
                         .pop()
                         .map_or(ExprKind::Nil, |value| ExprKind::Convert(Conversion::Wrap, Box::new(value))),

@@ -17,6 +17,7 @@ impl Checker<'_> {
         }
         if kind == ast::CastKind::Coerce {
             let value = self.check(operand, ty);
+            self.declared_values.insert(span);
             // The result is a plain value, even if the operand is an implicitly unwrapped place.
             return Expr { span, ..value.wrap(ty, |inner| ExprKind::Convert(Conversion::Reinterpret, inner)) };
         }

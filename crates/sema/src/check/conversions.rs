@@ -35,21 +35,33 @@ impl Checker<'_> {
 
     fn convert_to_optional(&mut self, mut value: Expr, payload: Type, to: Type) -> Expr {
         let wrap = |value: Expr| value.wrap(to, |inner| ExprKind::Convert(Conversion::Wrap, inner));
-        let is_as_deep = self.solver.strip_optionals(value.ty).1 >= self.solver.strip_optionals(to).1;
+        let ((from_core, from_depth), (to_core, to_depth)) =
+            (self.solver.strip_optionals(value.ty), self.solver.strip_optionals(to));
+        // An optional is wrapped whole only if nothing else about it changes: a nil `Int?` is the outermost nil of `Any??`.
+        let mut is_wrapped_whole = from_depth < to_depth && from_core == to_core;
         // In Swift, a failed `x?.y` or `try?` is the outermost nil of a deeper optional, unless `y` is itself optional
-        // or a declaration asks for the type.
-        if !is_as_deep
-            && !self.declared_values.contains(&value.span)
+        // or a declaration or an `as` has fixed its type.
+        if from_depth < to_depth
             && let ExprKind::Chain(success) | ExprKind::Try(TryKind::Optional, success) = &mut value.kind
             && let ExprKind::Convert(Conversion::Wrap, plain) = &mut success.kind
         {
-            **success = self.convert(plain.take(), to);
-            return Expr { ty: to, ..value };
+            if !self.declared_values.contains(&value.span) {
+                **success = self.convert(plain.take(), to);
+                return Expr { ty: to, ..value };
+            }
+            is_wrapped_whole = true;
         }
-        let inner = self.program.optional_payload(value.ty).filter(|_| is_as_deep);
+        let inner = self.program.optional_payload(value.ty).filter(|_| !is_wrapped_whole);
         match inner {
             Some(inner) if self.program.is_class(inner) && self.program.is_class(payload) => {
                 value.wrap(to, |inner| ExprKind::Convert(Conversion::Reinterpret, inner))
+            }
+            // The payload gets a name, or its unwrapping would end the chain that converts it, and not this one.
+            Some(inner) if from_depth > 1 => {
+                let unwrapped = value.wrap(inner, ExprKind::Bind);
+                let named = self.temporary(inner, unwrapped.span);
+                let body = wrap(self.convert(Expr::new(ExprKind::Local(named), inner, unwrapped.span), payload));
+                bind(named, unwrapped, body).wrap(to, ExprKind::Chain)
             }
             Some(inner) => wrap(self.convert(value.wrap(inner, ExprKind::Bind), payload)).wrap(to, ExprKind::Chain),
             None => wrap(self.convert(value, payload)),
@@ -71,9 +83,7 @@ impl Checker<'_> {
             _ if from_parts == to_parts => value.wrap(to, |inner| ExprKind::Convert(Conversion::Reinterpret, inner)),
             _ => {
                 let whole = self.temporary(value.ty, span);
-                let body = Box::new(rebuild(self, self.spread(&[whole], true, span)));
-                let pattern = Box::new(Pattern { kind: PatternKind::Bind(whole), ty: value.ty, span });
-                Expr::new(ExprKind::Let { pattern, value: Box::new(value), body }, to, span)
+                bind(whole, value, rebuild(self, self.spread(&[whole], true, span)))
             }
         }
     }
@@ -134,4 +144,11 @@ impl Checker<'_> {
         };
         self.emit(usage, to, span)
     }
+}
+
+/// `body`, evaluated while `local` holds `value`.
+fn bind(local: LocalId, value: Expr, body: Expr) -> Expr {
+    let (ty, span) = (body.ty, value.span);
+    let pattern = Box::new(Pattern { kind: PatternKind::Bind(local), ty: value.ty, span });
+    Expr::new(ExprKind::Let { pattern, value: Box::new(value), body: Box::new(body) }, ty, span)
 }

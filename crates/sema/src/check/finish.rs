@@ -188,7 +188,7 @@ impl Rewriter for Finisher<'_, '_> {
         self.mark_non_escaping(expr);
         self.adapt_opened(expr);
         if let ExprKind::Convert(Conversion::Reinterpret, inner) = &mut expr.kind {
-            *expr = self.checker.convert(inner.take(), expr.ty);
+            *expr = Expr { span: expr.span, ..self.checker.convert(inner.take(), expr.ty) };
         }
     }
 

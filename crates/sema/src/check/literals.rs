@@ -111,7 +111,8 @@ impl Checker<'_> {
         let early =
             |&element: &&ast::Expr| (is_told || !syntax::needs_context(element)).then(|| self.element(element, hint));
         let values: Vec<_> = elements.iter().map(early).collect();
-        let types = || values.iter().flatten().map(|value| value.ty);
+        let is_telling = |value: &&Expr| !matches!(&value.kind, ExprKind::Array(elements) if elements.is_empty());
+        let types = || values.iter().flatten().filter(is_telling).map(|value| value.ty);
         // Failing a known type, the strictest literal leads, as in `[1, 0.5, .infinity]`.
         let literal = types().filter_map(|ty| Some((self.solver.literal(ty)?, ty))).max_by_key(|&(kind, _)| kind);
         let mut guide = types()
@@ -125,6 +126,13 @@ impl Checker<'_> {
             })
         };
         values.into_iter().zip(elements).map(late).collect()
+    }
+
+    /// For a literal that needs a type, what an open hint would become by itself: so `[Cell.wall]` guides `[.floor]`.
+    fn likely_hint(&mut self, hint: Option<Type>, needs_type: bool) -> Option<Type> {
+        let Some(ty) = hint.filter(|_| needs_type) else { return hint };
+        let settled = self.solver.probe(|solver| solver.settle_all(ty).then(|| solver.resolve(ty)));
+        settled.filter(|&it| !self.program.contents(it).variable).or(hint)
     }
 
     /// The expected type without its optionals, if it can be written as this kind of literal.
@@ -165,6 +173,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn array(&mut self, elements: &[ast::Expr], hint: Option<Type>, span: Span) -> Expr {
+        let hint = self.likely_hint(hint, elements.iter().any(syntax::needs_context));
         let hint = self.collection_hint(hint, Literal::Array).map(|ty| self.solver.array_literal_element(ty));
         let values = self.elements(&elements.iter().collect::<Vec<_>>(), hint);
         let ty = self.solver.fresh_array(values.iter().map(|value| value.ty).collect());
@@ -174,6 +183,8 @@ impl Checker<'_> {
     /// Until `finish`, a dictionary literal is an array of pairs with the dictionary's type.
     pub(super) fn dictionary(&mut self, entries: &[(ast::Expr, ast::Expr)], hint: Option<Type>, span: Span) -> Expr {
         self.dictionary_literals.insert(span);
+        let needs_type = entries.iter().any(|(key, value)| syntax::needs_context(key) || syntax::needs_context(value));
+        let hint = self.likely_hint(hint, needs_type);
         let (key, value) =
             self.collection_hint(hint, Literal::Dictionary).map(|ty| self.solver.dictionary_literal_entry(ty)).unzip();
         let (keys, values): (Vec<_>, Vec<_>) = entries.iter().map(|(key, value)| (key, value)).unzip();

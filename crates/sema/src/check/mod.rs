@@ -77,7 +77,7 @@ struct Checker<'p> {
     dictionary_literals: FxHashSet<Span>,
     /// The operands of `copy`.
     explicit_copies: FxHashSet<Span>,
-    /// The initial values of variables with a written type, and the results of functions.
+    /// The initial values of variables with a written type, the results of functions, and `as` expressions.
     declared_values: FxHashSet<Span>,
     diagnostics: Vec<Diagnostic>,
 }
