@@ -23,6 +23,7 @@ pub const PASSES: &[&str] = &[
     "borrow",
     "stack",
     "move-in",
+    "lend",
     "reuse",
 ];
 
@@ -153,6 +154,9 @@ impl<'a> Pipeline<'a> {
             elide::move_into_slots(module, function, &facts, notes)
         });
         self.lower();
+        self.run_on_functions("lend", |module, function, notes| {
+            elide::lend_to_stack_objects(module, function, &facts, notes)
+        });
         self.run_on_functions("reuse", |module, function, notes| {
             elide::reuse_unique_cells(module, function, &facts, notes)
         });

@@ -45,6 +45,7 @@ return key == n ? tree : .fork(left, n, grow(right, key, leaf))
 }
 @inline(never) func lend<T>(_ value: T) { fuel -= 1 }
 func now(_ body: () -> Int) -> Int { body() }
+@inline(never) func apart(_ body: () -> Int) -> Int { body() }
 "#;
 
 impl Generator {

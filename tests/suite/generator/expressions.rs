@@ -156,7 +156,8 @@ impl Generator {
             13 if self.context.nesting > 0 => {
                 let context =
                     Context { result: Some(Type::Int), nesting: self.context.nesting - 1, ..Context::default() };
-                format!("now({{ () -> Int in\n{}}})", self.nested(context, Self::fuelled_body))
+                let caller = if self.rng.bool() { "now" } else { "apart" };
+                format!("{caller}({{ () -> Int in\n{}}})", self.nested(context, Self::fuelled_body))
             }
             _ => format!("mix({}, {})", self.expression(Type::Int, depth), self.rng.u8(..9)),
         }

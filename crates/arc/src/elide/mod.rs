@@ -1,4 +1,4 @@
-//! The passes that remove counting. Each works on the uncounted form, and says which argument makes it sound.
+//! The passes that remove counting. All but the last two work on the uncounted form. Each says which argument makes it sound.
 //!
 //! The two that are public also serve ordinary optimisation. [`Pipeline::elide`](crate::Pipeline::elide) runs the rest.
 
@@ -7,6 +7,7 @@ mod conventions;
 mod detach;
 mod dismantle;
 mod hasten;
+mod lend;
 mod look_back;
 mod move_in;
 mod move_out;
@@ -25,6 +26,7 @@ pub(crate) use conventions::own_consumed_parameters;
 pub(crate) use detach::detach_from_unique_holders;
 pub(crate) use dismantle::dismantle_dying_cells;
 pub(crate) use hasten::hasten_quiet_deaths;
+pub(crate) use lend::lend_to_stack_objects;
 pub(crate) use move_in::move_into_slots;
 pub(crate) use move_out::move_out_of_slots;
 pub use promote::promote_slots;

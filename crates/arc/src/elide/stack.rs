@@ -16,17 +16,24 @@ use crate::facts::{Escapes, Facts};
 /// Moves every allocation that does not escape into the frame.
 pub(crate) fn allocate_on_stack(module: &mut Module, facts: &Facts) {
     let escapes = Escapes::new(module, &facts.calls);
-    // In a recursion, larger frames could overflow a stack that the heap's objects would not have.
-    for id in module.functions.keys().filter(|&id| !facts.calls.is_recursive(id)) {
+    for id in module.functions.keys() {
         let function = &module.functions[id];
         let local = function.body().filter_map(|(inst, data)| {
             let Op::AllocRef(class, Placement::Heap) = data.op else { return None };
+            // In a recursion, larger frames could overflow a stack that the heap's objects would not have.
+            let has_room = !facts.calls.is_recursive(id) || is_small_closure(module, class);
             let has_fixed_size = data.args.iter().all(|&capacity| function.constant(capacity).is_some());
-            (has_fixed_size && !escapes.in_deinit(module, class) && !escapes.contains(id, data.results[0]))
+            (has_fixed_size && has_room && !escapes.in_deinit(module, class) && !escapes.contains(id, data.results[0]))
                 .then_some((inst, class))
         });
         for (inst, class) in local.collect_vec() {
             module.functions[id].insts[inst].op = Op::AllocRef(class, Placement::Stack);
         }
     }
+}
+
+fn is_small_closure(module: &Module, class: ClassId) -> bool {
+    const MOST_WORDS: usize = 6;
+    let words = module.classes[class].fields.iter().map(|&field| module.leaves(module.fields[field].layout).len());
+    module.classes[class].kind == ClassKind::Closure && words.sum::<usize>() <= MOST_WORDS
 }
