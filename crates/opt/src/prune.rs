@@ -104,10 +104,14 @@ struct Reach {
 impl Reach {
     fn of(module: &Module, roots: &[FuncId]) -> Self {
         let mut reach = Self { pending: roots.to_vec(), ..Self::default() };
-        while let Some(function) = reach.pending.pop() {
-            if reach.functions.insert(function) {
-                module.functions[function].body().for_each(|(_, data)| reach.visit(module, data.op));
-            }
+        while !reach.pending.is_empty() {
+            let mut layer = std::mem::take(&mut reach.pending);
+            layer.retain(|&function| reach.functions.insert(function));
+            let reaching_ops = |function: FuncId| -> Vec<_> {
+                let ops = module.functions[function].body().map(|(_, data)| data.op);
+                ops.filter(|op| op.is_call() || matches!(op, Op::AllocRef(..) | Op::StaticRef(_))).collect()
+            };
+            module.map_in_parallel(layer, reaching_ops).into_iter().flatten().for_each(|op| reach.visit(module, op));
         }
         reach
     }

@@ -36,27 +36,23 @@ pub(crate) fn detach_from_unique_holders(
     made_owned: &FxHashSet<Parameter>,
     notes: &mut Notes,
 ) -> bool {
-    let mut has_any = false;
-    for id in module.functions.keys() {
-        let function = &module.functions[id];
+    let changes = notes.edit_in_parallel(module, |module, id, function, notes| {
         let passes_count = |data: &InstData| {
             matches!(data.op, Op::Apply(_)) && module.consumed_operands(function, data).next().is_some()
         };
         if !function.body().any(|(_, data)| passes_count(data)) {
-            continue;
+            return false;
         }
         let (cfg, discards) = (Cfg::new(function), discards(function));
         let finder = Finder { module, function, facts, borrows: &plan.borrows[id], made_owned, cfg: &cfg, discards };
         let sites = cfg.order.iter().flat_map(|&block| finder.sites(block)).collect_vec();
-        has_any |= !sites.is_empty();
-        module.edit(id, |module, function| {
-            // From the last, so that splitting a block leaves the earlier sites where they are.
-            let handovers: Handovers = sites.iter().rev().map(|site| site.guard(module, function, notes)).collect();
-            function.remove_unreachable_blocks();
-            rename_after_handovers(function, &handovers);
-        });
-    }
-    has_any
+        // From the last, so that splitting a block leaves the earlier sites where they are.
+        let handovers: Handovers = sites.iter().rev().map(|site| site.guard(module, function, notes)).collect();
+        function.remove_unreachable_blocks();
+        rename_after_handovers(function, &handovers);
+        !sites.is_empty()
+    });
+    changes.contains(&true)
 }
 
 /// A call, by its place, and the index of the argument that it consumes and replaces.

@@ -162,6 +162,7 @@ fn holders_of(
 }
 
 /// What the program's instructions do with each type.
+#[derive(Default)]
 struct Uses {
     instantiated: Vec<ClassId>,
     /// Types that weaker references point at.
@@ -176,42 +177,46 @@ struct Uses {
 impl Uses {
     fn of(module: &Module) -> Self {
         // The runtime makes string bytes, and appends to them in place.
-        let mut uses = Self {
-            instantiated: vec![ClassId::BYTES],
-            weakened: Vec::new(),
-            unmanaged: Vec::new(),
-            inspected: Vec::new(),
-            tested: vec![ClassId::BYTES],
-        };
-        for function in module.functions.values() {
-            uses.tested.extend(relocated_class(function));
-            for (_, data) in function.body() {
-                let operand_class = || {
-                    let ty = function.ty(data.args[0]);
-                    ty.pointee().and_then(|slot| module.slot_type(slot)).unwrap_or(ty).strong_class()
-                };
-                match data.op {
-                    Op::AllocRef(class, _) | Op::StaticRef(class) => uses.instantiated.push(class),
-                    Op::Weaken => {
-                        let is_unmanaged = function
-                            .ty(data.results[0])
-                            .reference()
-                            .is_some_and(|made| made.strength == Strength::Unmanaged);
-                        uses.weakened.extend(operand_class());
-                        uses.unmanaged.extend(operand_class().filter(|_| is_unmanaged));
-                    }
-                    Op::ManualRetain | Op::ManualRelease => uses.inspected.extend(operand_class()),
-                    Op::IsUnique(Uniqueness::Observed) | Op::BeginCow(Uniqueness::Observed) => {
-                        uses.inspected.extend(operand_class());
-                        uses.tested.extend(operand_class());
-                    }
-                    Op::IsUnique(_) | Op::BeginCow(_) => uses.tested.extend(operand_class()),
-                    // An early death would let a new object take an address that is still in use as an identity.
-                    Op::Convert(Conversion::RefToBits) => {
-                        uses.inspected.extend(operand_class().filter(|&class| class != ClassId::BYTES))
-                    }
-                    _ => {}
+        let mut uses = Self { instantiated: vec![ClassId::BYTES], tested: vec![ClassId::BYTES], ..Self::default() };
+        for found in module.map_functions(|_, function| Self::in_function(module, function)) {
+            uses.instantiated.extend(found.instantiated);
+            uses.weakened.extend(found.weakened);
+            uses.unmanaged.extend(found.unmanaged);
+            uses.inspected.extend(found.inspected);
+            uses.tested.extend(found.tested);
+        }
+        uses
+    }
+
+    fn in_function(module: &Module, function: &Function) -> Self {
+        let mut uses = Self::default();
+        uses.tested.extend(relocated_class(function));
+        for (_, data) in function.body() {
+            let operand_class = || {
+                let ty = function.ty(data.args[0]);
+                ty.pointee().and_then(|slot| module.slot_type(slot)).unwrap_or(ty).strong_class()
+            };
+            match data.op {
+                Op::AllocRef(class, _) | Op::StaticRef(class) => uses.instantiated.push(class),
+                Op::Weaken => {
+                    let is_unmanaged = function
+                        .ty(data.results[0])
+                        .reference()
+                        .is_some_and(|made| made.strength == Strength::Unmanaged);
+                    uses.weakened.extend(operand_class());
+                    uses.unmanaged.extend(operand_class().filter(|_| is_unmanaged));
                 }
+                Op::ManualRetain | Op::ManualRelease => uses.inspected.extend(operand_class()),
+                Op::IsUnique(Uniqueness::Observed) | Op::BeginCow(Uniqueness::Observed) => {
+                    uses.inspected.extend(operand_class());
+                    uses.tested.extend(operand_class());
+                }
+                Op::IsUnique(_) | Op::BeginCow(_) => uses.tested.extend(operand_class()),
+                // An early death would let a new object take an address that is still in use as an identity.
+                Op::Convert(Conversion::RefToBits) => {
+                    uses.inspected.extend(operand_class().filter(|&class| class != ClassId::BYTES))
+                }
+                _ => {}
             }
         }
         uses

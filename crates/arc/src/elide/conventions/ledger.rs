@@ -31,6 +31,14 @@ pub(super) struct Call {
 const RECURSION_DEPTH: f32 = 8.0;
 
 impl Ledger {
+    /// Adds what another function has to say.
+    pub fn absorb(&mut self, other: Self) {
+        self.consumed += other.consumed;
+        self.parts_consumed += other.parts_consumed;
+        self.passed_on.extend(other.passed_on);
+        self.calls.extend(other.calls);
+    }
+
     /// The share of the calls that would have to retain.
     fn retaining_share(&self, must_retain: impl Fn(&Call) -> bool) -> f32 {
         let (mut share, mut total) = (0.0, 0.0);

@@ -13,9 +13,14 @@ use crate::facts::Facts;
 
 /// A ledger for each parameter that is consumed or passed anything.
 pub(super) fn survey(module: &Module, facts: &Facts, plan: &Plan) -> Ledgers {
-    let mut ledgers = Ledgers::default();
-    for (id, function) in module.functions.iter() {
+    let findings = module.map_functions(|id, function| {
+        let mut ledgers = Ledgers::default();
         Survey { module, facts, plan, id, function, ledgers: &mut ledgers }.run();
+        ledgers
+    });
+    let mut ledgers = Ledgers::default();
+    for (parameter, found) in findings.into_iter().flatten() {
+        ledgers.entry(parameter).or_default().absorb(found);
     }
     ledgers
 }
