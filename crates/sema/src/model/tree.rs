@@ -160,7 +160,7 @@ pub enum StmtKind {
     FailInit,
     /// The operand is an `any Error`.
     Throw(Expr),
-    /// Leaves the innermost [`ExprKind::Statement`] with this value.
+    /// Leaves the innermost [`ExprKind::Statement`](crate::ExprKind::Statement) with this value.
     Produce(Expr),
     /// `yield &place` in a `_modify` accessor.
     Yield(Expr),
