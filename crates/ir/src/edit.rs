@@ -62,6 +62,14 @@ impl Function {
         }
     }
 
+    /// Removes the instructions that define, or take as an argument, a value for which `is_unwanted` holds.
+    pub fn remove_mentions(&mut self, is_unwanted: impl Fn(Value) -> bool) {
+        self.retain_insts(|function, inst| {
+            let data = &function.insts[inst];
+            !data.results.iter().chain(&data.args).any(|&value| is_unwanted(value))
+        });
+    }
+
     /// A new block whose parameters are the results of `inst`, which is about to be replaced by code that jumps there.
     pub fn continuation(&mut self, inst: Inst) -> Block {
         let block = self.add_block();

@@ -240,6 +240,11 @@ impl Module {
         std::iter::successors(Some(class), |&class| self.classes[class].superclass)
     }
 
+    /// Whether `class` or a superclass of it has a deinit.
+    pub fn has_deinit(&self, class: ClassId) -> bool {
+        self.ancestry(class).any(|ancestor| self.classes[ancestor].deinit.is_some())
+    }
+
     /// All fields of an instance of `class`, the root class's first.
     pub fn all_fields(&self, class: ClassId) -> Vec<FieldId> {
         let ancestry: Vec<_> = self.ancestry(class).collect();

@@ -42,8 +42,7 @@ pub(crate) fn scalarize(module: &Module, function: &mut Function) -> bool {
 fn local_objects(module: &Module, function: &Function) -> FxHashMap<Value, ClassId> {
     let is_plain = |class: ClassId| {
         let slots = module.all_fields(class).into_iter().map(|field| module.leaves(module.fields[field].layout).len());
-        module.ancestry(class).all(|ancestor| module.classes[ancestor].deinit.is_none())
-            && slots.sum::<usize>() <= MOST_SLOTS
+        !module.has_deinit(class) && slots.sum::<usize>() <= MOST_SLOTS
     };
     let allocations = function.body().filter_map(|(_, data)| match data.op {
         Op::AllocRef(class, _) if data.args.is_empty() => Some((data.results[0], class)),

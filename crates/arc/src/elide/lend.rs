@@ -72,11 +72,11 @@ pub(crate) fn lend_to_stack_objects(module: &Module, function: &mut Function, fa
 
 /// The objects in the frame that die at their first release here, with no deinit to look at their fields.
 fn short_lived_objects(module: &Module, function: &Function) -> FxHashSet<Value> {
-    let has_deinit = |class| module.ancestry(class).any(|ancestor| module.classes[ancestor].deinit.is_some());
     let mut objects = FxHashSet::default();
     for (_, data) in function.body() {
         objects.extend(
-            matches!(data.op, Op::AllocRef(class, Placement::Stack) if !has_deinit(class)).then(|| data.results[0]),
+            matches!(data.op, Op::AllocRef(class, Placement::Stack) if !module.has_deinit(class))
+                .then(|| data.results[0]),
         );
     }
     for (_, data) in function.body().filter(|(_, data)| data.op == Op::Retain) {
@@ -93,7 +93,7 @@ fn outlives_frame(module: &Module, function: &Function, facts: &Facts, mut value
         }
         value = function.base(data.args[0]);
     }
-    function.ownership(value) == Ownership::Guaranteed && function.params().contains(&value)
+    function.is_lent_parameter(value)
 }
 
 /// Whether `slot` is a field that holds a strong reference, and always the same one.

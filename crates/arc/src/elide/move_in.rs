@@ -102,8 +102,7 @@ impl Marker<'_> {
             self.liveness.is_live_at(function, holder, self.block, self.position, |inst| function.needed_by(inst))
                 && !behind.redefines(function, holder)
         };
-        let outlives_call = function.ownership(holder) != Ownership::Owned && function.params().contains(&holder);
-        (outlives_call || !function.is_counted(holder) || is_used_later())
+        (function.is_lent_parameter(holder) || !function.is_counted(holder) || is_used_later())
             && !behind.between.iter().any(|&inst| facts.summaries.of(module, function, inst).writes.contains(location))
     }
 }

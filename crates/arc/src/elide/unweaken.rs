@@ -62,13 +62,16 @@ fn original_of(function: &Function, read: &InstData) -> Option<Value> {
 fn anchored_reads(function: &Function) -> Vec<(Inst, Value)> {
     let cfg = Cfg::new(function);
     let liveness = Liveness::new(function, &cfg);
-    let is_lent = |value| function.ownership(value) == Ownership::Guaranteed && function.params().contains(&value);
     let mut reads = Vec::new();
     for &block in &cfg.order {
         let mut live = liveness.live_out(function, block);
         for &inst in function.blocks[block].insts.iter().rev() {
             let original = original_of(function, &function.insts[inst]);
-            reads.extend(original.filter(|&value| is_lent(value) || live.contains(&value)).map(|value| (inst, value)));
+            reads.extend(
+                original
+                    .filter(|&value| function.is_lent_parameter(value) || live.contains(&value))
+                    .map(|value| (inst, value)),
+            );
             live.extend(function.references_used_by(inst));
         }
     }
@@ -86,8 +89,5 @@ fn bypass(function: &mut Function, reads: &[(Inst, Value)]) {
     for (_, data) in function.body().filter(|(_, data)| data.op != Op::EndLifetime) {
         data.operands().for_each(|operand| _ = unused.remove(&operand));
     }
-    function.retain_insts(|function, inst| {
-        let data = &function.insts[inst];
-        !data.results.iter().chain(&data.args).any(|value| unused.contains(value))
-    });
+    function.remove_mentions(|value| unused.contains(&value));
 }

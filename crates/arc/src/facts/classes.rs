@@ -116,7 +116,7 @@ impl Classes {
     pub fn can_take_apart(&self, module: &Module, class: ClassId) -> bool {
         self.instances(class) == [class]
             && !self.is_watched(class)
-            && module.ancestry(class).all(|ancestor| module.classes[ancestor].deinit.is_none())
+            && !module.has_deinit(class)
             && module.classes[class].element.is_none()
             && module.classes[class].kind != ClassKind::Closure
     }

@@ -109,6 +109,11 @@ impl Function {
         self.ownership(value) != crate::Ownership::Trivial
     }
 
+    /// Whether `value` is a guaranteed parameter, which the caller keeps alive throughout.
+    pub fn is_lent_parameter(&self, value: Value) -> bool {
+        self.ownership(value) == crate::Ownership::Guaranteed && self.params().contains(&value)
+    }
+
     /// The block that defines each value of the body.
     pub fn defining_blocks(&self) -> SecondaryMap<Value, Option<Block>> {
         let mut homes = SecondaryMap::with_capacity(self.values.len());

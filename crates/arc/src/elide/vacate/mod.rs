@@ -91,10 +91,7 @@ pub(crate) fn vacate_dead_slots(
             }
         }
     }
-    function.retain_insts(|function, inst| {
-        let data = &function.insts[inst];
-        !data.results.iter().chain(&data.args).any(|value| nils.contains(value))
-    });
+    function.remove_mentions(|value| nils.contains(&value));
     rename_after_handovers(function, &handovers);
 }
 
