@@ -5,7 +5,7 @@ use arclight_syntax::{Diagnostic, FileId, ast};
 use crate::*;
 
 /// The name and text of each file, numbered as by [`FileId::prelude`].
-pub const PRELUDE_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/prelude_files.rs"));
+pub const PRELUDE_FILES: &[(&str, &str)] = arclight_library::FILES;
 
 /// The file of source text that the checker writes itself.
 pub(crate) const GENERATED: FileId = FileId::prelude(PRELUDE_FILES.len());

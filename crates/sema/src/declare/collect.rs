@@ -31,6 +31,7 @@ impl Program {
                 continue;
             };
             match &decl.kind {
+                ast::DeclKind::Import(_) if decl.span.is_prelude() => {}
                 ast::DeclKind::Import(module) => self.check_import(*module),
                 ast::DeclKind::Extension(_) => extensions.push(*decl),
                 ast::DeclKind::Nominal(_) | ast::DeclKind::TypeAlias(_) => self.declare_type(context, context, *decl),

@@ -8,8 +8,6 @@
 @_extern("read_line") func _readLine() -> String
 @_pure @_extern("argument_count") func _argumentCount() -> Int
 @_pure @_extern("argument") func _argument(_ index: Int) -> String
-@_extern("exit") func exit(_ status: Int32) -> Never
-
 protocol TextOutputStream {
     mutating func write(_ string: String)
 }
@@ -62,6 +60,3 @@ enum CommandLine {
         return Array<String>(_buffer: buffer)
     }
 }
-
-var EXIT_SUCCESS: Int32 { return 0 }
-var EXIT_FAILURE: Int32 { return 1 }

@@ -143,7 +143,9 @@ extension FloatingPoint {
     mutating func round(_ rule: FloatingPointRoundingRule) { self = rounded(rule) }
     mutating func formSquareRoot() { self = squareRoot() }
 
-    func truncatingRemainder(dividingBy other: Self) -> Self { return Self(fmod(Double(self), Double(other))) }
+    func truncatingRemainder(dividingBy other: Self) -> Self {
+        return Self(_truncatingRemainder(Double(self), Double(other)))
+    }
     mutating func formTruncatingRemainder(dividingBy other: Self) { self = truncatingRemainder(dividingBy: other) }
     func remainder(dividingBy other: Self) -> Self { return Self(_remainder(Double(self), Double(other))) }
     func isEqual(to other: Self) -> Bool { return self == other }
@@ -157,7 +159,7 @@ extension FloatingPoint {
 
     // Multiplying from the start keeps rounding errors from adding up.
     func _step(from start: Self, by stride: Self, count: Int) -> Self? {
-        return Self(fma(Double(count), Double(stride), Double(start)))
+        return Self(_multiplyAdd(Double(count), Double(stride), Double(start)))
     }
 
     // Adding zero turns -0.0, which equals 0.0, into it.

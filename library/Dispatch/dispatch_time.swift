@@ -1,17 +1,4 @@
-// Time, sleep and timers. A time is in nanoseconds since the run began.
-
-@_extern("thread_now") func _now() -> Int
-@_sync @_extern("thread_sleep") func _sleep(until deadline: Int)
-
-@discardableResult func sleep(_ seconds: UInt32) -> UInt32 {
-    _sleep(until: _now() + Int(seconds) * 1_000_000_000)
-    return 0
-}
-
-@discardableResult func usleep(_ microseconds: UInt32) -> Int32 {
-    _sleep(until: _now() + Int(microseconds) * 1000)
-    return 0
-}
+// Time and timers. A time is in nanoseconds since the run began.
 
 enum DispatchTimeInterval: Equatable {
     case seconds(Int)

@@ -1,38 +1,4 @@
-// Locks, semaphores, groups and work items.
-
-@_extern("semaphore_new") func _semaphoreNew(_ value: Int) -> _Bytes
-/// False if the deadline passes first.
-@_sync @_extern("semaphore_wait") func _semaphoreWait(_ semaphore: _Bytes, _ deadline: Int) -> Bool
-@_sync @_extern("semaphore_signal") func _semaphoreSignal(_ semaphore: _Bytes)
-/// Signals, and says whether a thread was waiting for that.
-@_sync @_extern("semaphore_signal_wakes") func _semaphoreSignalWakes(_ semaphore: _Bytes) -> Bool
-
-/// The one way in which a thread waits for another. With a value of one it is a lock.
-struct _Semaphore {
-    let state: _Bytes
-
-    init(_ value: Int) { state = _semaphoreNew(value) }
-
-    func wait() { _ = _semaphoreWait(state, Int.max) }
-    func wait(until deadline: Int) -> Bool { return _semaphoreWait(state, deadline) }
-    func signal() { _semaphoreSignal(state) }
-}
-
-final class NSLock {
-    let _free: _Semaphore = _Semaphore(1)
-
-    init() {}
-
-    func lock() { _free.wait() }
-    func unlock() { _free.signal() }
-    func `try`() -> Bool { return _free.wait(until: 0) }
-
-    func withLock<R>(_ body: () throws -> R) rethrows -> R {
-        lock()
-        defer { unlock() }
-        return try body()
-    }
-}
+// Semaphores, groups and work items.
 
 enum DispatchTimeoutResult { case success, timedOut }
 

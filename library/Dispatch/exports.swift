@@ -1,0 +1,3 @@
+// The modules that come with Dispatch.
+
+@_exported import Glibc

@@ -1,0 +1,104 @@
+// What `String` and `Substring` share: case, searching and splitting.
+
+protocol StringProtocol: BidirectionalCollection, Hashable, Comparable, CustomStringConvertible
+where Element == Character, Index == String.Index, SubSequence == Substring {
+    var _string: String { get }
+    var _substring: Substring { get }
+}
+
+@_pure @_extern("string_uppercased") func _stringUppercased(_ text: String) -> String
+@_pure @_extern("string_lowercased") func _stringLowercased(_ text: String) -> String
+@_pure @_extern("string_capitalized") func _stringCapitalized(_ text: String) -> String
+/// The byte offsets of the first match between `start` and `end`, or -1 twice. A match is made of
+/// whole characters, and the empty pattern has none.
+@_pure @_extern("string_find")
+func _stringFind(_ text: String, _ start: Int, _ end: Int, _ pattern: String) -> (Int, Int)
+@_pure @_extern("string_has_prefix")
+func _stringHasPrefix(_ text: String, _ start: Int, _ end: Int, _ prefix: String) -> Bool
+@_pure @_extern("string_has_suffix")
+func _stringHasSuffix(_ text: String, _ start: Int, _ end: Int, _ suffix: String) -> Bool
+
+extension StringProtocol {
+    static func == <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
+        return _substringCompare(lhs._substring, rhs._substring) == 0
+    }
+
+    static func != <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
+        return _substringCompare(lhs._substring, rhs._substring) != 0
+    }
+
+    func uppercased() -> String { return _stringUppercased(_string) }
+    func lowercased() -> String { return _stringLowercased(_string) }
+
+    func hasPrefix<Prefix: StringProtocol>(_ prefix: Prefix) -> Bool {
+        let text: Substring = _substring
+        return _stringHasPrefix(text._base, text._start, text._end, prefix._string)
+    }
+
+    func hasSuffix<Suffix: StringProtocol>(_ suffix: Suffix) -> Bool {
+        let text: Substring = _substring
+        return _stringHasSuffix(text._base, text._start, text._end, suffix._string)
+    }
+
+    // MARK: Searching
+
+    func _find(_ pattern: String, from start: Int) -> (Int, Int) {
+        let text: Substring = _substring
+        return _stringFind(text._base, start, text._end, pattern)
+    }
+
+    func contains(_ character: Character) -> Bool { return _find(character._text, from: startIndex._offset).0 >= 0 }
+    func contains(_ other: String) -> Bool { return _find(other, from: startIndex._offset).0 >= 0 }
+    func contains(_ other: Substring) -> Bool { return _find(other._string, from: startIndex._offset).0 >= 0 }
+
+    func firstRange<Pattern: StringProtocol>(of pattern: Pattern) -> Range<String.Index>? {
+        let (start, end) = _find(pattern._string, from: startIndex._offset)
+        if start < 0 { return nil }
+        return Range<String.Index>(lowerBound: String.Index(_offset: start), upperBound: String.Index(_offset: end))
+    }
+
+    func ranges<Pattern: StringProtocol>(of pattern: Pattern) -> [Range<String.Index>] {
+        var found: [Range<String.Index>] = []
+        var rest: Substring = _substring
+        while let match = rest.firstRange(of: pattern) {
+            found.append(match)
+            rest._start = match.upperBound._offset
+        }
+        return found
+    }
+
+    func trimmingPrefix(_ prefix: String) -> Substring { return dropFirst(hasPrefix(prefix) ? prefix.count : 0) }
+
+    // MARK: Splitting and replacing
+
+    func _split(_ separator: String, _ maxSplits: Int, _ omitsEmpty: Bool) -> [Substring] {
+        let text: Substring = _substring
+        var parts: [Substring] = []
+        var start: Int = text._start
+        while true {
+            var match: (Int, Int) = (-1, -1)
+            if parts.count < maxSplits { match = _stringFind(text._base, start, text._end, separator) }
+            let end: Int = match.0 < 0 ? text._end : match.0
+            if start < end || !omitsEmpty { parts.append(Substring(_base: text._base, _start: start, _end: end)) }
+            if match.0 < 0 { return parts }
+            start = match.1
+        }
+    }
+
+    func split(separator: Character, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true) -> [Substring] {
+        return _split(separator._text, maxSplits, omittingEmptySubsequences)
+    }
+
+    func split(separator: String, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true) -> [Substring] {
+        if separator.isEmpty { return map({ (character: Character) -> Substring in character._text._substring }) }
+        return _split(separator, maxSplits, omittingEmptySubsequences)
+    }
+
+    func replacing(_ target: String, with replacement: String) -> String {
+        return _split(target, Int.max, false).joined(separator: replacement)
+    }
+}
+
+extension String {
+    mutating func replace(_ target: String, with replacement: String) { self = replacing(target, with: replacement) }
+}
