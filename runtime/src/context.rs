@@ -108,6 +108,10 @@ impl OwnedContext {
         unsafe { home.write(context) };
         Self(home)
     }
+
+    pub fn as_ptr(&self) -> *mut Context {
+        self.0.as_ptr()
+    }
 }
 
 impl Deref for OwnedContext {
@@ -189,6 +193,11 @@ impl Context {
     /// The program's command-line arguments.
     pub fn arguments(&self) -> &[String] {
         &self.run().arguments
+    }
+
+    /// In an instrumented run, the user's instruction that this thread is working for.
+    pub fn user_site(&self) -> Site {
+        self.user_site
     }
 
     /// This thread's random numbers, which follow from the run's seed.

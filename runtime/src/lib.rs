@@ -42,8 +42,9 @@ pub use externs::{Address, Extern, ExternFn, Externs, Reader, Reference, WordKin
 pub use huge_pages::on_huge_pages;
 pub use image::{Instrumentation, Site, Strength};
 pub use instrument::{
-    ClassCount, Counts, Event, EventKind, HeapEdge, HeapObject, ObjectId, Observer, Owner, Place, SiteCount, Snapshot,
-    State,
+    ClassCount, Counts, Event, EventKind, HeapEdge, HeapObject, Identity, ObjectId, Observer, Owner, Place, SiteCount,
+    Snapshot, State,
 };
 pub use run::{Environment, Outcome};
-pub use stop::{Ending, Fault, Stop, TrapKind};
+pub use stop::{Ending, Fault, Stop, TrapKind, Waiter};
+pub use threads::Scheduling;

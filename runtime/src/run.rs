@@ -13,7 +13,7 @@ use crate::instrument::{Recorder, Totals};
 use crate::io::{Input, Output};
 use crate::stack::Stack;
 use crate::threads::Threads;
-use crate::{Counts, Ending, Fault, Observer, Snapshot};
+use crate::{Counts, Ending, Fault, Observer, Scheduling, Snapshot};
 
 /// What a run takes from its host.
 pub struct Environment<'a> {
@@ -27,6 +27,8 @@ pub struct Environment<'a> {
     pub arguments: Vec<String>,
     /// Two runs with one seed draw the same random numbers.
     pub seed: u64,
+    /// Whether threads run in parallel, or take turns in an order that follows from the seed.
+    pub scheduling: Scheduling,
     /// The most bytes that the heap may take. The default is three quarters of the machine's memory,
     /// less what instruments need.
     pub max_heap: Option<usize>,
@@ -43,6 +45,7 @@ impl<'a> Environment<'a> {
             input: None,
             arguments: Vec::new(),
             seed: fastrand::u64(..),
+            scheduling: Scheduling::Parallel,
             max_heap: None,
             observer: None,
         }
@@ -53,9 +56,9 @@ impl<'a> Environment<'a> {
     where
         'a: 'run,
     {
-        let Self { output, eager_output, input, arguments, seed, max_heap, .. } = self;
+        let Self { output, eager_output, input, arguments, seed, scheduling, max_heap, .. } = self;
         let input = input.map(|input| input as _);
-        Environment { output, eager_output, input, arguments, seed, max_heap, observer: Some(observer) }
+        Environment { output, eager_output, input, arguments, seed, scheduling, max_heap, observer: Some(observer) }
     }
 }
 
@@ -115,7 +118,7 @@ pub unsafe fn run(
         seed: environment.seed,
         recorder: Mutex::new(Recorder::new(image, data, environment.observer.map(|observer| observer as _))),
         totals: Mutex::default(),
-        threads: Threads::default(),
+        threads: Threads::new(environment.scheduling, environment.seed),
         ending: Mutex::new(None),
     };
     // SAFETY: the stack is new, and the context is dropped below.
@@ -123,13 +126,12 @@ pub unsafe fn run(
     context.words[..arguments.len()].copy_from_slice(arguments);
     // SAFETY: the caller vouches for the code.
     unsafe { context.call(code) };
-    if image.instrumentation.counts || image.instrumentation.snapshot {
-        run.threads.workers.settle();
-    }
+    let reports_heap = image.instrumentation.counts || image.instrumentation.snapshot;
+    let unfinished_jobs = if reports_heap { context.settle() } else { 0 };
     run.end(Ending::Returned(context.words[..result_count].to_vec()));
     drop(context);
-    run.threads.workers.join();
-    run.outcome()
+    run.threads.join();
+    run.outcome(unfinished_jobs)
 }
 
 impl Run<'_> {
@@ -149,7 +151,7 @@ impl Run<'_> {
         unsafe { AtomicU64::from_ptr((self.data + STOP_FLAG) as *mut u64) }
     }
 
-    fn outcome(&self) -> Outcome<Fault> {
+    fn outcome(&self, unfinished_jobs: usize) -> Outcome<Fault> {
         let ending = match (self.ending.lock().take().expect("the run has ended"), self.output.lock().flush()) {
             (Ending::Returned(_) | Ending::Exited(_), Err(error)) => Ending::OutputFailed(error.kind()),
             (ending, _) => ending,
@@ -157,7 +159,7 @@ impl Run<'_> {
         let instrumentation = self.image.instrumentation;
         Outcome {
             ending,
-            counts: instrumentation.counts.then(|| Counts::collect(self)),
+            counts: instrumentation.counts.then(|| Counts::collect(self, unfinished_jobs)),
             snapshot: instrumentation.snapshot.then(|| Snapshot::take(self)),
         }
     }

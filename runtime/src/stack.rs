@@ -94,24 +94,65 @@ pub(crate) unsafe extern "C" fn enter(context: *mut Context, code: usize) {
     );
 }
 
-/// Returns from the [`enter`] that was given `context`.
+/// Returns from the [`enter`], or the [`switch`], that last ran the code of `context`.
 #[unsafe(naked)]
 pub(crate) unsafe extern "C" fn leave(context: *mut Context) -> ! {
     #[cfg(target_arch = "x86_64")]
     naked_asm!(
         "mov rsp, [rdi + {host_stack}]",
-        "pop r15", "pop r14", "pop r13", "pop r12", "pop rbx", "pop rbp",
-        "ret",
-        host_stack = const std::mem::offset_of!(Context, host_stack),
+        "jmp {restore}",
+        host_stack = const std::mem::offset_of!(Context, host_stack), restore = sym restore,
     );
     #[cfg(target_arch = "aarch64")]
     naked_asm!(
         "ldr x9, [x0, #{host_stack}]", "mov sp, x9",
-        "ldp x19, x20, [sp, #16]", "ldp x21, x22, [sp, #32]", "ldp x23, x24, [sp, #48]",
-        "ldp x25, x26, [sp, #64]", "ldp x27, x28, [sp, #80]",
-        "ldp d8, d9, [sp, #96]", "ldp d10, d11, [sp, #112]", "ldp d12, d13, [sp, #128]", "ldp d14, d15, [sp, #144]",
+        "b {restore}",
+        host_stack = const std::mem::offset_of!(Context, host_stack), restore = sym restore,
+    );
+}
+
+/// Swaps sides. On the stack of `context`, it pauses that code and returns from the [`enter`] or the `switch` that ran
+/// it. Called from outside, it lets the paused code go on, and returns when that pauses again or ends.
+///
+/// The side that is not running keeps its registers on its own stack, in the same layout as `enter`'s.
+#[unsafe(naked)]
+pub(crate) unsafe extern "C" fn switch(context: *mut Context) {
+    #[cfg(target_arch = "x86_64")]
+    naked_asm!(
+        "push rbp", "push rbx", "push r12", "push r13", "push r14", "push r15",
+        "mov rax, [rdi + {host_stack}]", "mov [rdi + {host_stack}], rsp", "mov rsp, rax",
+        "jmp {restore}",
+        host_stack = const std::mem::offset_of!(Context, host_stack), restore = sym restore,
+    );
+    #[cfg(target_arch = "aarch64")]
+    naked_asm!(
+        "stp x29, x30, [sp, #-160]!",
+        "stp x19, x20, [sp, #16]", "stp x21, x22, [sp, #32]", "stp x23, x24, [sp, #48]",
+        "stp x25, x26, [sp, #64]", "stp x27, x28, [sp, #80]",
+        "stp d8, d9, [sp, #96]", "stp d10, d11, [sp, #112]", "stp d12, d13, [sp, #128]", "stp d14, d15, [sp, #144]",
+        "ldr x10, [x0, #{host_stack}]", "mov x9, sp", "str x9, [x0, #{host_stack}]", "mov sp, x10",
+        "b {restore}",
+        host_stack = const std::mem::offset_of!(Context, host_stack), restore = sym restore,
+    );
+}
+
+/// Takes the registers that [`enter`] or [`switch`] saved off the stack, and returns to whoever called that.
+#[unsafe(naked)]
+unsafe extern "C" fn restore() -> ! {
+    #[cfg(target_arch = "x86_64")]
+    naked_asm!("pop r15", "pop r14", "pop r13", "pop r12", "pop rbx", "pop rbp", "ret");
+    #[cfg(target_arch = "aarch64")]
+    naked_asm!(
+        "ldp x19, x20, [sp, #16]",
+        "ldp x21, x22, [sp, #32]",
+        "ldp x23, x24, [sp, #48]",
+        "ldp x25, x26, [sp, #64]",
+        "ldp x27, x28, [sp, #80]",
+        "ldp d8, d9, [sp, #96]",
+        "ldp d10, d11, [sp, #112]",
+        "ldp d12, d13, [sp, #128]",
+        "ldp d14, d15, [sp, #144]",
         "ldp x29, x30, [sp], #160",
         "ret",
-        host_stack = const std::mem::offset_of!(Context, host_stack),
     );
 }

@@ -21,6 +21,8 @@ pub enum TrapKind {
     Stack,
     Memory,
     UseAfterFree,
+    Deadlock,
+    Audit,
 }
 
 impl fmt::Display for TrapKind {
@@ -55,9 +57,20 @@ pub struct Fault {
     pub callers: Vec<usize>,
     /// Other places that explain the trap.
     pub notes: Vec<(&'static str, Site)>,
+    /// In a deadlock, where the other threads wait.
+    pub waiters: Vec<Waiter>,
 }
 
-/// A request to end the run, which an extern returns as its error.
+/// Where a thread is blocked.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Waiter {
+    /// The call of the extern that it waits in.
+    pub site: Site,
+    /// As [`Fault::callers`].
+    pub callers: Vec<usize>,
+}
+
+/// A request to end the run, which an extern returns as its error. The host's writer may wrap one in its own error.
 #[derive(Debug)]
 pub struct Stop(pub(crate) Box<Ending<Fault>>);
 
@@ -74,7 +87,7 @@ impl Stop {
     }
 
     pub(crate) fn fault(reason: Option<(TrapKind, String)>, notes: Vec<(&'static str, Site)>) -> Self {
-        Ending::Trapped(Fault { reason, site: Site::NONE, callers: Vec::new(), notes }).into()
+        Ending::Trapped(Fault { reason, site: Site::NONE, callers: Vec::new(), notes, waiters: Vec::new() }).into()
     }
 
     /// Ends this thread, because another has ended the run.
@@ -82,6 +95,14 @@ impl Stop {
         Ending::Cancelled.into()
     }
 }
+
+impl fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("the run was told to stop")
+    }
+}
+
+impl std::error::Error for Stop {}
 
 impl From<Ending<Fault>> for Stop {
     fn from(ending: Ending<Fault>) -> Self {
@@ -91,6 +112,6 @@ impl From<Ending<Fault>> for Stop {
 
 impl From<std::io::Error> for Stop {
     fn from(error: std::io::Error) -> Self {
-        Ending::OutputFailed(error.kind()).into()
+        error.downcast().unwrap_or_else(|error| Ending::OutputFailed(error.kind()).into())
     }
 }

@@ -4,11 +4,11 @@ use std::fmt;
 
 use arclight_ir::{self as ir, FuncId, Op, Span};
 use arclight_runtime::{Fault, Site, TrapKind};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::Executable;
 
-/// How many of the functions in a runaway recursion are named.
+/// How many of the functions in a runaway recursion, or of the waits in a deadlock, are named.
 const MAX_NAMED: usize = 8;
 
 /// Why and where a program stopped.
@@ -20,7 +20,7 @@ pub struct Trap {
     pub message: String,
     /// The innermost of the user's instructions that was running; [`Span::LIBRARY`] if there was none.
     pub span: Span,
-    /// Other places that explain it, such as where a dead object was made. Only a checked run knows them.
+    /// Other places that explain it, such as where a dead object was made.
     pub notes: Vec<(&'static str, Span)>,
 }
 
@@ -38,8 +38,7 @@ impl std::error::Error for Trap {}
 
 impl Executable<'_> {
     pub(crate) fn explain(&self, fault: Fault) -> Trap {
-        let callers = fault.callers.iter().filter_map(|&address| self.linked.call_site(address));
-        let sites: Vec<_> = std::iter::once(fault.site).chain(callers).collect();
+        let sites = self.frames(fault.site, &fault.callers);
         let (kind, mut message) = fault.reason.unwrap_or_else(|| self.failed_check(fault.site));
         if let Some(name) = self.read_name(fault.site).filter(|_| kind == TrapKind::Unowned) {
             message = message.replacen("an unowned reference", &format!("the unowned reference `{name}`"), 1);
@@ -47,12 +46,25 @@ impl Executable<'_> {
         if kind == TrapKind::Stack {
             message += &self.recursion(&sites);
         }
+        let notes = fault.notes.into_iter().map(|(note, site)| (note, self.span(site)));
+        let waits =
+            fault.waiters.iter().filter_map(|waiter| self.innermost(&self.frames(waiter.site, &waiter.callers)));
+        let waits = waits.collect::<IndexSet<_>>().into_iter().take(MAX_NAMED);
         Trap {
             kind,
             message,
-            span: sites.iter().find_map(|&site| self.user_span(site)).unwrap_or(Span::LIBRARY),
-            notes: fault.notes.into_iter().map(|(note, site)| (note, self.span(site))).collect(),
+            span: self.innermost(&sites).unwrap_or(Span::LIBRARY),
+            notes: notes.chain(waits.map(|span| ("a worker waits here", span))).collect(),
         }
+    }
+
+    /// The instruction that each frame was running, innermost first.
+    fn frames(&self, site: Site, callers: &[usize]) -> Vec<Site> {
+        std::iter::once(site).chain(callers.iter().filter_map(|&address| self.linked.call_site(address))).collect()
+    }
+
+    fn innermost(&self, frames: &[Site]) -> Option<Span> {
+        frames.iter().find_map(|&site| self.user_span(site))
     }
 
     fn failed_check(&self, site: Site) -> (TrapKind, String) {

@@ -84,6 +84,7 @@ impl Context {
     pub(crate) fn note_deallocation(&self, object: Object) {
         if self.instrumentation.checked {
             object.header().set(object.header().get() | header::FREED);
+            self.record(|recorder| recorder.labels.forget(object));
         }
         if self.instrumentation.events {
             self.run().recorder.lock().forget(object.address());

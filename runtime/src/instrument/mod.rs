@@ -3,12 +3,14 @@
 mod checks;
 mod event;
 mod hooks;
+mod identity;
 mod recorder;
 mod shadow;
 mod snapshot;
 mod tally;
 
 pub use event::{Event, EventKind, ObjectId, Observer, Owner, Place, State};
+pub use identity::Identity;
 pub(crate) use recorder::Recorder;
 pub use snapshot::{HeapEdge, HeapObject, Snapshot};
 pub use tally::{ClassCount, Counts, SiteCount};

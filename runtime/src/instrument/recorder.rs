@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::identity::Labels;
 use super::shadow::Shadow;
 use super::{ObjectId, Observer, Owner, Place};
 use crate::abi::{WORD, header};
@@ -37,6 +38,8 @@ pub(crate) struct Recorder<'a> {
     pub(super) origins: Shadow,
     /// At a header, the user's site where the object's last strong reference went.
     pub(super) deaths: Shadow,
+    /// The objects that an extern has asked about.
+    pub(super) labels: Labels,
     /// The manual retains of each object since they were last all balanced.
     pub(super) manual_retains: FxHashMap<usize, ManualRetains>,
     /// The object at each address of an object or a side table.
@@ -60,6 +63,7 @@ impl<'a> Recorder<'a> {
             observer,
             origins: Shadow::default(),
             deaths: Shadow::default(),
+            labels: Labels::default(),
             manual_retains: FxHashMap::default(),
             names: FxHashMap::default(),
             named: vec![0; image.classes.len()],

@@ -1,5 +1,7 @@
 //! How often each counting instruction ran, and for which of the user's instructions.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::snapshot::for_each_object;
@@ -15,6 +17,10 @@ pub struct Counts {
     pub sites: Vec<SiteCount>,
     /// The classes that have live objects on the heap at the end.
     pub live_at_exit: Vec<ClassCount>,
+    /// In a checked run, the same objects by the user's site that made them.
+    pub live_by_origin: Vec<(Site, ClassCount)>,
+    /// How many jobs had not ended by then. Their frames may hold some of those objects.
+    pub unfinished_jobs: usize,
 }
 
 /// What one instruction did for one of the user's instructions.
@@ -53,16 +59,22 @@ impl Counts {
         self.sites.iter().map(|site| site.allocations).sum()
     }
 
-    pub(crate) fn collect(run: &Run<'_>) -> Self {
+    pub(crate) fn collect(run: &Run<'_>, unfinished_jobs: usize) -> Self {
         let mut sites: Vec<_> = run.totals.lock().0.values().copied().collect();
         sites.sort_unstable_by_key(|count| (count.site, count.user_site));
         let mut live: Vec<_> =
             run.image.classes.iter().map(|class| ClassCount { class: class.id, objects: 0 }).collect();
-        for_each_object(run, |object, _| {
-            live[object.class_number()].objects += u64::from(header::is_live(object.header().get()));
+        let (recorder, mut origins) = (run.recorder.lock(), BTreeMap::<_, u64>::new());
+        for_each_object(run, |object, class| {
+            let is_live = header::is_live(object.header().get());
+            live[object.class_number()].objects += u64::from(is_live);
+            if is_live && run.image.instrumentation.checked {
+                *origins.entry((Site(recorder.origins.get(object.address())), class.id)).or_default() += 1;
+            }
         });
+        let live_by_origin = origins.into_iter().map(|((site, class), objects)| (site, ClassCount { class, objects }));
         live.retain(|count| count.objects > 0);
-        Self { sites, live_at_exit: live }
+        Self { sites, live_at_exit: live, live_by_origin: live_by_origin.collect(), unfinished_jobs }
     }
 }
 

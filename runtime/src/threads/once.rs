@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use super::{Awaited, NEVER};
 use crate::{Address, Context, Stop};
 
 /// A once flag is zero, then minus one less the number of the thread that initialises, and then this.
@@ -16,12 +17,12 @@ pub(super) fn begin(context: &mut Context, flag: Address<i64>) -> Result<bool, S
         return Ok(true);
     }
     let is_done = || state(&flag).load(Ordering::Acquire) == DONE;
-    context.wait_until(flag.as_ptr() as usize, i64::MAX, is_done).map(|_| false)
+    context.wait_until(Awaited::Initialiser(flag.as_ptr() as usize), NEVER, is_done).map(|_| false)
 }
 
 pub(super) fn end(context: &mut Context, flag: Address<i64>) -> Result<(), Stop> {
     state(&flag).store(DONE, Ordering::Release);
-    context.run().threads.waiting.wake(flag.as_ptr() as usize);
+    context.wake(Awaited::Initialiser(flag.as_ptr() as usize));
     Ok(())
 }
 

@@ -4,6 +4,7 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use super::Awaited;
 use crate::{Bytes, Context, Stop};
 
 const WAITER: i64 = 1;
@@ -22,6 +23,7 @@ pub(super) fn new(context: &mut Context, permits: i64) -> Result<Bytes, Stop> {
 
 /// Takes a permit, or gives false at the deadline.
 pub(super) fn wait(context: &mut Context, semaphore: Bytes, deadline: i64) -> Result<bool, Stop> {
+    context.offer_turn()?;
     let state = state(&semaphore);
     let take = |amount: i64| {
         let less = |word: i64| (word >= PERMIT).then(|| word - amount);
@@ -31,7 +33,7 @@ pub(super) fn wait(context: &mut Context, semaphore: Bytes, deadline: i64) -> Re
         return Ok(true);
     }
     state.fetch_add(WAITER, Ordering::Relaxed);
-    let is_taken = context.wait_until(semaphore.data() as usize, deadline, || take(PERMIT + WAITER))?;
+    let is_taken = context.wait_until(permit_of(semaphore), deadline, || take(PERMIT + WAITER))?;
     if !is_taken {
         state.fetch_sub(WAITER, Ordering::Relaxed);
     }
@@ -43,9 +45,14 @@ pub(super) fn signal(context: &mut Context, semaphore: Bytes) -> Result<bool, St
     let old = state(&semaphore).fetch_add(PERMIT, Ordering::Release);
     let (permits, waiters) = (old / PERMIT, old % PERMIT);
     if waiters > 0 {
-        context.run().threads.waiting.wake(semaphore.data() as usize);
+        context.wake(permit_of(semaphore));
     }
+    context.offer_turn()?;
     Ok(waiters > permits)
+}
+
+fn permit_of(semaphore: Bytes) -> Awaited {
+    Awaited::Signal(semaphore.data() as usize)
 }
 
 fn state(semaphore: &Bytes) -> &AtomicI64 {

@@ -1,9 +1,12 @@
-//! Blocks a thread until something is ready, a deadline passes or the run ends.
+//! Blocks a system thread until something is ready, a deadline passes or the run ends.
 
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use super::NEVER;
+use super::deadlock::{Awaited, Blocked, deadlock};
+use crate::run::Run;
 use crate::{Context, Stop};
 
 /// How often a thread looks again before it sleeps. Most locks are held for less time than that takes.
@@ -12,13 +15,20 @@ const SPINS: usize = 40;
 const QUEUES: usize = 61;
 
 pub(crate) struct Waiting {
-    queues: [(Mutex<()>, Condvar); QUEUES],
+    queues: [Queue; QUEUES],
     start: Instant,
+}
+
+struct Queue {
+    /// The waiters that have no deadline, and have not been woken since they last looked.
+    stalled: Mutex<Vec<Blocked>>,
+    changed: Condvar,
 }
 
 impl Default for Waiting {
     fn default() -> Self {
-        Self { queues: [const { (Mutex::new(()), Condvar::new()) }; QUEUES], start: Instant::now() }
+        let queues = [const { Queue { stalled: Mutex::new(Vec::new()), changed: Condvar::new() } }; QUEUES];
+        Self { queues, start: Instant::now() }
     }
 }
 
@@ -30,21 +40,44 @@ impl Waiting {
 
     /// Makes every waiting thread look at the stop flag.
     pub fn wake_all(&self) {
-        (0..QUEUES).for_each(|key| self.wake(key));
+        for queue in &self.queues {
+            queue.stalled.lock().clear();
+            queue.changed.notify_all();
+        }
     }
 
-    pub(super) fn wake(&self, key: usize) {
-        let (lock, changed) = &self.queues[key % QUEUES];
-        drop(lock.lock());
-        changed.notify_all();
+    fn queue(&self, awaited: Awaited) -> &Queue {
+        match awaited {
+            Awaited::Signal(address) | Awaited::Initialiser(address) => &self.queues[address % QUEUES],
+            Awaited::Time => &self.queues[0],
+        }
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn unblock(&self, awaited: Awaited) {
+        let queue = self.threads.waiting.queue(awaited);
+        let mut stalled = queue.stalled.lock();
+        if !stalled.is_empty() {
+            self.threads.workers.unstall(stalled.drain(..).len());
+        }
+        queue.changed.notify_all();
+    }
+
+    /// Ends a run whose threads have all stalled.
+    pub(super) fn end_in_deadlock(&self) {
+        let queues: Vec<_> = self.threads.waiting.queues.iter().map(|queue| queue.stalled.lock()).collect();
+        let ending = deadlock(queues.iter().flat_map(|stalled| stalled.iter()));
+        drop(queues);
+        self.end(ending);
     }
 }
 
 impl Context {
-    /// Blocks until `is_ready`, or gives false at the deadline. Whoever makes it ready must then wake `key`.
-    pub(super) fn wait_until(
-        &mut self,
-        key: usize,
+    /// [`Context::wait_until`] for threads that run in parallel.
+    pub(super) fn block_until(
+        &self,
+        awaited: Awaited,
         deadline: i64,
         mut is_ready: impl FnMut() -> bool,
     ) -> Result<bool, Stop> {
@@ -55,10 +88,9 @@ impl Context {
             std::hint::spin_loop();
         }
         let (run, waiting) = (self.run(), &self.run().threads.waiting);
-        let deadline = waiting.start + Duration::from_nanos(deadline.max(0) as u64);
-        let (lock, changed) = &waiting.queues[key % QUEUES];
+        let (queue, limit) = (waiting.queue(awaited), waiting.start + Duration::from_nanos(deadline.max(0) as u64));
         self.while_blocked(|| {
-            let mut guard = lock.lock();
+            let mut stalled = queue.stalled.lock();
             loop {
                 if run.has_ended() {
                     return Err(Stop::follow());
@@ -66,8 +98,17 @@ impl Context {
                 if is_ready() {
                     return Ok(true);
                 }
-                if changed.wait_until(&mut guard, deadline).timed_out() {
-                    return Ok(is_ready());
+                if deadline != NEVER {
+                    if queue.changed.wait_until(&mut stalled, limit).timed_out() {
+                        return Ok(is_ready());
+                    }
+                    continue;
+                }
+                stalled.push(Blocked::new(self, awaited));
+                if run.threads.workers.stall() {
+                    MutexGuard::unlocked(&mut stalled, || run.end_in_deadlock());
+                } else {
+                    queue.changed.wait(&mut stalled);
                 }
             }
         })

@@ -13,18 +13,18 @@ use crate::abi::context;
 use crate::context::OwnedContext;
 use crate::heap::out_of_memory;
 use crate::run::Run;
-use crate::stack::Stack;
-use crate::{Context, Reference, Site, Stop, TrapKind};
+use crate::stack::{self, Stack};
+use crate::{Context, Reference, Site, Stop};
 
 /// How many jobs may run at once, not counting those that are blocked. Programs may spin until another job acts.
-const MAX_RUNNING: usize = 64;
+pub(super) const MAX_RUNNING: usize = 64;
 /// How many jobs may have begun.
 pub(super) const MAX_WORKERS: usize = 4096;
 /// How long the end of a run waits for jobs that are just finishing, if it is to report what is still alive.
 const GRACE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
-pub(crate) struct Workers(Mutex<Schedule>);
+pub(super) struct Workers(Mutex<Schedule>);
 
 #[derive(Default)]
 struct Schedule {
@@ -33,29 +33,50 @@ struct Schedule {
     waiting: VecDeque<Job>,
     running: usize,
     blocked: usize,
+    /// How many threads, the first included, only another thread could wake.
+    stalled: usize,
     idle: Vec<Worker>,
 }
 
-struct Job {
-    code: usize,
-    argument: Reference,
-    user_site: Site,
+pub(super) struct Job {
+    pub code: usize,
+    pub argument: Reference,
+    pub user_site: Site,
 }
 
 /// What a thread needs to run jobs. It keeps its free lists and its random numbers from one job to the next.
-struct Worker {
+pub(super) struct Worker {
     /// Lies in the stack's memory, so it must be dropped first.
     context: OwnedContext,
     _stack: Stack,
 }
 
 impl Workers {
-    /// Lets jobs drop what they hold. One may have signalled the first thread just before its own end.
-    pub fn settle(&self) {
+    pub fn add(&self, run: &'static Run<'static>, job: Job) -> Result<(), Stop> {
+        let mut schedule = self.0.lock();
+        schedule.waiting.push_back(job);
+        schedule.admit(run)
+    }
+
+    /// Counts a thread that waits with no deadline, and says whether all of them now do.
+    pub fn stall(&self) -> bool {
+        let mut schedule = self.0.lock();
+        schedule.stalled += 1;
+        schedule.is_deadlocked()
+    }
+
+    pub fn unstall(&self, threads: usize) {
+        self.0.lock().stalled -= threads;
+    }
+
+    /// Waits a moment for the jobs that are running, and gives how many jobs have not ended.
+    pub fn settle(&self) -> usize {
         let start = Instant::now();
         while self.0.lock().running > 0 && start.elapsed() < GRACE {
             std::thread::yield_now();
         }
+        let schedule = self.0.lock();
+        schedule.waiting.len() + schedule.running + schedule.blocked
     }
 
     /// Waits for the jobs of a run that has ended.
@@ -68,6 +89,11 @@ impl Workers {
 }
 
 impl Schedule {
+    /// A job that has not begun cannot help: it would have been admitted if there were room.
+    fn is_deadlocked(&self) -> bool {
+        self.stalled == 1 + self.running + self.blocked
+    }
+
     /// Hands the first waiting job to the pool, if there is room.
     fn admit(&mut self, run: &'static Run<'static>) -> Result<(), Stop> {
         let busy = self.running + self.blocked;
@@ -91,25 +117,45 @@ impl Schedule {
 }
 
 impl Worker {
-    fn new(run: &'static Run<'static>, thread: u32) -> Result<Self, Stop> {
+    pub fn new(run: &'static Run<'static>, thread: u32) -> Result<Self, Stop> {
         let stack = Stack::new(run.image.unchecked_stack, context::INLINE_DATA).map_err(|_| out_of_memory())?;
         // SAFETY: the worker keeps the stack, and the run drops its workers in `join`.
         Ok(Self { context: unsafe { OwnedContext::new(run, &stack, thread) }, _stack: stack })
+    }
+
+    /// Runs a job until it ends, or pauses by [`stack::switch`].
+    pub fn start(&mut self, job: Job) {
+        (self.context.words[0], self.context.user_site) = (job.argument.0 as u64, job.user_site);
+        // SAFETY: generated code set this target, which takes the job from the first word.
+        unsafe { self.context.call(job.code) };
+    }
+
+    /// Goes on with a job, likewise.
+    ///
+    /// # Safety
+    ///
+    /// The job has paused.
+    pub unsafe fn resume(&mut self) {
+        // SAFETY: the context then holds the stack pointer at which it did.
+        unsafe { stack::switch(self.context.as_ptr()) };
     }
 
     /// Runs a job, and then those that wait.
     fn work(mut self, mut job: Job) {
         let run = self.context.run();
         loop {
-            (self.context.words[0], self.context.user_site) = (job.argument.0 as u64, job.user_site);
-            // SAFETY: generated code set this target, which takes the job from the first word.
-            unsafe { self.context.call(job.code) };
+            self.start(job);
             let mut schedule = run.threads.workers.0.lock();
             match schedule.waiting.pop_front().filter(|_| !run.has_ended()) {
                 Some(next) => job = next,
                 None => {
                     schedule.running -= 1;
-                    return schedule.idle.push(self);
+                    schedule.idle.push(self);
+                    if schedule.is_deadlocked() {
+                        drop(schedule);
+                        run.end_in_deadlock();
+                    }
+                    return;
                 }
             }
         }
@@ -117,17 +163,6 @@ impl Worker {
 }
 
 impl Context {
-    /// Has another thread call the method that the extern's declaration names. The job takes the caller's count.
-    pub(super) fn spawn(&mut self, argument: Reference) -> Result<(), Stop> {
-        let code = std::mem::take(&mut self.spawn_target);
-        if code == 0 {
-            return Err(Stop::trap(TrapKind::Fatal, "an extern that starts a thread must be declared to"));
-        }
-        let mut schedule = self.run().threads.workers.0.lock();
-        schedule.waiting.push_back(Job { code, argument, user_site: self.user_site });
-        schedule.admit(self.run())
-    }
-
     /// Lets another job run while this thread waits.
     pub(super) fn while_blocked<T>(&self, wait: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
         if self.thread == 0 {
