@@ -12,7 +12,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use arclight::{Build, Ending, Instrumentation, Outcome, Source, Trap, Trial};
+use arclight::{Build, Ending, Environment, Error, Instrumentation, Outcome, Source, Trap, Trial};
 use libtest_mimic::Failed;
 use walkdir::WalkDir;
 
@@ -57,8 +57,17 @@ impl Case {
 
     /// Runs a build of the program, and checks its output and its ending.
     pub fn run(&self, build: &Build, instrumentation: Instrumentation) -> Result<Outcome<Trap>, Failed> {
+        self.expect(build, |environment| build.run(instrumentation, environment))
+    }
+
+    /// The same for any way to run a build.
+    pub fn expect(
+        &self,
+        build: &Build,
+        run: impl FnOnce(Environment<'_>) -> Result<Outcome<Trap>, Error>,
+    ) -> Result<Outcome<Trap>, Failed> {
         let mut output = Vec::new();
-        let outcome = build.run(instrumentation, self.trial()?.environment(&mut output))?;
+        let outcome = run(self.trial()?.environment(&mut output))?;
         match (&outcome.ending, self.expected("trap")) {
             (Ending::Returned(_) | Ending::Exited(0), None) => {}
             (Ending::Trapped(trap), Some(kind)) if trap.kind.to_string() == kind.trim() => {}

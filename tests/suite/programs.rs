@@ -7,7 +7,7 @@ mod case;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use arclight::{DumpOptions, Ending, Instrumentation, Mode, PassOptions, Program, Selection, Source, Stage, Survivors};
+use arclight::{DumpOptions, Instrumentation, Mode, PassOptions, Program, Selection, Source, Stage, Survivors};
 use case::{Case, same_text};
 use libtest_mimic::{Arguments, Failed, Trial};
 
@@ -53,31 +53,17 @@ fn is_rejected(case: &Case) -> Result<(), Failed> {
     if is_found && is_fair { Ok(()) } else { Err(format!("wanted an error on line {line}:\n{diagnostics}").into()) }
 }
 
-/// Both modes behave as expected, plain and checked, and leave the same instances alive.
+/// Both modes behave as expected, and so does the audit, which also checks the naive run's memory.
 fn runs(case: &Case) -> Result<(), Failed> {
     let program = Program::new(case.source()?)?;
-    let mut survivors = Vec::new();
-    for mode in [Mode::Naive, Mode::Optimized] {
-        let build = program.clone().build(mode, &PassOptions::default());
-        within(format!("{mode:?}"), case.run(&build, Instrumentation::default()))?;
-        let checked = Instrumentation { checked: true, counts: true, ..Instrumentation::default() };
-        let outcome = within(format!("{mode:?}, checked"), case.run(&build, checked))?;
-        if matches!(outcome.ending, Ending::Returned(_)) && !build.module().is_threaded() {
-            let live = outcome.counts.unwrap_or_default().live_at_exit.into_iter();
-            let live =
-                live.map(|live| (&build.module().classes[arclight::ir::ClassId::from_u32(live.class)], live.objects));
-            let instances = live.filter(|(class, _)| class.kind == arclight::ir::ClassKind::Instance);
-            survivors.push(std::collections::BTreeMap::from_iter(
-                instances.map(|(class, count)| (class.name.clone(), count)),
-            ));
-        }
-    }
-    match &survivors[..] {
-        [naive, optimized] if naive != optimized => {
-            Err(format!("alive at exit: {naive:?} when naive, but {optimized:?} when optimised").into())
-        }
-        _ => Ok(()),
-    }
+    let [naive, optimized] =
+        [Mode::Naive, Mode::Optimized].map(|mode| program.clone().build(mode, &PassOptions::default()));
+    let checked = Instrumentation { checked: true, ..Instrumentation::default() };
+    within("naive".into(), case.run(&naive, Instrumentation::default()))?;
+    within("optimised".into(), case.run(&optimized, Instrumentation::default()))?;
+    within("optimised, checked".into(), case.run(&optimized, checked))?;
+    let audit = program.audit(&PassOptions { verify: false, ..PassOptions::default() });
+    within("audit".into(), case.expect(audit.optimized(), |environment| audit.run(environment))).map(drop)
 }
 
 /// Both modes leak the expected instances, and each of them is charged to a cause.

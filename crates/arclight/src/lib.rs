@@ -37,6 +37,7 @@
 
 #![warn(missing_docs)]
 
+mod audit;
 mod dump;
 mod error;
 mod measure;
@@ -52,8 +53,9 @@ pub use arclight_inspect as inspect;
 pub use arclight_inspect::{Palette, Selection};
 pub use arclight_ir as ir;
 pub use arclight_opt::passes;
-pub use arclight_runtime::{Ending, Environment, Instrumentation, Outcome, TrapKind};
+pub use arclight_runtime::{Ending, Environment, Instrumentation, Outcome, Scheduling, TrapKind};
 pub use arclight_syntax::{Diagnostic, Severity};
+pub use audit::Audit;
 pub use dump::{DumpOptions, Stage};
 pub use error::{Diagnostics, Error, LocatedTrap};
 pub use measure::Measured;

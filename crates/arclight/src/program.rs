@@ -72,6 +72,10 @@ impl Program {
         &self.module
     }
 
+    pub(crate) fn module_mut(&mut self) -> &mut Module {
+        &mut self.module
+    }
+
     /// What the front end warned of.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings

@@ -125,6 +125,9 @@ pub struct Run {
     /// Never reuse freed memory, and trap on any touch of it
     #[arg(long)]
     pub checked: bool,
+    /// Run naive counting alongside, and trap if an object's death differs in a way that the program could observe
+    #[arg(long, conflicts_with = "arc")]
+    pub audit: bool,
     #[command(flatten)]
     pub conditions: Conditions,
     #[command(flatten)]

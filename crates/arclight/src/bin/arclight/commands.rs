@@ -15,6 +15,7 @@ use crate::{Failure, Status, console, memory};
 
 pub fn execute(command: Command) -> Result<Status, Failure> {
     match command {
+        Command::Run(args) if args.audit => audit(&args),
         Command::Run(args) => run(&args),
         Command::Check(input) => check(&input),
         Command::Dump(args) => dump(args),
@@ -45,6 +46,16 @@ fn run(args: &args::Run) -> Result<Status, Failure> {
     std::mem::forget(executable);
     std::mem::forget(build);
     status
+}
+
+fn audit(args: &args::Run) -> Result<Status, Failure> {
+    let audit = load(&args.input)?.audit(&args.passes.options());
+    let mut timings = audit.optimized().timings().clone();
+    let (mut input, mut output) = (BufReader::new(io::stdin()), io::stdout());
+    let environment = environment(&args.input, &args.conditions, &mut input, &mut output);
+    let outcome = timings.measure("audit", || audit.run(environment))?;
+    report_timings(&args.input, &timings);
+    status_of(outcome.ending, audit.optimized())
 }
 
 /// How a run whose output went to standard output ends the command.
