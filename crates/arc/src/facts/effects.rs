@@ -90,7 +90,7 @@ pub(super) fn direct_effects(module: &Module, function: &Function, data: &InstDa
     }
     // Other threads may have written anything; a manual release gives up a count that no slot accounts for.
     if synchronises(module, data.op) || data.op == Op::ManualRelease {
-        effects.writes.absorb(&LocationSet::all_shared());
+        effects.writes.absorb(&LocationSet::all_but_the_frame());
         effects.drops.insert(ClassId::ANY);
     }
     let tested = match data.op {

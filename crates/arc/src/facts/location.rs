@@ -108,28 +108,38 @@ fn leaf_count(module: &Module, layout: LayoutId) -> u32 {
 /// Past this many shared locations a set stands for all of them, which keeps the facts linear in size.
 const LARGEST_SET: usize = 400;
 
-/// A set of locations, which may have been widened to include every shared one.
+/// A set of locations, which may have been widened to include whole kinds of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LocationSet {
     /// Sorted, so the function's own locations come first.
     listed: SmallVec<[Location; 2]>,
-    all_shared: bool,
+    unlisted: Unlisted,
+}
+
+/// The locations that a set has without naming them. Each choice includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Unlisted {
+    #[default]
+    None,
+    Shared,
+    SharedAndParams,
 }
 
 impl LocationSet {
-    /// Every location that functions share.
-    pub fn all_shared() -> Self {
-        Self { listed: SmallVec::new(), all_shared: true }
+    /// Every location that another thread may reach. That includes what an address parameter points at: a mutating
+    /// method may wait for a thread that changes the very variable that it was called on.
+    pub fn all_but_the_frame() -> Self {
+        Self { listed: SmallVec::new(), unlisted: Unlisted::SharedAndParams }
     }
 
     /// Whether the set is empty.
     pub fn is_empty(&self) -> bool {
-        self.listed.is_empty() && !self.all_shared
+        self.listed.is_empty() && self.unlisted == Unlisted::None
     }
 
     /// Whether the set has every shared location, besides those that it lists.
     pub fn has_all_shared(&self) -> bool {
-        self.all_shared
+        self.unlisted >= Unlisted::Shared
     }
 
     /// The locations that the set names one by one.
@@ -139,38 +149,45 @@ impl LocationSet {
 
     /// Whether `location` is in the set.
     pub fn contains(&self, location: Location) -> bool {
-        (self.all_shared && location.root.is_shared()) || self.listed.binary_search(&location).is_ok()
+        let is_unlisted = match location.root {
+            Root::Stack(_) => false,
+            Root::Param(_) => self.unlisted == Unlisted::SharedAndParams,
+            _ => self.has_all_shared(),
+        };
+        is_unlisted || self.listed.binary_search(&location).is_ok()
     }
 
     /// Adds all of `other`, and tells whether that changed anything.
     pub fn absorb(&mut self, other: &Self) -> bool {
-        if self.all_shared >= other.all_shared && other.listed.iter().all(|&location| self.contains(location)) {
+        if self.unlisted >= other.unlisted && other.listed.iter().all(|&location| self.contains(location)) {
             return false;
         }
-        *self = Self::new(self.listed.iter().merge(&other.listed).copied(), self.all_shared || other.all_shared);
+        *self = Self::new(self.listed.iter().merge(&other.listed).copied(), self.unlisted.max(other.unlisted));
         true
     }
 
     /// The set with each location replaced by what `rename` gives for it.
     pub fn filter_map(&self, rename: impl FnMut(Location) -> Option<Location>) -> Self {
-        Self::new(self.listed.iter().copied().filter_map(rename), self.all_shared)
+        Self::new(self.listed.iter().copied().filter_map(rename), self.unlisted)
     }
 
-    fn new(locations: impl Iterator<Item = Location>, all_shared: bool) -> Self {
+    fn new(locations: impl Iterator<Item = Location>, mut unlisted: Unlisted) -> Self {
         let mut listed: SmallVec<[Location; 2]> = locations.collect();
         listed.sort_unstable();
         listed.dedup();
         let own = listed.partition_point(|location| !location.root.is_shared());
-        let all_shared = all_shared || listed.len() - own > LARGEST_SET;
-        if all_shared {
+        if listed.len() - own > LARGEST_SET {
+            unlisted = unlisted.max(Unlisted::Shared);
+        }
+        if unlisted >= Unlisted::Shared {
             listed.truncate(own);
         }
-        Self { listed, all_shared }
+        Self { listed, unlisted }
     }
 }
 
 impl FromIterator<Location> for LocationSet {
     fn from_iter<I: IntoIterator<Item = Location>>(locations: I) -> Self {
-        Self::new(locations.into_iter(), false)
+        Self::new(locations.into_iter(), Unlisted::None)
     }
 }

@@ -47,7 +47,8 @@ impl<'a> Readers<'a> {
     /// Whether the instruction, or any code that it runs, may look at the strong reference in `slot`.
     pub fn may_read(&self, module: &Module, function: &Function, data: &InstData, slot: Location) -> bool {
         let by_others = || self.may_run(module, function, data, self.of_slots.get(&slot));
-        read_by(module, function, data).any(|read| read == slot) || (slot.root.is_shared() && by_others())
+        read_by(module, function, data).any(|read| read == slot)
+            || (!matches!(slot.root, super::Root::Stack(_)) && by_others())
     }
 
     /// Whether the instruction, or any code that it runs, may read a weak or unowned reference.

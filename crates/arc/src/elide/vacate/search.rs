@@ -68,7 +68,9 @@ impl Search<'_> {
                 // The slot would have kept the object from its deinit until the trap.
                 let ends = data.op == Op::Return || (matches!(data.op, Op::Trap(..)) && !is_silent);
                 let is_access = matches!(data.op, Op::BeginAccess(_) | Op::CheckAccess(_) | Op::EndAccess);
-                let reads = || !is_discard && !is_access && readers.may_read(module, function, data, slot);
+                // A swap also takes a value that it only releases, but much later.
+                let is_blind = is_discard && (is_silent || self.assignment_at(Point { block, position }).is_some());
+                let reads = || !is_blind && !is_access && readers.may_read(module, function, data, slot);
                 // In `let v = a.b; for … { use(v) }` the next trip would take from the slot again.
                 let is_back = start == Point { block, position } && steps.start > 0;
                 if ends || is_back || reads() || steps.next().is_none() {
@@ -141,18 +143,23 @@ impl Search<'_> {
         names.iter().filter(|name| !params.contains(name)).chain(passed).copied().sorted().collect()
     }
 
+    /// The marker that ends the assignment which begins with the `take` at `point`, if one does.
+    fn assignment_at(&self, point: Point) -> Option<Inst> {
+        let function = self.function;
+        let from = &function.blocks[point.block].insts[point.position..];
+        let (&store, &marker) = from[1..].iter().filter(|&&inst| !function.insts[inst].op.is_pure()).next_tuple()?;
+        let (take, store) = (&function.insts[from[0]], &function.insts[store]);
+        let refills = store.op == Op::Init && store.args[1] == take.args[0];
+        (refills && function.marked_by(marker) == Some(take.results[0])).then_some(marker)
+    }
+
     /// Whether the object dies as it would have, now that the discard at `point` takes nil: one of its `copies` outlives
     /// the overwrite, or ends just before it.
     fn dies_on_time(&self, point: Point, copies: &[Value]) -> bool {
         let function = self.function;
-        let (before, from) = function.blocks[point.block].insts.split_at(point.position);
+        let before = &function.blocks[point.block].insts[..point.position];
         let acts = |inst: &&Inst| !function.insts[**inst].op.is_pure();
-        let Some((&store, &marker)) = from[1..].iter().filter(acts).next_tuple() else { return false };
-        let (take, store) = (&function.insts[from[0]], &function.insts[store]);
-        if store.op != Op::Init || store.args[1] != take.args[0] || function.marked_by(marker) != Some(take.results[0])
-        {
-            return false;
-        }
+        let Some(marker) = self.assignment_at(point) else { return false };
         let past_marker = Point::before(function, point.block, marker).next();
         let outlives = |copy: &Value| self.is_live(*copy, past_marker);
         let last_ended = before.iter().rfind(acts).and_then(|&inst| function.marked_by(inst));
