@@ -126,6 +126,20 @@ impl<'p> Lowering<'p> {
         (nominal.in_prelude && nominal.name == name).then_some(args)
     }
 
+    /// How many optionals `ty` is, one within the other.
+    pub fn optional_depth(&self, ty: Type) -> usize {
+        self.optional_layers(ty).count() - 1
+    }
+
+    /// `ty` without its optionals.
+    pub fn optional_core(&self, ty: Type) -> Type {
+        self.optional_layers(ty).last().unwrap_or(ty)
+    }
+
+    fn optional_layers(&self, ty: Type) -> impl Iterator<Item = Type> {
+        std::iter::successors(Some(ty), |&ty| self.program.optional_payload(ty))
+    }
+
     /// Whether `ty` is a class whose instances may belong to a subclass.
     pub fn is_open_class(&self, ty: Type) -> bool {
         self.program.is_class(ty) && self.program.as_nominal(ty).is_some_and(|(id, _)| self.may_have_subclasses(id))

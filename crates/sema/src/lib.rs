@@ -25,6 +25,7 @@ pub use model::decls::*;
 pub use model::expr::*;
 pub use model::tree::*;
 pub use model::types::*;
+pub use model::visit::read as visit;
 pub(crate) use prelude::Known;
 pub use prelude::PRELUDE_FILES;
 pub use program::Program;

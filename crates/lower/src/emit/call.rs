@@ -32,29 +32,25 @@ impl<'p> Emitter<'_, 'p> {
         if let Some(values) = self.expand_call(call, ty) {
             return values;
         }
-        self.scoped(|this| {
-            call.args.iter().for_each(|arg| this.lend_to_argument(arg.expr()));
-            match &call.callee {
-                Callee::Func(func, dispatch) => {
-                    let (func, has_receiver) = (this.concrete_func(func), call.receiver.is_some());
-                    let evaluated = this.evaluate_all(call.receiver.as_ref(), &call.args);
-                    this.finish_call(
-                        Invoked::Declared { func, dispatch: *dispatch, has_receiver },
-                        evaluated,
-                        ty,
-                        call.throws,
-                    )
-                }
-                Callee::Nested(id, generics, dispatch) => {
-                    let operands = this.operands(&call.args);
-                    this.invoke_nested(*id, generics, *dispatch, operands, call.throws)
-                }
-                Callee::Value(callee) => {
-                    this.lend_to_argument(callee);
-                    let mut evaluated = vec![Evaluated::Value(this.operand(callee))];
-                    evaluated.extend(this.evaluate_all(None, &call.args));
-                    this.finish_call(Invoked::Value, evaluated, ty, call.throws)
-                }
+        self.scoped(|this| match &call.callee {
+            Callee::Func(func, dispatch) => {
+                let (func, has_receiver) = (this.concrete_func(func), call.receiver.is_some());
+                let evaluated = this.evaluate_all(call.receiver.as_ref(), &call.args);
+                this.finish_call(
+                    Invoked::Declared { func, dispatch: *dispatch, has_receiver },
+                    evaluated,
+                    ty,
+                    call.throws,
+                )
+            }
+            Callee::Nested(id, generics, dispatch) => {
+                let operands = this.operands(&call.args);
+                this.invoke_nested(*id, generics, *dispatch, operands, call.throws)
+            }
+            Callee::Value(callee) => {
+                let mut evaluated = vec![Evaluated::Value(this.operand(callee))];
+                evaluated.extend(this.evaluate_all(None, &call.args));
+                this.finish_call(Invoked::Value, evaluated, ty, call.throws)
             }
         })
     }
@@ -100,7 +96,6 @@ impl<'p> Emitter<'_, 'p> {
 
     /// Evaluates arguments, which the current scope holds or is accessing.
     pub fn operands(&mut self, args: &'p [Argument]) -> Vec<Operand> {
-        args.iter().for_each(|arg| self.lend_to_argument(arg.expr()));
         let evaluated = self.evaluate_all(None, args);
         self.open_all(evaluated, Intent::Modify)
     }

@@ -1,7 +1,7 @@
-//! Run-time casts: `as?`, `as!`, `is` and their patterns.
+//! Run-time casts, which go by the dynamic type of a value alone.
 
-use arclight_ir::{TrapKind, Value, Values};
-use arclight_sema::{Dispatch, Expr, FuncRef, Type, TypeKind};
+use arclight_ir::{Value, Values};
+use arclight_sema::{Dispatch, FuncRef, Type, TypeKind};
 
 use super::Emitter;
 use super::control::Target;
@@ -34,6 +34,20 @@ impl Lowering<'_> {
         }
     }
 
+    /// Whether `from` is an existential whose content may become a `to` without being one.
+    fn may_hold_convertible(&self, from: Type, to: Type) -> bool {
+        let TypeKind::Existential(any) = self.program.kind(from) else { return false };
+        if self.program.is_reference(from) {
+            return from == Type::ANY_OBJECT && !self.program.is_reference(to);
+        }
+        let convertible = COLLECTION_CASTS.iter().map(|&(name, _)| name).chain(["Optional", "AnyHashable"]);
+        self.prelude_args(self.optional_core(to), "AnyHashable").is_some()
+            || convertible.map(|name| self.prelude_nominal(name)).any(|nominal| {
+                let conforms = |&protocol| self.program.protocols_of(nominal).any(|known| known == protocol);
+                any.protocols.iter().all(|protocol| self.program.is_universal(*protocol) || conforms(protocol))
+            })
+    }
+
     /// The types of the elements of two tuples, in pairs, if the one may be cast to the other.
     fn element_casts(&self, from: Type, to: Type) -> Option<Vec<(Type, Type)>> {
         let (TypeKind::Tuple(from), TypeKind::Tuple(to)) = (self.program.kind(from), self.program.kind(to)) else {
@@ -44,6 +58,10 @@ impl Lowering<'_> {
                 a.label.zip(b.label).is_none_or(|(a, b)| a == b) && (self.is_open(a.ty) || self.may_cast(a.ty, b.ty))
             });
         may_cast.then(|| from.iter().zip(to).map(|(a, b)| (a.ty, b.ty)).collect())
+    }
+
+    fn is_wrapper(&self, ty: Type) -> bool {
+        WRAPPER_CASTS.iter().any(|(wrapper, _)| self.prelude_args(ty, wrapper).is_some())
     }
 
     /// Whether the dynamic type of a `ty` may be another.
@@ -70,18 +88,7 @@ impl Lowering<'_> {
     }
 }
 
-impl<'p> Emitter<'_, 'p> {
-    pub fn cast_expr(&mut self, value: &'p Expr, ty: Type, is_forced: bool) -> Values {
-        self.scoped(|this| {
-            let value = this.operand(value);
-            if is_forced {
-                return this.forced_cast(value.ty, ty, &value.values);
-            }
-            let target = this.program.optional_payload(ty).expect("'as?' gives an optional");
-            this.optional_cast(value.ty, target, &value.values)
-        })
-    }
-
+impl Emitter<'_, '_> {
     pub fn optional_cast(&mut self, from: Type, to: Type, values: &[Value]) -> Values {
         let optional = self.program.optional_of(to);
         let cast = |this: &mut Self, failed| {
@@ -89,15 +96,6 @@ impl<'p> Emitter<'_, 'p> {
             this.wrap(optional, &cast)
         };
         self.attempt(optional, cast, |this| this.zeros(optional))
-    }
-
-    pub fn forced_cast(&mut self, from: Type, to: Type, values: &[Value]) -> Values {
-        let fail = |this: &mut Self| {
-            let (from, target) = (this.program.display_type(from), this.program.display_type(to));
-            this.trap(TrapKind::Cast, &format!("Could not cast this '{from}' to '{target}'"));
-            this.zeros(to)
-        };
-        self.attempt(to, |this, failed| this.cast(from, to, values, failed), fail)
     }
 
     /// `values`, which the caller keeps alive, as a `to`. Jumps to `failed` if they are not one.
@@ -109,30 +107,81 @@ impl<'p> Emitter<'_, 'p> {
         if to == Type::ANY_OBJECT && program.optional_payload(from).is_none() {
             return self.cast_to_object(from, values);
         }
-        let may_be_boxed =
-            from == Type::ANY_OBJECT && !program.is_reference(to) && program.optional_payload(to).is_none();
-        if from == Type::ANY || may_be_boxed {
+        if self.cx.may_hold_convertible(from, to) {
             return self.cast_any(from, to, values[0], failed);
         }
         match (program.optional_payload(from), program.optional_payload(to)) {
             (Some(source), Some(target)) => {
-                let present = |this: &mut Self, nil| {
-                    let payload = this.unwrap_or_jump(from, values, nil);
-                    let cast = this.cast(source, target, &payload, failed);
-                    this.wrap(to, &cast)
-                };
-                self.attempt(to, present, |this| this.zeros(to))
+                let wraps = self.cx.optional_depth(to).saturating_sub(self.cx.optional_depth(from));
+                self.map_optional((from, to), wraps, values, |this, payload| {
+                    this.cast_present((from, values), (source, payload), (to, target), failed)
+                })
             }
-            (None, Some(target)) => {
+            (None, Some(target))
+                if !self.cx.is_wrapper(from) || program.is_instance(from, self.cx.optional_core(to)) =>
+            {
                 let cast = self.cast(from, target, values, failed);
                 self.wrap(to, &cast)
             }
             (Some(source), None) if !program.is_instance(from, to) => {
-                let payload = self.unwrap_or_jump(from, values, failed);
-                self.cast(source, to, &payload, failed)
+                let present = |this: &mut Self, nil| {
+                    let payload = this.unwrap_or_jump(from, values, nil);
+                    this.cast(source, to, &payload, failed)
+                };
+                // Nil itself can be boxed as an object, or be an `AnyHashable`.
+                self.attempt(to, present, |this| match to {
+                    Type::ANY_OBJECT => this.cast_to_object(from, values),
+                    _ => this.cast_plain(from, to, values, failed),
+                })
             }
             _ => self.cast_plain(from, to, values, failed),
         }
+    }
+
+    /// What `present` makes of the payload of an optional `from`, or else a nil that is wrapped `wraps` times in a `to`.
+    pub fn map_optional(
+        &mut self,
+        (from, to): (Type, Type),
+        wraps: usize,
+        values: &[Value],
+        present: impl FnOnce(&mut Self, &[Value]) -> Values,
+    ) -> Values {
+        let unwrap = |this: &mut Self, nil| {
+            let payload = this.unwrap_or_jump(from, values, nil);
+            present(this, &payload)
+        };
+        self.attempt(to, unwrap, |this| this.wrapped_nil(to, wraps))
+    }
+
+    fn wrapped_nil(&mut self, optional: Type, wraps: usize) -> Values {
+        let Some(payload) = self.program.optional_payload(optional).filter(|_| wraps > 0) else {
+            return self.zeros(optional);
+        };
+        let nil = self.wrapped_nil(payload, wraps - 1);
+        self.wrap(optional, &nil)
+    }
+
+    /// Casts an optional `from` that holds a `source` to an optional `to` of `target`. If the payload is no `target`,
+    /// the optional itself may conform to it, or the payload may be a nil of its own.
+    fn cast_present(
+        &mut self,
+        (from, whole): (Type, &[Value]),
+        (source, payload): (Type, &[Value]),
+        (to, target): (Type, Type),
+        failed: Target,
+    ) -> Values {
+        let as_target = |this: &mut Self, ty, values: &[Value], failed| {
+            let cast = this.cast(ty, target, values, failed);
+            this.wrap(to, &cast)
+        };
+        let is_optional = |ty| self.program.optional_payload(ty).is_some();
+        let may_be_nil = !is_optional(target) && (is_optional(source) || self.program.is_existential(source));
+        let conforms = self.program.is_instance(from, self.cx.optional_core(target));
+        self.attempt(
+            to,
+            |this, other| as_target(this, source, payload, if conforms || may_be_nil { other } else { failed }),
+            |this| if conforms { as_target(this, from, whole, failed) } else { this.cast(source, to, payload, failed) },
+        )
     }
 
     /// Every value is an `AnyObject`: one that is no object gets a box.
@@ -148,7 +197,7 @@ impl<'p> Emitter<'_, 'p> {
         )
     }
 
-    /// An `Any` or `AnyObject` may also hold a value that has to be converted or unwrapped. Its class knows how.
+    /// An existential may also hold a value that has to be converted or unwrapped. Its class knows how.
     fn cast_any(&mut self, from: Type, to: Type, object: Value, failed: Target) -> Values {
         self.attempt(
             to,

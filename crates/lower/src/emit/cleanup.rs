@@ -6,9 +6,9 @@ use arclight_ir::{self as ir, Op, Ownership, Value, Values};
 use arclight_sema::{Block, Stmt, Type};
 
 use super::accessor::WriteBack;
-use super::closure::Loan;
 use super::control::Target;
 use super::incomplete::Progress;
+use super::local::Loan;
 use super::{Emitter, Exits};
 use crate::types::Stored;
 
@@ -26,7 +26,7 @@ pub enum Cleanup<'p> {
     Defer(usize, &'p Block),
     /// Runs what follows the `yield` of this frame.
     Resume(usize, &'p [Stmt]),
-    /// Moves a variable back out of the box that it was lent to a closure in.
+    /// Moves an `inout` parameter back out of its box.
     Reclaim(Loan),
     /// Passes a temporary copy to a setter.
     WriteBack(Rc<WriteBack>),

@@ -1,15 +1,15 @@
 //! Closures: making them, and finding their captures from inside.
 
-use arclight_ir::{self as ir, ClassKind, Value, Values};
-use arclight_sema::{Closure, ClosureId, ClosureKind, Expr, ExprKind, LocalId, Strength, Type, TypeKind};
+use arclight_ir::{self as ir, ClassKind, Values};
+use arclight_sema::{Closure, ClosureId, ClosureKind, Expr, LocalId, Strength, Type, TypeKind};
 use smallvec::smallvec;
 
 use super::Emitter;
-use super::local::{Binding, BoxedVariable, Checks};
+use super::local::{Binding, BoxedVariable};
+use super::sharing::Checks;
 use crate::context::Namespace;
 use crate::dispatch::{Method, MethodKind};
 use crate::instances::{Instance, Interface, Job};
-use crate::types::Stored;
 
 /// How a closure or nested function gets at an outer local.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,18 +22,9 @@ pub enum Capture {
     },
 }
 
-/// A variable that has moved from `address` into a box.
-#[derive(Clone, Copy)]
-pub struct Loan {
-    pub address: Value,
-    pub variable: BoxedVariable,
-    pub stored: Stored,
-}
-
 impl<'p> Emitter<'_, 'p> {
     pub fn make_closure(&mut self, id: ClosureId, capture_list: &'p [(LocalId, Expr)]) -> Values {
         let closure = &self.body().closures[id];
-        self.lend_captures(id, capture_list);
         self.scoped(|this| {
             let mut holds = Vec::new();
             for (local, value) in capture_list {
@@ -58,36 +49,13 @@ impl<'p> Emitter<'_, 'p> {
         })
     }
 
-    /// Lends the variables that the closures in an argument capture, for as long as the call lasts.
-    pub fn lend_to_argument(&mut self, argument: &'p Expr) {
-        match &argument.kind {
-            ExprKind::Closure { closure, capture_list } => {
-                self.lend_captures(*closure, capture_list);
-                capture_list.iter().for_each(|(_, value)| self.lend_to_argument(value));
-            }
-            ExprKind::Convert(_, inner) | ExprKind::Try(_, inner) | ExprKind::Let { value: inner, .. } => {
-                self.lend_to_argument(inner);
-            }
-            _ => {}
-        }
-    }
-
-    fn lend_captures(&mut self, id: ClosureId, capture_list: &[(LocalId, Expr)]) {
-        let body = self.body();
-        for &local in body.closures[id].captures.iter().filter(|&&local| body.locals[local].is_mutable) {
-            if capture_list.iter().all(|entry| entry.0 != local) {
-                self.lend(local);
-            }
-        }
-    }
-
     pub fn captures(&self, closure: &Closure) -> Vec<Capture> {
         closure.captures.iter().map(|&local| self.capture(local)).collect()
     }
 
     fn capture(&self, local: LocalId) -> Capture {
         match self.binding(local) {
-            Binding::Address { .. } if self.body().locals[local].is_mutable => Capture::Address,
+            Binding::Address(_) if self.body().locals[local].is_mutable => Capture::Address,
             Binding::Boxed(variable) => Capture::Box { checks: variable.checks },
             _ => Capture::Copy,
         }
@@ -98,14 +66,14 @@ impl<'p> Emitter<'_, 'p> {
         let (stored, binding) = (self.stored_local(local), self.binding(local));
         // swiftc reads an `unowned let` variable to capture it, which traps if its object is gone.
         let is_unowned_let = stored.strength == Strength::Unowned && !self.body().locals[local].is_mutable;
-        if is_unowned_let && matches!(binding, Binding::Address { .. }) {
+        if is_unowned_let && matches!(binding, Binding::Address(_)) {
             let object = self.read_local(local);
             self.end(&object);
         }
         match binding {
             Binding::Values(values) => values,
-            Binding::Address { address, .. } if self.capture(local) == Capture::Address => smallvec![address],
-            Binding::Address { address, .. } => self.load(address, stored),
+            Binding::Address(address) if self.capture(local) == Capture::Address => smallvec![address],
+            Binding::Address(address) => self.load(address, stored),
             Binding::Captured { closure, field } => self.load_field(closure, field, stored),
             Binding::Boxed(variable) => smallvec![self.box_of(variable)],
             Binding::Unevaluated(..) => unreachable!("a transparent function only calls its autoclosures"),
@@ -134,7 +102,8 @@ impl<'p> Emitter<'_, 'p> {
         for (&local, capture) in closure.captures.iter().zip(captures) {
             let layout = match capture {
                 Capture::Copy => self.cx.shape(self.stored_local(local)).layout,
-                _ => {
+                Capture::Address => unreachable!("a variable that a closure captures is shared"),
+                Capture::Box { .. } => {
                     let reference = self.box_field(local).1;
                     self.cx.module.slot(reference)
                 }

@@ -96,7 +96,10 @@ impl<'p> Emitter<'_, 'p> {
                 }
                 _ => {
                     let matched = |this: &mut Self, failed| {
-                        this.match_pattern(pattern, &subject.values, Some(failed));
+                        match &pattern.kind {
+                            PatternKind::Cast(inner) => this.expect_type(pattern.ty, inner.ty, &subject.values, failed),
+                            _ => _ = this.match_pattern(pattern, &subject.values, Some(failed)),
+                        }
                         smallvec![this.bool(true)]
                     };
                     this.attempt(this.cx.prelude_type("Bool"), matched, |this| smallvec![this.bool(false)])

@@ -74,7 +74,7 @@ impl<'p> Emitter<'_, 'p> {
             ExprKind::SelfInit(value) => self.effect(|this| this.self_init(value)),
             ExprKind::Assign { target, value } => self.effect(|this| this.assignment(target, value)),
             ExprKind::Convert(conversion, value) => self.conversion(*conversion, value, ty),
-            ExprKind::Cast { value, forced } => self.cast_expr(value, ty, *forced),
+            ExprKind::Cast { value, forced } => self.cast_expr(value, expr.ty, *forced),
             ExprKind::Matches(subject, pattern) => self.matches(subject, pattern),
             ExprKind::Ternary { condition, then, otherwise } => {
                 let chosen = |this: &mut Self, failed| {

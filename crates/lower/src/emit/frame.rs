@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
-use arclight_sema::{
-    Body, Closure, ClosureId, ClosureKind, FuncRef, JumpTarget, LocalId, Program, Substitution, Type, TypeKind,
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use arclight_sema::{Body, ClosureId, ClosureKind, FuncRef, JumpTarget, LocalId, Program, Substitution, Type};
+use rustc_hash::FxHashMap;
 
 use super::Emitter;
 use super::control::Target;
 use super::local::Binding;
+use super::sharing::{Checks, shared_variables};
 use crate::instances::Instance;
 
 pub struct Frame<'p> {
@@ -24,33 +23,21 @@ pub struct Frame<'p> {
 
 /// What holds for a body whatever its generic arguments.
 pub struct BodyFacts {
-    /// The variables that live in a box, because a closure that may outlive them captures them.
-    pub boxed: FxHashSet<LocalId>,
-    /// The variables captured by a closure or nested function that takes a function, which may capture them too.
-    pub reentered: FxHashSet<LocalId>,
+    /// The variables that closures refer to.
+    pub shared: FxHashMap<LocalId, Checks>,
     /// Each closure's number among those of its kind, from 1.
     pub ordinals: FxHashMap<ClosureId, usize>,
 }
 
 impl BodyFacts {
     fn new(program: &Program, body: &Body) -> Self {
-        let captures =
-            body.closures.values().filter(|closure| closure.is_escaping).flat_map(|closure| &closure.captures);
-        let takes_function = |closure: &&Closure| {
-            closure.params.iter().any(|&param| matches!(program.kind(body.locals[param].ty), TypeKind::Function(_)))
-        };
-        let reentered = body.closures.values().filter(takes_function).flat_map(|closure| &closure.captures);
         let mut counts = [0; 2];
         let ordinals = body.closures.iter().map(|(id, closure)| {
             let count = &mut counts[usize::from(closure.kind == ClosureKind::Explicit)];
             *count += 1;
             (id, *count)
         });
-        Self {
-            boxed: captures.copied().filter(|&local| body.locals[local].is_mutable).collect(),
-            reentered: reentered.copied().collect(),
-            ordinals: ordinals.collect(),
-        }
+        Self { shared: shared_variables(program, body), ordinals: ordinals.collect() }
     }
 }
 

@@ -5,7 +5,8 @@ use arclight_sema::{Convention, Expr, LocalId, Strength};
 
 use super::Emitter;
 use super::cleanup::Cleanup;
-use super::closure::Loan;
+use super::place::{Intent, Place};
+use super::sharing::Checks;
 use crate::types::Stored;
 
 /// Where a local is.
@@ -13,11 +14,8 @@ use crate::types::Stored;
 pub enum Binding<'p> {
     /// In SSA values, in the form in which it is stored.
     Values(Values),
-    /// In a slot, or in the caller's memory. `loan` is where on the cleanup stack its latest [`Loan`] was put.
-    Address {
-        address: Value,
-        loan: Option<usize>,
-    },
+    /// In a slot, or in the caller's memory.
+    Address(Value),
     /// In a field of the running closure.
     Captured {
         closure: Value,
@@ -39,15 +37,12 @@ pub struct BoxedVariable {
     pub checks: Checks,
 }
 
-/// The dynamic exclusivity checks on a boxed variable.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Checks {
-    /// It is only lent for one call, and the static check sees every overlap.
-    None,
-    /// It is lent to a nested function that is handed a closure. Its parts may still be accessed together.
-    ByPart,
-    /// An escaping closure captures it.
-    Whole,
+/// An `inout` parameter whose value is in a box until the function ends.
+#[derive(Clone, Copy)]
+pub struct Loan {
+    address: Value,
+    variable: BoxedVariable,
+    stored: Stored,
 }
 
 impl<'p> Emitter<'_, 'p> {
@@ -69,12 +64,6 @@ impl<'p> Emitter<'_, 'p> {
             let message = format!("'{}' is captured before it is declared", self.local_name(local));
             self.cx.refuse(message, "move its declaration above the first use of the function that captures it");
         };
-        if let Binding::Address { address, loan: Some(index) } = *binding
-            && let Some(Cleanup::Reclaim(loan)) = self.cleanups.get(index).map(|pending| &pending.cleanup)
-            && loan.address == address
-        {
-            return Binding::Boxed(loan.variable);
-        }
         binding.clone()
     }
 
@@ -111,15 +100,15 @@ impl<'p> Emitter<'_, 'p> {
 
     fn declare_in_memory(&mut self, local: LocalId, values: &[Value]) {
         let (stored, name) = (self.stored_local(local), self.local_name(local));
-        if self.frame().facts.boxed.contains(&local) {
-            let variable = self.box_variable(local, values, Checks::Whole);
+        if let Some(&checks) = self.frame().facts.shared.get(&local) {
+            let variable = self.box_variable(local, values, checks);
             self.hold(&[variable.object]);
             return self.set_binding(local, Binding::Boxed(variable));
         }
         let address = self.spill(stored, values);
         self.b.name(address, name);
         self.destroy_later(address, stored);
-        self.set_binding(local, Binding::Address { address, loan: None });
+        self.set_binding(local, Binding::Address(address));
     }
 
     fn box_variable(&mut self, local: LocalId, values: &[Value], checks: Checks) -> BoxedVariable {
@@ -136,9 +125,9 @@ impl<'p> Emitter<'_, 'p> {
             Convention::Inout => {
                 let name = self.local_name(local);
                 self.b.function.values[values[0]].name.get_or_insert_with(|| name.into());
-                self.set_binding(local, Binding::Address { address: values[0], loan: None });
-                if self.frame().facts.boxed.contains(&local) {
-                    self.lend(local);
+                match self.frame().facts.shared.get(&local) {
+                    Some(&checks) => self.lend(local, values[0], checks),
+                    None => self.set_binding(local, Binding::Address(values[0])),
                 }
             }
             Convention::Consuming => {
@@ -152,14 +141,12 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    /// Moves a variable into a box until the current scope is left, since a closure cannot hold its address.
-    pub fn lend(&mut self, local: LocalId) {
-        let Binding::Address { address, .. } = self.binding(local) else { return };
+    /// Keeps an `inout` parameter in a box for the whole function, since a closure cannot hold its address.
+    fn lend(&mut self, local: LocalId, address: Value, checks: Checks) {
         let stored = self.stored_local(local);
         let values = self.take(address, stored);
-        let checks = if self.frame().facts.reentered.contains(&local) { Checks::ByPart } else { Checks::None };
         let variable = self.box_variable(local, &values, checks);
-        self.set_binding(local, Binding::Address { address, loan: Some(self.cleanups.len()) });
+        self.set_binding(local, Binding::Boxed(variable));
         self.push_cleanup(Cleanup::Reclaim(Loan { address, variable, stored }));
     }
 
@@ -183,10 +170,16 @@ impl<'p> Emitter<'_, 'p> {
     /// `consume x`: takes the value and leaves zeros, so that the variable may still be assigned or destroyed.
     pub fn consume(&mut self, local: LocalId) -> Values {
         let stored = self.stored_local(local);
-        let Binding::Address { address, .. } = self.binding(local) else { return self.read_local(local) };
-        let values = self.take(address, stored);
-        self.clear(address, stored);
-        self.strengthen(stored, &values)
+        match self.binding(local) {
+            Binding::Address(_) | Binding::Boxed(BoxedVariable { checks: Checks::None | Checks::ByPart, .. }) => {}
+            _ => return self.read_local(local),
+        }
+        self.scoped(|this| {
+            let address = this.address(&Place::Local(local), Intent::Write);
+            let values = this.take(address, stored);
+            this.clear(address, stored);
+            this.strengthen(stored, &values)
+        })
     }
 
     /// Gives the value that `expr` reads the name of its variable, if it has none.

@@ -29,10 +29,12 @@ mod memory;
 mod nested;
 mod pattern;
 mod place;
+mod sharing;
 mod stmt;
 mod switch;
 mod text;
 mod transparent;
+mod written_cast;
 
 use arclight_ir::{self as ir, Block, Value, Values};
 use arclight_sema::Program;

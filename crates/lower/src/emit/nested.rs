@@ -120,7 +120,7 @@ impl Emitter<'_, '_> {
                     let field = self.box_field(local).0;
                     Binding::Boxed(BoxedVariable { object: value, capture: None, field, checks })
                 }
-                _ => Binding::Address { address: value, loan: None },
+                _ => Binding::Address(value),
             };
             self.set_binding(local, binding);
         }

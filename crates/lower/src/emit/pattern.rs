@@ -97,10 +97,9 @@ impl<'p> Emitter<'_, 'p> {
                 self.match_part(inner, &payload, otherwise, matched);
             }
             (PatternKind::Cast(inner), _) => {
-                let target = self.concrete(inner.ty);
                 let cast = match otherwise {
-                    Some(otherwise) => self.cast(ty, target, values, otherwise),
-                    None => self.forced_cast(ty, target, values),
+                    Some(otherwise) => self.pattern_cast(pattern.ty, inner.ty, values, otherwise),
+                    None => self.forced_cast(pattern.ty, inner.ty, values),
                 };
                 self.match_part(inner, &cast, otherwise, matched);
             }

@@ -8,7 +8,8 @@ use super::accessor::Computed;
 use super::change::Action;
 use super::cleanup::Cleanup;
 use super::invoke::Operand;
-use super::local::{Binding, Checks};
+use super::local::Binding;
+use super::sharing::Checks;
 use crate::types::{FieldInfo, Stored};
 
 /// A place whose base objects and indices have been evaluated, and are held by the current scope. No access to it has
@@ -231,7 +232,7 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     /// Begins an access, and gives the address of the value as it is stored.
-    fn address(&mut self, place: &Place, intent: Intent) -> Value {
+    pub fn address(&mut self, place: &Place, intent: Intent) -> Value {
         if let Some(address) = self.part_checked_alone(place) {
             let mut slots = Values::new();
             self.slots(address, &mut slots);
@@ -304,7 +305,7 @@ impl<'p> Emitter<'_, 'p> {
     fn local_address(&mut self, local: LocalId, intent: Intent) -> Value {
         match self.binding(local) {
             Binding::Values(values) => self.scratch_copy(self.stored_local(local), &values),
-            Binding::Address { address, .. } => address,
+            Binding::Address(address) => address,
             Binding::Captured { closure, field } => self.field_addr(closure, field),
             Binding::Unevaluated(..) => unreachable!("a transparent function only calls its autoclosures"),
             Binding::Boxed(variable) => {

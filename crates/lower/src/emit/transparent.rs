@@ -2,8 +2,8 @@
 
 use arclight_ir::{TrapKind, Values};
 use arclight_sema::{
-    Argument, Call, Callee, ClosureKind, Conversion, Expr, ExprKind, FuncKind, FuncRef, Implementation, Stmt, StmtKind,
-    Type,
+    Argument, Body, Call, Callee, ClosureId, ClosureKind, Conversion, Expr, ExprKind, FuncKind, FuncRef,
+    Implementation, Program, Stmt, StmtKind, Type,
 };
 
 use super::invoke::Operand;
@@ -36,22 +36,16 @@ impl<'p> Emitter<'_, 'p> {
                 }
                 Some(Values::new())
             }
-            _ if !declaration.in_prelude || call.receiver.is_some() => None,
-            _ if declaration.name == "print" => self.print(&call.args),
-            _ if declaration.attributes.iter().any(|name| *name == "_transparent") => {
-                self.expand_body(self.concrete_func(func), &call.args)
+            _ if is_transparent(self.program, call) => Some(self.expand_body(self.concrete_func(func), &call.args)),
+            _ if declaration.in_prelude && call.receiver.is_none() && declaration.name == "print" => {
+                self.print(&call.args)
             }
             _ => None,
         }
     }
 
     pub fn builtin_name(&self, call: &Call) -> Option<&'static str> {
-        let Callee::Func(func, _) = &call.callee else { return None };
-        if let Implementation::Builtin(name) = self.program.func(func.func).implementation {
-            Some(name.as_str())
-        } else {
-            None
-        }
+        builtin_name(self.program, call)
     }
 
     pub fn evaluate(&mut self, (frame, expr): Unevaluated<'p>) -> Values {
@@ -60,19 +54,11 @@ impl<'p> Emitter<'_, 'p> {
 
     /// The expression that an autoclosure argument stands for.
     pub fn autoclosure(&mut self, argument: &'p Expr) -> Option<Unevaluated<'p>> {
-        match &argument.kind {
-            ExprKind::Closure { closure, .. } => {
-                let closure = &self.body().closures[*closure];
-                returned(&closure.block.stmts)
-                    .filter(|_| closure.kind == ClosureKind::Auto)
-                    .map(|body| (self.frame, body))
-            }
-            ExprKind::Convert(Conversion::Reinterpret, inner) => self.autoclosure(inner),
-            _ => {
-                let (frame, value) = self.default_argument(argument)?;
-                self.in_frame(frame, |this| this.autoclosure(value))
-            }
+        if let Some((_, expr)) = written_autoclosure(self.body(), argument) {
+            return Some((self.frame, expr));
         }
+        let (frame, value) = self.default_argument(argument)?;
+        self.in_frame(frame, |this| this.autoclosure(value))
     }
 
     /// The expression that computes a default argument.
@@ -134,14 +120,14 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     /// Emits the body of a `@_transparent` function here, with its autoclosures left as expressions.
-    fn expand_body(&mut self, func: FuncRef, args: &'p [Argument]) -> Option<Values> {
+    fn expand_body(&mut self, func: FuncRef, args: &'p [Argument]) -> Values {
         let (params, interface) = (&self.program.signature(func.func).params, self.cx.interface(&func));
         let mut lazy = Vec::new();
         for (param, arg) in params.iter().zip(args) {
-            lazy.push(if param.is_autoclosure { Some(self.autoclosure(arg.expr())?) } else { None });
+            lazy.push(if param.is_autoclosure { self.autoclosure(arg.expr()) } else { None });
         }
         let frame = self.add_frame(func.into());
-        Some(self.scoped(|this| {
+        self.scoped(|this| {
             for (index, arg) in args.iter().enumerate() {
                 let local = this.frames[frame].body.params[index];
                 let binding = match lazy[index] {
@@ -160,7 +146,39 @@ impl<'p> Emitter<'_, 'p> {
                 this.unreachable();
             }
             this.fall_into(done.block, &[])
-        }))
+        })
+    }
+}
+
+/// The autoclosures among the arguments of `call` whose expressions are evaluated in place.
+pub fn expanded_autoclosures<'b>(program: &Program, body: &'b Body, call: &'b Call) -> impl Iterator<Item = ClosureId> {
+    let is_expanded = matches!(builtin_name(program, call), Some("and_then" | "or_else" | "coalesce"))
+        || is_transparent(program, call);
+    call.args.iter().filter(move |_| is_expanded).filter_map(|arg| Some(written_autoclosure(body, arg.expr())?.0))
+}
+
+fn builtin_name(program: &Program, call: &Call) -> Option<&'static str> {
+    let Callee::Func(func, _) = &call.callee else { return None };
+    if let Implementation::Builtin(name) = program.func(func.func).implementation { Some(name.as_str()) } else { None }
+}
+
+/// Whether `call` is of one of the prelude's free functions that are marked `@_transparent`.
+fn is_transparent(program: &Program, call: &Call) -> bool {
+    let Callee::Func(func, _) = &call.callee else { return false };
+    let declaration = program.func(func.func);
+    declaration.in_prelude
+        && call.receiver.is_none()
+        && declaration.attributes.iter().any(|name| *name == "_transparent")
+}
+
+/// The autoclosure that `argument` is, and its expression.
+fn written_autoclosure<'b>(body: &'b Body, argument: &Expr) -> Option<(ClosureId, &'b Expr)> {
+    match &argument.kind {
+        &ExprKind::Closure { closure, .. } if body.closures[closure].kind == ClosureKind::Auto => {
+            Some((closure, returned(&body.closures[closure].block.stmts)?))
+        }
+        ExprKind::Convert(Conversion::Reinterpret, inner) => written_autoclosure(body, inner),
+        _ => None,
     }
 }
 

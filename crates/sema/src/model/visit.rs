@@ -6,7 +6,7 @@ macro_rules! walker {
         use crate::model::tree::*;
 
         /// Each method defaults to visiting the node's children. One that overrides it calls its `walk_` function for that.
-        pub(crate) trait $Walker$(<$a>)?: Sized {
+        pub trait $Walker$(<$a>)?: Sized {
             /// A closure expression, whose body lies in `Body::closures` and is not among its children.
             fn closure(&mut self, _closure: ClosureId) {}
 
@@ -30,7 +30,7 @@ macro_rules! walker {
             }
         }
 
-        pub(crate) fn walk_stmt$(<$a>)?(v: &mut impl $Walker$(<$a>)?, stmt: &$($a)? $($mut)? Stmt) {
+        pub fn walk_stmt$(<$a>)?(v: &mut impl $Walker$(<$a>)?, stmt: &$($a)? $($mut)? Stmt) {
             match &$($mut)? stmt.kind {
                 StmtKind::Expr(expr)
                 | StmtKind::Return(Some(expr))
@@ -81,7 +81,7 @@ macro_rules! walker {
             }
         }
 
-        pub(crate) fn walk_conditions$(<$a>)?(v: &mut impl $Walker$(<$a>)?, conditions: &$($a)? $($mut)? [Condition]) {
+        pub fn walk_conditions$(<$a>)?(v: &mut impl $Walker$(<$a>)?, conditions: &$($a)? $($mut)? [Condition]) {
             for condition in conditions {
                 match condition {
                     Condition::Bool(expr) => v.expr(expr),
@@ -93,7 +93,7 @@ macro_rules! walker {
             }
         }
 
-        pub(crate) fn walk_arms$(<$a>)?(v: &mut impl $Walker$(<$a>)?, arms: &$($a)? $($mut)? [Arm]) {
+        pub fn walk_arms$(<$a>)?(v: &mut impl $Walker$(<$a>)?, arms: &$($a)? $($mut)? [Arm]) {
             for arm in arms {
                 for (pattern, guard) in &$($mut)? arm.patterns {
                     v.pattern(pattern);
@@ -103,7 +103,7 @@ macro_rules! walker {
             }
         }
 
-        pub(crate) fn walk_pattern$(<$a>)?(v: &mut impl $Walker$(<$a>)?, pattern: &$($a)? $($mut)? Pattern) {
+        pub fn walk_pattern$(<$a>)?(v: &mut impl $Walker$(<$a>)?, pattern: &$($a)? $($mut)? Pattern) {
             match &$($mut)? pattern.kind {
                 PatternKind::Bind(local) => v.declare(*local),
                 PatternKind::Tuple(parts) | PatternKind::Case(_, parts) => parts.$iter().for_each(|part| v.pattern(part)),
@@ -120,7 +120,7 @@ macro_rules! walker {
             }
         }
 
-        pub(crate) fn walk_expr$(<$a>)?(v: &mut impl $Walker$(<$a>)?, expr: &$($a)? $($mut)? Expr) {
+        pub fn walk_expr$(<$a>)?(v: &mut impl $Walker$(<$a>)?, expr: &$($a)? $($mut)? Expr) {
             match &$($mut)? expr.kind {
                 ExprKind::Field(inner, _)
                 | ExprKind::TupleElement(inner, _)
@@ -190,7 +190,7 @@ macro_rules! walker {
     };
 }
 
-pub(crate) mod read {
+pub mod read {
     walker!(Visitor<'a>, iter, expr);
 }
 
