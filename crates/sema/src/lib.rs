@@ -1,5 +1,6 @@
 //! Resolves names and checks types for Arclight's subset of Swift.
 //!
+//! - A [`Project`] is the input, and `modules` follows its imports.
 //! - `model` is the output: types, declarations and the typed tree.
 //! - `declare` turns declarations into that model and answers questions about them, each on first use.
 //! - `solve` relates types: unification, conversion, generic requirements.
@@ -10,11 +11,15 @@ mod check;
 mod declare;
 mod flow;
 mod limits;
+mod missing_imports;
 mod model;
+mod modules;
 mod prelude;
 mod program;
+mod project;
 mod queries;
 mod solve;
+mod source_map;
 mod suggest;
 mod type_names;
 mod validate;
@@ -26,25 +31,21 @@ pub use model::expr::*;
 pub use model::tree::*;
 pub use model::types::*;
 pub use model::visit::read as visit;
+pub(crate) use modules::ModuleId;
 pub(crate) use prelude::Known;
-pub use prelude::PRELUDE_FILES;
 pub use program::Program;
-use validate::Author;
+pub use project::{FileSource, ModuleSource, Project};
+pub use source_map::UserFile;
 
-/// Checks a file parsed from `source`, the text at `path`. The program may be lowered only if no diagnostic is an error.
+/// Checks a program of one file, parsed from `source`, the text at `path`; see [`Project::check`].
 pub fn check(file: ast::SourceFile, path: &str, source: &str) -> (Program, Vec<Diagnostic>) {
-    let program = Program::new(file, path, source);
-    validate::check_program(&program, Author::User);
-    if !program.has_errors() {
-        flow::check(&program).into_iter().for_each(|diagnostic| program.report(diagnostic));
-    }
-    let diagnostics = program.take_diagnostics();
-    (program, diagnostics)
+    Project::of_file(path, source).check(vec![file])
 }
 
-/// Checks every declaration and body of the prelude, which a compilation does only for those that it reaches.
+/// Checks every declaration and body of the library, which a compilation does only for those that it reaches.
 pub fn check_prelude() -> Vec<Diagnostic> {
-    let program = Program::new(ast::SourceFile::default(), "", "");
-    validate::check_program(&program, Author::Prelude);
+    let all: Vec<_> = arclight_library::MODULES.iter().map(|module| module.name).collect();
+    let program = Program::new(&Project::of_file("", ""), vec![ast::SourceFile::default()], &all);
+    validate::check_program(&program, validate::Author::Prelude);
     program.take_diagnostics()
 }

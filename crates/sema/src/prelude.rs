@@ -1,25 +1,6 @@
-//! The prelude's source, and the types in it that the checker itself needs.
-
-use arclight_syntax::{Diagnostic, FileId, ast};
+//! The types in the library that the checker itself needs.
 
 use crate::*;
-
-/// The name and text of each file, numbered as by [`FileId::prelude`].
-pub const PRELUDE_FILES: &[(&str, &str)] = arclight_library::FILES;
-
-/// The file of source text that the checker writes itself.
-pub(crate) const GENERATED: FileId = FileId::prelude(PRELUDE_FILES.len());
-
-/// The prelude's top-level statements. Function bodies are parsed when they are first checked.
-pub(crate) fn parse(diagnostics: &mut Vec<Diagnostic>) -> Vec<ast::Stmt> {
-    let mut statements = Vec::new();
-    for (index, (_, text)) in PRELUDE_FILES.iter().enumerate() {
-        let parse = arclight_syntax::parse_lazily(text, FileId::prelude(index));
-        diagnostics.extend(parse.diagnostics);
-        statements.extend(parse.file.statements);
-    }
-    statements
-}
 
 macro_rules! known {
     ($($name:ident)*) => {

@@ -2,16 +2,17 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use arclight_syntax::{Diagnostic, LineIndex, Span, ast};
+use arclight_syntax::{Diagnostic, Span, ast};
 use cranelift_entity::EntityRef;
 use elsa::FrozenVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::declare::{Alias, Context, Entity, GenericParam, Globals, Query};
+use crate::declare::{Alias, Context, Entity, EntryPoints, GenericParam, Globals, Query};
 use crate::model::interner::Interner;
+use crate::modules::Modules;
 use crate::*;
 
-/// The user's file and the prelude.
+/// The user's modules, and those of the library that they import.
 pub struct Program {
     pub(crate) types: Interner,
     pub(crate) nominals: Arena<NominalId, Nominal>,
@@ -27,10 +28,9 @@ pub struct Program {
     pub(crate) specializations: RefCell<FxHashMap<(Entity, Entity), bool>>,
     /// The types whose inline parts are known to come to an end.
     pub(crate) finite_types: RefCell<FxHashSet<Type>>,
-    /// The user's file, as `#file` gives it.
-    pub(crate) path: String,
-    main: OnceCell<FuncId>,
-    line_index: LineIndex,
+    pub(crate) modules: Modules,
+    pub(crate) files: Vec<UserFile>,
+    entry_points: OnceCell<EntryPoints>,
     in_progress: RefCell<FxHashSet<Query>>,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
@@ -77,9 +77,10 @@ pub(crate) fn cached<T>(cell: &OnceCell<T>, compute: impl FnOnce() -> T) -> &T {
 }
 
 impl Program {
-    pub(crate) fn new(file: ast::SourceFile, path: &str, source: &str) -> Program {
-        let mut diagnostics = Vec::new();
-        let prelude = prelude::parse(&mut diagnostics);
+    /// Declares what `trees` hold, as if each also imported the library's modules `assumed`.
+    pub(crate) fn new(project: &Project, trees: Vec<ast::SourceFile>, assumed: &[&str]) -> Program {
+        let mut modules = Modules::load(project, &trees, assumed);
+        let library = std::mem::take(&mut modules.library_trees);
         let program = Program {
             types: Interner::new(),
             nominals: Arena::new(),
@@ -93,19 +94,28 @@ impl Program {
             known: Default::default(),
             specializations: RefCell::default(),
             finite_types: RefCell::default(),
-            path: path.to_owned(),
-            main: OnceCell::new(),
-            line_index: LineIndex::new(source),
+            files: project.files().zip(&trees).map(|(source, tree)| UserFile::new(source, tree)).collect(),
+            entry_points: OnceCell::new(),
             in_progress: RefCell::default(),
-            diagnostics: RefCell::new(diagnostics),
+            diagnostics: RefCell::new(modules.errors.clone()),
+            modules,
         };
-        cached(&program.main, || program.declare_files(prelude, file));
+        cached(&program.entry_points, || program.declare_files(project, library, trees));
         program
     }
 
-    /// The top-level code.
+    pub(crate) fn entry_points(&self) -> &EntryPoints {
+        self.entry_points.get().expect("set by the constructor")
+    }
+
+    /// The top-level code of the module in which the program starts. It is empty if there is none.
     pub fn main(&self) -> FuncId {
-        *self.main.get().expect("set by the constructor")
+        self.entry_points().main
+    }
+
+    /// Whether there is anything to run, which in a library there is not.
+    pub fn has_entry_point(&self) -> bool {
+        self.entry_points().all.contains(&self.main())
     }
 
     pub fn nominal(&self, id: NominalId) -> &Nominal {
@@ -163,14 +173,5 @@ impl Program {
         diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
         diagnostics.dedup_by(|a, b| a.span == b.span && a.severity == b.severity);
         diagnostics
-    }
-
-    /// The line and column of a place in the user's file.
-    pub(crate) fn position(&self, span: Span) -> (i128, i128) {
-        if span.is_prelude() {
-            return (0, 0);
-        }
-        let position = self.line_index.position(span.start);
-        (position.line as i128, position.column as i128)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::declare::{Entity, FuncSource, Query, TypeEntity, file_context};
+use crate::declare::{Entity, FuncSource, Query, TypeEntity};
 use crate::program::cached;
 use crate::solve::Solver;
 use crate::*;
@@ -23,7 +23,7 @@ impl Program {
         Some(cached(&func.detail.body, || body))
     }
 
-    /// Every function of the user's file that has been reached, those that the checker writes included.
+    /// Every function of the user's that has been reached, those that the checker writes included.
     pub fn user_functions(&self) -> Vec<FuncId> {
         self.funcs.ids().filter(|&id| !self.func(id).in_prelude && !self.func(id).detail.is_nested).collect()
     }
@@ -56,7 +56,7 @@ impl Program {
 
     /// A solver that assumes nothing, and sees through opaque types.
     pub(crate) fn concrete_solver(&self) -> Solver<'_> {
-        let prelude = self.context(file_context(true));
+        let prelude = self.context(self.library_context());
         Solver::new(self, cached(&prelude.environment, Rc::default).clone()).revealing()
     }
 
@@ -125,17 +125,20 @@ impl Program {
         self.concrete_solver().project(ty, Name::new(name))
     }
 
+    /// A type at the file scope of one of the library's modules, if that is loaded.
     pub fn prelude_nominal(&self, name: &str) -> Option<NominalId> {
-        match self.context(file_context(true)).types.borrow().get(&Name::new(name))? {
-            TypeEntity::Nominal(id) => Some(*id),
+        match *self.type_table(self.library_context()).named(Name::new(name)).first()? {
+            TypeEntity::Nominal(id) if self.nominal(id).in_prelude => Some(id),
             _ => None,
         }
     }
 
-    /// The first global function of that name.
+    /// The library's first global function of that name.
     pub fn prelude_func(&self, name: &str) -> Option<FuncId> {
-        let globals = self.globals.values.borrow();
-        globals.get(&Name::new(name))?.iter().filter_map(|entity| entity.as_func()).find(|&id| self.func(id).in_prelude)
+        self.all_globals_named(Name::new(name))
+            .into_iter()
+            .filter_map(Entity::as_func)
+            .find(|&id| self.func(id).in_prelude)
     }
 
     /// The first method or initialiser of that base name in a type or protocol, or in its extensions.

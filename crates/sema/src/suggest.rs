@@ -153,14 +153,11 @@ pub(crate) fn with_near_name(
 }
 
 pub(crate) fn type_names(program: &Program, context: ContextId) -> Vec<Name> {
-    program
-        .enclosing(context)
-        .flat_map(|id| program.context(id).types.borrow().keys().copied().collect::<Vec<_>>())
-        .collect()
+    program.enclosing(context).flat_map(|id| program.type_table(id).names()).collect()
 }
 
 pub(crate) fn unknown_type(program: &Program, context: ContextId, name: ast::Ident) -> Diagnostic {
-    left_out(name).unwrap_or_else(|| {
+    program.inaccessible_global(name).or_else(|| left_out(name)).unwrap_or_else(|| {
         let diagnostic = Diagnostic::error(name.span, format!("cannot find the type '{}' in scope", name.name));
         with_near_name(diagnostic, name.name, type_names(program, context))
     })

@@ -23,6 +23,11 @@ impl Program {
         self.spell(ty, Style::Qualified)
     }
 
+    /// The name of the module that declares a type.
+    pub fn module_name(&self, id: NominalId) -> Name {
+        self.modules.get(self.module_of(self.nominal(id).detail.context)).name
+    }
+
     /// As a diagnostic gives it: `[Int?]`.
     pub fn display_type(&self, ty: Type) -> String {
         self.spell(ty, Style::Source)
@@ -107,7 +112,7 @@ impl Program {
             (Some(ContextKind::Type(outer) | ContextKind::Extension(outer)), Style::Qualified | Style::Source) => {
                 self.spell_nominal(outer, outer_args, style) + "."
             }
-            (_, Style::Qualified) => if nominal.in_prelude { "Swift." } else { "main." }.to_owned(),
+            (_, Style::Qualified) => format!("{}.", self.module_name(id)),
             _ => String::new(),
         };
         match own_args {

@@ -21,7 +21,7 @@ fn check(source: &str) -> Vec<Diagnostic> {
 fn render(source: &str, diagnostics: &[Diagnostic]) -> String {
     let mut out = String::new();
     for diagnostic in diagnostics {
-        let text = diagnostic.span.file.prelude_index().map_or(source, |index| arclight_sema::PRELUDE_FILES[index].1);
+        let text = diagnostic.span.file.prelude_index().map_or(source, |index| arclight_library::FILES[index].text);
         let line = LineIndex::new(text).line(diagnostic.span.start);
         writeln!(out, "{line:3} | {}", text.lines().nth(line as usize - 1).unwrap_or_default()).unwrap();
         writeln!(out, "    = {:?}: {}", diagnostic.severity, diagnostic.message).unwrap();

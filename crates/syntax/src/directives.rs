@@ -1,13 +1,9 @@
-//! `#if`, `#warning` and `#error`, applied to the tokens before parsing.
-//!
-//! Conditions get the answers of `swiftc` 6.0.3 on Linux, in Swift 5 mode and with no `-D` flag.
+//! `#if`, `#warning`, `#error` and `#sourceLocation`, applied to the tokens before parsing.
 
+use crate::ast::SourceLocation;
 use crate::lexer::Lexer;
 use crate::token::{Tok, Token};
-use crate::{Diagnostic, MAX_NESTING, Span};
-
-const LANGUAGE_VERSION: [u32; 3] = [5, 10, 0];
-const COMPILER_VERSION: [u32; 3] = [6, 0, 3];
+use crate::{Conditions, Diagnostic, Span};
 
 /// An `#if` whose `#endif` is still to come.
 struct Open {
@@ -18,9 +14,10 @@ struct Open {
 }
 
 /// Removes the directives, and the tokens of inactive branches, from the lexer's output.
-pub(crate) fn apply(lexer: &mut Lexer<'_>) {
+pub(crate) fn apply(lexer: &mut Lexer<'_>, conditions: &Conditions) -> Vec<SourceLocation> {
+    let mut locations = Vec::new();
     if lexer.tokens.iter().all(|token| token.kind != Tok::Pound) {
-        return;
+        return locations;
     }
     let tokens = std::mem::take(&mut lexer.tokens);
     let mut rest = tokens.as_slice();
@@ -34,7 +31,7 @@ pub(crate) fn apply(lexer: &mut Lexer<'_>) {
                 if text == "#if" {
                     open.push(Open { directive: *token, is_active: false, is_settled: !is_active });
                 }
-                let holds = text == "#else" || condition(lexer, *token, &mut rest);
+                let holds = text == "#else" || condition(lexer, conditions, *token, &mut rest);
                 match open.last_mut() {
                     Some(open) => {
                         open.is_active = holds && !open.is_settled;
@@ -46,6 +43,7 @@ pub(crate) fn apply(lexer: &mut Lexer<'_>) {
             "#endif" if open.pop().is_none() => report(lexer, *token, "'#endif' has no '#if'"),
             "#endif" => {}
             "#warning" | "#error" if is_active => user_diagnostic(lexer, *token, &mut rest),
+            "#sourceLocation" if is_active => locations.extend(source_location(lexer, *token, &mut rest)),
             _ if is_active || token.kind == Tok::Eof => lexer.tokens.push(*token),
             _ => {}
         }
@@ -53,6 +51,7 @@ pub(crate) fn apply(lexer: &mut Lexer<'_>) {
     if let Some(open) = open.last() {
         report(lexer, open.directive, "'#if' has no '#endif'");
     }
+    locations
 }
 
 fn report(lexer: &mut Lexer<'_>, token: Token, message: &str) {
@@ -75,82 +74,43 @@ fn user_diagnostic(lexer: &mut Lexer<'_>, directive: Token, rest: &mut &[Token])
     lexer.diagnostics.push(make(Span::new(lexer.file, directive.start, directive.end), message));
 }
 
-fn condition(lexer: &mut Lexer<'_>, directive: Token, rest: &mut &[Token]) -> bool {
-    let text: String = take_line(rest).iter().map(|token| token.text(lexer.source)).collect();
-    let mut condition = Condition { rest: &text };
-    condition.disjunction(0).filter(|_| condition.rest.is_empty()).unwrap_or_else(|| {
+fn source_location(lexer: &mut Lexer<'_>, directive: Token, rest: &mut &[Token]) -> Option<SourceLocation> {
+    let (tokens, source) = (take_line(rest), lexer.source);
+    let words: Vec<_> = tokens.iter().map(|token| token.text(source)).collect();
+    let place = match words[..] {
+        ["(", ")"] => return Some(SourceLocation { offset: directive.start, place: None }),
+        ["(", "file", ":", _, _, _, ",", "line", ":", line, ")"] => {
+            lexer.texts.remove(&tokens[4].start).zip(line.parse().ok().filter(|&line| line > 0))
+        }
+        _ => None,
+    };
+    if place.is_none() {
+        report(lexer, directive, "expected '#sourceLocation(file: \"name\", line: 1)' or '#sourceLocation()'");
+    }
+    Some(SourceLocation { offset: directive.start, place: Some(place?) })
+}
+
+fn condition(lexer: &mut Lexer<'_>, conditions: &Conditions, directive: Token, rest: &mut &[Token]) -> bool {
+    let source = lexer.source;
+    let line = |rest: &mut &[Token]| take_line(rest).iter().map(|token| token.text(source)).collect::<String>();
+    let is_connective = |text: &str| text.ends_with("&&") || text.ends_with("||");
+    let mut text = line(rest);
+    // A condition goes on over a line break that is inside parentheses or next to an operator.
+    while let [next, after @ ..] = *rest
+        && !matches!(next.kind, Tok::Eof | Tok::Pound)
+        && (is_connective(&text) || is_connective(next.text(source)) || is_inside_parentheses(&text))
+    {
+        *rest = after;
+        text += next.text(source);
+        text += &line(rest);
+    }
+    conditions.evaluate(&text).unwrap_or_else(|| {
         report(lexer, directive, "invalid conditional compilation expression");
         false
     })
 }
 
-/// Evaluates a condition's text, from which spaces and comments are gone.
-struct Condition<'t> {
-    rest: &'t str,
-}
-
-impl Condition<'_> {
-    fn disjunction(&mut self, depth: u32) -> Option<bool> {
-        let mut holds = self.conjunction(depth)?;
-        while self.eat("||") {
-            holds |= self.conjunction(depth)?;
-        }
-        Some(holds)
-    }
-
-    fn conjunction(&mut self, depth: u32) -> Option<bool> {
-        let mut holds = self.term(depth)?;
-        while self.eat("&&") {
-            holds &= self.term(depth)?;
-        }
-        Some(holds)
-    }
-
-    fn term(&mut self, depth: u32) -> Option<bool> {
-        if depth > MAX_NESTING {
-            return None;
-        }
-        if self.eat("!") {
-            return Some(!self.term(depth + 1)?);
-        }
-        if self.eat("(") {
-            return self.disjunction(depth + 1).filter(|_| self.eat(")"));
-        }
-        let name;
-        (name, self.rest) = self.rest.split_at(self.rest.find(['(', ')', '&', '|']).unwrap_or(self.rest.len()));
-        if !self.eat("(") {
-            return name.starts_with(|c: char| c.is_alphabetic() || c == '_').then_some(name == "true");
-        }
-        let argument;
-        (argument, self.rest) = self.rest.split_once(')')?;
-        platform_test(name, argument)
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
-    }
-}
-
-fn platform_test(name: &str, argument: &str) -> Option<bool> {
-    Some(match name {
-        "os" => argument == "Linux",
-        "arch" => argument == if cfg!(target_arch = "aarch64") { "arm64" } else { "x86_64" },
-        "canImport" => matches!(argument, "Swift" | "Foundation" | "Dispatch" | "Glibc"),
-        "swift" => version_test(LANGUAGE_VERSION, argument)?,
-        "compiler" => version_test(COMPILER_VERSION, argument)?,
-        "_endian" => argument == "little",
-        "_pointerBitWidth" => argument == "_64",
-        "_runtime" => argument == "_Native",
-        "targetEnvironment" | "hasFeature" | "hasAttribute" => false,
-        _ => return None,
-    })
-}
-
-fn version_test(actual: [u32; 3], test: &str) -> Option<bool> {
-    let (wants_at_least, version) = match test.strip_prefix(">=") {
-        Some(version) => (true, version),
-        None => (false, test.strip_prefix('<')?),
-    };
-    let version: Vec<u32> = version.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-    Some((actual.as_slice() >= version.as_slice()) == wants_at_least)
+fn is_inside_parentheses(text: &str) -> bool {
+    const LONGEST_CONDITION: usize = 4096;
+    text.len() < LONGEST_CONDITION && text.matches('(').count() > text.matches(')').count()
 }

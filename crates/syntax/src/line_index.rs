@@ -42,6 +42,11 @@ impl LineIndex {
         Position { line, column: columns_before(offset) - columns_before(line_start) + 1 }
     }
 
+    /// How many lines there are. A final line break starts one more, which is empty.
+    pub fn line_count(&self) -> u32 {
+        self.line_starts.len() as u32
+    }
+
     /// The offset at which `line`, counted from one, starts.
     pub fn line_start(&self, line: u32) -> Option<u32> {
         self.line_starts.get((line as usize).checked_sub(1)?).copied()

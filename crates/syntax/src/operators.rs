@@ -1,11 +1,11 @@
 //! The operators in scope, and how their precedence groups relate.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Name;
-use crate::ast::Fixity;
+use crate::ast::{Fixity, Ident};
+use crate::{Diagnostic, Name};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Associativity {
@@ -64,7 +64,7 @@ impl GroupId {
     pub const DEFAULT: GroupId = GroupId(STANDARD_GROUPS.len());
 }
 
-pub(crate) static STANDARD: LazyLock<Operators> = LazyLock::new(|| {
+pub(crate) static STANDARD: LazyLock<Arc<Operators>> = LazyLock::new(|| {
     let mut table = Operators::default();
     let mut looser = None;
     for (name, associativity, operators) in STANDARD_GROUPS {
@@ -79,8 +79,66 @@ pub(crate) static STANDARD: LazyLock<Operators> = LazyLock::new(|| {
         table.declare_unary(operator.into(), Fixity::Prefix);
     }
     table.declare_unary("...".into(), Fixity::Postfix);
-    table
+    Arc::new(table)
 });
+
+/// The `operator` and `precedencegroup` declarations of one module.
+#[derive(Debug, Default)]
+pub struct OperatorDeclarations {
+    pub(crate) operators: Vec<(Fixity, OperatorDecl)>,
+    pub(crate) groups: Vec<GroupDecl>,
+}
+
+#[derive(Debug)]
+pub(crate) struct OperatorDecl {
+    pub operator: Ident,
+    pub group: Option<Ident>,
+}
+
+#[derive(Debug)]
+pub(crate) struct GroupDecl {
+    pub name: Ident,
+    pub associativity: Associativity,
+    pub is_assignment: bool,
+    pub higher_than: Vec<Ident>,
+    pub lower_than: Vec<Ident>,
+}
+
+impl OperatorDeclarations {
+    /// Adds them to a table, where they replace those of the same name. Returns the errors in them.
+    pub(crate) fn add_to(&self, table: &mut Arc<Operators>) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
+        if self.operators.is_empty() && self.groups.is_empty() {
+            return errors;
+        }
+        let table = Arc::make_mut(table);
+        let mut resolve = |table: &Operators, Ident { name, span }| {
+            table.group_named(name).unwrap_or_else(|| {
+                errors.push(Diagnostic::error(span, format!("unknown precedence group '{name}'")));
+                GroupId::DEFAULT
+            })
+        };
+        let ids: Vec<_> = self.groups.iter().map(|group| table.declare_group(group.name.name)).collect();
+        for (decl, id) in self.groups.iter().zip(ids) {
+            for &name in &decl.lower_than {
+                table.group_mut(resolve(table, name)).higher_than.push(id);
+            }
+            let lower: Vec<_> = decl.higher_than.iter().map(|&name| resolve(table, name)).collect();
+            let group = table.group_mut(id);
+            group.associativity = decl.associativity;
+            group.is_assignment = decl.is_assignment;
+            group.higher_than.extend(lower);
+        }
+        for &(fixity, OperatorDecl { operator, group }) in &self.operators {
+            let group = group.map_or(GroupId::DEFAULT, |group| resolve(table, group));
+            match fixity {
+                Fixity::Infix => table.declare_infix(operator.name, group),
+                _ => table.declare_unary(operator.name, fixity),
+            }
+        }
+        errors
+    }
+}
 
 impl Operators {
     pub fn infix(&self, operator: Name) -> Option<GroupId> {
@@ -98,7 +156,7 @@ impl Operators {
         &self.groups[id.0]
     }
 
-    pub fn group_named(&self, name: Name) -> Option<GroupId> {
+    fn group_named(&self, name: Name) -> Option<GroupId> {
         self.group_names.get(&name).copied()
     }
 
@@ -129,22 +187,22 @@ impl Operators {
         false
     }
 
-    pub fn declare_infix(&mut self, operator: Name, group: GroupId) {
+    fn declare_infix(&mut self, operator: Name, group: GroupId) {
         self.infix.insert(operator, group);
     }
 
-    pub fn declare_unary(&mut self, operator: Name, fixity: Fixity) {
+    fn declare_unary(&mut self, operator: Name, fixity: Fixity) {
         self.unary.insert((operator, fixity));
     }
 
-    pub fn declare_group(&mut self, name: Name) -> GroupId {
+    fn declare_group(&mut self, name: Name) -> GroupId {
         let id = GroupId(self.groups.len());
         self.groups.push(Group::default());
         self.group_names.insert(name, id);
         id
     }
 
-    pub fn group_mut(&mut self, id: GroupId) -> &mut Group {
+    fn group_mut(&mut self, id: GroupId) -> &mut Group {
         &mut self.groups[id.0]
     }
 }

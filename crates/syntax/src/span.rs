@@ -3,26 +3,50 @@
 use std::fmt;
 use std::ops::Range;
 
-/// Which text a span points into: the user's file or one of the prelude's.
+/// Which text a span points into: one of the program's files, one of the library's, or code that the compiler wrote.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);
 
 impl FileId {
-    /// The program being compiled.
-    pub const USER: FileId = FileId(0);
+    const PRELUDE_BIT: u32 = 1 << 31;
+    const GENERATED_BIT: u32 = 1 << 30;
 
-    /// The prelude's file number `index`, counted from zero.
+    /// The program's first file.
+    pub const USER: FileId = FileId::user(0);
+
+    /// The program's file number `index`, counted from zero across all its modules.
+    pub const fn user(index: usize) -> FileId {
+        FileId(index as u32)
+    }
+
+    /// The library's file number `index`, counted from zero across all its modules.
     pub const fn prelude(index: usize) -> FileId {
-        FileId(index as u32 + 1)
+        FileId(index as u32 | Self::PRELUDE_BIT)
     }
 
-    /// The inverse of [`FileId::prelude`]; `None` for the user's file.
+    /// Code that the compiler writes on behalf of this file, such as a derived `==`. It sees what this file sees.
+    pub const fn generated(self) -> FileId {
+        FileId(self.0 | Self::GENERATED_BIT)
+    }
+
+    /// The file that generated code was written for, or else this one.
+    pub const fn origin(self) -> FileId {
+        FileId(self.0 & !Self::GENERATED_BIT)
+    }
+
+    /// The inverse of [`FileId::user`].
+    pub fn user_index(self) -> Option<usize> {
+        (!self.is_prelude()).then_some(self.0 as usize)
+    }
+
+    /// The inverse of [`FileId::prelude`].
     pub fn prelude_index(self) -> Option<usize> {
-        (self.0 as usize).checked_sub(1)
+        (self.is_prelude() && self == self.origin()).then_some((self.0 & !Self::PRELUDE_BIT) as usize)
     }
 
+    /// Whether the user did not write it: it is the library's, or generated.
     pub fn is_prelude(self) -> bool {
-        self != FileId::USER
+        self.0 & (Self::PRELUDE_BIT | Self::GENERATED_BIT) != 0
     }
 }
 

@@ -87,13 +87,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn magic(&mut self, magic: ast::Magic, span: Span) -> Expr {
-        let (path, (line, column)) = (&self.program.path, self.program.position(span));
+        let place = self.program.source_location(span);
         let kind = match magic {
             ast::Magic::Function => ast::ExprKind::String(self.function_name()),
-            ast::Magic::File => ast::ExprKind::String(path.clone()),
-            ast::Magic::FileId => ast::ExprKind::String(format!("main/{}", path.rsplit('/').next().unwrap_or(path))),
-            ast::Magic::Line => ast::ExprKind::Int(line),
-            ast::Magic::Column => ast::ExprKind::Int(column),
+            ast::Magic::File => ast::ExprKind::String(place.path),
+            ast::Magic::FileId => ast::ExprKind::String(place.file_id),
+            ast::Magic::Line => ast::ExprKind::Int(place.line),
+            ast::Magic::Column => ast::ExprKind::Int(place.column),
         };
         self.literal(&ast::Expr { kind, span }, None)
     }

@@ -15,7 +15,7 @@ impl Checker<'_> {
         }
         let hint = hint.filter(|_| syntax::starts_with_dot(base));
         let value = match self.resolve(base, hint) {
-            Resolved::Module(file) => return self.module_member(file, member),
+            Resolved::Module(module) => return self.module_member(module, member),
             Resolved::Type(ty) if matches!(name.name.as_str(), "Type" | "Protocol") => {
                 return Resolved::Type(program.metatype_of(ty));
             }
@@ -44,18 +44,13 @@ impl Checker<'_> {
         Expr::new(ExprKind::Metatype, self.program.metatype_of(ty), span)
     }
 
-    fn module_member(&mut self, file: ContextId, member: &ast::NameRef) -> Resolved {
-        let program = self.program;
-        let mut globals = self.global_overloads(member.ident);
-        globals
-            .candidates
-            .retain(|candidate| program.head(candidate.entity).in_prelude == program.context(file).in_prelude);
-        if !globals.candidates.is_empty() {
-            return Resolved::Overloads(globals);
+    fn module_member(&mut self, module: ModuleId, member: &ast::NameRef) -> Resolved {
+        let (name, globals) = (member.ident, self.program.globals_in(module, member.ident));
+        if !globals.is_empty() {
+            let candidates = globals.into_iter().map(|entity| Candidate { entity, outer: Vec::new() }).collect();
+            return Resolved::Overloads(Overloads { name, candidates, base: None, via: Via::Member });
         }
-        let outer = std::mem::replace(&mut self.context, file);
-        let ty = self.with_resolver(|resolver| resolver.named(None, member.ident, &member.generic_arguments));
-        self.context = outer;
+        let ty = self.with_resolver(|resolver| resolver.in_module(module, name, &member.generic_arguments));
         Resolved::Type(self.usable_type(ty, member.ident.span))
     }
 
@@ -116,6 +111,9 @@ impl Checker<'_> {
     }
 
     fn missing_member(&mut self, base: &Expr, ty: Type, name: ast::Ident, is_of_other_kind: bool) -> Diagnostic {
+        if let Some(diagnostic) = self.program.inaccessible(name, &self.solver.lookup(ty, name.name)) {
+            return diagnostic;
+        }
         let (text, shown) = (name.name, self.solver.describe(ty));
         let is_type = self.program.instance_type(self.solver.shallow(base.ty)).is_some();
         let error = |message| Diagnostic::error(name.span, message);
@@ -210,7 +208,7 @@ impl Checker<'_> {
     fn type_offered_by_protocol(&mut self, expected: Type, name: ast::Ident) -> Option<Type> {
         let program = self.program;
         self.solver.required_protocols(expected).into_iter().find_map(|protocol| {
-            let members = program.members(protocol).by_name.get(&name.name)?;
+            let members = program.members_named(protocol, name.name);
             let mut requirements =
                 members.iter().flat_map(|&member| program.requirements(program.head(member).context));
             requirements.find_map(|requirement| match *requirement {

@@ -2,7 +2,6 @@
 
 use super::resolved::{Candidate, Overloads, Resolved, Via};
 use super::*;
-use crate::declare::module_context;
 
 impl Checker<'_> {
     pub(super) fn resolve_name(&mut self, name: &ast::NameRef) -> Resolved {
@@ -24,9 +23,9 @@ impl Checker<'_> {
         if !is_users && self.with_resolver(|resolver| resolver.knows(ident)) {
             return self.named_type(name);
         }
-        match module_context(ident.name) {
+        match self.program.module_named(ident) {
             _ if !globals.candidates.is_empty() => Resolved::Overloads(globals),
-            Some(file) => Resolved::Module(file),
+            Some(module) => Resolved::Module(module),
             None => Resolved::Value(self.unknown_name(ident)),
         }
     }
@@ -152,12 +151,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_name(&mut self, name: ast::Ident) -> Expr {
-        if let Some(diagnostic) = suggest::left_out(name) {
+        if let Some(diagnostic) = self.program.inaccessible_global(name).or_else(|| suggest::left_out(name)) {
             return self.report(diagnostic);
         }
         let program = self.program;
         let mut known = [self.scopes.names(), &suggest::type_names(program, self.context)].concat();
-        known.extend(program.globals.values.borrow().keys());
+        known.extend(program.global_names());
         for owner in program.enclosing_types(self.context) {
             known.extend(self.solver.member_names(program.self_type(owner)));
         }

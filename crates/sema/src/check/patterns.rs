@@ -64,7 +64,7 @@ impl Checker<'_> {
         let global = match binder {
             Binder::Global => program.globals.by_binding.borrow().get(&name.span).copied(),
             // The functions that follow a top-level `guard` can use what it binds.
-            Binder::Guard { is_top_level: true } if !program.globals.values.borrow().contains_key(&name.name) => {
+            Binder::Guard { is_top_level: true } if !program.declares_global(name) => {
                 let var = Var {
                     is_let: mutability == ast::Mutability::Let,
                     ..program.new_var(name, self.context, None, Storage::TopLevel)
@@ -147,13 +147,7 @@ impl Checker<'_> {
     /// The enum's cases of that name; the one with as many fields as the pattern comes first.
     fn find_case(&self, ty: Type, name: Name, fields: usize) -> Option<CaseId> {
         let (id, _) = self.program.as_nominal(self.solver.shallow(ty))?;
-        let named = self
-            .program
-            .members(id)
-            .by_name
-            .get(&name)?
-            .iter()
-            .filter_map(|&it| if let Entity::Case(case) = it { Some(case) } else { None });
+        let named = self.program.cases(id).iter().copied().filter(|&case| self.program.case(case).name == name);
         named.min_by_key(|&case| self.program.payload(case).len() != fields)
     }
 

@@ -116,11 +116,9 @@ impl Checker<'_> {
 
     fn var_obstacle(&self, id: VarId, is_first_value: bool) -> Option<Obstacle> {
         let var = self.program.var(id);
-        let access = var.detail.modifiers.setter_access;
-        let is_shut_out = var.in_prelude && !self.func.in_prelude && access.is_some();
         if var.is_let && !is_first_value {
             Some(Obstacle::constant(var.name, var.span))
-        } else if is_shut_out || !self.program.may_access(var.owner, access, self.context) {
+        } else if !self.program.may_set(id, self.context) {
             Some(Obstacle {
                 declaration: Some(var.span),
                 ..Obstacle::new(format!("the setter of '{}' is private", var.name))

@@ -10,7 +10,7 @@ pub(super) enum Resolved {
     Type(Type),
     /// `Self` in a class: written as a type, but a value at run time.
     DynamicType(Expr),
-    Module(ContextId),
+    Module(ModuleId),
     Overloads(Overloads),
     /// An instance method named through its type.
     Unapplied(Type, ast::Ident),

@@ -18,7 +18,7 @@ impl Program {
         params: Vec<GenericParamId>,
         requirements: Vec<Requirement>,
     ) -> ContextId {
-        let context = Context::new(Some(like), ContextKind::Inner, self.context(like).in_prelude, params, None);
+        let context = self.new_context(like, ContextKind::Inner, params, None);
         cached(&context.requirements, || requirements);
         self.contexts.push(context)
     }
@@ -73,6 +73,9 @@ impl Program {
             self.new_func(inherited.name, inherited.kind, nominal.span, context, FuncSource::Forward(forward));
         (func.owner, func.receiver) = (Some(class), Receiver::Metatype);
         func.detail.modifiers = inherited.detail.modifiers;
+        if self.context(inherited.detail.context).file != self.context(context).file {
+            func.detail.modifiers.access = Some(self.exposure(target).access.max(ast::Access::Internal));
+        }
         cached(&func.detail.signature, || signature);
         cached(&func.detail.overridden, || Some(target));
         self.funcs.push(func)

@@ -26,7 +26,7 @@ impl Program {
         let declared = TypeResolver::new(self, nominal.detail.context).quietly().member(self_type, ident, &[])?;
         let is_param = !nominal.in_prelude
             && matches!(self.kind(declared), TypeKind::Param(_))
-            && self.context(nominal.detail.context).types.borrow().get(&name).is_none();
+            && self.context(nominal.detail.context).types.named(name).is_empty();
         if declared != self.intern(TypeKind::Associated(self_type, name)) && !is_param {
             return Some(declared);
         }
@@ -148,10 +148,5 @@ impl Program {
             _ => std::mem::discriminant(a) == std::mem::discriminant(b) && a.parts().len() == b.parts().len(),
         };
         same_shape && a.parts().into_iter().zip(b.parts()).all(|(a, b)| self.read_off(a, b, wanted, found))
-    }
-
-    /// The functions, properties and subscripts that a protocol itself requires.
-    pub(crate) fn protocol_requirements(&self, protocol: NominalId) -> impl Iterator<Item = Entity> {
-        self.members(protocol).by_name.values().flatten().copied().filter(|&member| self.head(member).is_requirement)
     }
 }

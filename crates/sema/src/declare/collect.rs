@@ -1,70 +1,13 @@
-//! Gives names to what a file declares. Nothing is resolved here but the types that extensions extend.
+//! Gives names to types and binds their extensions. Nothing is resolved here but the types that extensions extend.
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use arclight_syntax::{Diagnostic, Span, ast};
+use arclight_syntax::{FileId, Span, ast};
 
 use super::*;
 
-const MODULES: &[&str] = &["Foundation", "Dispatch", "Swift", "Glibc", "Darwin"];
-
 impl Program {
-    /// Returns the top-level code.
-    pub(crate) fn declare_files(&self, prelude: Vec<ast::Stmt>, file: ast::SourceFile) -> FuncId {
-        let prelude_context = self.contexts.push(Context::new(None, ContextKind::File, true, Vec::new(), None));
-        let user = self.contexts.push(Context::new(Some(prelude_context), ContextKind::File, false, Vec::new(), None));
-        self.declare_file(prelude_context, prelude);
-        let statements = self.declare_file(user, file.statements);
-        self.globals.overrides.borrow_mut().note_local_ones(&file.overriding_properties);
-        let source = FuncSource::TopLevel(ast::Block { statements, span: file.span });
-        self.funcs.push(self.new_func(Name::new("main"), FuncKind::TopLevel, file.span, user, source))
-    }
-
-    /// Returns the statements that run.
-    fn declare_file(&self, context: ContextId, statements: Vec<ast::Stmt>) -> Vec<ast::Stmt> {
-        let mut code = Vec::new();
-        let mut extensions = Vec::new();
-        for stmt in statements {
-            let ast::StmtKind::Decl(decl) = stmt.kind else {
-                code.push(stmt);
-                continue;
-            };
-            match &decl.kind {
-                ast::DeclKind::Import(_) if decl.span.is_prelude() => {}
-                ast::DeclKind::Import(module) => self.check_import(*module),
-                ast::DeclKind::Extension(_) => extensions.push(*decl),
-                ast::DeclKind::Nominal(_) | ast::DeclKind::TypeAlias(_) => self.declare_type(context, context, *decl),
-                ast::DeclKind::Func(_) => {
-                    self.add_global(Entity::Func(self.declare_func(context, Rc::new(*decl), false)))
-                }
-                ast::DeclKind::Var(_) => {
-                    for var in self.declare_vars(context, &Rc::new((*decl).clone())) {
-                        self.globals.by_binding.borrow_mut().insert(self.var(var).span, var);
-                        self.add_global(Entity::Var(var));
-                    }
-                    code.push(ast::Stmt { kind: ast::StmtKind::Decl(decl), span: stmt.span });
-                }
-                _ => self.error(decl.span, "this declaration is only valid inside a type"),
-            }
-        }
-        self.bind_extensions(context, extensions);
-        code
-    }
-
-    pub(crate) fn add_global(&self, entity: Entity) {
-        self.globals.values.borrow_mut().entry(self.head(entity).name).or_default().push(entity);
-    }
-
-    fn check_import(&self, module: ast::Ident) {
-        if !MODULES.contains(&module.name.as_str()) {
-            let diagnostic = Diagnostic::unsupported(module.span, &format!("the module '{}'", module.name));
-            self.report(
-                diagnostic.with_hint("'import Foundation' and 'import Dispatch' work; use plain classes and 'print'"),
-            );
-        }
-    }
-
     /// Declares a nominal type or an alias that stands in `context`, under its name in the table of `scope`.
     pub(crate) fn declare_type(&self, context: ContextId, scope: ContextId, decl: ast::Decl) {
         let (name, entity) = match &decl.kind {
@@ -77,16 +20,23 @@ impl Program {
             }
             _ => return,
         };
-        let mut types = self.context(scope).types.borrow_mut();
-        let Some(&earlier) = types.get(&name.name) else {
-            types.insert(name.name, entity);
-            return;
-        };
-        // Conditional conformances may each repeat an alias, and a protocol may give its associated type one.
-        let is_repeat = context != scope && !matches!((earlier, entity), (TypeEntity::Nominal(_), _));
-        if !is_repeat {
-            self.error(name.span, format!("invalid redeclaration of '{}'", name.name));
+        let table = self.type_table(scope);
+        for earlier in table.named(name.name) {
+            // Conditional conformances may each repeat an alias, and a protocol may give its associated type one.
+            let is_repeat = context != scope && !matches!(earlier, TypeEntity::Nominal(_));
+            let exposures = self.type_exposure(earlier).zip(self.type_exposure(entity));
+            if !is_repeat && exposures.is_none_or(|(a, b)| self.may_clash(a, b)) {
+                return self.report(validate::redeclaration(name, self.type_name_span(earlier).unwrap_or(name.span)));
+            }
         }
+        table.add(name.name, entity);
+    }
+
+    /// Whether two declarations of one name in one scope are near enough to each other to be a redeclaration.
+    pub(crate) fn may_clash(&self, a: Exposure, b: Exposure) -> bool {
+        self.modules.of_file(a.file) == self.modules.of_file(b.file)
+            && (a.file == b.file || a.access.min(b.access) > ast::Access::FilePrivate)
+            && a.is_unavailable == b.is_unavailable
     }
 
     fn declare_nominal(&self, parent: ContextId, mut decl: ast::Decl) -> NominalId {
@@ -112,7 +62,7 @@ impl Program {
             .or(argument("_opaque").map(Representation::Opaque))
             .unwrap_or(Representation::Declared);
         let (id, in_prelude, decl) = (self.nominals.next_id(), self.context(parent).in_prelude, Rc::new(decl));
-        let context = Context::new(Some(parent), ContextKind::Type(id), in_prelude, params, Some(decl.clone()));
+        let context = self.new_context(parent, ContextKind::Type(id), params, Some(decl.clone()));
         let context = self.contexts.push(context);
         let is_final = decl.modifiers.is_final || matches!(kind, NominalKind::Struct | NominalKind::Enum);
         let detail = NominalDetail {
@@ -120,7 +70,9 @@ impl Program {
             decl,
             parts: RefCell::default(),
             undeclared: RefCell::default(),
+            deferred: DeferredDecls::default(),
             associated_types: associated_types.collect(),
+            required_members: OnceCell::new(),
             members: OnceCell::new(),
             complete_members: RefCell::default(),
             visible_members: RefCell::default(),
@@ -147,6 +99,9 @@ impl Program {
     fn add_part(&self, id: NominalId, context: ContextId, members: Vec<ast::Decl>) {
         let detail = &self.nominal(id).detail;
         detail.parts.borrow_mut().push(context);
+        if let Some(decl) = &self.context(context).decl {
+            detail.deferred.add(decl.span.file, Some(decl.span.start), context);
+        }
         for member in members {
             match &member.kind {
                 ast::DeclKind::Nominal(_) if self.is_protocol(id) => {
@@ -156,7 +111,7 @@ impl Program {
                     self.declare_type(context, detail.context, member)
                 }
                 ast::DeclKind::AssociatedType(associated) if self.is_protocol(id) && context == detail.context => {
-                    self.context(context).types.borrow_mut().insert(associated.name.name, TypeEntity::Associated);
+                    self.context(context).types.add(associated.name.name, TypeEntity::Associated);
                 }
                 _ => {
                     self.globals.overrides.borrow_mut().note(id, &member);
@@ -167,17 +122,17 @@ impl Program {
     }
 
     /// An extension may extend a type that another extension declares, so binding goes in rounds.
-    fn bind_extensions(&self, file: ContextId, mut waiting: Vec<ast::Decl>) {
+    pub(super) fn bind_extensions(&self, mut waiting: Vec<ast::Decl>) {
         loop {
             let count = waiting.len();
-            waiting = waiting.into_iter().filter_map(|decl| self.bind_extension(file, decl)).collect();
+            waiting = waiting.into_iter().filter_map(|decl| self.bind_extension(decl)).collect();
             if waiting.len() == count {
                 break;
             }
         }
         for decl in waiting {
             if let ast::DeclKind::Extension(extension) = &decl.kind {
-                let ty = self.resolve_type(file, &extension.extended);
+                let ty = self.resolve_type(file_context(decl.span.file), &extension.extended);
                 if ty != Type::ERROR {
                     self.error(extension.extended.span, format!("'{}' cannot be extended", self.display_type(ty)));
                 }
@@ -186,32 +141,42 @@ impl Program {
     }
 
     /// Hands the extension back if its type is not known yet.
-    fn bind_extension(&self, file: ContextId, mut decl: ast::Decl) -> Option<ast::Decl> {
+    fn bind_extension(&self, mut decl: ast::Decl) -> Option<ast::Decl> {
+        let file = file_context(decl.span.file);
         let ast::DeclKind::Extension(extension) = &mut decl.kind else { return None };
         let Some(id) = self.extended_nominal(file, &extension.extended) else { return Some(decl) };
         let members = std::mem::take(&mut extension.members);
-        let (in_prelude, params) = (self.context(file).in_prelude, self.nominal_params(id).to_vec());
-        let context = Context::new(Some(file), ContextKind::Extension(id), in_prelude, params, Some(Rc::new(decl)));
+        let params = self.nominal_params(id).to_vec();
+        let context = self.new_context(file, ContextKind::Extension(id), params, Some(Rc::new(decl)));
         self.add_part(id, self.contexts.push(context), members);
         None
     }
 
     /// The type that `context`, or the nearest one around it, itself declares under `name`.
     pub(super) fn declared_type_named(&self, context: ContextId, name: Name) -> Option<TypeEntity> {
-        self.enclosing(context).find_map(|id| self.context(id).types.borrow().get(&name).copied())
+        self.enclosing(context).find_map(|scope| self.type_in(scope, name, self.context(context).file))
+    }
+
+    /// The type that `scope` itself declares under `name`, as code in `file` sees it.
+    pub(super) fn type_in(&self, scope: ContextId, name: Name, file: FileId) -> Option<TypeEntity> {
+        let found = match self.context(scope) {
+            Context { kind: ContextKind::File, .. } => self.global_types(name, file),
+            Context { types, .. } => self.nearest_types(types.named(name), name, file),
+        };
+        found.first().copied()
     }
 
     /// Looks only at names declared directly, since inheritance is not known until all extensions are bound.
     pub(crate) fn extended_nominal(&self, context: ContextId, ty: &ast::TypeExpr) -> Option<NominalId> {
-        let declared_in = |context: ContextId, name: Name| self.context(context).types.borrow().get(&name).copied();
+        let file = self.context(context).file;
         let entity = match &ty.kind {
             ast::TypeKind::Array(_) => return self.known(Known::Array),
             ast::TypeKind::Dictionary(..) => return self.known(Known::Dictionary),
             ast::TypeKind::Optional(_) => return self.known(Known::Optional),
             ast::TypeKind::Named { base: None, name, .. } => self.declared_type_named(context, name.name),
             ast::TypeKind::Named { base: Some(base), name, .. } => match self.extended_nominal(context, base) {
-                Some(outer) => declared_in(self.nominal(outer).detail.context, name.name),
-                None => declared_in(self.module_named(base)?, name.name),
+                Some(outer) => self.type_in(self.nominal(outer).detail.context, name.name, file),
+                None => self.type_in_module(self.qualifying_module(base)?, name.name, file),
             },
             _ => None,
         };
@@ -225,10 +190,10 @@ impl Program {
         }
     }
 
-    /// The file that `Swift` or `main` stands for in a qualified name.
-    pub(crate) fn module_named(&self, ty: &ast::TypeExpr) -> Option<ContextId> {
-        match &ty.kind {
-            ast::TypeKind::Named { base: None, name, .. } => module_context(name.name),
+    /// The module that the base of a qualified type's name stands for.
+    pub(super) fn qualifying_module(&self, base: &ast::TypeExpr) -> Option<ModuleId> {
+        match &base.kind {
+            ast::TypeKind::Named { base: None, name, .. } => self.module_named(*name),
             _ => None,
         }
     }
@@ -270,25 +235,25 @@ impl Program {
 
     /// A context for the types that a block declares.
     pub(crate) fn block_context(&self, parent: ContextId) -> ContextId {
-        let outer = self.context(parent);
-        self.contexts.push(Context::new(Some(parent), ContextKind::Inner, outer.in_prelude, outer.params.clone(), None))
+        self.contexts.push(self.new_context(parent, ContextKind::Inner, self.context(parent).params.clone(), None))
     }
-}
 
-pub(crate) fn module_context(name: Name) -> Option<ContextId> {
-    (name == "main" || MODULES.contains(&name.as_str())).then(|| file_context(name != "main"))
-}
-
-impl Context {
-    pub(super) fn new(
-        parent: Option<ContextId>,
+    pub(super) fn new_context(
+        &self,
+        parent: ContextId,
         kind: ContextKind,
-        in_prelude: bool,
         params: Vec<GenericParamId>,
         decl: Option<Rc<ast::Decl>>,
     ) -> Context {
-        let (types, requirements, environment) = Default::default();
-        Context { parent, kind, in_prelude, params, decl, types, requirements, environment }
+        Context { parent: Some(parent), kind, params, decl, ..Context::of_file(self.context(parent).file) }
+    }
+}
+
+impl Context {
+    pub(super) fn of_file(file: FileId) -> Context {
+        let (parent, params, decl, types, requirements, environment) = Default::default();
+        let (kind, in_prelude) = (ContextKind::File, file.is_prelude());
+        Context { parent, kind, file, in_prelude, params, decl, types, requirements, environment }
     }
 }
 

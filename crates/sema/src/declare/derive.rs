@@ -44,7 +44,8 @@ impl Program {
     }
 
     pub(super) fn declare_from_text(&self, id: NominalId, context: ContextId, text: &str) -> Option<Entity> {
-        let file = arclight_syntax::parse(&format!("extension T {{\n{text}\n}}"), prelude::GENERATED).file;
+        let file =
+            arclight_syntax::parse(&format!("extension T {{\n{text}\n}}"), self.context(context).file.generated()).file;
         let ast::StmtKind::Decl(decl) = file.statements.into_iter().next()?.kind else { return None };
         let ast::DeclKind::Extension(extension) = decl.kind else { return None };
         let mut members = Members::default();
@@ -59,7 +60,7 @@ impl Program {
         let mut members = declared.iter().copied().chain(inherited.filter(|&member| !self.head(member).is_requirement));
         match name.as_str() {
             "==" | "<" => {
-                let mut globals = self.globals_named(name, self.nominal(id).span);
+                let mut globals = self.globals_named(name, self.conformance_span(context));
                 globals.retain(|&global| self.head(global).in_prelude == self.nominal(id).in_prelude);
                 members.chain(globals).any(|operator| self.compares_self(id, context, operator))
             }
@@ -67,6 +68,11 @@ impl Program {
             "init" => declared.iter().any(|&member| self.full_name(member) == "init(rawValue:)"),
             _ => !declared.is_empty(),
         }
+    }
+
+    /// A place in the file of the type or extension that states a conformance.
+    fn conformance_span(&self, context: ContextId) -> Span {
+        Span::new(self.context(context).file, 0, 0)
     }
 
     /// Whether `operator` has a body and takes exactly two values of the type.
@@ -95,7 +101,7 @@ impl Program {
         if !matches!(name.as_str(), "==" | "<") || declared.iter().any(fits) {
             return None;
         }
-        let target = self.globals_named(name, self.nominal(id).span).into_iter().find(fits)?;
+        let target = self.globals_named(name, self.conformance_span(context)).into_iter().find(fits)?;
         let mut solver = self.solver_in(context);
         let (args, substitution) = solver.instantiate(target, &[])?;
         let mut signature = self.entity_signature(target).map_types(|ty| solver.substitute(ty, &substitution));
@@ -104,7 +110,8 @@ impl Program {
         signature.receiver = self.receiver_type(Some(id), true);
         let args = args.into_iter().map(|arg| solver.resolve(arg)).collect();
         let source = FuncSource::Forward(Forward { target, args, dispatch: Dispatch::Direct });
-        let func = self.new_func(name, FuncKind::Function, self.head(target).span, context, source);
+        let mut func = self.new_func(name, FuncKind::Function, self.head(target).span, context, source);
+        func.detail.modifiers.access = Some(self.exposure(target).access);
         func.detail.signature.get_or_init(|| signature);
         Some(Entity::Func(self.funcs.push(Func { owner: Some(id), receiver: Receiver::Metatype, ..func })))
     }

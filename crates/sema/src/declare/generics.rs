@@ -81,8 +81,8 @@ impl Program {
         if generics.params.is_empty() && generics.requirements.is_empty() && opaque.is_empty() && !is_nested {
             return parent;
         }
-        let (in_prelude, params) = (self.context(parent).in_prelude, self.extend_params(parent, generics, &opaque));
-        self.contexts.push(Context::new(Some(parent), ContextKind::Inner, in_prelude, params, Some(decl.clone())))
+        let params = self.extend_params(parent, generics, &opaque);
+        self.contexts.push(self.new_context(parent, ContextKind::Inner, params, Some(decl.clone())))
     }
 
     /// The parameters of `parent`, then new ones.
@@ -157,7 +157,7 @@ impl Program {
         ty: &ast::TypeExpr,
         out: &mut Vec<Requirement>,
     ) {
-        let file = file_context(self.context(id).in_prelude);
+        let file = file_context(self.context(id).file);
         let resolved = TypeResolver::new(self, file).quietly().resolve(ty);
         if let Some((_, args)) = self.as_nominal(resolved).filter(|_| !self.contents(resolved).error) {
             let params = self.param_types(self.nominal_params(nominal));

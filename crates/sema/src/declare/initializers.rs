@@ -32,10 +32,10 @@ impl Program {
     fn memberwise_initializer(&self, id: NominalId, fields: Vec<VarId>) -> Entity {
         let nominal = self.nominal(id);
         let kind = FuncKind::Initializer { failable: false, delegates: false };
-        let is_private = |&field: &VarId| {
-            self.var(field).wrapper().is_none() && self.var(field).detail.modifiers.access == Some(ast::Access::Private)
-        };
-        let is_private = !nominal.in_prelude && fields.iter().any(is_private);
+        // It is as visible as the least visible field that it takes, and no more than internal.
+        let unwrapped = fields.iter().map(|&field| self.var(field)).filter(|field| field.wrapper().is_none());
+        let access = unwrapped.filter_map(|field| field.detail.modifiers.access).min();
+        let access = access.filter(|&access| access < ast::Access::Internal && !nominal.in_prelude);
         let mut func = self.new_func(
             Name::new("init"),
             kind,
@@ -43,7 +43,7 @@ impl Program {
             nominal.detail.context,
             FuncSource::Memberwise(fields),
         );
-        func.detail.modifiers.access = is_private.then_some(ast::Access::Private);
+        func.detail.modifiers.access = access;
         Entity::Func(self.funcs.push(Func { owner: Some(id), receiver: Receiver::Metatype, ..func }))
     }
 

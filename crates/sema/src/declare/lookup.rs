@@ -3,8 +3,6 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use arclight_syntax::{Span, ast};
-
 use super::*;
 use crate::solve::Solver;
 
@@ -21,49 +19,13 @@ impl Program {
             members.extend(self.members_named(class, name).iter().filter(|member| !hidden.contains(member)));
         }
         for &protocol in self.ancestors(id).flat_map(|class| self.conformances(class).keys()) {
-            for &member in self.members(protocol).by_name.get(&name).into_iter().flatten() {
+            for &member in self.members_named(protocol, name).iter() {
                 if !self.head(member).is_requirement && !members.contains(&member) {
                     members.push(member);
                 }
             }
         }
         cache.borrow_mut().entry(name).or_insert(members.into()).clone()
-    }
-
-    /// Whether code written at `span` can see the entity at all. The prelude and the user's file each keep some
-    /// names from the other.
-    pub(crate) fn is_visible(&self, entity: Entity, span: Span) -> bool {
-        let head = self.head(entity);
-        if let Entity::Var(var) = entity
-            && matches!(self.var(var).detail.role, Role::Projection { .. })
-        {
-            return self.wrapper_member(var, "projectedValue").is_some();
-        }
-        match (head.in_prelude, span.is_prelude()) {
-            (true, false) => {
-                !head.name.starts_with('_')
-                    && head.modifiers.access.is_none_or(|access| access > ast::Access::FilePrivate)
-            }
-            (false, true) => span.file == prelude::GENERATED,
-            _ => true,
-        }
-    }
-
-    /// Whether `context` may use what `owner` declares with this access level.
-    pub(crate) fn may_access(&self, owner: Option<NominalId>, access: Option<ast::Access>, context: ContextId) -> bool {
-        let is_inside = |owner| {
-            let declared_in = |id: NominalId| self.enclosing_types(self.nominal(id).detail.context);
-            self.enclosing_types(context).flat_map(declared_in).any(|id| id == owner)
-        };
-        access != Some(ast::Access::Private) || owner.is_none_or(is_inside)
-    }
-
-    /// The user's variables and functions of that name, then the prelude's.
-    pub(crate) fn globals_named(&self, name: Name, span: Span) -> Vec<Entity> {
-        let mut found = self.globals.values.borrow().get(&name).cloned().unwrap_or_default();
-        found.retain(|&entity| self.is_visible(entity, span));
-        found.sort_by_key(|&entity| self.head(entity).in_prelude);
-        found
     }
 
     /// `Less` if `a` is the better overload, when both fit a call equally well.
@@ -126,7 +88,7 @@ impl Solver<'_> {
         let bounds = self.bounds(ty);
         let mut members = bounds.superclass.map(|class| self.lookup(class, name)).unwrap_or_default();
         for &protocol in &bounds.protocols {
-            members.extend(program.members(protocol).by_name.get(&name).into_iter().flatten());
+            members.extend(program.members_named(protocol, name).iter());
         }
         members
     }
@@ -140,6 +102,6 @@ impl Solver<'_> {
             }
             None => self.bounds(ty).protocols.clone(),
         };
-        owners.into_iter().flat_map(|id| program.members(id).by_name.keys().copied()).collect()
+        owners.into_iter().flat_map(|id| program.declared_member_names(id)).collect()
     }
 }

@@ -4,25 +4,54 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use arclight_syntax::{Diagnostic, ast};
+use itertools::Itertools;
 
 use super::*;
 use crate::program::cached;
 
 impl Program {
-    /// The members that the source declares.
+    /// The members that the source declares, but for the library's deferred ones.
     pub(crate) fn members(&self, id: NominalId) -> &Members {
         let detail = &self.nominal(id).detail;
         cached(&detail.members, || {
             let mut members = Members::default();
             for (context, mut decl) in detail.undeclared.take() {
-                if let ast::DeclKind::Var(var) = &mut decl.kind {
-                    var.bindings =
-                        std::mem::take(&mut var.bindings).into_iter().flat_map(split_tuple_binding).collect();
-                }
+                split_tuple_bindings(&mut decl);
                 self.declare_member(id, context, Rc::new(decl), &mut members);
             }
             members
         })
+    }
+
+    /// The members of one name that the source declares, the library's first.
+    pub(crate) fn declared_members(&self, id: NominalId, name: Name) -> Vec<Entity> {
+        let mut members = self.members(id).by_name.get(&name).cloned().unwrap_or_default();
+        let library = members.partition_point(|&member| self.head(member).in_prelude);
+        members.splice(library..library, self.nominal(id).detail.deferred.named(self, name));
+        members
+    }
+
+    /// The names of the members that are not deferred, which include all of the user's.
+    pub(crate) fn written_member_names(&self, id: NominalId) -> Vec<Name> {
+        self.members(id).by_name.keys().copied().collect()
+    }
+
+    /// The names of all the members that the source declares.
+    pub(crate) fn declared_member_names(&self, id: NominalId) -> Vec<Name> {
+        let deferred = self.nominal(id).detail.deferred.names(|_| true);
+        self.written_member_names(id).into_iter().chain(deferred).unique().collect()
+    }
+
+    /// The functions, properties and subscripts that a protocol itself requires.
+    pub(crate) fn protocol_requirements(&self, protocol: NominalId) -> impl Iterator<Item = Entity> {
+        let detail = &self.nominal(protocol).detail;
+        let required = cached::<Vec<_>>(&detail.required_members, || {
+            let deferred = detail.deferred.names(|context| context == detail.context);
+            let names = deferred.into_iter().chain(self.written_member_names(protocol)).unique();
+            let members = names.flat_map(|name| self.declared_members(protocol, name));
+            members.filter(|&member| self.head(member).is_requirement).collect()
+        });
+        required.iter().copied()
     }
 
     /// The type's own members of one name, those that the checker adds included.
@@ -31,7 +60,7 @@ impl Program {
         if let Some(members) = cache.borrow().get(&name) {
             return members.clone();
         }
-        let mut members = self.members(id).by_name.get(&name).cloned().unwrap_or_default();
+        let mut members = self.declared_members(id, name);
         if !self.is_protocol(id) {
             let derived = self.derived_member(id, name, &members);
             if name == "init" {
@@ -46,13 +75,11 @@ impl Program {
         let nominal = self.nominal(id);
         let is_in_body = context == nominal.detail.context;
         let entities = match &decl.kind {
-            ast::DeclKind::Func(_) | ast::DeclKind::Init(_) => {
-                vec![Entity::Func(self.declare_func(context, decl, false))]
-            }
-            ast::DeclKind::Var(_) | ast::DeclKind::Subscript(_) => {
-                let vars = self.declare_vars(context, &decl);
-                members.fields.extend(vars.iter().filter(|&&var| self.var(var).storage == Storage::Field));
-                vars.into_iter().map(Entity::Var).collect()
+            ast::DeclKind::Func(_) | ast::DeclKind::Init(_) | ast::DeclKind::Var(_) | ast::DeclKind::Subscript(_) => {
+                let entities = self.declare_value(context, decl);
+                let vars = entities.iter().filter_map(|entity| entity.as_var());
+                members.fields.extend(vars.filter(|&var| self.var(var).storage == Storage::Field));
+                entities
             }
             ast::DeclKind::Cases(cases) if nominal.kind == NominalKind::Enum && is_in_body => {
                 let is_indirect = decl.modifiers.is_indirect || nominal.detail.decl.modifiers.is_indirect;
@@ -77,6 +104,16 @@ impl Program {
         };
         for entity in entities {
             members.by_name.entry(self.head(entity).name).or_default().push(entity);
+        }
+    }
+
+    /// Declares a function, an initialiser, a subscript or variables.
+    pub(super) fn declare_value(&self, context: ContextId, decl: Rc<ast::Decl>) -> Vec<Entity> {
+        match decl.kind {
+            ast::DeclKind::Func(_) | ast::DeclKind::Init(_) => {
+                vec![Entity::Func(self.declare_func(context, decl, false))]
+            }
+            _ => self.declare_vars(context, &decl).into_iter().map(Entity::Var).collect(),
         }
     }
 
@@ -146,6 +183,12 @@ impl Program {
 }
 
 /// `var (a, b) = (0, 1)` declares its properties as `var a = 0, b = 1` does.
+pub(super) fn split_tuple_bindings(decl: &mut ast::Decl) {
+    if let ast::DeclKind::Var(var) = &mut decl.kind {
+        var.bindings = std::mem::take(&mut var.bindings).into_iter().flat_map(split_tuple_binding).collect();
+    }
+}
+
 fn split_tuple_binding(binding: ast::VarBinding) -> Vec<ast::VarBinding> {
     let ast::PatternKind::Tuple(parts) = &binding.pattern.kind else { return vec![binding] };
     let values = match binding.value.as_ref().map(|value| &value.kind) {

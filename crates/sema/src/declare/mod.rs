@@ -4,8 +4,11 @@ mod accessors;
 mod adapters;
 mod associated;
 mod collect;
+mod deferred;
 mod derive;
+mod files;
 mod generics;
+mod globals;
 mod inheritance;
 mod initializers;
 mod lookup;
@@ -15,38 +18,56 @@ mod signatures;
 mod type_lookup;
 mod type_resolution;
 mod variables;
+mod visibility;
 mod witnesses;
 mod wrappers;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use arclight_syntax::{Span, ast};
+use arclight_syntax::{FileId, Span, ast};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 pub(crate) use self::adapters::Forward;
-pub(crate) use self::collect::module_context;
+use self::deferred::DeferredDecls;
+pub(crate) use self::files::EntryPoints;
 pub(crate) use self::generics::Requirement;
+pub(crate) use self::globals::Globals;
 pub(crate) use self::inheritance::{Conformance, Inheritance};
 pub(crate) use self::type_resolution::TypeResolver;
 pub(crate) use self::variables::{BindingExt, bound_names, wrapper_attributes};
+pub(crate) use self::visibility::Exposure;
+use crate::modules::Modules;
 use crate::solve::Environment;
 use crate::*;
 
-/// The two contexts that exist from the start.
-pub(crate) fn file_context(in_prelude: bool) -> ContextId {
-    ContextId::from_u32(u32::from(!in_prelude))
+/// The context of what stands at the scope of a file. These are the first contexts, and exist from the start.
+pub(crate) fn file_context(file: FileId) -> ContextId {
+    ContextId::from_u32(Modules::scope_index(file) as u32)
 }
 
 pub(crate) type NameMap<T> = IndexMap<Name, T, FxBuildHasher>;
 
+pub(crate) type TypeEntities = SmallVec<[TypeEntity; 2]>;
+
+/// The types of one scope by name. Different files and modules may each give a name to one of their own.
 #[derive(Default)]
-pub(crate) struct Globals {
-    pub values: RefCell<FxHashMap<Name, Vec<Entity>>>,
-    /// The variable that each name in a top-level pattern declares.
-    pub by_binding: RefCell<FxHashMap<Span, VarId>>,
-    pub overrides: RefCell<overrides::PropertyOverrides>,
+pub(crate) struct TypeTable(RefCell<NameMap<TypeEntities>>);
+
+impl TypeTable {
+    pub fn named(&self, name: Name) -> TypeEntities {
+        self.0.borrow().get(&name).map(|found| SmallVec::from_slice(found)).unwrap_or_default()
+    }
+
+    pub fn names(&self) -> Vec<Name> {
+        self.0.borrow().keys().copied().collect()
+    }
+
+    fn add(&self, name: Name, entity: TypeEntity) {
+        self.0.borrow_mut().entry(name).or_default().push(entity);
+    }
 }
 
 /// What a name in an expression can refer to, locals and types aside.
@@ -111,13 +132,15 @@ pub(crate) enum ContextKind {
 pub(crate) struct Context {
     pub parent: Option<ContextId>,
     pub kind: ContextKind,
+    /// The file that it is in. All the files of a library module count as its first.
+    pub file: FileId,
     pub in_prelude: bool,
     /// All generic parameters in scope, outermost first.
     pub params: Vec<GenericParamId>,
     /// The declaration that opens it, without its members.
     pub decl: Option<Rc<ast::Decl>>,
-    /// A type's table includes what its extensions declare.
-    pub types: RefCell<NameMap<TypeEntity>>,
+    /// A type's table includes what its extensions declare. A file's is empty; see [`Program::type_table`].
+    types: TypeTable,
     pub requirements: OnceCell<Vec<Requirement>>,
     pub environment: OnceCell<Rc<Environment>>,
 }
@@ -144,7 +167,10 @@ pub(crate) struct NominalDetail {
     pub parts: RefCell<Vec<ContextId>>,
     /// Members that wait for the first look at the type.
     pub undeclared: RefCell<Vec<(ContextId, ast::Decl)>>,
+    deferred: DeferredDecls,
     pub associated_types: Vec<ast::AssociatedTypeDecl>,
+    /// The functions, properties and subscripts that a protocol itself requires.
+    required_members: OnceCell<Vec<Entity>>,
     pub members: OnceCell<Members>,
     /// By name, the declared members with those that the checker adds.
     pub complete_members: RefCell<FxHashMap<Name, Rc<[Entity]>>>,
@@ -160,7 +186,8 @@ pub(crate) struct NominalDetail {
 
 #[derive(Default)]
 pub(crate) struct Members {
-    pub by_name: NameMap<Vec<Entity>>,
+    /// Without the library's deferred ones.
+    by_name: NameMap<Vec<Entity>>,
     pub fields: Vec<VarId>,
     pub cases: Vec<CaseId>,
     pub deinitializer: Option<FuncId>,
@@ -249,6 +276,17 @@ pub(crate) struct CaseDetail {
 impl Program {
     pub(crate) fn context(&self, id: ContextId) -> &Context {
         self.contexts.get(id)
+    }
+
+    /// The file scope of the module `Swift`.
+    pub(crate) fn library_context(&self) -> ContextId {
+        file_context(FileId::prelude(0))
+    }
+
+    /// The table in which a context keeps its types. All files share one.
+    pub(crate) fn type_table(&self, id: ContextId) -> &TypeTable {
+        let context = self.context(id);
+        if context.kind == ContextKind::File { &self.globals.types } else { &context.types }
     }
 
     /// `context` and those around it, innermost first.

@@ -52,7 +52,8 @@ impl Program {
 
     fn can_override(&self, entity: Entity, base: Entity) -> bool {
         let (head, base_head) = (self.head(entity), self.head(base));
-        let is_hidden = base_head.modifiers.access == Some(ast::Access::Private);
+        let is_hidden = base_head.modifiers.access == Some(ast::Access::Private)
+            || !self.is_exposed_to(self.exposure(base), self.context(head.context).file);
         if is_hidden || head.is_static != base_head.is_static || entity.as_var().is_some() != base.as_var().is_some() {
             return false;
         }

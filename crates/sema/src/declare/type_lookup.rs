@@ -13,7 +13,7 @@ pub(super) enum Found {
 impl TypeResolver<'_> {
     pub(super) fn find(&self, ident: ast::Ident) -> Option<Found> {
         let (program, name) = (self.program, ident.name);
-        let mut associated = None;
+        let (file, mut associated) = (self.viewpoint(ident), None);
         for id in program.enclosing(self.context) {
             let context = program.context(id);
             let inherited = match context.kind {
@@ -30,18 +30,15 @@ impl TypeResolver<'_> {
                 ContextKind::Type(nominal) | ContextKind::Extension(nominal) if name == "Self" => {
                     Some(Found::Complete(program.self_type(nominal)))
                 }
-                ContextKind::Type(nominal) | ContextKind::Extension(nominal) => self.find_in_type(id, nominal, name),
-                _ if context.in_prelude && !ident.span.is_prelude() && name.starts_with('_') => None,
-                _ => context
-                    .types
-                    .borrow()
-                    .get(&name)
-                    .map(|&entity| Found::Generic(entity, program.param_types(&context.params))),
+                ContextKind::Type(nominal) | ContextKind::Extension(nominal) => {
+                    self.find_in_type(id, nominal, name).filter(|found| self.is_exposed(found, file))
+                }
+                _ => program.type_in(id, name, file).map(|it| Found::Generic(it, program.param_types(&context.params))),
             };
             match found {
                 // The user's own `Element` or `Index` is not hidden by an associated type that is only inferred.
                 Some(Found::Complete(ty)) if self.is_inferred_member(ty) => associated = associated.or(found),
-                Some(_) if context.in_prelude && associated.is_some() => break,
+                Some(Found::Generic(it, _)) if associated.is_some() && program.type_file(it).is_prelude() => break,
                 Some(_) => return found,
                 None => {}
             }
@@ -49,11 +46,22 @@ impl TypeResolver<'_> {
         associated.or_else(|| self.built_in(name).map(Found::Complete))
     }
 
+    /// The file whose imports and access decide what `name` can mean. Generated code also sees the library's own names.
+    pub(super) fn viewpoint(&self, name: ast::Ident) -> FileId {
+        let file = self.program.context(self.context).file;
+        if name.span.is_prelude() { file.generated() } else { file }
+    }
+
+    pub(super) fn is_exposed(&self, found: &Found, file: FileId) -> bool {
+        let Found::Generic(entity, _) = *found else { return true };
+        self.program.type_exposure(entity).is_none_or(|exposure| self.program.is_exposed_to(exposure, file))
+    }
+
     fn is_inferred_member(&self, ty: Type) -> bool {
         matches!(self.program.kind(ty), TypeKind::Associated(base, _) if self.program.as_nominal(*base).is_some())
     }
 
-    fn built_in(&self, name: Name) -> Option<Type> {
+    pub(super) fn built_in(&self, name: Name) -> Option<Type> {
         Some(match name.as_str() {
             "Any" => Type::ANY,
             "AnyObject" => Type::ANY_OBJECT,
@@ -94,12 +102,15 @@ impl TypeResolver<'_> {
         })
     }
 
+    /// Falls back on a type that is out of reach, which may still be what meets an associated type.
     pub(super) fn find_member(&self, base: Type, name: Name) -> Option<Found> {
         let program = self.program;
         match program.kind(base) {
             TypeKind::Nominal(id, args) => {
-                let context = program.context(program.nominal(*id).detail.context);
-                if let Some(&entity) = context.types.borrow().get(&name) {
+                let (scope, file) = (program.nominal(*id).detail.context, program.context(self.context).file);
+                let context = program.context(scope);
+                if let Some(entity) = program.type_in(scope, name, file).or(context.types.named(name).first().copied())
+                {
                     return Some(Found::Generic(entity, args.clone()));
                 }
                 if let Some(index) = context.params.iter().rposition(|&p| program.generic_params.get(p).name == name) {

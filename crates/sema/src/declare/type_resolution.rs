@@ -38,7 +38,7 @@ impl Program {
         protocols: impl IntoIterator<Item = NominalId>,
         name: Name,
     ) -> Option<(NominalId, TypeEntity)> {
-        let declared = |id| Some((id, *self.context(self.nominal(id).detail.context).types.borrow().get(&name)?));
+        let declared = |id| Some((id, *self.context(self.nominal(id).detail.context).types.named(name).first()?));
         protocols.into_iter().filter_map(declared).min_by_key(|&(_, entity)| entity != TypeEntity::Associated)
     }
 }
@@ -118,8 +118,30 @@ impl<'a> TypeResolver<'a> {
 
     /// The member type `base.name`, if there is one.
     pub fn member(&mut self, base: Type, name: ast::Ident, arguments: &[ast::TypeExpr]) -> Option<Type> {
-        let found = self.find_member(base, name.name)?;
+        let (program, found) = (self.program, self.find_member(base, name.name)?);
+        if let Found::Generic(entity, _) = found
+            && !self.is_quiet
+            && !self.is_exposed(&found, self.viewpoint(name))
+        {
+            let error =
+                program.explain_hidden(name, program.type_exposure(entity)?, program.type_name_span(entity)?)?;
+            return Some(self.fail(error));
+        }
         Some(self.apply(found, name, arguments))
+    }
+
+    /// The type `Module.name`.
+    pub fn in_module(&mut self, module: ModuleId, name: ast::Ident, arguments: &[ast::TypeExpr]) -> Type {
+        let program = self.program;
+        let declared = program.type_in_module(module, name.name, self.viewpoint(name));
+        let built_in = || self.built_in(name.name).filter(|_| module == ModuleId::SWIFT).map(Found::Complete);
+        match declared.map(|entity| Found::Generic(entity, Vec::new())).or_else(built_in) {
+            Some(found) => self.apply(found, name, arguments),
+            None => self.fail(program.inaccessible_global(name).or(suggest::left_out(name)).unwrap_or_else(|| {
+                let module = program.modules.get(module).name;
+                Diagnostic::error(name.span, format!("the module '{module}' has no member '{}'", name.name))
+            })),
+        }
     }
 
     fn fail(&self, diagnostic: Diagnostic) -> Type {
@@ -131,28 +153,43 @@ impl<'a> TypeResolver<'a> {
 
     pub fn named(&mut self, base: Option<&ast::TypeExpr>, name: ast::Ident, arguments: &[ast::TypeExpr]) -> Type {
         let program = self.program;
-        let found = match base {
-            None => self.find(name),
-            Some(base) => {
-                match program.module_named(base).filter(|_| program.extended_nominal(self.context, base).is_none()) {
-                    Some(file) => TypeResolver::new(program, file).find(name),
-                    None => {
-                        let base = self.resolve(base);
-                        let missing = || format!("'{}' has no member type '{}'", program.display_type(base), name.name);
-                        return match self.member(base, name, arguments) {
-                            Some(ty) => ty,
-                            None if program.contents(base).error => Type::ERROR,
-                            None => self.fail(Diagnostic::error(name.span, missing())),
-                        };
-                    }
-                }
-            }
+        let Some(base) = base else {
+            return match self.find(name) {
+                Some(found) => match self.ambiguity(&found, name) {
+                    Some(error) => self.fail(error),
+                    None => self.apply(found, name, arguments),
+                },
+                None if self.is_quiet => Type::ERROR,
+                None => self.fail(suggest::unknown_type(program, self.context, name)),
+            };
         };
-        match found {
-            Some(found) => self.apply(found, name, arguments),
-            None if self.is_quiet => Type::ERROR,
-            None => self.fail(suggest::unknown_type(program, self.context, name)),
+        let is_type = || matches!(base.kind, ast::TypeKind::Named { name, .. } if self.knows(name));
+        if let Some(module) = program.qualifying_module(base).filter(|_| !is_type()) {
+            return self.in_module(module, name, arguments);
         }
+        let base = self.resolve(base);
+        let missing = || format!("'{}' has no member type '{}'", program.display_type(base), name.name);
+        match self.member(base, name, arguments) {
+            Some(ty) => ty,
+            None if program.contents(base).error => Type::ERROR,
+            None => self.fail(Diagnostic::error(name.span, missing())),
+        }
+    }
+
+    /// The error if `found` is a type at file scope, and another imported module has one of the same name.
+    fn ambiguity(&self, found: &Found, name: ast::Ident) -> Option<Diagnostic> {
+        let (program, &Found::Generic(TypeEntity::Nominal(id), _)) = (self.program, found) else { return None };
+        if program.nominal(id).in_prelude {
+            return None;
+        }
+        let [TypeEntity::Nominal(first), TypeEntity::Nominal(second), ..] =
+            program.global_types(name.name, self.viewpoint(name))[..]
+        else {
+            return None;
+        };
+        let [a, b] = [first, second].map(|id| format!("'{}.{}'", program.module_name(id), name.name));
+        let error = Diagnostic::error(name.span, format!("the type '{}' is ambiguous", name.name));
+        (first == id).then(|| error.with_hint(format!("write {a} or {b}")))
     }
 
     fn apply(&mut self, found: Found, name: ast::Ident, arguments: &[ast::TypeExpr]) -> Type {

@@ -21,11 +21,9 @@ pub(crate) fn bound_names(pattern: &ast::Pattern) -> Vec<ast::Ident> {
     }
 }
 
-/// The property wrappers, outermost first. They are types; built-in attributes start in lower case or with `_`.
+/// The property wrappers, outermost first.
 pub(crate) fn wrapper_attributes(decl: &ast::Decl) -> Vec<&ast::Attribute> {
-    let is_built_in =
-        |attribute: &ast::Attribute| attribute.name.name.starts_with(|c: char| c.is_lowercase() || c == '_');
-    decl.attributes.iter().filter(|attribute| !is_built_in(attribute)).collect()
+    decl.attributes.iter().filter(|attribute| attribute.is_custom()).collect()
 }
 
 impl From<ast::Ownership> for Strength {
@@ -99,9 +97,10 @@ impl Program {
         let mut vars = Vec::new();
         for (index, binding) in syntax.bindings.iter().enumerate() {
             let is_tuple = matches!(binding.pattern.kind, ast::PatternKind::Tuple(_));
-            if is_tuple && self.owner_of(context).0.is_some() {
-                let diagnostic = Diagnostic::unsupported(binding.span, "taking a tuple apart into properties");
-                self.report(diagnostic.with_hint("declare each property by itself"));
+            if is_tuple && (self.owner_of(context).0.is_some() || !self.is_script(context)) {
+                let diagnostic =
+                    Diagnostic::unsupported(binding.span, "taking a tuple apart into properties or lazy globals");
+                self.report(diagnostic.with_hint("declare each variable by itself"));
             }
             for name in bound_names(&binding.pattern) {
                 let new_var = |name, storage, role| {
@@ -136,8 +135,8 @@ impl Program {
             Some(_) if decl.modifiers.is_override && !binding.accessors.is_empty() => Storage::Computed,
             Some(_) if decl.modifiers.is_static || decl.modifiers.is_class => Storage::OnFirstAccess,
             Some(_) => Storage::Field,
-            None if self.context(context).in_prelude => Storage::OnFirstAccess,
-            None => Storage::TopLevel,
+            None if self.is_script(context) => Storage::TopLevel,
+            None => Storage::OnFirstAccess,
         }
     }
 

@@ -77,7 +77,10 @@ impl Program {
         let (context, required) = self.required_signature(id, requirement)?;
         let mut solver = self.solver_in(context);
         let mut members = solver.lookup(self.self_type(id), self.head(requirement).name);
-        members.retain(|&member| self.head(member).in_prelude || !self.context(context).in_prelude);
+        let file = self.context(context).file.generated();
+        // Of two that fit equally well the first is taken, which should not be an unavailable one.
+        members.retain(|&member| self.is_exposed_to(self.exposure(member), file));
+        members.sort_by_key(|&member| self.head(member).modifiers.is_unavailable);
         let fitting = members.into_iter().filter_map(|member| {
             let args = solver.probe(|solver| self.match_witness(solver, id, member, requirement, &required))?;
             Some(Witness { member, args })

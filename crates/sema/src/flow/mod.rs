@@ -31,8 +31,8 @@ pub(crate) fn check(program: &Program) -> Vec<Diagnostic> {
         }
     }
     diagnostics.retain(|diagnostic| !diagnostic.span.is_prelude());
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    diagnostics.dedup_by_key(|diagnostic| (diagnostic.span.start, diagnostic.severity));
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+    diagnostics.dedup_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start, diagnostic.severity));
     diagnostics
 }
 

@@ -194,7 +194,7 @@ pub enum Storage {
     Field,
     /// A variable of the top-level code, which initialises it in order.
     TopLevel,
-    /// A static, or a global of the prelude: `Program::initial_value` runs on first access.
+    /// A static, or a global outside top-level code: `Program::initial_value` runs on first access.
     OnFirstAccess,
 }
 

@@ -1,13 +1,29 @@
-//! A declaration must not show a type to code that cannot see that type.
+//! Rules for access levels. A declaration must not show a type to code that cannot see that type, and what meets a
+//! requirement must be as visible as the conformance.
 
+use arclight_syntax::FileId;
 use arclight_syntax::ast::Access;
 
 use super::*;
-use crate::declare::{ContextKind, FuncSource, Role};
+use crate::declare::{ContextKind, Exposure, FuncSource, Role};
 
-pub(super) fn is_private_member(program: &Program, member: Entity) -> bool {
-    let head = program.head(member);
-    head.modifiers.access == Some(Access::Private) && head.owner.is_some() && is_written(program, member)
+/// Whether `file` may subclass or override the declaration.
+pub(super) fn is_open_to(program: &Program, exposure: Exposure, file: FileId) -> bool {
+    exposure.access == Access::Open || program.sees_internals(file, program.modules.of_file(exposure.file))
+}
+
+/// The access level of `witness`, if that is too low for the conformance of `id` to `protocol` that `context` states.
+pub(super) fn too_low_for_witness(
+    program: &Program,
+    witness: Entity,
+    id: NominalId,
+    protocol: NominalId,
+    context: ContextId,
+) -> Option<Access> {
+    let conformance = reach(program, Some(Access::Public), context).min(type_reach(program, protocol));
+    let (own, is_own_member) = (program.exposure(witness).access, program.head(witness).owner == Some(id));
+    let is_too_low = own == Access::Private || (is_own_member && own < conformance);
+    (is_too_low && is_written(program, witness)).then_some(own)
 }
 
 pub(super) fn check_exposure(program: &Program, entity: Entity) {

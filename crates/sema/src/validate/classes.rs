@@ -22,6 +22,12 @@ pub(super) fn check_class(program: &Program, id: NominalId) {
         program
             .error(nominal.span, format!("'{}' is final, so it cannot have subclasses", program.nominal(parent).name));
     }
+    let (exposure, file) = (program.nominal_exposure(parent), program.context(nominal.detail.context).file);
+    if !program.nominal(parent).is_final && !access::is_open_to(program, exposure, file) {
+        let (parent, module) = (program.nominal(parent), program.module_name(parent));
+        let message = format!("'{}' is not open, so only the module '{module}' can subclass it", parent.name);
+        program.report(Diagnostic::error(nominal.span, message).with_note(parent.span, "declared here"));
+    }
     for &required in program.members_named(parent, init).iter().filter(|&&it| program.head(it).modifiers.is_required) {
         if !inits.iter().any(|&own| program.override_chain(own).any(|it| it == required)) {
             let message =
@@ -62,6 +68,9 @@ pub(super) fn check_override(program: &Program, entity: Entity) {
         _ if !head.modifiers.is_override => ("replaces an inherited member, so it needs 'override'", None),
         _ if !program.is_overridable(base) && !is_init => {
             ("overrides a member that is final, static or in an extension", None)
+        }
+        _ if !is_init && !access::is_open_to(program, program.exposure(base), head.span.file) => {
+            ("overrides a member of another module that is not open", Some("declare that member 'open'"))
         }
         _ if program.entity_signature(entity).throws && !program.entity_signature(base).throws => {
             ("throws, but overrides a member that does not", None)

@@ -70,8 +70,10 @@ fn find_gap(
         return Some((reason, missing.iter().map(|&it| program.head(it).span).collect()));
     }
     let mut witnesses = program.protocol_requirements(protocol).filter_map(|it| program.find_witness(id, it));
-    if let Some(hidden) = witnesses.find(|it| access::is_private_member(program, it.member)) {
-        return Some((format!("its '{}' is private", program.full_name(hidden.member)), Vec::new()));
+    let too_low =
+        |member| Some((member, access::too_low_for_witness(program, member, id, protocol, conformance.context)?));
+    if let Some((hidden, access)) = witnesses.find_map(|witness| too_low(witness.member)) {
+        return Some((format!("its '{}' is {}", program.full_name(hidden), access.keyword()), Vec::new()));
     }
     for associated in &program.nominal(protocol).detail.associated_types {
         if solver.project(self_type, associated.name.name) == Type::ERROR {

@@ -10,7 +10,11 @@ const ATTRIBUTES: &[&str] = &["discardableResult", "inline", "propertyWrapper", 
 pub(super) fn check_overloads(program: &Program, overloads: &[Entity]) {
     for (index, &entity) in overloads.iter().enumerate() {
         let head = program.head(entity);
-        if let Some(&earlier) = overloads[..index].iter().find(|&&earlier| is_redeclaration(program, earlier, entity)) {
+        let clashes = |&&earlier: &&Entity| {
+            program.may_clash(program.exposure(earlier), program.exposure(entity))
+                && is_redeclaration(program, earlier, entity)
+        };
+        if let Some(&earlier) = overloads[..index].iter().find(clashes) {
             program.report(redeclaration(ast::Ident { name: head.name, span: head.span }, program.head(earlier).span));
         }
         program.requirements(head.context);
@@ -83,7 +87,11 @@ pub(super) fn check_attributes(program: &Program, decl: &ast::Decl) {
         if matches!(decl.kind, ast::DeclKind::Var(_)) { declare::wrapper_attributes(decl) } else { Vec::new() };
     for attribute in decl.attributes.iter().filter(|attribute| !attribute.span.is_prelude()) {
         let name = attribute.name.name;
-        if !ATTRIBUTES.contains(&name.as_str()) && wrappers.iter().all(|wrapper| wrapper.span != attribute.span) {
+        let is_entry_point = program.entry_points().main_types.iter().any(|&(_, span)| span == attribute.span);
+        if !ATTRIBUTES.contains(&name.as_str())
+            && !is_entry_point
+            && wrappers.iter().all(|wrapper| wrapper.span != attribute.span)
+        {
             program.report(Diagnostic::unsupported(attribute.span, &format!("the attribute '@{name}'")));
         }
     }
@@ -191,9 +199,10 @@ fn check_var(program: &Program, id: VarId) {
         () if var.storage == Storage::OnFirstAccess && decl.modifiers.is_class => {
             "a stored property cannot be 'class'; use 'static'"
         }
-        () if var.storage == Storage::OnFirstAccess && initial_value.is_none() => {
-            "a static stored property needs an initial value"
-        }
+        () if var.storage == Storage::OnFirstAccess && initial_value.is_none() => match var.owner {
+            Some(_) => "a static stored property needs an initial value",
+            None => "a global variable outside top-level code needs an initial value",
+        },
         () if var.is_requirement && (var.is_let || var.written_accessor(Get).is_none()) => {
             "a protocol's property is a 'var' with '{ get }' or '{ get set }'"
         }

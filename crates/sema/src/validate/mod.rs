@@ -4,6 +4,7 @@ mod access;
 mod classes;
 mod conformances;
 mod entities;
+mod entry_points;
 mod types;
 
 use arclight_syntax::{Diagnostic, Span, ast};
@@ -28,8 +29,9 @@ impl Author {
 
 pub(crate) fn check_program(program: &Program, author: Author) {
     // The top-level code goes first, since it gives the globals their types.
-    program.body(program.main());
-    let mut globals: Vec<_> = program.globals.values.borrow().values().cloned().collect();
+    entry_points::check(program);
+    let names = if author == Author::User { program.written_global_names() } else { program.global_names() };
+    let mut globals: Vec<_> = names.into_iter().map(|name| program.all_globals_named(name)).collect();
     globals.iter_mut().for_each(|overloads| overloads.retain(|&entity| author.wrote(program.head(entity).in_prelude)));
     globals.retain(|overloads| !overloads.is_empty());
     globals.sort_by_key(|overloads| program.head(overloads[0]).span);
@@ -70,9 +72,11 @@ fn check_nominal(program: &Program, id: NominalId, author: Author) {
     for part in parts {
         program.requirements(part);
     }
-    for overloads in program.members(id).by_name.values() {
-        let own: Vec<_> =
-            overloads.iter().copied().filter(|&member| author.wrote(program.head(member).in_prelude)).collect();
+    let names =
+        if author == Author::User { program.written_member_names(id) } else { program.declared_member_names(id) };
+    for name in names {
+        let mut own = program.declared_members(id, name);
+        own.retain(|&member| author.wrote(program.head(member).in_prelude));
         entities::check_overloads(program, &own);
     }
     if program.is_protocol(id) {

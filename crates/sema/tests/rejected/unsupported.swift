@@ -1,5 +1,5 @@
 // Valid Swift outside the subset.
-import UIKit
+import Foundation
 class A {}
 let v = UIView()
 print(_getRetainCount(A()))

@@ -21,7 +21,7 @@ impl Body {
         Body(State::Deferred { file_text, span, block: OnceLock::new() })
     }
 
-    /// The body's statements. Under [`crate::parse_lazily`] the first call parses them.
+    /// The body's statements. In a [deferred declaration](crate::outline) the first call parses them.
     pub fn block(&self) -> &Block {
         match &self.0 {
             State::Parsed(block) => block,

@@ -21,8 +21,7 @@ impl Decl {
 
 #[derive(Clone, Debug)]
 pub enum DeclKind {
-    /// `import Module`; only the first component of a longer path is kept.
-    Import(Ident),
+    Import(ImportDecl),
     Var(VarDecl),
     Func(FuncDecl),
     Init(InitDecl),
@@ -35,6 +34,14 @@ pub enum DeclKind {
     Cases(Vec<EnumCase>),
     TypeAlias(TypeAliasDecl),
     AssociatedType(AssociatedTypeDecl),
+}
+
+/// `import Module`, or `import struct Module.Name`. Importing a submodule imports its whole module.
+#[derive(Clone, Copy, Debug)]
+pub struct ImportDecl {
+    pub module: Ident,
+    /// The one declaration that is imported.
+    pub only: Option<Ident>,
 }
 
 /// `let a = 1, b: Int`

@@ -28,7 +28,17 @@ pub struct SourceFile {
     pub statements: Vec<Stmt>,
     /// The name of each property declared with `override`, however deep in a function its class is.
     pub overriding_properties: Vec<Ident>,
+    /// In source order.
+    pub source_locations: Vec<SourceLocation>,
     pub span: Span,
+}
+
+/// `#sourceLocation(file:line:)`, which sets what `#file` and `#line` give from the next line on.
+#[derive(Clone, Debug)]
+pub struct SourceLocation {
+    pub offset: u32,
+    /// The file and the line; `None` goes back to the real ones.
+    pub place: Option<(String, u32)>,
 }
 
 /// A name or an operator, and where it is written.

@@ -5,7 +5,7 @@ use crate::Span;
 
 /// `@name<Generics>(arguments)`: a built-in attribute or a property wrapper.
 ///
-/// Attributes that change nothing here (`@inline`, `@available`, `@frozen`, …) leave no node.
+/// Attributes that change nothing here (`@inlinable`, `@frozen`, most uses of `@available`, …) leave no node.
 #[derive(Clone, Debug)]
 pub struct Attribute {
     pub name: Ident,
@@ -16,6 +16,11 @@ pub struct Attribute {
 }
 
 impl Attribute {
+    /// Whether it names a type, such as a property wrapper. Built-in attributes start in lower case or with `_`.
+    pub fn is_custom(&self) -> bool {
+        !self.name.name.starts_with(|c: char| c.is_lowercase() || c == '_')
+    }
+
     /// The text of `@name("text")`.
     pub fn string_argument(&self) -> Option<&str> {
         match &self.arguments.as_ref()?.first()?.value.kind {
@@ -47,6 +52,8 @@ pub struct Modifiers {
     pub is_consuming: bool,
     /// `borrowing func`
     pub is_borrowing: bool,
+    /// An `@available` attribute rules out every use.
+    pub is_unavailable: bool,
 }
 
 /// From least to most visible.
@@ -55,8 +62,22 @@ pub enum Access {
     Private,
     FilePrivate,
     Internal,
+    Package,
     Public,
     Open,
+}
+
+impl Access {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Access::Private => "private",
+            Access::FilePrivate => "fileprivate",
+            Access::Internal => "internal",
+            Access::Package => "package",
+            Access::Public => "public",
+            Access::Open => "open",
+        }
+    }
 }
 
 /// How a variable or a capture holds an object.

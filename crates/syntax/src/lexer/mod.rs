@@ -22,6 +22,8 @@ pub(crate) struct Lexer<'s> {
     /// The decoded contents of each [`Tok::Text`], by its start.
     pub texts: FxHashMap<u32, String>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The ranges ahead that count as a line break. Each starts where a token ends.
+    pub skipped: &'s [(u32, u32)],
     offset: usize,
     interpolation_depth: u32,
     /// Whether the interpolations now open went past the limit on nesting.
@@ -31,9 +33,18 @@ pub(crate) struct Lexer<'s> {
 impl<'s> Lexer<'s> {
     /// A lexer for the part of `source` from `offset` on.
     pub fn new(source: &'s str, file: FileId, offset: usize) -> Lexer<'s> {
-        let (tokens, texts, diagnostics) = Default::default();
-        let mut lexer =
-            Lexer { source, file, tokens, texts, diagnostics, offset, interpolation_depth: 0, is_too_deep: false };
+        let (tokens, texts, diagnostics, skipped) = Default::default();
+        let mut lexer = Lexer {
+            source,
+            file,
+            tokens,
+            texts,
+            diagnostics,
+            skipped,
+            offset,
+            interpolation_depth: 0,
+            is_too_deep: false,
+        };
         if lexer.rest().trim_start_matches('\u{feff}').starts_with("#!") {
             lexer.skip_line();
         }
@@ -114,6 +125,11 @@ impl<'s> Lexer<'s> {
     fn skip_trivia(&mut self) -> Spacing {
         let start = self.offset;
         let mut starts_line = start == 0;
+        if let [(from, to), rest @ ..] = self.skipped
+            && *from as usize == start
+        {
+            (self.offset, self.skipped, starts_line) = (*to as usize, rest, true);
+        }
         loop {
             match self.byte(0) {
                 b' ' | b'\t' | 0x0B | 0x0C => self.offset += 1,

@@ -3,8 +3,8 @@
 use super::{Parsed, Parser};
 use crate::Diagnostic;
 use crate::ast::{
-    Body, Decl, DeclKind, Fixity, FuncDecl, Ident, InitDecl, Modifiers, Mutability, NominalKind, Ownership, Signature,
-    SubscriptDecl, TypeExpr, VarBinding, VarDecl,
+    Body, Decl, DeclKind, Fixity, FuncDecl, Ident, ImportDecl, InitDecl, Modifiers, Mutability, NominalKind, Ownership,
+    Signature, SubscriptDecl, TypeExpr, VarBinding, VarDecl,
 };
 use crate::token::{Kw, Tok};
 
@@ -60,9 +60,10 @@ fn misplaced_modifier(keyword: Kw, modifiers: &Modifiers, container: Container) 
 impl Parser<'_> {
     /// `None` for an operator or precedence group, which is in the operator table already.
     pub(super) fn declaration(&mut self, container: Container) -> Parsed<Option<Decl>> {
-        let attributes = self.attributes()?;
+        let mut attributes = self.attributes()?;
         let start = self.token.start;
-        let modifiers = self.modifiers()?;
+        let is_unavailable = attributes.extract_if(.., |attribute| attribute.name.name == "available").count() > 0;
+        let modifiers = Modifiers { is_unavailable, ..self.modifiers()? };
         let keyword = self.declaration_keyword(container)?;
         self.check_placement(keyword, &modifiers, container);
         let keyword_span = self.span();
@@ -140,13 +141,14 @@ impl Parser<'_> {
         }
     }
 
-    fn import(&mut self) -> Parsed<Ident> {
-        self.bump_if(matches!(self.token.kind, Tok::Keyword(_)) && !self.token.starts_line());
+    fn import(&mut self) -> Parsed<ImportDecl> {
+        let is_scoped = self.bump_if(matches!(self.token.kind, Tok::Keyword(_)) && !self.token.starts_line());
         let module = self.ident("a module name")?;
+        let mut last = None;
         while self.bump_if(self.at_on_line(Tok::Dot)) {
-            self.ident("a name after '.'")?;
+            last = Some(self.ident("a name after '.'")?);
         }
-        Ok(module)
+        Ok(ImportDecl { module, only: last.filter(|_| is_scoped) })
     }
 
     fn variable(&mut self, mutability: Mutability) -> Parsed<VarDecl> {

@@ -19,13 +19,14 @@ mod signature;
 mod stmt;
 mod ty;
 
-use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
 
-use crate::ast::{Block, Body, Ident, SourceFile};
+use crate::ast::{Block, Body, Decl, Ident, SourceFile, SourceLocation};
 use crate::lexer::Lexer;
 use crate::operators::{self, Operators};
 use crate::token::{Tok, Token};
-use crate::{Diagnostic, FileId, MAX_CHAIN, MAX_NESTING, Parse, Span, directives};
+use crate::{Conditions, Diagnostic, FileId, LanguageMode, MAX_CHAIN, MAX_NESTING, Parse, Span, directives};
 use closure::AnonymousParams;
 use decl::Container;
 
@@ -42,7 +43,11 @@ pub(crate) struct Parser<'s> {
     /// The current token, less what has been split off its front, as one `>` is from `>>`.
     token: Token,
     previous: Token,
-    operators: Cow<'static, Operators>,
+    operators: Arc<Operators>,
+    language: LanguageMode,
+    /// Whether `#file` means `#fileID`.
+    has_concise_file: bool,
+    source_locations: Vec<SourceLocation>,
     lazy: Option<Lazy>,
     overriding_properties: Vec<Ident>,
     anonymous_params: AnonymousParams,
@@ -60,24 +65,42 @@ struct Lazy {
 }
 
 impl<'s> Parser<'s> {
-    pub fn eager(source: &'s str, file: FileId) -> Parser<'s> {
+    pub fn eager(source: &'s str, file: FileId, conditions: &Conditions) -> Parser<'s> {
         let fits_spans = u32::try_from(source.len()).is_ok();
         let mut lexer = Lexer::new(if fits_spans { source } else { "" }, file, 0);
         if !fits_spans {
             lexer.diagnostics.push(Diagnostic::error(Span::new(file, 0, 0), "the file is larger than 4 GiB"));
         }
         lexer.lex_to_end();
-        directives::apply(&mut lexer);
-        let mut parser = Parser::new(lexer, None);
+        let source_locations = directives::apply(&mut lexer, conditions);
+        let (language, has_concise_file) = (conditions.language, conditions.has_feature("ConciseMagicFile"));
+        let mut parser = Parser { language, has_concise_file, source_locations, ..Parser::new(lexer, None) };
         parser.refuse_deep_brackets();
-        parser.declare_operators();
         parser
     }
 
-    pub fn lazy(source: &'static str, file: FileId) -> Parser<'s> {
+    /// Sets the operators in scope, and takes this file's share of the errors in their declarations.
+    pub fn with_operators(mut self, operators: Arc<Operators>, errors: &[Diagnostic]) -> Parser<'s> {
+        let file = self.lexer.file;
+        self.lexer.diagnostics.extend(errors.iter().filter(|error| error.span.file == file).cloned());
+        Parser { operators, ..self }
+    }
+
+    /// A parser for trusted text that does not see the `skipped` ranges.
+    pub fn skipping(source: &'s str, file: FileId, skipped: &'s [(u32, u32)]) -> Parser<'s> {
         let mut lexer = Lexer::new(source, file, 0);
+        lexer.skipped = skipped;
+        lexer.lex_to_end();
+        Parser::new(lexer, None)
+    }
+
+    /// Parses one declaration of trusted text, and leaves its bodies for later.
+    pub fn deferred_declaration(source: &'static str, file: FileId, range: Range<usize>) -> Option<Decl> {
+        let source = &source[..range.end];
+        let mut lexer = Lexer::new(source, file, range.start);
         let last_brace = lexer.lex_past_brace();
-        Parser::new(lexer, Some(Lazy { source, last_brace }))
+        let mut parser = Parser::new(lexer, Some(Lazy { source, last_brace }));
+        parser.items(|_| false, |p| p.declaration(Container::Extension)).pop()
     }
 
     /// Parses a body that a lazy parser skipped.
@@ -94,7 +117,10 @@ impl<'s> Parser<'s> {
             index: 0,
             token,
             previous: Token { kind: Tok::Semicolon, end: token.start, ..token },
-            operators: Cow::Borrowed(&operators::STANDARD),
+            operators: operators::STANDARD.clone(),
+            language: LanguageMode::default(),
+            has_concise_file: false,
+            source_locations: Vec::new(),
             lazy,
             anonymous_params: AnonymousParams::OutsideClosure,
             overriding_properties: Vec::new(),
@@ -114,7 +140,8 @@ impl<'s> Parser<'s> {
         self.drop_errors_from_unpaired_braces(lexical);
         let span = Span::new(self.lexer.file, 0, self.lexer.source.len() as u32);
         let diagnostics = recovery::one_error_a_line(self.lexer.diagnostics, self.lexer.source);
-        Parse { file: SourceFile { statements, overriding_properties: self.overriding_properties, span }, diagnostics }
+        let (overriding_properties, source_locations) = (self.overriding_properties, self.source_locations);
+        Parse { file: SourceFile { statements, overriding_properties, source_locations, span }, diagnostics }
     }
 
     /// The body of a function or accessor, which a lazy parser skips.

@@ -2,6 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::ast::{Access, Attribute, Fixity, Ident, Modifiers, Ownership};
+use crate::conditions::is_at_least;
 use crate::token::{Kw, Tok};
 
 impl Parser<'_> {
@@ -45,6 +46,18 @@ impl Parser<'_> {
         while self.at(Tok::At) {
             let start = self.bump().start;
             let name = self.ident("an attribute name")?;
+            if name.name == "available" && self.at(Tok::LParen) {
+                if self.rules_out_use() {
+                    attributes.push(Attribute {
+                        name,
+                        generic_arguments: Vec::new(),
+                        arguments: None,
+                        span: name.span,
+                    });
+                }
+                self.skip_group();
+                continue;
+            }
             if has_no_effect(&name.name) || self.refuse_attribute(name) {
                 if self.at_on_line(Tok::LParen) {
                     self.skip_group();
@@ -58,12 +71,33 @@ impl Parser<'_> {
         Ok(attributes)
     }
 
+    /// Whether the arguments of `@available` that open here make a declaration unusable. Only `*` and the language's
+    /// version apply, since Linux is none of the platforms that can be named.
+    fn rules_out_use(&self) -> bool {
+        let words: String = (1..self.past_group(0) - 1)
+            .map(|ahead| self.peek(ahead))
+            .filter(|token| token.kind != Tok::Text)
+            .map(|token| self.text_of(token))
+            .collect();
+        let has_come = |version| is_at_least(self.language.version(), version);
+        let mut arguments = words.split(',');
+        match arguments.next().unwrap_or_default() {
+            "*" => arguments.any(|argument| argument == "unavailable"),
+            "swift" => arguments.filter_map(|argument| argument.split_once(':')).any(|argument| match argument {
+                ("introduced", version) => has_come(version) == Some(false),
+                ("obsoleted", version) => has_come(version) == Some(true),
+                _ => false,
+            }),
+            first => first.strip_prefix("swift").and_then(has_come) == Some(false),
+        }
+    }
+
     /// Reports an attribute that lies outside the subset, and says whether it did.
     fn refuse_attribute(&mut self, Ident { name, span }: Ident) -> bool {
         let hint = match name.as_str() {
             "objc" | "objcMembers" | "IBOutlet" | "IBAction" | "IBInspectable" | "IBDesignable" | "NSManaged"
             | "NSCopying" => "remove it: there is no Objective-C runtime",
-            "main" | "UIApplicationMain" | "NSApplicationMain" => "remove it, and call 'main()' from top-level code",
+            "UIApplicationMain" | "NSApplicationMain" => "use '@main' on a type with a 'static func main()'",
             "MainActor" | "globalActor" => "remove it: top-level code runs on the main thread",
             "resultBuilder" | "_functionBuilder" => "build the value with an array literal or ordinary calls",
             "dynamicMemberLookup" => "call the subscript directly",
@@ -89,7 +123,8 @@ impl Parser<'_> {
         let is_repeated = match word {
             "private" => self.access(Access::Private, modifiers)?,
             "fileprivate" => self.access(Access::FilePrivate, modifiers)?,
-            "internal" | "package" => self.access(Access::Internal, modifiers)?,
+            "internal" => self.access(Access::Internal, modifiers)?,
+            "package" => self.access(Access::Package, modifiers)?,
             "public" => self.access(Access::Public, modifiers)?,
             "open" => self.access(Access::Open, modifiers)?,
             "weak" | "unowned" => {
@@ -213,17 +248,15 @@ fn is_contextual_modifier(word: &str) -> bool {
     )
 }
 
-/// Attributes that change neither what a one-file program does nor how it is compiled.
+/// Attributes that change neither what a program does nor how it is compiled.
 fn has_no_effect(attribute: &str) -> bool {
     matches!(
         attribute,
         "inlinable"
             | "usableFromInline"
-            | "available"
             | "frozen"
             | "Sendable"
             | "preconcurrency"
-            | "testable"
             | "nonobjc"
             | "backDeployed"
             | "warn_unqualified_access"
@@ -234,7 +267,22 @@ fn has_no_effect(attribute: &str) -> bool {
             | "_specialize"
             | "_alwaysEmitIntoClient"
             | "_fixed_layout"
-            | "_exported"
+            | "_implementationOnly"
+            | "_spi"
+            | "_spiOnly"
+            | "_marker"
+            | "_frozen"
+            | "_versioned"
+            | "_inlineable"
+            | "_nonoverride"
+            | "_nonSendable"
+            | "_nonEphemeral"
+            | "_noLocks"
+            | "_noAllocation"
+            | "_assemblyVision"
+            | "_unavailableFromAsync"
+            | "_originallyDefinedIn"
+            | "requires_stored_property_inits"
             | "_documentation"
     )
 }

@@ -1,75 +1,31 @@
-//! `operator` and `precedencegroup` declarations. They hold for the whole file, so they are
-//! gathered before anything else is parsed.
+//! `operator` and `precedencegroup` declarations. They hold for the whole module and for those that import it, so
+//! they are gathered before anything else is parsed.
 
 use super::{Parsed, Parser};
 use crate::ast::{Fixity, Ident};
-use crate::operators::{Associativity, GroupId};
+use crate::operators::{Associativity, GroupDecl, OperatorDecl, OperatorDeclarations};
 use crate::token::{Kw, Tok};
 
-pub(super) struct OperatorDecl {
-    operator: Ident,
-    group: Option<Ident>,
-}
-
-pub(super) struct GroupDecl {
-    name: Ident,
-    associativity: Associativity,
-    is_assignment: bool,
-    higher_than: Vec<Ident>,
-    lower_than: Vec<Ident>,
-}
-
 impl Parser<'_> {
-    /// Fills the operator table. Malformed declarations are left for the main pass to report.
-    pub(super) fn declare_operators(&mut self) {
+    /// Adds this file's declarations to `found`. Malformed ones are left for the main pass to report.
+    pub(crate) fn gather_operators(&mut self, found: &mut OperatorDeclarations) {
         let start = self.checkpoint();
-        let (mut operators, mut groups) = (Vec::new(), Vec::new());
         while !self.at(Tok::Eof) {
             let before = self.previous;
             match self.bump().kind {
-                Tok::Keyword(Kw::Precedencegroup) => groups.extend(self.attempt(|p| p.precedence_group().ok())),
+                Tok::Keyword(Kw::Precedencegroup) => found.groups.extend(self.attempt(|p| p.precedence_group().ok())),
                 Tok::Keyword(Kw::Operator) => {
                     let fixity = match self.text_of(before) {
                         "prefix" => Fixity::Prefix,
                         "postfix" => Fixity::Postfix,
                         _ => Fixity::Infix,
                     };
-                    operators.extend(self.attempt(|p| Some((fixity, p.operator_declaration().ok()?))));
+                    found.operators.extend(self.attempt(|p| Some((fixity, p.operator_declaration().ok()?))));
                 }
                 _ => {}
             }
         }
         self.rewind(start);
-        let ids: Vec<_> = groups.iter().map(|group| self.operators.to_mut().declare_group(group.name.name)).collect();
-        for (group, id) in groups.into_iter().zip(ids) {
-            self.define_group(id, group);
-        }
-        for (fixity, OperatorDecl { operator, group }) in operators {
-            let group = group.map_or(GroupId::DEFAULT, |group| self.resolve_group(group));
-            match fixity {
-                Fixity::Infix => self.operators.to_mut().declare_infix(operator.name, group),
-                _ => self.operators.to_mut().declare_unary(operator.name, fixity),
-            }
-        }
-    }
-
-    fn define_group(&mut self, id: GroupId, decl: GroupDecl) {
-        for name in decl.lower_than {
-            let higher = self.resolve_group(name);
-            self.operators.to_mut().group_mut(higher).higher_than.push(id);
-        }
-        let lower: Vec<_> = decl.higher_than.into_iter().map(|name| self.resolve_group(name)).collect();
-        let group = self.operators.to_mut().group_mut(id);
-        group.associativity = decl.associativity;
-        group.is_assignment = decl.is_assignment;
-        group.higher_than.extend(lower);
-    }
-
-    fn resolve_group(&mut self, Ident { name, span }: Ident) -> GroupId {
-        self.operators.group_named(name).unwrap_or_else(|| {
-            self.error(span, format!("unknown precedence group '{name}'"));
-            GroupId::DEFAULT
-        })
     }
 
     /// What follows the keyword `operator`.

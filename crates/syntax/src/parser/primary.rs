@@ -186,6 +186,7 @@ impl Parser<'_> {
         let (text, span) = (self.text(), self.span());
         let magic = match text {
             "#function" => Magic::Function,
+            "#file" if self.has_concise_file => Magic::FileId,
             "#file" | "#filePath" => Magic::File,
             "#fileID" => Magic::FileId,
             "#line" => Magic::Line,

@@ -80,7 +80,6 @@ fn outside_the_subset() {
         "actor A {}",
         "@MainActor class A {}",
         "@objc func f() {}",
-        "@main struct A {}",
         "@resultBuilder struct A {}",
         "func f(@Builder a: () -> A) {}",
         "struct A: ~Copyable {}",

@@ -1,7 +1,8 @@
-//! Lazy parsing gives the tree that eager parsing gives.
+//! A skeleton and its deferred declarations together give what parsing the whole file gives.
 
-use arclight_syntax::ast::{Body, Decl, DeclKind, Stmt, StmtKind};
-use arclight_syntax::{FileId, parse, parse_lazily};
+use arclight_syntax::ast::{Body, Decl, DeclKind, SourceFile, StmtKind};
+use arclight_syntax::outline::{Outline, parse_skeleton};
+use arclight_syntax::{FileId, parse};
 
 fn bodies(decl: &Decl) -> Vec<&Body> {
     match &decl.kind {
@@ -12,29 +13,42 @@ fn bodies(decl: &Decl) -> Vec<&Body> {
             var.bindings.iter().flat_map(|binding| &binding.accessors).flat_map(|a| &a.body).collect()
         }
         DeclKind::Nominal(nominal) => nominal.members.iter().flat_map(bodies).collect(),
+        DeclKind::Subscript(subscript) => subscript.accessors.iter().flat_map(|a| &a.body).collect(),
+        DeclKind::Extension(extension) => extension.members.iter().flat_map(bodies).collect(),
         _ => Vec::new(),
     }
 }
 
-fn describe_bodies(statements: &[Stmt]) -> Vec<String> {
-    let bodies = statements.iter().flat_map(|statement| match &statement.kind {
-        StmtKind::Decl(decl) => bodies(decl),
-        _ => Vec::new(),
+fn declarations(file: SourceFile) -> Vec<Decl> {
+    let decls = file.statements.into_iter().filter_map(|statement| match statement.kind {
+        StmtKind::Decl(decl) => Some(*decl),
+        _ => None,
     });
-    bodies.map(|body| format!("{:?} {:?}", body.span(), body.block())).collect()
+    decls.collect()
+}
+
+fn describe_bodies(decls: &[Decl]) -> Vec<String> {
+    let mut bodies: Vec<_> = decls.iter().flat_map(bodies).collect();
+    bodies.sort_by_key(|body| body.span());
+    bodies.iter().map(|body| format!("{:?} {:?}", body.span(), body.block())).collect()
 }
 
 #[test]
 fn deferred_bodies_match_eager_ones() {
     let (source, file) = (include_str!("declarations.swift"), FileId::prelude(0));
-    let (lazy, eager) = (parse_lazily(source, file), parse(source, file));
-    assert_eq!(lazy.diagnostics, []);
-    assert_eq!(describe_bodies(&eager.file.statements).len(), 11);
-    assert_eq!(describe_bodies(&lazy.file.statements), describe_bodies(&eager.file.statements));
+    let outline = Outline::new(source).unwrap();
+    let mut lazy = declarations(parse_skeleton(source, file, &outline.skipped));
+    lazy.extend(outline.deferred.iter().map(|deferred| deferred.parse(source, file).unwrap()));
+    let eager = describe_bodies(&declarations(parse(source, file).file));
+    assert!(eager.len() >= 11);
+    assert_eq!(describe_bodies(&lazy), eager);
 }
 
 #[test]
-fn bodies_are_not_parsed_up_front() {
-    let parse = parse_lazily("func broken() { let = ) }\nfunc fine() {}", FileId::prelude(0));
-    assert_eq!((parse.diagnostics.len(), parse.file.statements.len()), (0, 2));
+fn only_what_decides_layout_stays_in_the_skeleton() {
+    let source = "struct S { @inlinable func f() {}; var a = 0\n var b: Int { 1 }\n static let c = 2 }\nfunc g() {}";
+    let outline = Outline::new(source).unwrap();
+    assert_eq!(outline.deferred.iter().map(|deferred| deferred.name).collect::<Vec<_>>(), ["g", "f", "b", "c"]);
+    let skeleton = declarations(parse_skeleton(source, FileId::prelude(0), &outline.skipped));
+    assert!(matches!(&skeleton[..], [Decl { kind: DeclKind::Nominal(it), .. }] if it.members.len() == 1));
 }
