@@ -27,10 +27,16 @@ func _castHashable<T>(_ source: AnyHashable) -> T? { return source.base as? T }
 func _castToHashable<T: Hashable>(_ source: T) -> AnyHashable? { return AnyHashable(source) }
 
 /// The object that stands for a value as an `AnyObject`.
-final class __SwiftValue {
+final class __SwiftValue: CustomStringConvertible {
     let _value: Any
 
     init(_ value: Any) { _value = value }
+
+    /// Printing looks through the box for a description of the value's own.
+    var description: String {
+        let isDescribed: Bool = _value is CustomStringConvertible || _value is CustomDebugStringConvertible
+        return isDescribed ? _describe(_value) : "Swift.__SwiftValue"
+    }
 }
 
 func _boxAsObject(_ value: Any) -> AnyObject { return __SwiftValue(value) }

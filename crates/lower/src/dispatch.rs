@@ -43,6 +43,8 @@ pub enum MethodKind {
     InVariable(Box<MethodKind>),
     /// Gives an existential with the same content, in a box of its own.
     Copy,
+    /// Releases the fields of an object whose initialiser has given up.
+    Abandon,
     Describe(Style),
     TypeOf,
     /// Gives an optional of this type.
@@ -81,6 +83,7 @@ impl Lowering<'_> {
             MethodKind::Describe(Style::Plain) => format!("describe {receiver}"),
             MethodKind::Describe(Style::Debug) => format!("debug describe {receiver}"),
             MethodKind::Copy => format!("copy {receiver}"),
+            MethodKind::Abandon => format!("abandon {receiver}"),
             MethodKind::TypeOf => format!("type of {receiver}"),
             MethodKind::Cast(target) => format!("cast to {}", self.program.display_type(*target)),
         }
@@ -117,6 +120,7 @@ impl Lowering<'_> {
                 interface
             }
             MethodKind::Copy => query(method.receiver),
+            MethodKind::Abandon => query(Type::VOID),
             MethodKind::Describe(_) => query(self.prelude_type("String")),
             MethodKind::TypeOf => query(self.program.metatype_of(method.receiver)),
             MethodKind::Cast(target) => query(self.program.optional_of(*target)),

@@ -199,14 +199,24 @@ impl Lowering<'_> {
     }
 
     /// The interface of `func`'s body. An initialiser takes no metatype. A class's designated one takes the new object
-    /// instead, and if it is failable, says whether it succeeded.
+    /// instead.
+    ///
+    /// One that can fail owns its arguments, so that they die in order with what it has built. If the object can die
+    /// in it, it owns that too, and gives it back.
     pub fn body_interface(&self, func: &FuncRef) -> Interface {
-        let mut interface = self.interface(func);
-        let FuncKind::Initializer { failable, .. } = self.program.func(func.func).kind else { return interface };
+        let (mut interface, declaration) = (self.interface(func), self.program.func(func.func));
+        let FuncKind::Initializer { failable, .. } = declaration.kind else { return interface };
         interface.params.remove(0);
-        if let Some(class) = self.designated_class(func) {
+        let class = self.designated_class(func);
+        let may_die_incomplete = class.is_some() && declaration.owner.is_some_and(|id| self.may_die_incomplete(id));
+        let is_owner =
+            may_die_incomplete || ((failable || interface.throws) && (class.is_some() || !declaration.in_prelude));
+        if let Some(class) = class {
             interface.params.insert(0, Parameter::plain(class));
-            interface.result = if failable { self.prelude_type("Bool") } else { Type::VOID };
+            interface.result = if is_owner { interface.result } else { Type::VOID };
+        }
+        for param in interface.params.iter_mut().filter(|param| is_owner && param.convention == Convention::Default) {
+            param.convention = Convention::Consuming;
         }
         interface
     }

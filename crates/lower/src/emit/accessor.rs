@@ -55,6 +55,9 @@ impl<'p> Emitter<'_, 'p> {
             if is_reference && !writes_base { self.temporary(base) } else { self.place(base, writes_base) }
         });
         let indices = self.operands(&access.indices);
+        if !is_written {
+            self.linger_indices(access, &indices);
+        }
         self.storage_place(storage, dispatch, base, indices, ty)
     }
 
@@ -158,17 +161,30 @@ impl<'p> Emitter<'_, 'p> {
     /// Passes `values` to the setter, if there is one.
     pub fn set(&mut self, computed: &Computed, values: &[Value]) -> bool {
         let Some(setter) = self.accessor(computed, AccessorKind::Set) else { return false };
-        // The new value is the setter's first argument, so the indices die before it.
         let value = self.held_operand(computed.ty, values.into());
-        for index in &computed.indices {
-            self.hand_on(index.hold);
-            self.hold(&index.values);
-        }
+        let args = [&[value], &computed.indices[..]].concat();
         self.scope(|this| {
             let receiver = this.receiver(computed, this.mutates(setter.func));
-            this.invoke(&setter, computed.dispatch, receiver, &[&[value], &computed.indices[..]].concat(), true);
+            let setter = this.displacing_method(&setter).unwrap_or(setter);
+            let displaced = this.scoped(|this| {
+                // The setter's arguments die within the access, last to first.
+                for arg in &args {
+                    this.hand_on(arg.hold);
+                    this.hold(&arg.values);
+                }
+                this.invoke(&setter, computed.dispatch, receiver, &args, true)
+            });
+            this.end(&displaced);
         });
         true
+    }
+
+    /// The method that stands in for the setter of a `@_displaces` subscript. It returns what the assignment removes,
+    /// so that this outlives the indices.
+    fn displacing_method(&self, setter: &FuncRef) -> Option<FuncRef> {
+        let declaration = self.program.func(setter.func);
+        let owner = declaration.owner.filter(|_| declaration.attributes.iter().any(|name| *name == "_displaces"))?;
+        Some(FuncRef { func: self.program.member_func(owner, "_displace")?, args: setter.args.clone() })
     }
 
     /// Begins a modification that lasts until the current scope is left, and gives the address to modify.

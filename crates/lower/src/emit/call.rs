@@ -1,7 +1,9 @@
 //! Call expressions: evaluates the receiver and the arguments in order, and keeps them alive for the whole call.
 
 use arclight_ir::Values;
-use arclight_sema::{Argument, Call, Callee, Conversion, Dispatch, Expr, ExprKind, FuncRef, Implementation, Type};
+use arclight_sema::{
+    Argument, Call, Callee, Conversion, Dispatch, Expr, ExprKind, FuncRef, Implementation, Param, Type,
+};
 
 use super::Emitter;
 use super::change::Action;
@@ -34,8 +36,9 @@ impl<'p> Emitter<'_, 'p> {
         }
         self.scoped(|this| match &call.callee {
             Callee::Func(func, dispatch) => {
+                let params = &this.program.signature(func.func).params;
                 let (func, has_receiver) = (this.concrete_func(func), call.receiver.is_some());
-                let evaluated = this.evaluate_all(call.receiver.as_ref(), &call.args);
+                let evaluated = this.evaluate_all(call.receiver.as_ref(), &call.args, params);
                 this.finish_call(
                     Invoked::Declared { func, dispatch: *dispatch, has_receiver },
                     evaluated,
@@ -49,7 +52,7 @@ impl<'p> Emitter<'_, 'p> {
             }
             Callee::Value(callee) => {
                 let mut evaluated = vec![Evaluated::Value(this.operand(callee))];
-                evaluated.extend(this.evaluate_all(None, &call.args));
+                evaluated.extend(this.evaluate_all(None, &call.args, &[]));
                 this.finish_call(Invoked::Value, evaluated, ty, call.throws)
             }
         })
@@ -88,27 +91,30 @@ impl<'p> Emitter<'_, 'p> {
         self.invoke(&func, dispatch, receiver, &operands, throws)
     }
 
-    /// The value of `expr`, which the current scope holds.
-    pub fn operand(&mut self, expr: &'p Expr) -> Operand {
-        let values = self.expr(expr);
-        self.held_operand(self.concrete(expr.ty), values)
-    }
-
     /// Evaluates arguments, which the current scope holds or is accessing.
     pub fn operands(&mut self, args: &'p [Argument]) -> Vec<Operand> {
-        let evaluated = self.evaluate_all(None, args);
+        let evaluated = self.evaluate_all(None, args, &[]);
         self.open_all(evaluated, Intent::Modify)
     }
 
-    /// The receiver and the written arguments go first, then the default ones.
-    fn evaluate_all(&mut self, receiver: Option<&'p Argument>, args: &'p [Argument]) -> Vec<Evaluated> {
+    /// The receiver and the written arguments go first, then the default ones. `params` are the callee's, if it is
+    /// a declaration.
+    fn evaluate_all(
+        &mut self,
+        receiver: Option<&'p Argument>,
+        args: &'p [Argument],
+        params: &[Param],
+    ) -> Vec<Evaluated> {
         let exact = receiver.and_then(|receiver| self.exact_metatype(receiver.expr()));
         let args: Vec<_> = receiver.filter(|_| exact.is_none()).into_iter().chain(args).collect();
         let mut order: Vec<_> = (0..args.len()).collect();
         order.sort_by_key(|&index| matches!(args[index], Argument::Default(_)));
         let evaluate = |index: usize| match args[index] {
             Argument::Inout(place) => (index, Evaluated::Place(self.place(place, true))),
-            Argument::Value(value) | Argument::Default(value) => (index, Evaluated::Value(self.operand(value))),
+            Argument::Value(value) | Argument::Default(value) => {
+                let param = params.iter().nth_back(args.len() - 1 - index);
+                (index, Evaluated::Value(self.operand_as(value, param.map_or(value.ty, |param| param.ty))))
+            }
         };
         let mut evaluated: Vec<_> = order.into_iter().map(evaluate).collect();
         evaluated.sort_by_key(|&(index, _)| index);

@@ -1,6 +1,6 @@
 //! Run-time casts, which go by the dynamic type of a value alone.
 
-use arclight_ir::{Value, Values};
+use arclight_ir::{Comparison, Value, Values};
 use arclight_sema::{Dispatch, FuncRef, Type, TypeKind};
 
 use super::Emitter;
@@ -102,6 +102,7 @@ impl Emitter<'_, '_> {
     pub fn cast(&mut self, from: Type, to: Type, values: &[Value], failed: Target) -> Values {
         let program = self.program;
         if from == to || to == Type::ANY {
+            self.exclude_protocol_itself(to, values, failed);
             return self.reinterpret(from, to, values);
         }
         if to == Type::ANY_OBJECT && program.optional_payload(from).is_none() {
@@ -245,6 +246,16 @@ impl Emitter<'_, '_> {
         self.zeros(to)
     }
 
+    /// `P.self` has the same representation as the values of `P.Type`, but is none of them.
+    fn exclude_protocol_itself(&mut self, to: Type, values: &[Value], failed: Target) {
+        let is_protocol = |&instance: &Type| self.program.is_existential(instance) && instance != Type::ANY;
+        if let Some(protocol) = self.program.instance_type(to).filter(is_protocol) {
+            let itself = self.metatype_object(protocol);
+            let is_itself = self.b.compare(Comparison::Eq, values[0], itself);
+            self.expect(is_itself, false, failed, &[]);
+        }
+    }
+
     /// Tests the class of an instance, or of an existential's box.
     fn cast_object(&mut self, to: Type, object: Value, failed: Target) -> Values {
         let is_reference = self.program.is_class(to) || matches!(self.program.kind(to), TypeKind::Existential(_));
@@ -256,6 +267,8 @@ impl Emitter<'_, '_> {
         };
         let is_instance = self.is_instance(object, class);
         self.expect(is_instance, true, failed, &[]);
-        if is_reference { [object][..].into() } else { self.unbox(to, object) }
+        let values = if is_reference { [object][..].into() } else { self.unbox(to, object) };
+        self.exclude_protocol_itself(to, &values, failed);
+        values
     }
 }

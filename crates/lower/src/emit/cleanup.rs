@@ -20,6 +20,8 @@ const MAX_REPEATED_CLEANUPS: usize = 6;
 pub enum Cleanup<'p> {
     /// Ends the lifetime of a temporary, first leaf to last.
     End(Values),
+    /// The same for one that outlives the operation that it was made for.
+    Linger(Values),
     Destroy(Value),
     EndAccess(Value),
     /// Runs a `defer` block of this frame.
@@ -30,14 +32,12 @@ pub enum Cleanup<'p> {
     Reclaim(Loan),
     /// Passes a temporary copy to a setter.
     WriteBack(Rc<WriteBack>),
-    /// Ends a designated initialiser of an object that may die incomplete.
+    /// Ends this frame, a designated initialiser of an object that may die incomplete.
     Conclude {
-        object: Value,
+        frame: usize,
         class: Type,
         progress: Rc<Progress>,
     },
-    /// Lets go of a new instance of this class, whose initialiser has failed.
-    Abandon(Value, Type),
     /// Moves a temporary copy back to memory that holds the value in another form.
     CopyBack {
         copy: Value,
@@ -79,6 +79,23 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
+    /// Makes a held temporary [linger](Cleanup::Linger).
+    pub fn let_linger(&mut self, hold: Option<Hold>) {
+        if let Some(Hold(index)) = hold
+            && let Cleanup::End(values) = &mut self.cleanups[index].cleanup
+        {
+            self.cleanups[index].cleanup = Cleanup::Linger(std::mem::take(values));
+        }
+    }
+
+    /// Takes `values` out of the temporary that has just been made to linger, if they are part of it.
+    pub fn stop_lingering(&mut self, values: &[Value]) {
+        if let Some(Pending { cleanup: Cleanup::Linger(lingering), landings }) = self.cleanups.last_mut() {
+            lingering.retain(|value| !values.contains(value));
+            landings.clear();
+        }
+    }
+
     /// Ends the lifetime of a temporary here.
     pub fn end(&mut self, values: &[Value]) {
         for value in self.owned(values) {
@@ -100,7 +117,7 @@ impl<'p> Emitter<'_, 'p> {
     pub fn held_values(&self) -> Vec<Value> {
         let mut held = self.owned(&self.in_flight).to_vec();
         for pending in &self.cleanups {
-            if let Cleanup::End(values) = &pending.cleanup {
+            if let Cleanup::End(values) | Cleanup::Linger(values) = &pending.cleanup {
                 held.extend(values);
             }
         }
@@ -176,7 +193,7 @@ impl<'p> Emitter<'_, 'p> {
         }
         let span = self.b.span;
         match cleanup {
-            Cleanup::End(values) => self.end(&values),
+            Cleanup::End(values) | Cleanup::Linger(values) => self.end(&values),
             Cleanup::Destroy(address) => self.b.effect(Op::DestroyAddr, &[address]),
             Cleanup::EndAccess(address) => self.b.effect(Op::EndAccess, &[address]),
             Cleanup::Defer(frame, block) => self.in_frame(frame, |this| this.block(block)),
@@ -188,8 +205,9 @@ impl<'p> Emitter<'_, 'p> {
             }),
             Cleanup::Reclaim(loan) => self.reclaim(loan),
             Cleanup::WriteBack(write_back) => self.write_back(&write_back),
-            Cleanup::Conclude { object, class, progress } => self.conclude(object, class, &progress),
-            Cleanup::Abandon(object, class) => self.abandon(object, class),
+            Cleanup::Conclude { frame, class, progress } => {
+                self.in_frame(frame, |this| this.conclude(class, &progress))
+            }
             Cleanup::CopyBack { copy, address, stored } => {
                 let values = self.take(copy, stored.ty);
                 self.assign_stored(address, stored, &values);

@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::Emitter;
 use super::local::{Binding, BoxedVariable};
-use super::sharing::Checks;
+use super::sharing::{Checks, mentions};
 use crate::context::Namespace;
 use crate::dispatch::{Method, MethodKind};
 use crate::instances::{Instance, Interface, Job};
@@ -33,6 +33,13 @@ impl<'p> Emitter<'_, 'p> {
                 this.end_except(&values, &weakened);
                 this.set_binding(*local, Binding::Values(weakened.clone()));
                 holds.push(this.hold(&weakened));
+            }
+            // swiftc reads an `unowned` entry that the body uses, which traps if its object is dying or gone.
+            for &(local, _) in capture_list {
+                if this.stored_local(local).strength == Strength::Unowned && mentions(this.body(), closure, local) {
+                    let object = this.read_local(local);
+                    this.end(&object);
+                }
             }
             let captures = this.captures(closure);
             let class = this.closure_class(id, captures);

@@ -53,6 +53,10 @@ impl Emitter<'_, '_> {
                 self.hand_on(content.hold);
                 self.erase(ty, &content.values)
             }
+            MethodKind::Abandon => {
+                self.abandon(object, ty);
+                Values::new()
+            }
             MethodKind::Describe(style) => {
                 let content = self.content(inhabitant, object);
                 let text = match inhabitant {
@@ -97,12 +101,16 @@ impl Emitter<'_, '_> {
         Operand::address(ty, self.field_addr(object, field))
     }
 
-    /// The content of an existential variable, to be changed. An object moves out, so that it dies when it is replaced.
+    /// The content of an existential variable, to be changed. An object moves out, so that it dies when it is replaced,
+    /// unless the existential is class-bound: that keeps it until the call returns.
     fn content_storage(&mut self, ty: Type, variable: &Operand) -> Operand {
         let address = variable.values[0];
         if !self.program.is_class(ty) {
             let object = self.load(address, variable.ty)[0];
             return self.box_storage(ty, object);
+        }
+        if self.program.is_reference(variable.ty) {
+            return Operand::address(ty, self.modify_through_copy(address, ty.into()));
         }
         let object = self.take(address, variable.ty);
         self.clear(address, variable.ty.into());

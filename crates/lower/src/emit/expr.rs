@@ -17,10 +17,15 @@ struct Destination {
 impl<'p> Emitter<'_, 'p> {
     /// The leaves of the value of `expr`, once its own temporaries have died. Nothing holds them yet.
     pub fn expr(&mut self, expr: &'p Expr) -> Values {
+        self.scoped(|this| this.lingering_expr(expr))
+    }
+
+    /// The same, but leaves the temporaries that linger to the current scope.
+    pub fn lingering_expr(&mut self, expr: &'p Expr) -> Values {
         self.at(expr.span, |this| this.expr_here(expr))
     }
 
-    /// [`Self::expr`], charged to the position at hand.
+    /// [`Self::lingering_expr`], charged to the position at hand.
     pub fn expr_here(&mut self, expr: &'p Expr) -> Values {
         let ty = self.concrete(expr.ty);
         match &expr.kind {
@@ -30,7 +35,7 @@ impl<'p> Emitter<'_, 'p> {
             | ExprKind::Field(..)
             | ExprKind::TupleElement(..)
             | ExprKind::Accessor(_)
-            | ExprKind::LocalAccessor { .. } => self.scoped(|this| {
+            | ExprKind::LocalAccessor { .. } => self.scoped_but_lingering(|this| {
                 let place = this.place(expr, false);
                 let values = this.read(&place);
                 this.name_after(expr, &values);
@@ -38,11 +43,11 @@ impl<'p> Emitter<'_, 'p> {
             }),
             ExprKind::Force(init) if matches!(init.kind, ExprKind::SuperInit(_)) => self.forced_super_init(init),
             ExprKind::Force(optional) => {
-                let values = self.expr(optional);
+                let values = self.lingering_expr(optional);
                 self.force(self.concrete(optional.ty), &values)
             }
             ExprKind::Bind(optional) => {
-                let values = self.expr(optional);
+                let values = self.lingering_expr(optional);
                 self.unwrap_or_jump(self.concrete(optional.ty), &values, self.exits.chain.expect("'?' is in a chain"))
             }
             ExprKind::Chain(chain) => self.attempt(
@@ -57,7 +62,7 @@ impl<'p> Emitter<'_, 'p> {
             ExprKind::Interpolation(segments) => self.interpolation(segments),
             ExprKind::Nil => self.zeros(ty),
             ExprKind::Tuple(elements) => self.parts(elements),
-            ExprKind::Array(elements) => self.array_literal(ty, elements),
+            ExprKind::Array(elements) => self.scoped(|this| this.array_literal(ty, elements)),
             ExprKind::Case(case, payload) => {
                 let payload = self.parts(payload);
                 self.make_case(ty, *case, &payload)
@@ -83,7 +88,7 @@ impl<'p> Emitter<'_, 'p> {
                 };
                 self.attempt(ty, chosen, |this| this.expr(otherwise))
             }
-            ExprKind::Try(TryKind::Plain, inner) => self.expr(inner),
+            ExprKind::Try(TryKind::Plain, inner) => self.lingering_expr(inner),
             ExprKind::Try(kind, inner) => self.caught(*kind, inner, ty),
             ExprKind::Consume(local) => self.consume(*local),
             ExprKind::Let { pattern, value, body } => self.scoped(|this| {
@@ -108,7 +113,7 @@ impl<'p> Emitter<'_, 'p> {
 
     /// The leaves of several values, evaluated in order. If one throws, the earlier ones die.
     pub fn parts(&mut self, parts: &'p [Expr]) -> Values {
-        self.scoped(|this| {
+        self.scoped_but_lingering(|this| {
             let parts: Vec<_> = parts.iter().map(|part| this.operand(part)).collect();
             parts.iter().rev().for_each(|part| this.hand_on(part.hold));
             parts.into_iter().flat_map(|part| part.values).collect()
@@ -116,7 +121,7 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     fn conversion(&mut self, conversion: Conversion, value: &'p Expr, ty: Type) -> Values {
-        let (from, values) = (self.concrete(value.ty), self.expr(value));
+        let (from, values) = (self.concrete(value.ty), self.lingering_expr(value));
         match conversion {
             Conversion::Wrap => self.wrap(ty, &values),
             Conversion::Reinterpret | Conversion::Erase => self.reinterpret(from, ty, &values),
@@ -128,17 +133,23 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     fn assignment(&mut self, target: &'p Expr, value: &'p Expr) {
-        let mut destinations = Vec::new();
-        self.destinations(target, &mut destinations);
-        let values = self.expr(value);
-        let mut rest: &[Value] = &values;
-        for Destination { ty, place } in destinations {
-            let own = self.split_off(&mut rest, ty);
-            match place {
-                Some(place) => self.scope(|this| this.assign(&place, own)),
-                None => self.end(own),
-            }
+        if matches!(target.kind, ExprKind::Discard) {
+            return self.discard(value);
         }
+        self.scoped_but_lingering(|this| {
+            let mut destinations = Vec::new();
+            this.destinations(target, &mut destinations);
+            let values = this.lingering_expr(value);
+            let mut rest: &[Value] = &values;
+            for Destination { ty, place } in destinations {
+                let own = this.split_off(&mut rest, ty);
+                match place {
+                    Some(place) => this.scope(|this| this.assign(&place, own)),
+                    None => _ = this.hold(own),
+                }
+            }
+            Values::new()
+        });
     }
 
     fn destinations(&mut self, target: &'p Expr, found: &mut Vec<Destination>) {

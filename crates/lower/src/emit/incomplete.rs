@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 
 use super::Emitter;
 use super::cleanup::Cleanup;
+use crate::dispatch::MethodKind;
 use crate::types::FieldInfo;
 
 /// What a designated initialiser has to do before its class's part of the object is complete.
@@ -25,7 +26,7 @@ pub type Progress = IndexMap<Step, Value>;
 
 impl Emitter<'_, '_> {
     /// Starts to follow the initialiser of `class`, which has the fields `unset` still to set.
-    pub fn track_progress(&mut self, object: Value, class: Type, unset: &[FieldInfo], can_fail: bool) -> Rc<Progress> {
+    pub fn track_progress(&mut self, class: Type, unset: &[FieldInfo], can_fail: bool) -> Rc<Progress> {
         let steps = match self.program.superclass(class) {
             _ if !can_fail => Vec::new(),
             Some(_) => vec![Step::SuperInit],
@@ -37,7 +38,7 @@ impl Emitter<'_, '_> {
         };
         let progress: Rc<Progress> = Rc::new(steps.into_iter().map(add_slot).collect());
         if self.cx.completion_flag(class).is_some() {
-            self.push_cleanup(Cleanup::Conclude { object, class, progress: progress.clone() });
+            self.push_cleanup(Cleanup::Conclude { frame: self.frame, class, progress: progress.clone() });
         }
         progress
     }
@@ -50,28 +51,35 @@ impl Emitter<'_, '_> {
     }
 
     /// Ends the initialiser of `class`. If that is the root and has taken all its steps, the whole object is complete.
-    pub fn conclude(&mut self, object: Value, class: Type, progress: &Progress) {
+    pub fn conclude(&mut self, class: Type, progress: &Progress) {
+        let local = self.body().self_local.expect("an initialiser has a self");
         let mut is_done = self.bool(true);
         for &slot in progress.values() {
             let is_taken = self.b.value(Op::Load, &[slot], ir::Type::Bool);
             is_done = self.b.binary(BinaryOp::And, is_done, is_taken);
         }
         if let Some(flag) = self.cx.completion_flag(class).filter(|_| self.program.superclass(class).is_none()) {
+            let object = self.read_local(local)[0];
             let address = self.field_addr(object, flag);
             self.b.effect(Op::Assign, &[is_done, address]);
         }
         let has_given_up = self.not(is_done);
-        self.when(has_given_up, |this| this.release_fields(object, class));
+        self.when(has_given_up, |this| {
+            let object = this.read_local(local)[0];
+            this.release_fields(object, class);
+            if this.cx.is_open_class(class) {
+                this.query(class, MethodKind::Abandon, object);
+            } else {
+                this.abandon(object, class);
+            }
+        });
     }
 
-    /// Lets go of a new instance of `class` whose initialiser has failed.
+    /// Releases what the fields of an incomplete object, whose exact class is `class`, still hold.
     pub fn abandon(&mut self, object: Value, class: Type) {
         if self.program.superclass(class).is_some() {
-            self.when_incomplete(class, object, |this| {
-                this.cx.ancestry(class).for_each(|ancestor| this.release_fields(object, ancestor));
-            });
+            self.cx.ancestry(class).for_each(|ancestor| self.release_fields(object, ancestor));
         }
-        self.end(&[object]);
     }
 
     fn release_fields(&mut self, object: Value, class: Type) {

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use arclight_ir::{Op, Value, Values};
-use arclight_sema::{Body, Call, Callee, Expr, ExprKind, FuncKind, FuncRef, StmtKind, Strength, Type, TypeKind, VarId};
+use arclight_sema::{
+    Body, Call, Callee, Expr, ExprKind, FuncKind, FuncRef, LocalId, StmtKind, Strength, Type, TypeKind, VarId,
+};
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
-use super::cleanup::Cleanup;
 use super::incomplete::{Progress, Step};
 use super::invoke::Operand;
 use super::place::{Intent, Place};
@@ -41,23 +42,9 @@ impl<'p> Emitter<'_, 'p> {
             return self.apply(Op::Apply(function), &interface, args, &[], throws);
         };
         let (object, function) = (self.allocate(made), self.cx.function(func));
-        let (depth, failed) = (self.cleanups.len(), self.target());
-        self.push_cleanup(Cleanup::Abandon(object, made));
         let operands = [&[Operand::value(declarer, smallvec![object])], args].concat();
-        let succeeded = self.apply(Op::Apply(function), &interface, &operands, &[], throws);
-        if let [succeeded] = succeeded[..] {
-            self.expect(succeeded, true, failed, &[]);
-        }
-        self.cleanups.truncate(depth);
-        if succeeded.is_empty() {
-            return smallvec![object];
-        }
-        let optional = self.program.optional_of(made);
-        let done = self.target_for(optional);
-        self.br(done.block, &[object]);
-        self.enter(failed.block);
-        let nil = self.zeros(optional);
-        self.fall_into(done.block, &nil)
+        let returned = self.apply(Op::Apply(function), &interface, &operands, &[], throws);
+        if interface.result == Type::VOID { smallvec![object] } else { returned }
     }
 
     /// The arguments are the struct, if all its initialiser does is store each of them in order. A user's own
@@ -125,8 +112,8 @@ impl<'p> Emitter<'_, 'p> {
         let (body, params) = (self.body(), self.params());
         let local = body.self_local.expect("an initialiser has a self");
         let ty = self.stored_local(local).ty;
-        self.bind_parameters(&interface.params, &body.params, &params);
         self.declare_empty(local);
+        self.bind_parameters(&interface.params, &body.params, &params);
         for var in self.program.preset_fields(func.func).iter().copied() {
             let Some(values) = self.default_value(ty, var) else { continue };
             let place = self.field_place(Place::Local(local), ty, var);
@@ -143,23 +130,30 @@ impl<'p> Emitter<'_, 'p> {
 
     fn designated_initializer(&mut self, func: &FuncRef, class: Type, interface: &Interface) -> Values {
         let (body, params) = (self.body(), self.params());
-        let object = params[0];
-        self.alias(body.self_local.expect("an initialiser has a self"), &[object]);
-        self.bind_parameters(&interface.params[1..], &body.params, &params[1..]);
+        let (object, local) = (params[0], body.self_local.expect("an initialiser has a self"));
         let preset = self.program.preset_fields(func.func);
         let (defaulted, others): (Vec<_>, Vec<_>) =
             self.cx.own_fields(class).into_iter().partition(|field| preset.contains(&field.var));
         self.set_defaults(object, class, &defaulted);
 
-        let can_fail = interface.throws || interface.result != Type::VOID;
+        // As in swiftc, a root class lets go of the object before its arguments, and a subclass after them.
+        let is_root = self.program.superclass(class).is_none();
+        if is_root {
+            self.bind_parameters(&interface.params[1..], &body.params, &params[1..]);
+        }
+        self.bind_object(local, object, interface.result != Type::VOID, is_root);
+        let can_fail = interface.throws || self.program.optional_payload(interface.result).is_some();
         self.construction = Some(Construction {
             object,
             class,
             is_cleared: self.cx.completion_flag(class).is_some(),
             filled: defaulted.iter().map(|field| field.var).collect(),
             is_unconditional: false,
-            progress: self.track_progress(object, class, &others, can_fail),
+            progress: self.track_progress(class, &others, can_fail),
         });
+        if !is_root {
+            self.bind_parameters(&interface.params[1..], &body.params, &params[1..]);
+        }
 
         let done = self.target();
         self.with_exits(Exits { returns: Some(done), ..self.exits }, |this| {
@@ -174,7 +168,16 @@ impl<'p> Emitter<'_, 'p> {
             });
         });
         self.fall_into(done.block, &[]);
-        if interface.result == Type::VOID { Values::new() } else { smallvec![self.bool(true)] }
+        if interface.result == Type::VOID { Values::new() } else { self.read_local(local) }
+    }
+
+    /// A subclass that owns the object keeps it in a variable, since it hands it to `super.init` and gets it back.
+    fn bind_object(&mut self, local: LocalId, object: Value, is_owner: bool, is_root: bool) {
+        if is_owner && !is_root {
+            return self.declare(local, &[object]);
+        }
+        self.alias(local, &[object]);
+        self.hold(&[object]);
     }
 
     /// Stores to a field of the object under construction, if this store may be the field's first.
@@ -224,18 +227,22 @@ impl<'p> Emitter<'_, 'p> {
         let Callee::Func(func, _) = &call.callee else { unreachable!("super.init names an initialiser") };
         let func = self.concrete_func(func);
         let construction = self.construction.as_ref().expect("super.init is in a designated initialiser");
-        let (object, progress) = (construction.object, construction.progress.clone());
-        let interface = self.cx.body_interface(&func);
-        let succeeded = self.scoped(|this| {
-            let declarer = interface.params[0].ty;
+        let (progress, interface) = (construction.progress.clone(), self.cx.body_interface(&func));
+        let local = self.body().self_local.expect("an initialiser has a self");
+        let is_handed_over = interface.result != Type::VOID && self.is_in_memory(&Place::Local(local));
+        let returned = self.scoped(|this| {
             let mut operands = this.operands(&call.args);
-            operands.insert(0, Operand::value(declarer, smallvec![object]));
+            let object = if is_handed_over { this.consume(local) } else { this.read_local(local) };
+            operands.insert(0, Operand::value(interface.params[0].ty, object));
             this.note_step(&progress, Step::SuperInit);
             let function = this.cx.function(&func);
             this.apply(Op::Apply(function), &interface, &operands, &[], call.throws)
         });
-        if let ([succeeded], Some(failed)) = (&succeeded[..], self.exits.fails) {
-            self.expect(*succeeded, true, failed, &[]);
+        if let (Some(_), Some(failed)) = (self.program.optional_payload(interface.result), self.exits.fails) {
+            self.unwrap_or_jump(interface.result, &returned, failed);
+        }
+        if is_handed_over {
+            self.assign(&Place::Local(local), &returned);
         }
     }
 
@@ -273,7 +280,10 @@ impl<'p> Emitter<'_, 'p> {
     /// [`Self::initialized_type`] as a value of type `metatype`.
     pub fn initialized_metatype(&mut self, metatype: Type) -> Values {
         match &self.construction {
-            Some(construction) => self.type_of(construction.class, &[construction.object], metatype, true),
+            &Some(Construction { class, .. }) => {
+                let object = self.read_local(self.body().self_local.expect("an initialiser has a self"));
+                self.type_of(class, &object, metatype, true)
+            }
             None => self.metatype(self.initialized_type(), metatype),
         }
     }

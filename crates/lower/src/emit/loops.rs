@@ -8,6 +8,7 @@ use arclight_sema::{
 use super::Emitter;
 use super::control::Target;
 use super::invoke::Operand;
+use super::pattern::is_plain;
 
 /// Where `continue` and `break` go.
 #[derive(Clone, Copy)]
@@ -67,7 +68,8 @@ impl<'p> Emitter<'_, 'p> {
                     }
                 }
                 None if is_array => {
-                    let array = this.operand(sequence);
+                    let values = this.expr(sequence);
+                    let array = this.held_operand(ty, values);
                     this.array_loop(for_loop, &array);
                 }
                 None => this.iterator_loop(for_loop),
@@ -176,13 +178,5 @@ impl<'p> Emitter<'_, 'p> {
                 self.hold(values);
             }
         }
-    }
-}
-
-/// Whether a pattern only names or ignores parts, and tests nothing.
-fn is_plain(pattern: &Pattern) -> bool {
-    match &pattern.kind {
-        PatternKind::Tuple(parts) => parts.iter().all(is_plain),
-        kind => matches!(kind, PatternKind::Bind(_) | PatternKind::Wildcard),
     }
 }

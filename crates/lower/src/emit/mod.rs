@@ -32,6 +32,7 @@ mod place;
 mod sharing;
 mod stmt;
 mod switch;
+mod temporary;
 mod text;
 mod transparent;
 mod written_cast;

@@ -20,13 +20,13 @@ impl<'p> Emitter<'_, 'p> {
     /// Hands a temporary on to the variables of `pattern`, and lets go of the rest of it. Jumps to `otherwise`, which is
     /// `None` for a pattern that must match, if it does not match.
     pub fn destructure(&mut self, pattern: &'p Pattern, values: &[Value], otherwise: Option<Target>) {
-        let depth = self.cleanups.len();
-        self.hold(values);
+        let (depth, ordered) = (self.cleanups.len(), self.in_pattern_order(pattern, values));
+        self.hold(&ordered);
         let matched = self.match_pattern(pattern, values, otherwise);
         self.cleanups.truncate(depth);
         self.bind(&matched);
         let kept: Values = matched.into_iter().flat_map(|(_, values)| values).collect();
-        self.end_except(values, &kept);
+        self.end_except(&ordered, &kept);
     }
 
     /// Declares the variables in the current scope.
@@ -118,5 +118,13 @@ impl<'p> Emitter<'_, 'p> {
             }
             (PatternKind::Wildcard, _) | (_, None) => {}
         }
+    }
+}
+
+/// Whether a pattern only names or ignores parts, and tests nothing.
+pub fn is_plain(pattern: &Pattern) -> bool {
+    match &pattern.kind {
+        PatternKind::Tuple(parts) => parts.iter().all(is_plain),
+        kind => matches!(kind, PatternKind::Bind(_) | PatternKind::Wildcard),
     }
 }

@@ -91,12 +91,6 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    pub fn temporary(&mut self, expr: &'p Expr) -> Place {
-        let values = self.expr(expr);
-        self.hold(&values);
-        Place::Temporary(self.concrete(expr.ty), values)
-    }
-
     /// The stored property `var` of `base`, which is a struct, or a temporary reference to an object.
     pub fn field_place(&mut self, base: Place, owner: Type, var: VarId) -> Place {
         if self.program.is_class(owner) {
@@ -128,7 +122,7 @@ impl<'p> Emitter<'_, 'p> {
     pub fn held_value(&mut self, place: &Place) -> Values {
         let values = self.read(place);
         if !matches!(place, Place::Temporary(..)) {
-            self.hold(&values);
+            self.hold_base(&values);
         }
         values
     }
@@ -149,6 +143,11 @@ impl<'p> Emitter<'_, 'p> {
             Place::Global(var) => self.read_constant(*var),
             Place::Part(base, whole, index) => {
                 let values = if self.is_at_hand(base) { self.read(base) } else { self.held_value(base) };
+                if !matches!(self.program.kind(*whole), TypeKind::Tuple(_)) {
+                    self.stop_lingering(&values);
+                } else if matches!(**base, Place::Temporary(..) | Place::Computed(_) | Place::LocalComputed { .. }) {
+                    self.linger_elements(*whole, &values);
+                }
                 let leaves = self.cx.shape(*whole).parts()[*index].leaves.clone();
                 self.strengthen(stored, &values[leaves])
             }

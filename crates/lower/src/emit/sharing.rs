@@ -4,7 +4,9 @@
 //! good when a closure is made, as in `counts?[key, default: start] += 1`.
 
 use arclight_sema::visit::{self, Visitor};
-use arclight_sema::{Body, Closure, ClosureId, ClosureKind, Expr, ExprKind, LocalId, Program, TypeKind};
+use arclight_sema::{
+    Body, Callee, Closure, ClosureId, ClosureKind, Convention, Expr, ExprKind, LocalId, Program, TypeKind,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::transparent::expanded_autoclosures;
@@ -12,16 +14,17 @@ use super::transparent::expanded_autoclosures;
 /// The dynamic exclusivity checks on a shared variable.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Checks {
-    /// No closure that captures it escapes, and the static check sees every overlap.
+    /// Only closures that do not escape capture it, and the static check sees every overlap.
     None,
     /// A closure or nested function that captures it is handed a closure, which may capture it too. Its parts may
     /// still be accessed together.
     ByPart,
-    /// An escaping closure captures it.
+    /// An escaping closure captures it, or a nested function if it is no `inout` parameter.
     Whole,
 }
 
-/// The variables of `body` that a closure object captures. A nested function needs only their addresses.
+/// The variables of `body` that are shared, with their checks. An `inout` parameter that only nested functions capture
+/// is not: they get its address.
 pub fn shared_variables(program: &Program, body: &Body) -> FxHashMap<LocalId, Checks> {
     let variables = |closure| variables_captured_by(body, closure);
     let mut shared = FxHashMap::default();
@@ -35,15 +38,14 @@ pub fn shared_variables(program: &Program, body: &Body) -> FxHashMap<LocalId, Ch
     let is_function = |&param: &LocalId| matches!(program.kind(body.locals[param].ty), TypeKind::Function(_));
     let reentered: FxHashSet<_> =
         body.closures.values().filter(|closure| closure.params.iter().any(is_function)).flat_map(variables).collect();
-    for (id, closure) in &body.closures {
-        if matches!(closure.kind, ClosureKind::Function(_)) || expanded.closures.contains(&id) {
-            continue;
-        }
+    for (_, closure) in body.closures.iter().filter(|(id, _)| !expanded.closures.contains(id)) {
         for local in variables(closure) {
-            let checks = match (closure.is_escaping, reentered.contains(&local)) {
-                (true, _) => Checks::Whole,
-                (false, true) => Checks::ByPart,
-                (false, false) => Checks::None,
+            let checks = match closure.kind {
+                ClosureKind::Function(_) if body.locals[local].convention == Some(Convention::Inout) => continue,
+                ClosureKind::Function(_) => Checks::Whole,
+                _ if closure.is_escaping => Checks::Whole,
+                _ if reentered.contains(&local) => Checks::ByPart,
+                _ => Checks::None,
             };
             shared.entry(local).and_modify(|known| *known = checks.max(*known)).or_insert(checks);
         }
@@ -66,6 +68,34 @@ impl<'b> Visitor<'b> for Expanded<'b> {
     fn expr(&mut self, expr: &'b Expr) {
         if let ExprKind::Call(call) = &expr.kind {
             self.closures.extend(expanded_autoclosures(self.program, self.body, call));
+        }
+        visit::walk_expr(self, expr);
+    }
+}
+
+/// Whether the code of `closure` uses `local`, which its capture list may name without that.
+pub fn mentions(body: &Body, closure: &Closure, local: LocalId) -> bool {
+    let mut search = Mentions { body, local, is_found: false };
+    search.block(&closure.block);
+    search.is_found
+}
+
+struct Mentions<'b> {
+    body: &'b Body,
+    local: LocalId,
+    is_found: bool,
+}
+
+impl<'b> Visitor<'b> for Mentions<'b> {
+    fn closure(&mut self, closure: ClosureId) {
+        self.is_found |= self.body.closures[closure].captures.contains(&self.local);
+    }
+
+    fn expr(&mut self, expr: &'b Expr) {
+        match &expr.kind {
+            ExprKind::Local(local) | ExprKind::ImplicitSelf(local) => self.is_found |= *local == self.local,
+            ExprKind::Call(call) if let Callee::Nested(nested, ..) = call.callee => self.closure(nested),
+            _ => {}
         }
         visit::walk_expr(self, expr);
     }

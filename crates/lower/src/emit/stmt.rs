@@ -29,10 +29,7 @@ impl<'p> Emitter<'_, 'p> {
     pub fn stmt_even_if_dead(&mut self, stmt: &'p Stmt) {
         self.move_to(stmt.span);
         match &stmt.kind {
-            StmtKind::Expr(expr) => {
-                let values = self.expr(expr);
-                self.end(&values);
-            }
+            StmtKind::Expr(expr) => self.discard(expr),
             StmtKind::Let(pattern, value) => {
                 let values = self.expr(value);
                 self.destructure(pattern, &values, None);

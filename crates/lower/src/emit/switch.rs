@@ -1,12 +1,12 @@
 //! The arms of a `switch` or a `catch`.
 
-use arclight_ir::{Block, Edge, Op, Value};
+use arclight_ir::{Block, Edge, Op, Value, Values};
 use arclight_sema::{Arm, Expr, JumpTarget, Pattern, PatternKind, Type};
 use rustc_hash::FxHashMap;
 
 use super::Emitter;
 use super::control::Target;
-use super::pattern::{Matched, Variable};
+use super::pattern::{Matched, Variable, is_plain};
 
 /// With fewer cases, comparing the tag with each is as fast as a jump table.
 const MIN_CASES_FOR_TABLE: usize = 4;
@@ -37,6 +37,8 @@ enum SubjectKind {
     Switch {
         target: JumpTarget,
         exit: Target,
+        /// Whether the subject needs holding, which is then the latest cleanup.
+        is_held: bool,
     },
     Catch,
 }
@@ -45,8 +47,8 @@ impl<'p> Emitter<'_, 'p> {
     pub fn switch(&mut self, target: JumpTarget, subject: &'p Expr, arms: &'p [Arm]) {
         let exit = self.target();
         self.scope(|this| {
-            let subject = this.operand(subject);
-            let (done, kind) = (this.target(), SubjectKind::Switch { target, exit });
+            let subject = this.operand_as(subject, Type::ANY);
+            let (done, kind) = (this.target(), SubjectKind::Switch { target, exit, is_held: subject.hold.is_some() });
             this.arms(Subject { ty: subject.ty, values: &subject.values, done, kind }, arms, None);
             this.enter(done.block);
         });
@@ -74,18 +76,23 @@ impl<'p> Emitter<'_, 'p> {
         for arm in arms {
             // As in swiftc, a case that can be entered in several ways runs after the subject is released.
             let is_shared = arm.patterns.len() > 1 || body.is_some();
-            let (depth, done) = match subject.kind {
-                SubjectKind::Switch { exit, .. } if is_shared && exit.depth < self.cleanups.len() => (exit.depth, exit),
-                _ => (self.cleanups.len(), subject.done),
+            // The variables of a case that tests nothing take their parts of the subject, and leave it the rest.
+            let takes_parts = !is_shared && matches!(&arm.patterns[..], [(pattern, None)] if is_plain(pattern));
+            let pending = self.cleanups.len();
+            let (entry_depth, body_depth, done) = match subject.kind {
+                SubjectKind::Switch { exit, .. } if is_shared && exit.depth < pending => (exit.depth, exit.depth, exit),
+                SubjectKind::Switch { exit, is_held: true, .. } if takes_parts => (pending, pending - 1, exit),
+                _ => (pending, pending, subject.done),
             };
-            let mut variables: Option<Matched> = None;
+            let (mut variables, mut unbound): (Option<Matched>, _) = (None, Values::from(subject.values));
             for alternative in alternatives.by_ref().take(arm.patterns.len()) {
                 let mut matched = self.alternative(subject.ty, subject.values, &alternative);
                 let order = variables.get_or_insert_with(|| matched.clone());
                 matched.sort_by_key(|(variable, _)| order.iter().position(|(first, _)| first == variable));
                 let block = *body.get_or_insert_with(|| self.block_for(&matched));
                 let values: Vec<_> = matched.into_iter().flat_map(|(_, values)| values).collect();
-                self.jump(Target { block, depth }, &values);
+                unbound.retain(|value| !values.contains(value));
+                self.jump(Target { block, depth: entry_depth }, &values);
             }
             let params = self.enter(body.expect("an arm has a pattern"));
             let (mut matched, mut rest) = (variables.unwrap_or_default(), &params[..]);
@@ -93,13 +100,16 @@ impl<'p> Emitter<'_, 'p> {
                 *values = rest.split_off(..values.len()).expect("a parameter for each leaf").into();
             }
             let (next, mut exits) = (self.label(), self.exits);
-            if let SubjectKind::Switch { target, exit } = subject.kind {
+            if let SubjectKind::Switch { target, exit, .. } = subject.kind {
                 self.frame_mut().breaks.insert(target, done);
                 exits.falls_through = Some(Target { block: next, depth: exit.depth });
             }
-            let released = self.cleanups.split_off(depth);
+            let released = self.cleanups.split_off(body_depth);
             self.with_exits(exits, |this| {
                 this.scope(|this| {
+                    if body_depth < entry_depth {
+                        this.hold(&unbound);
+                    }
                     this.bind(&matched);
                     this.block(&arm.body);
                 });
@@ -152,12 +162,12 @@ impl<'p> Emitter<'_, 'p> {
     /// Jumps on an enum's tag straight to the alternatives for that case, if they are plain enough.
     fn dispatch_by_table(&mut self, ty: Type, subject: &[Value], alternatives: &mut [Alternative]) -> bool {
         let Some(form) = self.enum_form(ty).filter(|form| form.tag.is_some()) else { return false };
-        let is_plain = |alternative: &Alternative| match alternative.pattern.kind {
+        let is_by_case = |alternative: &Alternative| match alternative.pattern.kind {
             PatternKind::Case(..) => true,
             PatternKind::Wildcard | PatternKind::Bind(_) => alternative.guard.is_none(),
             _ => false,
         };
-        if form.cases.len() < MIN_CASES_FOR_TABLE || !alternatives.iter().all(is_plain) {
+        if form.cases.len() < MIN_CASES_FOR_TABLE || !alternatives.iter().all(is_by_case) {
             return false;
         }
         let (mut first, mut default) = (FxHashMap::default(), None);

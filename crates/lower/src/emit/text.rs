@@ -90,14 +90,18 @@ impl<'p> Emitter<'_, 'p> {
         let [items, separator, terminator] = args else { return None };
         let ExprKind::Array(items) = &items.expr().kind else { return None };
         Some(self.scoped(|this| {
-            let items: Vec<_> = items.iter().map(|item| this.print_item(item)).collect();
-            let (separator, terminator) = (this.text(separator.expr()), this.text(terminator.expr()));
+            let mut evaluated = Vec::new();
             // They are the elements of an array, so they die first to last.
-            items.iter().rev().flatten().for_each(|item| this.hand_on(item.hold));
-            this.hold(&items.iter().flatten().flat_map(|item| item.values.clone()).collect::<Values>());
+            let elements = this.scoped(|this| {
+                evaluated.extend(items.iter().map(|item| this.print_item(item)));
+                evaluated.iter().rev().flatten().for_each(|item| this.hand_on(item.hold));
+                evaluated.iter().flatten().flat_map(|item| item.values.clone()).collect()
+            });
+            this.hold(&elements);
+            let (separator, terminator) = (this.text(separator.expr()), this.text(terminator.expr()));
 
             let mut texts = Vec::new();
-            for (index, item) in items.into_iter().enumerate() {
+            for (index, item) in evaluated.into_iter().enumerate() {
                 texts.extend((index > 0).then(|| separator.clone()));
                 // A description may itself print, and that comes after the items so far.
                 if index > 0 && item.as_ref().is_ok_and(|item| !this.is_described_by_library(item.ty)) {

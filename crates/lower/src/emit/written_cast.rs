@@ -13,7 +13,7 @@ impl<'p> Emitter<'_, 'p> {
     /// `value as? T` or `value as! T`, which has the type `written` in the code at hand.
     pub fn cast_expr(&mut self, value: &'p Expr, written: Type, is_forced: bool) -> Values {
         let ty = self.concrete(written);
-        self.scoped(|this| {
+        self.scoped_but_lingering(|this| {
             let values = this.operand(value).values;
             if is_forced {
                 return this.forced_cast(value.ty, written, &values);

@@ -2,22 +2,23 @@
 //! alone. What cannot be seen here is checked at run time.
 
 use arclight_syntax::{Diagnostic, Span};
+use rustc_hash::FxHashSet;
 
 use super::Function;
 use super::path::{self, Path, Root};
 use crate::model::visit::read::{self as visit, Visitor};
-use crate::{Argument, Block, Call, ClosureId, Expr, ExprKind, TypeKind};
+use crate::{Argument, Block, Call, Callee, ClosureId, Convention, Expr, ExprKind, TypeKind};
 
 pub(super) fn check<'a>(function: &Function<'a>, block: &'a Block) {
     Calls(function).block(block);
 }
 
 /// The storage that an `inout` argument holds for the whole call.
-struct Held {
+struct Held<'a> {
     path: Path,
     /// The argument is only a part of it, such as an array's element.
     is_partial: bool,
-    span: Span,
+    place: &'a Expr,
 }
 
 struct Calls<'f, 'a>(&'f Function<'a>);
@@ -57,7 +58,7 @@ impl<'a> Calls<'_, 'a> {
                     true => "use 'swapAt' to exchange elements, or copy one into a local variable",
                     false => "copy one of them into a local variable",
                 };
-                self.report(first, second.span, hint);
+                self.report(first, second.place.span, hint);
             } else if let Some(span) = self.use_in_closures(call, first) {
                 self.report(first, span, "copy what the closure needs into a constant before the call");
             }
@@ -70,7 +71,7 @@ impl<'a> Calls<'_, 'a> {
         let Some(bind) = bases.filter(|base| matches!(base.kind, ExprKind::Bind(_))).last() else { return };
         let is_known = |held: &Held| matches!(held.path.root, Root::Global(_)) || self.is_in_frame(&held.path);
         let Some(held) = self.held(bind).filter(is_known) else { return };
-        let mut uses = Uses { function: self.0, path: &held.path, after: Some(bind), first: None };
+        let mut uses = Uses::new(self.0, &held.path, Some(bind));
         uses.expr(change);
         if let Some(span) = uses.first {
             self.report(&held, span, "compute that part into a constant first");
@@ -81,10 +82,10 @@ impl<'a> Calls<'_, 'a> {
         matches!(path.root, Root::Local(local) if !self.0.program.is_reference(self.0.body.locals[local].ty))
     }
 
-    fn held(&self, argument: &Expr) -> Option<Held> {
+    fn held(&self, argument: &'a Expr) -> Option<Held<'a>> {
         let bases = std::iter::successors(Some(argument), |place| path::written_base(self.0, place));
         let (depth, path) = bases.enumerate().find_map(|(depth, place)| Some((depth, Path::of(self.0, place)?)))?;
-        Some(Held { path, is_partial: depth > 0, span: argument.span })
+        Some(Held { path, is_partial: depth > 0, place: argument })
     }
 
     fn conflict(&self, first: &Held, second: &Held) -> bool {
@@ -100,19 +101,21 @@ impl<'a> Calls<'_, 'a> {
             || matches!(self.0.program.kind(ty), TypeKind::Nominal(class, _) if self.0.program.nominal(*class).is_final)
     }
 
-    /// Where a non-escaping closure among the arguments uses the held storage.
-    fn use_in_closures(&self, call: &'a Call, held: &Held) -> Option<Span> {
+    /// Where the callee, or a non-escaping closure among the arguments and indices, uses the held storage.
+    fn use_in_closures(&self, call: &'a Call, held: &Held<'a>) -> Option<Span> {
         if !self.is_in_frame(&held.path) {
             return None;
         }
-        let mut uses = Uses { function: self.0, path: &held.path, after: None, first: None };
-        for argument in &call.args {
-            if let ExprKind::Closure { closure, .. } = argument.expr().kind
-                && !self.0.body.closures[closure].is_escaping
-            {
+        let mut uses = Uses::new(self.0, &held.path, None);
+        let indices = std::iter::successors(Some(held.place), |place| path::written_base(self.0, place))
+            .flat_map(|place| if let ExprKind::Accessor(access) = &place.kind { &access.indices[..] } else { &[] });
+        let callee = if let Callee::Value(callee) = &call.callee { Some(callee) } else { None };
+        for operand in call.args.iter().chain(indices).map(Argument::expr).chain(callee) {
+            if let ExprKind::Closure { closure, .. } = operand.kind {
                 uses.closure(closure);
             }
         }
+        uses.callee(call);
         uses.first
     }
 
@@ -121,7 +124,7 @@ impl<'a> Calls<'_, 'a> {
             "overlapping accesses to '{}', but modification requires exclusive access",
             held.path.display(self.0)
         );
-        let error = Diagnostic::error(held.span, message).with_label("modified here for the whole call");
+        let error = Diagnostic::error(held.place.span, message).with_label("modified here for the whole call");
         self.0.report(error.with_note(other, "the conflicting access is here").with_hint(hint));
     }
 }
@@ -130,15 +133,33 @@ impl<'a> Calls<'_, 'a> {
 struct Uses<'f, 'a> {
     function: &'f Function<'a>,
     path: &'f Path,
-    /// The `?` that began the access. What leads up to it came earlier, and a closure's body runs later.
+    /// The `?` that began the access. What leads up to it came earlier.
     after: Option<&'a Expr>,
+    searched: FxHashSet<ClosureId>,
     first: Option<Span>,
 }
 
+impl<'f, 'a> Uses<'f, 'a> {
+    fn new(function: &'f Function<'a>, path: &'f Path, after: Option<&'a Expr>) -> Self {
+        Uses { function, path, after, searched: FxHashSet::default(), first: None }
+    }
+
+    /// What a nested function does to an `inout` parameter is checked here. Other variables are checked at run time.
+    fn callee(&mut self, call: &Call) {
+        if let (Callee::Nested(nested, ..), Root::Local(local)) = (&call.callee, self.path.root)
+            && self.function.body.locals[local].convention == Some(Convention::Inout)
+        {
+            self.closure(*nested);
+        }
+    }
+}
+
 impl<'a> Visitor<'a> for Uses<'_, 'a> {
-    fn closure(&mut self, closure: ClosureId) {
-        if self.after.is_none() {
-            self.block(&self.function.body.closures[closure].block);
+    fn closure(&mut self, id: ClosureId) {
+        let closure = &self.function.body.closures[id];
+        let captures = matches!(self.path.root, Root::Local(local) if closure.captures.contains(&local));
+        if captures && !closure.is_escaping && self.searched.insert(id) {
+            self.block(&closure.block);
         }
     }
 
@@ -147,7 +168,12 @@ impl<'a> Visitor<'a> for Uses<'_, 'a> {
             _ if self.after.is_some_and(|bind| std::ptr::eq(bind, expr)) => {}
             Some(used) if used.overlaps(self.path) => _ = self.first.get_or_insert(expr.span),
             Some(_) => {}
-            None => visit::walk_expr(self, expr),
+            None => {
+                if let ExprKind::Call(call) = &expr.kind {
+                    self.callee(call);
+                }
+                visit::walk_expr(self, expr);
+            }
         }
     }
 }

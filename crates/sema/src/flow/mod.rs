@@ -2,6 +2,7 @@
 //!
 //! Each rejects what `swiftc` rejects. Where the tree says too little to be sure, it accepts.
 
+mod constants;
 mod escaping;
 mod exclusivity;
 mod exhaustiveness;
@@ -58,6 +59,7 @@ impl<'a> Function<'a> {
             implicit_self::check(self, block);
             exclusivity::check(self, block);
             weak_assignment::check(self, block);
+            constants::check(self, block);
         }
     }
 

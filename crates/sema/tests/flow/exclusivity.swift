@@ -52,3 +52,23 @@ func chains() {
 
 var shared = [1: [1]]
 shared[1]?.append(shared.count) // error: overlapping accesses to 'shared'
+
+struct Totals {
+    var sum = 0, step = 1
+    var counts: [Int: Int]? = [:]
+    func doubled() -> Int { sum * 2 }
+    mutating func update() {
+        func addStep(to total: inout Int) { total += step }
+        func addDoubled(to total: inout Int) { total += doubled() } // conflicts with the second call
+        addStep(to: &sum)
+        addDoubled(to: &sum) // error: overlapping accesses to 'self.sum'
+        counts?[1, default: step] += 1
+        counts?[1, default: counts!.count] += 1 // error: overlapping accesses to 'self.counts'
+    }
+}
+
+func laterClosures() {
+    var counts: [Int: Int] = [:], n = 0
+    counts[1, default: counts.count] += 1 // error: overlapping accesses to 'counts'
+    _ = { (total: inout Int) in total += n }(&n) // error: overlapping accesses to 'n'
+}

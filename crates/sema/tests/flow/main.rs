@@ -36,6 +36,7 @@ macro_rules! programs {
 }
 
 programs! {
+    constants,
     consume,
     escaping_captures,
     escaping_parameters,
