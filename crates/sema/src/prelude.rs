@@ -16,6 +16,7 @@ macro_rules! known {
 known! {
     Optional Array Dictionary Set Bool Int Double String Character AnyHashable
     Error Sequence IteratorProtocol Equatable Hashable Comparable CaseIterable RawRepresentable Sendable
+    Encodable Decodable CodingKey
     ExpressibleByIntegerLiteral ExpressibleByFloatLiteral ExpressibleByStringLiteral ExpressibleByBooleanLiteral
     ExpressibleByArrayLiteral ExpressibleByDictionaryLiteral ExpressibleByNilLiteral
     ExpressibleByExtendedGraphemeClusterLiteral ExpressibleByUnicodeScalarLiteral ExpressibleByStringInterpolation

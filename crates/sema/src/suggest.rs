@@ -27,10 +27,7 @@ const LEFT_OUT: &[(&[&str], &str)] = &[
     (&["withoutActuallyEscaping"], "mark the parameter '@escaping'"),
     (&["setvbuf", "setbuf", "fflush", "fputs", "stdout", "stderr"], "use 'print', whose output is flushed at a trap"),
     (&["autoreleasepool"], "use a 'do { }' block"),
-    (
-        &["Codable", "Decodable", "Encodable", "CodingKey", "JSONEncoder", "JSONDecoder", "JSONSerialization"],
-        "build and read the text with string methods",
-    ),
+    (&["JSONEncoder", "JSONDecoder", "JSONSerialization"], "build and read the text with string methods"),
     (
         &["KeyPath", "WritableKeyPath", "ReferenceWritableKeyPath", "PartialKeyPath", "AnyKeyPath"],
         "take a function, to which '\\.name' converts",

@@ -44,13 +44,18 @@ impl Program {
     }
 
     pub(super) fn declare_from_text(&self, id: NominalId, context: ContextId, text: &str) -> Option<Entity> {
-        let file =
-            arclight_syntax::parse(&format!("extension T {{\n{text}\n}}"), self.context(context).file.generated()).file;
+        let mut members = Members::default();
+        self.declare_member(id, context, Rc::new(self.parse_member(context, text)?), &mut members);
+        members.by_name.into_values().flatten().next()
+    }
+
+    /// Parses a member that is generated for `context`.
+    pub(super) fn parse_member(&self, context: ContextId, text: &str) -> Option<ast::Decl> {
+        let file = self.context(context).file.generated();
+        let file = arclight_syntax::parse(&format!("extension T {{\n{text}\n}}"), file).file;
         let ast::StmtKind::Decl(decl) = file.statements.into_iter().next()?.kind else { return None };
         let ast::DeclKind::Extension(extension) = decl.kind else { return None };
-        let mut members = Members::default();
-        self.declare_member(id, context, Rc::new(extension.members.into_iter().next()?), &mut members);
-        members.by_name.into_values().flatten().next()
+        extension.members.into_iter().next()
     }
 
     fn is_written_by_hand(&self, id: NominalId, context: ContextId, name: Name, declared: &[Entity]) -> bool {
@@ -127,13 +132,13 @@ impl Program {
         })
     }
 
-    fn compared_fields(&self, id: NominalId) -> Vec<VarId> {
+    pub(super) fn compared_fields(&self, id: NominalId) -> Vec<VarId> {
         let is_cache = |field: VarId| matches!(self.var(field).detail.role, Role::LazyStorage { .. });
         self.fields(id).iter().copied().filter(|&field| !is_cache(field)).collect()
     }
 
     /// `.name`, or `.name(let a0, let a1)` for the prefix `a`.
-    fn case_pattern(&self, case: CaseId, prefix: &str) -> String {
+    pub(super) fn case_pattern(&self, case: CaseId, prefix: &str) -> String {
         let bindings = (0..self.payload(case).len()).map(|index| format!("let {prefix}{index}")).join(", ");
         let name = self.case(case).name;
         if bindings.is_empty() { format!(".`{name}`") } else { format!(".`{name}`({bindings})") }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use arclight_syntax::{Diagnostic, FileId, ast};
 
-use super::members::split_tuple_bindings;
+use super::tuple_patterns::split_tuple_bindings;
 use super::*;
 use crate::source_map::file_name;
 
@@ -92,7 +92,7 @@ impl Program {
                     code.push(ast::Stmt { kind: ast::StmtKind::Decl(decl), span: stmt.span });
                 }
                 ast::DeclKind::Var(_) | ast::DeclKind::Func(_) => {
-                    split_tuple_bindings(&mut decl);
+                    split_tuple_bindings(&mut decl, true);
                     self.declare_value(context, Rc::new(*decl)).into_iter().for_each(|entity| self.add_global(entity));
                 }
                 _ => self.error(decl.span, "this declaration is only valid inside a type"),

@@ -16,7 +16,8 @@ impl Program {
         cached(&detail.members, || {
             let mut members = Members::default();
             for (context, mut decl) in detail.undeclared.take() {
-                split_tuple_bindings(&mut decl);
+                let is_static = decl.modifiers.is_static;
+                tuple_patterns::split_tuple_bindings(&mut decl, is_static);
                 self.declare_member(id, context, Rc::new(decl), &mut members);
             }
             members
@@ -67,6 +68,8 @@ impl Program {
                 members.extend(self.implicit_initializers(id, &members));
             }
             members.extend(derived);
+            let coding = self.coding_members(id, name).into_iter();
+            members.extend(coding.filter_map(|(context, text)| self.declare_from_text(id, context, &text)));
         }
         cache.borrow_mut().entry(name).or_insert(members.into()).clone()
     }
@@ -180,35 +183,6 @@ impl Program {
         func.detail.is_nested = is_nested;
         self.funcs.push(func)
     }
-}
-
-/// `var (a, b) = (0, 1)` declares its properties as `var a = 0, b = 1` does.
-pub(super) fn split_tuple_bindings(decl: &mut ast::Decl) {
-    if let ast::DeclKind::Var(var) = &mut decl.kind {
-        var.bindings = std::mem::take(&mut var.bindings).into_iter().flat_map(split_tuple_binding).collect();
-    }
-}
-
-fn split_tuple_binding(binding: ast::VarBinding) -> Vec<ast::VarBinding> {
-    let ast::PatternKind::Tuple(parts) = &binding.pattern.kind else { return vec![binding] };
-    let values = match binding.value.as_ref().map(|value| &value.kind) {
-        Some(ast::ExprKind::Tuple(values)) if values.len() == parts.len() => values.as_slice(),
-        Some(_) => return vec![binding],
-        None => &[],
-    };
-    let types = match binding.ty.as_ref().map(|ty| &ty.kind) {
-        Some(ast::TypeKind::Tuple(types)) if types.len() == parts.len() => types.as_slice(),
-        Some(_) => return vec![binding],
-        None => &[],
-    };
-    let part = |(index, part): (usize, &ast::PatternElement)| ast::VarBinding {
-        pattern: part.pattern.clone(),
-        ty: types.get(index).map(|element| element.ty.clone()),
-        value: values.get(index).map(|element| element.value.clone()),
-        accessors: Vec::new(),
-        span: binding.span,
-    };
-    parts.iter().enumerate().map(part).flat_map(split_tuple_binding).collect()
 }
 
 /// The start of a declaration that has no name: its modifiers and keyword, up to its body.

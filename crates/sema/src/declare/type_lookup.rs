@@ -107,6 +107,7 @@ impl TypeResolver<'_> {
         let program = self.program;
         match program.kind(base) {
             TypeKind::Nominal(id, args) => {
+                program.derive_coding_keys(*id, name);
                 let (scope, file) = (program.nominal(*id).detail.context, program.context(self.context).file);
                 let context = program.context(scope);
                 if let Some(entity) = program.type_in(scope, name, file).or(context.types.named(name).first().copied())

@@ -50,11 +50,11 @@ fn find_gap(
         if missing.iter().all(is_poisoned) {
             return None;
         }
-        let derivable = [Known::Equatable, Known::Hashable, Known::Comparable]
-            .into_iter()
-            .find(|&it| program.known(it) == Some(protocol));
-        let part =
-            derivable.filter(|_| !program.is_class(self_type)).and_then(|known| program.underivable_part(id, known));
+        let known = |choices: &[Known]| choices.iter().copied().find(|&it| program.known(it) == Some(protocol));
+        let compared =
+            known(&[Known::Equatable, Known::Hashable, Known::Comparable]).filter(|_| !program.is_class(self_type));
+        let part = (compared.and_then(|known| program.underivable_part(id, known)))
+            .or_else(|| program.uncodable_part(id, known(&[Known::Encodable, Known::Decodable])?));
         let names = missing.iter().map(|&it| format!("'{}'", program.full_name(it))).join(", ");
         let is_misdeclared = missing.iter().all(|&it| {
             program
