@@ -1,6 +1,7 @@
 //! A run's memory: cells on per-thread free lists, one list for each size, and larger blocks from mimalloc.
 
 use std::alloc::{GlobalAlloc, Layout};
+use std::collections::VecDeque;
 use std::iter::StepBy;
 use std::ops::Range;
 
@@ -40,12 +41,14 @@ struct Pool {
     used: usize,
     /// What a checked run has freed but keeps, which does not count against the limit.
     retired: usize,
+    /// The most that it keeps, if there is a bound, and then the address and size of each piece, oldest first.
+    quarantine: Option<(usize, VecDeque<(usize, usize)>)>,
     limit: usize,
     system_limit: usize,
 }
 
 impl Heap {
-    pub fn new(limit: Option<usize>, instrumentation: Instrumentation) -> Self {
+    pub fn new(limit: Option<usize>, quarantine: Option<usize>, instrumentation: Instrumentation) -> Self {
         let system_limit = system_limit(instrumentation);
         Self(Mutex::new(Pool {
             chunks: Vec::new(),
@@ -56,6 +59,7 @@ impl Heap {
             vacant_blocks: Vec::new(),
             used: 0,
             retired: 0,
+            quarantine: quarantine.map(|bound| (bound, VecDeque::new())),
             limit: limit.unwrap_or(usize::MAX),
             system_limit: system_limit.max(limit.unwrap_or(0)),
         }))
@@ -130,6 +134,19 @@ impl Pool {
         Ok(())
     }
 
+    fn retire(&mut self, address: usize, size: usize) {
+        self.retired += size;
+        if let Some((_, kept)) = &mut self.quarantine {
+            kept.push_back((address, size));
+        }
+    }
+
+    /// The oldest retired memory, if too much is kept.
+    fn overdue(&mut self) -> Option<(usize, usize)> {
+        let (_, kept) = self.quarantine.as_mut().filter(|(bound, _)| self.retired > *bound)?;
+        kept.pop_front().inspect(|(_, size)| self.retired -= size)
+    }
+
     fn new_page(&mut self) -> Result<usize, Stop> {
         self.charge(PAGE)?;
         if self.chunks.last().is_none_or(|chunk| self.carved == chunk.len()) {
@@ -186,9 +203,22 @@ impl Context {
     /// The memory was allocated at this size, and nothing refers to it.
     #[inline]
     pub(crate) unsafe fn free_memory(&mut self, address: usize, size: usize) {
-        if self.instrumentation.checked {
-            self.run().heap.0.lock().retired += size;
-        } else if size > MAX_CELL {
+        if !self.instrumentation.checked {
+            // SAFETY: as the caller promises.
+            return unsafe { self.recycle(address, size) };
+        }
+        let pool = &self.run().heap.0;
+        pool.lock().retire(address, size);
+        for (address, size) in std::iter::from_fn(|| pool.lock().overdue()) {
+            // SAFETY: an earlier caller promised the same of this memory.
+            unsafe { self.recycle(address, size) };
+        }
+    }
+
+    /// Lets freed memory be allocated again.
+    #[inline]
+    unsafe fn recycle(&mut self, address: usize, size: usize) {
+        if size > MAX_CELL {
             // SAFETY: memory of this size is a block.
             unsafe { self.run().heap.free_block(address) };
         } else {

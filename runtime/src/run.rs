@@ -32,6 +32,8 @@ pub struct Environment<'a> {
     /// The most bytes that the heap may take. The default is three quarters of the machine's memory,
     /// less what instruments need.
     pub max_heap: Option<usize>,
+    /// How many bytes of the latest freed memory a checked run keeps from reuse. The default is all of it.
+    pub quarantine: Option<usize>,
     /// Who hears the events of a program that was compiled to send them.
     pub observer: Option<&'a mut dyn Observer>,
 }
@@ -47,6 +49,7 @@ impl<'a> Environment<'a> {
             seed: fastrand::u64(..),
             scheduling: Scheduling::Parallel,
             max_heap: None,
+            quarantine: None,
             observer: None,
         }
     }
@@ -56,9 +59,19 @@ impl<'a> Environment<'a> {
     where
         'a: 'run,
     {
-        let Self { output, eager_output, input, arguments, seed, scheduling, max_heap, .. } = self;
+        let Self { output, eager_output, input, arguments, seed, scheduling, max_heap, quarantine, .. } = self;
         let input = input.map(|input| input as _);
-        Environment { output, eager_output, input, arguments, seed, scheduling, max_heap, observer: Some(observer) }
+        Environment {
+            output,
+            eager_output,
+            input,
+            arguments,
+            seed,
+            scheduling,
+            max_heap,
+            quarantine,
+            observer: Some(observer),
+        }
     }
 }
 
@@ -111,7 +124,7 @@ pub unsafe fn run(
     let run = Run {
         image,
         data,
-        heap: Heap::new(environment.max_heap, image.instrumentation),
+        heap: Heap::new(environment.max_heap, environment.quarantine, image.instrumentation),
         output: Mutex::new(Output::new(environment.output, environment.eager_output)),
         input: Mutex::new(environment.input.map(|input| input as _)),
         arguments: environment.arguments,

@@ -2,7 +2,7 @@
 //!
 //! A correct optimiser makes no difference to catch, so most tests audit one program against a slightly different one.
 
-use arclight::{Audit, Ending, Environment, PassOptions, Program, Source, Trap, TrapKind};
+use arclight::{Audit, Ending, Environment, Instrumentation, Mode, PassOptions, Program, Source, Trap, TrapKind};
 
 fn program(name: &str, text: &str) -> Program {
     Program::new(Source::new(name, text)).unwrap_or_else(|errors| panic!("{errors}"))
@@ -232,4 +232,16 @@ fn a_deadlock_says_who_waits_where() {
     assert!(audited.message.contains("worker 1 waits for another lock"), "{audited}");
     let Err(arclight::Error::Trapped { output, trap }) = arclight::run(text) else { panic!("it did not trap") };
     assert_eq!((&*output, &trap.trap.message, lines(&trap.trap)), ("waiting\n", &audited.message, vec![9, 5]));
+}
+
+#[test]
+fn a_quarantine_lets_a_checked_run_reuse_old_memory() {
+    let text = "class Cell {}\nprint(Set((0..<2000).map { _ in ObjectIdentifier(Cell()) }).count < 2000)";
+    let build = program("main.swift", text).build(Mode::Naive, &PassOptions::default());
+    let reuses = |quarantine| {
+        let (checked, mut output) = (Instrumentation { checked: true, ..Instrumentation::default() }, Vec::new());
+        build.run(checked, Environment { quarantine, ..Environment::new(&mut output) }).unwrap();
+        output == b"true\n"
+    };
+    assert!(reuses(Some(1024)) && !reuses(None));
 }

@@ -34,11 +34,13 @@ use crate::witness::Witness;
 
 /// How many batches of observations the reference may be ahead.
 const LEAD: usize = 16;
+/// How much freed memory each run watches for misuse. A bound lets it audit a long run.
+const QUARANTINE: usize = 16 << 20;
 
 /// Runs the export `entry` of two lowered modules that have probes, and gives the candidate's outcome. If they differ,
 /// its ending is a trap of the kind [`Audit`](arclight_runtime::TrapKind::Audit).
 ///
-/// The environment's scheduling and observer are not used.
+/// The environment's scheduling, quarantine and observer are not used.
 pub fn run(
     reference: &Module,
     candidate: &Module,
@@ -51,8 +53,12 @@ pub fn run(
     let checker = Arc::new(Mutex::new(Checker::new(receiver)));
     let (reference, candidate) = (compile(reference, &recorder)?, compile(candidate, &checker)?);
     let start = |executable: &Executable<'_>, streams: Environment<'_>| {
-        let (arguments, scheduling) = (arguments.clone(), Scheduling::Seeded);
-        executable.run(entry, &[], Environment { eager_output: true, arguments, seed, scheduling, max_heap, ..streams })
+        let (arguments, scheduling, quarantine) = (arguments.clone(), Scheduling::Seeded, Some(QUARANTINE));
+        executable.run(
+            entry,
+            &[],
+            Environment { eager_output: true, arguments, seed, scheduling, max_heap, quarantine, ..streams },
+        )
     };
 
     let (expected, found) = std::thread::scope(|scope| {

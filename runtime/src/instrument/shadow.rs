@@ -8,6 +8,8 @@ use crate::abi::WORD;
 use crate::on_huge_pages;
 
 const REGION_WORDS: usize = 1 << 20;
+/// A short run touches only its stack and its first cells, and should not pay for clearing huge pages.
+const SMALL_REGIONS: usize = 3;
 
 /// Kept in regions, so that neighbours in memory stay neighbours here and the map stays small. All start as zero.
 pub(crate) struct Shadow {
@@ -57,7 +59,8 @@ impl Shadow {
 
     #[cold]
     fn add_region(&mut self, address: usize) -> *mut u32 {
-        let mut memory = on_huge_pages(vec![0; REGION_WORDS]);
+        let memory = vec![0; REGION_WORDS];
+        let mut memory = if self.regions.len() < SMALL_REGIONS { memory } else { on_huge_pages(memory) };
         self.regions.insert(address / WORD / REGION_WORDS, (memory.as_mut_ptr() as usize, memory));
         self.entry(address).expect("its region was just added")
     }
