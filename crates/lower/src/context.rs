@@ -1,6 +1,6 @@
 //! The state shared by all of a program's functions while they are lowered.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::cell::OnceCell;
 
 use arclight_ir as ir;
 use arclight_sema::{FuncId, FuncRef, NominalId, Program, Substitution, Type, TypeKind};
@@ -8,6 +8,7 @@ use arclight_syntax::{Diagnostic, LineIndex, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::globals::Globals;
+use crate::growth::Growth;
 use crate::hierarchy::Hierarchy;
 use crate::instances::Instances;
 use crate::tables::Tables;
@@ -20,11 +21,14 @@ pub struct Lowering<'p> {
     pub shapes: Shapes,
     pub classes: Classes,
     pub instances: Instances,
+    pub growth: Growth,
     pub tables: Tables,
     pub globals: Globals,
     pub hierarchy: Hierarchy,
     /// The latest place in the user's file that led to the work at hand.
     pub blame: Span,
+    /// The first reason why the program cannot be compiled.
+    pub refusal: OnceCell<Diagnostic>,
     lines: &'p LineIndex,
     names: FxHashSet<(Namespace, ir::Name)>,
     name_repeats: FxHashMap<(Namespace, ir::Name), u32>,
@@ -41,12 +45,6 @@ pub enum Namespace {
     Function,
 }
 
-/// Runs `lower`, and gives the diagnostic instead if it calls [`Lowering::refuse`].
-pub fn catch_refusal<T>(lower: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
-    panic::catch_unwind(AssertUnwindSafe(lower))
-        .map_err(|payload| payload.downcast().unwrap_or_else(|other| panic::resume_unwind(other)))
-}
-
 impl<'p> Lowering<'p> {
     pub fn new(program: &'p Program, source_name: &str, lines: &'p LineIndex) -> Self {
         let module = ir::Module::new(source_name);
@@ -57,23 +55,29 @@ impl<'p> Lowering<'p> {
             shapes: Shapes::default(),
             classes: Classes::default(),
             instances: Instances::default(),
+            growth: Growth::default(),
             tables: Tables::default(),
             globals: Globals::default(),
             hierarchy: Hierarchy::new(program),
             blame: Span::default(),
+            refusal: OnceCell::new(),
             lines,
             name_repeats: FxHashMap::default(),
         }
     }
 
-    /// Gives up on the program. Any request for a type's shape or a function may do so, and nothing can go on without
-    /// the answer, so this unwinds to [`catch_refusal`] as a cancellation does; it is no panic.
-    pub fn refuse(&self, message: String, hint: &str) -> ! {
-        panic::resume_unwind(Box::new(Diagnostic::error(self.blame, message).with_hint(hint)))
+    /// Notes why the program cannot be compiled. The function at hand is finished with zeros for what is missing, and
+    /// no other is begun.
+    pub fn refuse(&self, message: String, hint: &str) {
+        self.refusal.get_or_init(|| Diagnostic::error(self.blame, message).with_hint(hint));
     }
 
-    /// Gives up on a requirement that the checker let a type use without an implementation.
-    pub fn refuse_witness(&self, requirement: &str, ty: Type) -> ! {
+    pub fn is_refused(&self) -> bool {
+        self.refusal.get().is_some()
+    }
+
+    /// Refuses a requirement that the checker let a type use without an implementation.
+    pub fn refuse_witness(&self, requirement: &str, ty: Type) {
         let message =
             format!("using the requirement '{requirement}' on '{}' is not supported", self.program.display_type(ty));
         self.refuse(message, "wrap the value in a struct that conforms to the protocol")

@@ -1,6 +1,6 @@
 //! Global and static variables, and the hidden globals that say whether they have been initialised.
 
-use arclight_ir::{self as ir, GlobalId, Op, Value};
+use arclight_ir::{self as ir, GlobalId};
 use arclight_sema::{Substitution, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -59,85 +59,5 @@ impl Lowering<'_> {
     pub fn add_global(&mut self, name: &str, layout: ir::LayoutId) -> GlobalId {
         let name = self.unique_name(Namespace::Global, name);
         self.module.globals.push(ir::Global { name, layout })
-    }
-
-    /// Keeps each top-level variable that only `main` uses in a slot of `main`, where it can live in registers. What it
-    /// holds moves to the global when `main` returns, since globals are never released.
-    pub fn localize_globals(&mut self, main: ir::FuncId) {
-        let in_order = self.globals.settled.difference(&self.globals.used_early);
-        let mut private: FxHashSet<_> = in_order.map(|var| self.globals.storage[var]).collect();
-        for (_, function) in self.module.functions.iter().filter(|&(id, _)| id != main) {
-            for (_, inst) in function.body() {
-                if let Op::GlobalAddr(global) = inst.op {
-                    private.remove(&global);
-                }
-            }
-        }
-        let mut function = self.module.functions[main].clone();
-        let slots = move_to_slots(&mut function, &private, &self.module);
-        let mut builder = ir::Builder::new(function);
-        for block in builder.function.order.clone() {
-            let last = builder.function.terminator(block);
-            if builder.function.insts[last].op != Op::Return {
-                continue;
-            }
-            builder.function.blocks[block].insts.pop();
-            builder.switch_to(block);
-            builder.span = builder.function.insts[last].span;
-            for &(global, slot) in &slots {
-                if self.module.leaves(self.module.globals[global].layout).iter().any(|leaf| leaf.is_counted()) {
-                    let target = builder.global_addr(&self.module, global);
-                    move_counted(&mut builder, &self.module, slot, target);
-                }
-            }
-            builder.function.blocks[block].insts.push(last);
-        }
-        self.module.functions[main] = builder.function;
-    }
-}
-
-/// Turns the first address of each of `globals`, which is where it is initialised, into a slot that all the others
-/// use. Accesses to a slot need no dynamic checks.
-fn move_to_slots(
-    main: &mut ir::Function,
-    globals: &FxHashSet<GlobalId>,
-    module: &ir::Module,
-) -> Vec<(GlobalId, Value)> {
-    let (mut slots, mut slot_of) = (Vec::new(), FxHashMap::default());
-    let (mut replacements, mut moved) = (FxHashMap::default(), FxHashSet::default());
-    for block in main.order.clone() {
-        let mut insts = std::mem::take(&mut main.blocks[block].insts);
-        insts.retain(|&inst| match main.insts[inst].op {
-            Op::GlobalAddr(global) if globals.contains(&global) => {
-                let address = main.result(inst);
-                moved.insert(address);
-                if let Some(&slot) = slot_of.get(&global) {
-                    replacements.insert(address, slot);
-                    return false;
-                }
-                main.insts[inst].op = Op::AllocStack;
-                main.values[address].name = Some(module.globals[global].name.clone());
-                slot_of.insert(global, address);
-                slots.push((global, address));
-                true
-            }
-            Op::CheckAccess(_) | Op::BeginAccess(_) | Op::EndAccess => !moved.contains(&main.insts[inst].args[0]),
-            _ => true,
-        });
-        main.blocks[block].insts = insts;
-    }
-    main.replace_values(&replacements);
-    slots
-}
-
-fn move_counted(builder: &mut ir::Builder, module: &ir::Module, source: Value, target: Value) {
-    let layout = builder.function.ty(source).pointee().expect("an address");
-    if let Some(leaf) = module.slot_type(layout) {
-        let value = builder.value(Op::Take, &[source], leaf);
-        builder.effect(Op::Init, &[value, target]);
-    }
-    for index in 0..module.parts(layout).len() {
-        let (source, target) = (builder.part_addr(module, source, index), builder.part_addr(module, target, index));
-        move_counted(builder, module, source, target);
     }
 }

@@ -14,16 +14,17 @@ use rustc_hash::FxHashMap;
 use crate::context::{Lowering, Namespace};
 use crate::dispatch::{Method, MethodKind};
 use crate::emit::{self, BodyFacts, Capture, Style};
+use crate::growth::Lineage;
 use crate::tables::Inhabitant;
 
-/// Generic code whose types branch as they grow would take too long to reach the limit on a type's size.
+/// Generic calls within generic calls multiply, so a short program could otherwise take hours.
 const MAX_INSTANCES_OF_ONE_FUNCTION: usize = 20_000;
 
 /// The functions that have been asked for.
 #[derive(Default)]
 pub struct Instances {
     functions: FxHashMap<Job, ir::FuncId>,
-    pending: Vec<(Job, ir::FuncId, Span)>,
+    pending: Vec<Request>,
     counts: FxHashMap<FuncId, usize>,
     externs: FxHashMap<&'static str, ir::ExternId>,
     pub closure_classes: FxHashMap<ir::FuncId, ir::ClassId>,
@@ -73,6 +74,15 @@ pub enum Job {
     FirstAccess(VarId),
 }
 
+/// A function that has been declared, and still needs its body.
+pub struct Request {
+    pub job: Job,
+    pub id: ir::FuncId,
+    /// The place in the user's code that led to it.
+    pub cause: Span,
+    pub lineage: Lineage,
+}
+
 /// A parameter of a function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Parameter {
@@ -108,27 +118,30 @@ impl From<&FunctionType> for Interface {
 impl Lowering<'_> {
     /// Lowers every function that the code so far can reach.
     pub fn lower_reached(&mut self) {
-        let blame = self.blame;
-        loop {
-            // Newest first, so that endless instantiation meets a limit early.
-            while let Some((job, id, cause)) = self.instances.pending.pop() {
-                self.blame = cause;
-                self.module.functions[id] = emit::function(self, &job, id);
-                if let Job::Declared(instance) = &job {
-                    let (declared, function) = (self.program.func(instance.func.func), &mut self.module.functions[id]);
-                    function.relocates = declared.attributes.iter().any(|name| *name == "_relocates");
-                    function.inline = match declared.inline.as_deref() {
-                        Some("never") => ir::Inline::Never,
-                        Some("__always") => ir::Inline::Always,
-                        _ => ir::Inline::Auto,
-                    };
-                }
+        let (blame, lineage) = (self.blame, self.growth.lineage.clone());
+        while !self.is_refused() {
+            if self.instances.pending.is_empty() {
+                self.extend_tables();
             }
-            if !self.extend_tables() {
-                break;
-            }
+            let Some(request) = self.instances.pending.pop().or_else(|| self.next_grown()) else { break };
+            self.blame = request.cause;
+            self.begin_generation_of(&request);
+            self.define(&request.job, request.id);
         }
-        self.blame = blame;
+        (self.blame, self.growth.lineage) = (blame, lineage);
+    }
+
+    fn define(&mut self, job: &Job, id: ir::FuncId) {
+        self.module.functions[id] = emit::function(self, job, id);
+        if let Job::Declared(instance) = job {
+            let (declared, function) = (self.program.func(instance.func.func), &mut self.module.functions[id]);
+            function.relocates = declared.attributes.iter().any(|name| *name == "_relocates");
+            function.inline = match declared.inline.as_deref() {
+                Some("never") => ir::Inline::Never,
+                Some("__always") => ir::Inline::Always,
+                _ => ir::Inline::Auto,
+            };
+        }
     }
 
     /// The function for a declaration that has a body.
@@ -144,7 +157,7 @@ impl Lowering<'_> {
             if *count > MAX_INSTANCES_OF_ONE_FUNCTION {
                 cx.refuse(
                     format!("this generic function needs more than {MAX_INSTANCES_OF_ONE_FUNCTION} instances"),
-                    "it is compiled for each list of types that it is used with, and a recursion may use ever larger types",
+                    "it is compiled for each list of types that it is used with; pass existentials instead",
                 );
             }
             let interface = cx.body_interface(func);
@@ -158,14 +171,22 @@ impl Lowering<'_> {
         job: Job,
         declare: impl FnOnce(&mut Self) -> (String, ir::Signature, ir::Span),
     ) -> ir::FuncId {
-        if let Some(&id) = self.instances.functions.get(&job) {
-            return id;
-        }
-        let (name, signature, span) = declare(self);
-        let name = self.unique_name(Namespace::Function, &name);
-        let id = self.module.functions.push(ir::Function::new(name, signature, span));
-        self.instances.functions.insert(job.clone(), id);
-        self.instances.pending.push((job, id, self.blame));
+        let id = match self.instances.functions.get(&job).copied() {
+            Some(id) if !self.revives(id) => return id,
+            Some(id) => {
+                let ir::Function { name, signature, span, .. } = &self.module.functions[id];
+                self.module.functions[id] = ir::Function::new(name.clone(), signature.clone(), *span);
+                id
+            }
+            None => {
+                let (name, signature, span) = declare(self);
+                let name = self.unique_name(Namespace::Function, &name);
+                let id = self.module.functions.push(ir::Function::new(name, signature, span));
+                *self.instances.functions.entry(job.clone()).or_insert(id)
+            }
+        };
+        let request = self.descend(Request { job, id, cause: self.blame, lineage: Lineage::default() });
+        self.instances.pending.extend(request);
         id
     }
 
@@ -174,10 +195,10 @@ impl Lowering<'_> {
         if func.func == self.program.main() {
             return "main".into();
         }
-        func.args.iter().for_each(|&arg| self.check_size(arg));
         let name = self.program.func_name(func.func);
         match &func.args[..] {
             [] => name,
+            args if !args.iter().all(|&arg| self.admit_name(arg)) => name,
             args => format!("{name}<{}>", args.iter().map(|&arg| self.program.display_type(arg)).join(", ")),
         }
     }

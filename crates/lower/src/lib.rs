@@ -5,12 +5,14 @@
 //!
 //! - `types` decides how each type is spread over IR values, memory and classes.
 //! - `instances` and `tables` find the functions to make, the second by filling method tables to a fixed point.
+//! - `growth` bounds generic code that uses itself with ever larger types.
 //! - `emit` builds one function's body.
 
 mod context;
 mod dispatch;
 mod emit;
 mod globals;
+mod growth;
 mod hierarchy;
 mod instances;
 mod once;
@@ -26,17 +28,16 @@ use crate::context::Lowering;
 
 /// Lowers a program that has no errors to a module that exports `main`. `lines` indexes the text of the user's file.
 ///
-/// Fails if the program needs endlessly many generic instances, or a value too wide to flatten.
+/// Fails if the program needs too many generic instances, or a value too wide to flatten.
 pub fn lower(program: &Program, source_name: &str, lines: &LineIndex) -> Result<Module, Vec<Diagnostic>> {
-    context::catch_refusal(|| {
-        let mut cx = Lowering::new(program, source_name, lines);
-        let main = cx.function(&FuncRef { func: program.main(), args: Vec::new() });
-        cx.module.exports.push(main);
-        cx.lower_reached();
-        cx.fill_unions();
-        cx.synchronize_first_accesses();
-        cx.localize_globals(main);
-        cx.module
-    })
-    .map_err(|diagnostic| vec![*diagnostic])
+    let mut cx = Lowering::new(program, source_name, lines);
+    let main = cx.function(&FuncRef { func: program.main(), args: Vec::new() });
+    cx.module.exports.push(main);
+    cx.lower_reached();
+    if let Some(refusal) = cx.refusal.take() {
+        return Err(vec![refusal]);
+    }
+    cx.fill_unions();
+    cx.synchronize_first_accesses();
+    Ok(cx.module)
 }

@@ -1,6 +1,7 @@
 //! Method tables: pairs each selector that is called with each type that exists at run time and can receive it.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 
 use arclight_ir::{self as ir, ClassId, SelectorId};
 use arclight_sema::{FuncKind, FuncRef, Implementation, NominalId, Receiver, Type, TypeKind};
@@ -8,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::Lowering;
 use crate::dispatch::{Method, MethodKind, opened};
+use crate::growth::Lineage;
 use crate::instances::Job;
 
 /// A class whose objects can be the receiver of a [`Method`].
@@ -50,8 +52,9 @@ struct Group {
 #[derive(Default)]
 pub struct Tables {
     pub selectors: FxHashMap<Method, SelectorId>,
-    methods: FxHashMap<SelectorId, Method>,
-    members: FxHashSet<(Pool, Inhabitant)>,
+    /// These two also say what first led to each.
+    methods: FxHashMap<SelectorId, (Method, Lineage)>,
+    members: FxHashMap<(Pool, Inhabitant), Lineage>,
     groups: FxHashMap<GroupKey, Group>,
     /// The static types of the objects that are put in existentials.
     erased_classes: FxHashSet<Type>,
@@ -86,9 +89,8 @@ impl Lowering<'_> {
     }
 
     fn add_inhabitant(&mut self, pool: Pool, inhabitant: Inhabitant) -> bool {
-        if !self.tables.members.insert((pool, inhabitant)) {
-            return false;
-        }
+        let Entry::Vacant(member) = self.tables.members.entry((pool, inhabitant)) else { return false };
+        member.insert(self.growth.lineage.clone());
         let mut above: Vec<_> = self.supertypes(inhabitant.ty()).into_iter().map(Some).chain([None]).collect();
         above.sort();
         above.dedup();
@@ -106,7 +108,7 @@ impl Lowering<'_> {
         let group = self.tables.groups.entry(key).or_default();
         group.selectors.push(selector);
         self.tables.unpaired.extend(group.inhabitants.iter().map(|&inhabitant| (selector, inhabitant)));
-        self.tables.methods.insert(selector, method);
+        self.tables.methods.insert(selector, (method, self.growth.lineage.clone()));
     }
 
     /// The classes and protocols that `ty` is or may be under.
@@ -135,18 +137,17 @@ impl Lowering<'_> {
         candidates.copied().filter(|&inhabitant| self.inhabits(inhabitant, receiver)).collect()
     }
 
-    /// Adds the table entries that are missing, and says whether there were any.
-    pub fn extend_tables(&mut self) -> bool {
-        let mut is_extended = false;
+    /// Adds the table entries that are missing.
+    pub fn extend_tables(&mut self) {
         while let Some((selector, inhabitant)) = self.tables.unpaired.pop_front() {
-            let method = self.tables.methods[&selector].clone();
+            let (method, lineage) = self.tables.methods[&selector].clone();
             if self.answers(inhabitant, &method) {
+                let pool = self.group_of(method.receiver).0;
+                self.growth.lineage = self.tables.members[&(pool, inhabitant)].or_further(&lineage);
                 let (class, function) = (self.inhabitant_class(inhabitant), self.entry(method, selector, inhabitant));
                 self.module.classes[class].methods.push((selector, function));
-                is_extended = true;
             }
         }
-        is_extended
     }
 
     /// Makes each class a member of the existentials that can hold it.

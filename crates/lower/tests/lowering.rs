@@ -120,14 +120,15 @@ _ = shape.area()";
 }
 
 #[test]
-fn endless_instantiation_is_refused() {
+fn endless_instantiation_ends_in_instances_that_trap() {
     for source in [
         "func grow<T>(_ x: T) { grow([x]) }\ngrow(1)",
         "func grow<T>(_ x: T) { grow([x]); grow(Optional(x)) }\ngrow(1)",
         "class Nest<T> { func deeper() { Nest<[T]>().deeper() } }\nNest<Int>().deeper()",
         "func outer() { func grow<T>(_ x: T) { grow([x]) }; grow(1) }\nouter()",
     ] {
-        assert_eq!(refusal(source), "generic code that uses itself with ever larger types is not supported");
+        let module = lower(source).expect("a bounded module");
+        assert!(module.to_string().contains("nested too deeply"), "{source}");
     }
 }
 

@@ -76,7 +76,7 @@ fn a_type_that_doubles_with_each_call_is_refused() {
         format!("func twice<T>(_ x: T) -> (T, T) {{ (x, x) }}\nprint({}1{})", "twice(".repeat(40), ")".repeat(40));
     run(&calls).exits(1).reports("more than 10000 parts");
     let opaque = ladder("func f0() -> some Any { 1 }", "func fNEXT() -> some Any { (fLAST(), fLAST()) }", 60);
-    run(&format!("{opaque}print(f60())")).exits(1).reports("ever larger types");
+    run(&format!("{opaque}print(f60())")).exits(1).reports("a type this large");
 }
 
 #[test]
@@ -94,11 +94,12 @@ fn a_type_of_infinite_or_huge_size_is_refused() {
 }
 
 #[test]
-fn endless_instantiation_is_refused() {
+fn a_type_that_grows_at_run_time_traps_beyond_those_compiled() {
     for larger in ["[x]", "(x, x)"] {
-        run(&format!("func f<T>(_ x: T, _ n: Int) {{ if n > 0 {{ f({larger}, n - 1) }} }}\nf(1, 3)"))
-            .exits(1)
-            .reports("ever larger types");
+        let grow =
+            |levels| format!("func f<T>(_ x: T, _ n: Int) {{ if n > 0 {{ f({larger}, n - 1) }} }}\nf(1, {levels})");
+        run(&grow(5)).exits(0);
+        run(&grow(500)).exits(4).reports("nested too deeply, which is not supported");
     }
 }
 

@@ -78,11 +78,13 @@ impl<'p> Emitter<'_, 'p> {
             Dispatch::Witness if self.program.is_existential(storage.args[0]) => {
                 (storage, Dispatch::Opened { generic: 0, argument: None })
             }
-            Dispatch::Witness => {
-                let refuse = || self.cx.refuse_witness(&self.program.var(storage.var).name, storage.args[0]);
-                let (storage, dispatch) = self.program.storage_witness(&storage).unwrap_or_else(refuse);
-                self.resolve_storage(storage, dispatch)
-            }
+            Dispatch::Witness => match self.program.storage_witness(&storage) {
+                Some((storage, dispatch)) => self.resolve_storage(storage, dispatch),
+                None => {
+                    self.cx.refuse_witness(&self.program.var(storage.var).name, storage.args[0]);
+                    (storage, dispatch)
+                }
+            },
             Dispatch::Class => {
                 let var = self.program.var(storage.var);
                 let is_dynamic = var.owner.is_some_and(|owner| self.cx.may_be_overridden(owner, var.name));
@@ -199,10 +201,12 @@ impl<'p> Emitter<'_, 'p> {
         }
         if let Some(modifier) = self.accessor(computed, AccessorKind::Modify).filter(|_| is_direct) {
             let receiver = self.receiver(computed, self.mutates(modifier.func));
-            let span = self.b.span;
-            let address = self.expand_modify(modifier, receiver.iter().chain(&computed.indices));
-            self.b.span = span;
-            return address;
+            let (span, frame) = (self.b.span, self.add_frame(modifier.clone().into()));
+            if self.in_frame(frame, Self::admit_frame) {
+                let address = self.expand_modify(&modifier, frame, receiver.iter().chain(&computed.indices));
+                self.b.span = span;
+                return address;
+            }
         }
         let (getter, setter) = (self.getter(computed), self.accessor(computed, AccessorKind::Set));
         let receiver = self.receiver(computed, self.writes_base(&computed.storage, true));
@@ -240,13 +244,17 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     /// Runs a `_modify` accessor up to its `yield`, and leaves the rest for when the current scope is left.
-    fn expand_modify<'o>(&mut self, modifier: FuncRef, operands: impl Iterator<Item = &'o Operand>) -> Value {
-        let interface = self.cx.interface(&modifier);
+    fn expand_modify<'o>(
+        &mut self,
+        modifier: &FuncRef,
+        frame: usize,
+        operands: impl Iterator<Item = &'o Operand>,
+    ) -> Value {
+        let interface = self.cx.interface(modifier);
         let mut params: Values = smallvec![];
         for (operand, &param) in operands.zip(&interface.params) {
             params.extend(self.pass(operand, param));
         }
-        let frame = self.add_frame(modifier.into());
         self.in_frame(frame, |this| {
             let body = this.body();
             let locals: Vec<_> = body.self_local.iter().chain(&body.params).copied().collect();

@@ -41,6 +41,9 @@ impl<'p> Emitter<'_, 'p> {
                     this.end(&object);
                 }
             }
+            if !this.can_capture(id) {
+                return this.zeros(this.concrete(closure.ty));
+            }
             let captures = this.captures(closure);
             let class = this.closure_class(id, captures);
             if closure.captures.is_empty() {
@@ -54,6 +57,16 @@ impl<'p> Emitter<'_, 'p> {
             holds.into_iter().for_each(|hold| this.hand_on(hold));
             smallvec![object]
         })
+    }
+
+    /// Whether all that a closure or nested function captures has been declared. If not, the program is refused.
+    pub fn can_capture(&self, id: ClosureId) -> bool {
+        let missing = self.body().closures[id].captures.iter().find(|local| !self.frame().bindings.contains_key(local));
+        if let Some(&local) = missing {
+            let message = format!("'{}' is captured before it is declared", self.local_name(local));
+            self.cx.refuse(message, "move its declaration above the first use of the function that captures it");
+        }
+        missing.is_none()
     }
 
     pub fn captures(&self, closure: &Closure) -> Vec<Capture> {

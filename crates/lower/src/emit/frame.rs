@@ -2,8 +2,13 @@
 
 use std::rc::Rc;
 
-use arclight_sema::{Body, ClosureId, ClosureKind, FuncRef, JumpTarget, LocalId, Program, Substitution, Type};
-use rustc_hash::FxHashMap;
+use arclight_sema::visit::{self, Visitor};
+use arclight_sema::{
+    Body, ClosureId, ClosureKind, Expr, FuncRef, JumpTarget, LocalId, Pattern, Program, Substitution, Type,
+};
+use arclight_syntax::Span;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Emitter;
 use super::control::Target;
@@ -27,6 +32,8 @@ pub struct BodyFacts {
     pub shared: FxHashMap<LocalId, Checks>,
     /// Each closure's number among those of its kind, from 1.
     pub ordinals: FxHashMap<ClosureId, usize>,
+    /// The type of each expression and pattern, with where it first occurs.
+    types: IndexMap<Type, Span, FxBuildHasher>,
 }
 
 impl BodyFacts {
@@ -37,7 +44,26 @@ impl BodyFacts {
             *count += 1;
             (id, *count)
         });
-        Self { shared: shared_variables(program, body), ordinals: ordinals.collect() }
+        let mut facts =
+            Self { shared: shared_variables(program, body), ordinals: ordinals.collect(), types: IndexMap::default() };
+        facts.block(&body.block);
+        body.closures.values().for_each(|closure| facts.block(&closure.block));
+        for local in body.locals.values() {
+            facts.types.entry(local.ty).or_insert(local.span);
+        }
+        facts
+    }
+}
+
+impl<'b> Visitor<'b> for BodyFacts {
+    fn expr(&mut self, expr: &'b Expr) {
+        self.types.entry(expr.ty).or_insert(expr.span);
+        visit::walk_expr(self, expr);
+    }
+
+    fn pattern(&mut self, pattern: &'b Pattern) {
+        self.types.entry(pattern.ty).or_insert(pattern.span);
+        visit::walk_pattern(self, pattern);
     }
 }
 
@@ -64,6 +90,17 @@ impl<'p> Emitter<'_, 'p> {
             substitution,
         });
         self.frames.len() - 1
+    }
+
+    /// Whether every type in the body at hand can be lowered. If not, the program is refused.
+    pub fn admit_frame(&mut self) -> bool {
+        let (facts, blame) = (self.frame().facts.clone(), self.cx.blame);
+        let is_admitted = facts.types.iter().all(|(&ty, &span)| {
+            self.cx.blame = if span.is_prelude() { blame } else { span };
+            self.cx.admit(self.concrete(ty))
+        });
+        self.cx.blame = blame;
+        is_admitted
     }
 
     pub fn in_frame<T>(&mut self, frame: usize, emit: impl FnOnce(&mut Self) -> T) -> T {

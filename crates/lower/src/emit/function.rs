@@ -10,6 +10,9 @@ use crate::instances::{Instance, Interface, Parameter};
 impl<'p> Emitter<'_, 'p> {
     pub fn declared_function(&mut self, instance: &Instance) {
         self.frame = self.add_frame(instance.clone());
+        if !self.admit_frame() {
+            return self.unreachable();
+        }
         let (body, params) = (self.body(), self.params());
         let interface = self.cx.body_interface(&instance.func);
         match self.program.func(instance.func.func).kind {

@@ -50,6 +50,9 @@ impl Emitter<'_, '_> {
         args: &[Operand],
         throws: bool,
     ) -> Values {
+        if self.cx.is_refused() {
+            return self.zeros(self.cx.interface(func).result);
+        }
         let declaration = self.program.func(func.func);
         let dispatch = match dispatch {
             Dispatch::Direct | Dispatch::Class => self.program.next_opening(func).unwrap_or(dispatch),
@@ -73,10 +76,10 @@ impl Emitter<'_, '_> {
                 self.access_requirement(func, receiver, args)
             }
             _ if declaration.is_requirement => {
-                let witness = self
-                    .program
-                    .witness(func)
-                    .unwrap_or_else(|| self.cx.refuse_witness(&declaration.name, func.args[0]));
+                let Some(witness) = self.program.witness(func) else {
+                    self.cx.refuse_witness(&declaration.name, func.args[0]);
+                    return self.zeros(self.cx.interface(func).result);
+                };
                 let is_required_init = self.cx.designated_class(&witness).is_some();
                 self.invoke(
                     &witness,

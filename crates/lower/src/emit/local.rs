@@ -60,11 +60,7 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     pub fn binding(&self, local: LocalId) -> Binding<'p> {
-        let Some(binding) = self.frame().bindings.get(&local) else {
-            let message = format!("'{}' is captured before it is declared", self.local_name(local));
-            self.cx.refuse(message, "move its declaration above the first use of the function that captures it");
-        };
-        binding.clone()
+        self.frame().bindings[&local].clone()
     }
 
     /// Makes `values`, which something else keeps alive, the value of `local`.

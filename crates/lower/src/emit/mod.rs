@@ -69,6 +69,14 @@ pub fn function(cx: &mut Lowering, job: &Job, id: ir::FuncId) -> ir::Function {
     emitter.finish()
 }
 
+/// Builds a body that only traps, for the function declared as `id`.
+pub fn trapping_function(cx: &mut Lowering, id: ir::FuncId, message: &str) -> ir::Function {
+    let declaration = cx.module.functions[id].clone();
+    let mut emitter = Emitter::new(cx, declaration);
+    emitter.trap(ir::TrapKind::Fatal, message);
+    emitter.finish()
+}
+
 /// The state of the function being built.
 struct Emitter<'a, 'p> {
     cx: &'a mut Lowering<'p>,

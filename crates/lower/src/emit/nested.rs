@@ -36,6 +36,10 @@ impl Emitter<'_, '_> {
         mut args: Vec<Operand>,
         throws: bool,
     ) -> Values {
+        if !self.can_capture(id) {
+            let ty = self.nested_instance(id, generics).1;
+            return self.zeros(self.function_interface(ty).result);
+        }
         self.scoped(|this| {
             let (callee, captured) = this.nested_callee(id, generics);
             let Dispatch::Opened { generic, argument: Some(operand) } = dispatch else {
@@ -68,7 +72,6 @@ impl Emitter<'_, '_> {
 
     fn apply_nested(&mut self, callee: Nested, args: &[Operand], captured: &[Value], throws: bool) -> Values {
         let Nested { instance, id, captures, capture_leaves, interface, name } = callee;
-        instance.nested_args.values().for_each(|&arg| self.cx.check_size(arg));
         let span = self.cx.position(self.body().closures[id].span);
         let function = self.cx.request(Job::Nested(instance, id, captures), |cx| {
             let mut signature = cx.signature(&interface);
@@ -78,13 +81,18 @@ impl Emitter<'_, '_> {
         self.apply(Op::Apply(function), &interface, args, captured, throws)
     }
 
-    /// The nested function `id` for these generic arguments, and its captures, which the current scope holds.
-    fn nested_callee(&mut self, id: ClosureId, args: &[Type]) -> (Nested, Values) {
+    /// The instance that the nested function `id` belongs to with these generic arguments, and its type there.
+    fn nested_instance(&mut self, id: ClosureId, args: &[Type]) -> (Instance, Type) {
         let closure = &self.body().closures[id];
         let mut instance = self.frame().instance.clone();
         instance.nested_args.extend(closure.generics.iter().copied().zip(self.concrete_all(args)));
         let frame = if args.is_empty() { self.frame } else { self.add_frame(instance.clone()) };
-        let ty = self.in_frame(frame, |this| this.concrete(closure.ty));
+        (instance, self.in_frame(frame, |this| this.concrete(closure.ty)))
+    }
+
+    /// The nested function `id` for these generic arguments, and its captures, which the current scope holds.
+    fn nested_callee(&mut self, id: ClosureId, args: &[Type]) -> (Nested, Values) {
+        let (closure, (instance, ty)) = (&self.body().closures[id], self.nested_instance(id, args));
         let (interface, captures) = (self.function_interface(ty), self.captures(closure));
         let (mut capture_leaves, mut passed) = (Vec::new(), Values::new());
         for (&local, &capture) in closure.captures.iter().zip(&captures) {
@@ -105,6 +113,9 @@ impl Emitter<'_, '_> {
     pub fn nested_function(&mut self, instance: &Instance, id: ClosureId, captures: &[Capture]) {
         self.frame = self.add_frame(instance.clone());
         let (closure, params) = (&self.body().closures[id], self.params());
+        if !closure.generics.is_empty() && !self.admit_frame() {
+            return self.unreachable();
+        }
         let interface = self.function_interface(self.concrete(closure.ty));
         let (own, mut rest) = params.split_at(self.cx.signature(&interface).params.len());
         for (&local, &capture) in closure.captures.iter().zip(captures) {

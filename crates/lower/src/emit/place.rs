@@ -1,6 +1,6 @@
 //! Places: variables, properties and elements, which are first evaluated and later read, written or modified.
 
-use arclight_ir::{Access, Op, Value, Values};
+use arclight_ir::{Access, Op, Ownership, Value, Values};
 use arclight_sema::{ClosureId, Conversion, Expr, ExprKind, LocalId, Strength, Type, TypeKind, VarId};
 
 use super::Emitter;
@@ -213,15 +213,29 @@ impl<'p> Emitter<'_, 'p> {
         let leaves = &self.cx.shape(stored).leaves;
         let runs_code =
             leaves.iter().any(|leaf| leaf.strong_class().is_some_and(|class| class != arclight_ir::ClassId::BYTES));
-        let depth = self.cleanups.len();
-        let hold = self.hold(values);
-        let address = self.address(place, if runs_code { Intent::Modify } else { Intent::Write });
-        let weakened = self.weaken(stored, values);
-        if stored.strength == Strength::Strong {
-            self.hand_on(hold);
-        }
-        self.store(Op::Assign, address, &weakened);
-        self.leave_scope(depth);
+        let dies_inside = stored.strength != Strength::Strong && self.may_die_in_weak_store(place, values[0]);
+        self.scope(|this| {
+            let hold = this.hold(values);
+            let address = this.address(place, if runs_code || dies_inside { Intent::Modify } else { Intent::Write });
+            let weakened = this.weaken(stored, values);
+            if stored.strength == Strength::Strong || dies_inside {
+                this.hand_on(hold);
+            }
+            this.store(Op::Assign, address, &weakened);
+            if dies_inside {
+                this.end(values);
+            }
+        });
+    }
+
+    /// Whether `object` may be the last reference, and swiftc lets go of it within the access. For a property that a
+    /// subclass could override it does so afterwards, in the setter.
+    fn may_die_in_weak_store(&self, place: &Place, object: Value) -> bool {
+        let is_read = self.b.function.def_inst(object).is_some_and(|inst| inst.op == Op::Load);
+        let owner = if let Place::Field(_, field) = place { self.program.var(field.var).owner } else { None };
+        self.b.function.ownership(object) == Ownership::Owned
+            && !is_read
+            && !owner.is_some_and(|owner| self.cx.may_have_subclasses(owner))
     }
 
     /// Begins an access that lasts until the current scope is left, and gives the address of a strong value.

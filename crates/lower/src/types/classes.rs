@@ -37,7 +37,9 @@ impl Lowering<'_> {
         if let Some(&class) = self.classes.of_type.get(&ty) {
             return class;
         }
-        self.check_size(ty);
+        if !self.admit_name(ty) {
+            return ClassId::BYTES;
+        }
         let program = self.program;
         let class = match program.kind(ty) {
             TypeKind::Nominal(id, _) => {
@@ -77,7 +79,9 @@ impl Lowering<'_> {
         if let Some(&class) = self.classes.metatypes.get(&ty) {
             return class;
         }
-        self.check_size(ty);
+        if !self.admit_name(ty) {
+            return ClassId::BYTES;
+        }
         let parent = self.program.is_class(ty).then(|| self.program.superclass(ty)).flatten();
         let superclass = parent.map(|parent| self.metatype_class(parent));
         let class = self.add_class(&format!("{}.Type", self.program.type_name(ty)), ClassKind::Metatype);
@@ -128,7 +132,6 @@ impl Lowering<'_> {
         if let Some(&field) = self.classes.value_boxes.get(&ty) {
             return field;
         }
-        self.check_size(ty);
         let class = self.add_class(&format!("boxed {}", self.program.type_name(ty)), ClassKind::Box);
         let field = self.add_field(class, "value", ty.into());
         self.classes.value_boxes.insert(ty, field);

@@ -72,7 +72,6 @@ impl Lowering<'_> {
             let mut leaves = Vec::new();
             for field in self.program.payload_types(ty, case) {
                 leaves.extend(&self.shape(field).leaves);
-                self.check_width(ty, leaves.len());
             }
             forms.push(CaseForm::Inline(place(&leaves, &mut slots).iter().map(|slot| first_slot + slot).collect()));
         }

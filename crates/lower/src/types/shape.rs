@@ -14,8 +14,8 @@ use crate::context::{Lowering, Namespace};
 #[derive(Default)]
 pub struct Shapes {
     known: FxHashMap<Stored, Rc<Shape>>,
-    /// How many shapes are waiting for the shapes of their parts.
-    pub(super) open: usize,
+    /// The types that are within the limits, with about how many leaves each has.
+    pub(super) widths: FxHashMap<Type, usize>,
 }
 
 /// A type as a variable holds it.
@@ -96,16 +96,16 @@ impl Lowering<'_> {
         if let Some(shape) = self.shapes.known.get(&stored) {
             return shape.clone();
         }
-        self.check_size(stored.ty);
-        self.shapes.open += 1;
+        if !self.admit(stored.ty) {
+            // No code takes such a value apart: a body is built only if all its types are admitted.
+            return self.shape(Type::VOID);
+        }
         let shape = Rc::new(match stored.strength {
             Strength::Strong => self.strong_shape(stored.ty),
             Strength::Weak => self.weakened_shape(stored.ty, ir::Strength::Weak),
             Strength::Unowned => self.weakened_shape(stored.ty, ir::Strength::Unowned),
             Strength::UnownedUnsafe => self.weakened_shape(stored.ty, ir::Strength::Unmanaged),
         });
-        self.shapes.open -= 1;
-        self.check_width(stored.ty, shape.leaves.len());
         self.shapes.known.insert(stored, shape.clone());
         shape
     }
@@ -183,7 +183,6 @@ impl Lowering<'_> {
             let (shape, start, name) = (self.shape(stored), leaves.len(), ir::Name::from(name));
             never_nil = never_nil.or(shape.never_nil.map(|leaf| start + leaf));
             leaves.extend(&shape.leaves);
-            self.check_width(ty, leaves.len());
             layouts.push((name.clone(), shape.layout));
             parts.push(Part { name, stored, leaves: start..leaves.len() });
         }

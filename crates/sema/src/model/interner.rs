@@ -64,7 +64,7 @@ impl Interner {
 
 impl TypeKind {
     /// The types directly inside this one.
-    pub(crate) fn parts(&self) -> Vec<Type> {
+    pub fn parts(&self) -> Vec<Type> {
         match self {
             TypeKind::Nominal(_, args) | TypeKind::Opaque(_, args) => args.clone(),
             TypeKind::Tuple(elements) => elements.iter().map(|element| element.ty).collect(),

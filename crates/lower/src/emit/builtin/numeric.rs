@@ -27,36 +27,41 @@ impl Number {
 
 impl Emitter<'_, '_> {
     pub(super) fn numeric_builtin(&mut self, call: &Builtin) -> Values {
+        self.numeric_operation(call).unwrap_or_else(|ty| {
+            let message = format!("'{}' as a built-in number is not supported", self.program.display_type(ty));
+            self.cx.refuse(message, "only the standard integer and floating-point types can have these operations");
+            self.zeros(call.result)
+        })
+    }
+
+    /// Fails with a type that should be a number and is none.
+    fn numeric_operation(&mut self, call: &Builtin) -> Result<Values, Type> {
         if let Some(name) = call.name.strip_suffix('=') {
-            let number = self.number_of(call.operands[0].ty);
+            let number = self.number_of(call.operands[0].ty)?;
             let old = self.b.value(Op::Load, &[call.word(0)], number.leaf);
             let new = self.binary_builtin(name, number, old, call.word(1));
             self.b.effect(Op::Assign, &[new, call.word(0)]);
-            return Values::new();
+            return Ok(Values::new());
         }
-        smallvec![match call.operands[..] {
+        Ok(smallvec![match call.operands[..] {
             [] => {
-                let (number, leaf) =
-                    (self.number_of(call.owner.expect("a static member")), self.number_of(call.result).leaf);
+                let number = self.number_of(call.owner.expect("a static member"))?;
+                let leaf = self.number_of(call.result)?.leaf;
                 self.b.constant(leaf, constant(call.name, number))
             }
             [operand] => {
-                let (from, to) = (self.number_of(operand.ty), self.number_of(call.result));
+                let (from, to) = (self.number_of(operand.ty)?, self.number_of(call.result)?);
                 self.unary_builtin(call.name, from, to, call.word(0))
             }
             _ => {
-                let number = self.number_of(call.operands[0].ty);
+                let number = self.number_of(call.operands[0].ty)?;
                 self.binary_builtin(call.name, number, call.word(0), call.word(1))
             }
-        }]
+        }])
     }
 
-    fn number_of(&mut self, ty: Type) -> Number {
-        let number = self.cx.shape(ty).number();
-        number.unwrap_or_else(|| {
-            let message = format!("'{}' as a built-in number is not supported", self.program.display_type(ty));
-            self.cx.refuse(message, "only the standard integer and floating-point types can have these operations")
-        })
+    fn number_of(&mut self, ty: Type) -> Result<Number, Type> {
+        self.cx.shape(ty).number().ok_or(ty)
     }
 
     fn unary_builtin(&mut self, name: &str, from: Number, to: Number, value: Value) -> Value {
