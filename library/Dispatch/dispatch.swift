@@ -6,26 +6,6 @@
 /// The first thread is number 0.
 @_extern("thread_number") func _threadNumber() -> Int
 
-/// Priorities are accepted, and change nothing.
-struct DispatchQoS: Equatable {
-    enum QoSClass { case background, utility, `default`, userInitiated, userInteractive, unspecified }
-
-    let qosClass: QoSClass
-
-    static var background: DispatchQoS { return DispatchQoS(qosClass: .background) }
-    static var utility: DispatchQoS { return DispatchQoS(qosClass: .utility) }
-    static var `default`: DispatchQoS { return DispatchQoS(qosClass: .default) }
-    static var userInitiated: DispatchQoS { return DispatchQoS(qosClass: .userInitiated) }
-    static var userInteractive: DispatchQoS { return DispatchQoS(qosClass: .userInteractive) }
-    static var unspecified: DispatchQoS { return DispatchQoS(qosClass: .unspecified) }
-}
-
-struct DispatchWorkItemFlags: OptionSet {
-    let rawValue: UInt
-
-    static var barrier: DispatchWorkItemFlags { return DispatchWorkItemFlags(rawValue: 1) }
-}
-
 /// One block's place in a queue.
 final class _Turn {
     let isExclusive: Bool
@@ -56,24 +36,33 @@ final class DispatchQueue {
         let rawValue: UInt64
 
         static var concurrent: Attributes { return Attributes(rawValue: 2) }
+        static var initiallyInactive: Attributes { return Attributes(rawValue: 4) }
     }
+
+    enum AutoreleaseFrequency { case inherit, workItem, never }
 
     enum _Kind { case serial, concurrent, global, main }
 
     static let main: DispatchQueue = DispatchQueue(_kind: .main, label: "com.apple.main-thread")
-    static let _global: DispatchQueue = DispatchQueue(_kind: .global, label: "com.apple.root.default-qos")
+    static let _globals: [DispatchQueue] = ["background", "utility", "default", "user-initiated", "user-interactive"]
+        .map { (name: String) -> DispatchQueue in DispatchQueue(_kind: .global, label: "com.apple.root.\(name)-qos") }
     /// Signalled when `_mainTurn` has been set.
     static let _mainIsReady: _Semaphore = _Semaphore(0)
     static var _mainTurn: _Turn? = nil
 
     let label: String
     let _kind: _Kind
+    /// The queue that runs this one's blocks as its own.
+    var _target: DispatchQueue? = nil
     /// Guards the variables below.
     let _lock: _Semaphore = _Semaphore(1)
     var _running: Int = 0
     var _runsExclusively: Bool = false
-    /// The thread whose block has the queue to itself, or -1.
-    var _owner: Int = -1
+    /// Those that are running its blocks. A global queue keeps no account.
+    var _threads: [Int] = []
+    var _suspensions: Int = 0
+    var _isActive: Bool = true
+    var _specifics: [ObjectIdentifier: Any] = [:]
     var _first: _Turn? = nil
     var _last: _Turn? = nil
 
@@ -82,12 +71,19 @@ final class DispatchQueue {
         self.label = label
     }
 
-    init(label: String, qos: DispatchQoS = .unspecified, attributes: Attributes = []) {
+    init(
+        label: String, qos: DispatchQoS = .unspecified, attributes: Attributes = [],
+        autoreleaseFrequency: AutoreleaseFrequency = .inherit, target: DispatchQueue? = nil
+    ) {
+        _target = target
+        _isActive = !attributes.contains(.initiallyInactive)
         _kind = attributes.contains(.concurrent) ? .concurrent : .serial
         self.label = label
     }
 
-    static func global(qos: DispatchQoS.QoSClass = .default) -> DispatchQueue { return _global }
+    static func global(qos: DispatchQoS.QoSClass = .default) -> DispatchQueue {
+        return _globals[qos == .unspecified ? 2 : _caseIndex(qos)]
+    }
 
     func async(
         group: DispatchGroup? = nil, qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [],
@@ -108,6 +104,7 @@ final class DispatchQueue {
         deadline: DispatchTime, qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [],
         execute work: @escaping () -> Void
     ) {
+        if deadline <= DispatchTime.now() { return self.async(flags: flags, execute: work) }
         _Timers.shared.add(_Timer(deadline: deadline._nanoseconds, queue: self, flags: flags, work: work))
     }
 
@@ -116,31 +113,40 @@ final class DispatchQueue {
     }
 
     func sync<T>(flags: DispatchWorkItemFlags = [], execute work: () throws -> T) rethrows -> T {
-        _waitForTurn(_isExclusive(flags))
-        defer { _startAll(_finishTurn()) }
+        _takeTurn(_isExclusive(flags))
+        defer { _giveUpTurn() }
         return try work()
     }
 
-    func sync(execute item: DispatchWorkItem) {
-        _waitForTurn(_isExclusive(item._flags))
-        item.perform()
+    func sync(execute item: DispatchWorkItem) { sync(flags: item._flags, execute: { item.perform() }) }
+
+    func _takeTurn(_ isExclusive: Bool) {
+        _waitForTurn(isExclusive)
+        if let target = _target { target._takeTurn(target._isExclusive([])) }
+    }
+
+    func _giveUpTurn() {
+        _target?._giveUpTurn()
         _startAll(_finishTurn())
     }
 
-    static func concurrentPerform(iterations: Int, execute work: (Int) -> Void) {
-        let threads: Int = min(_coreCount(), iterations)
-        if threads < 1 { return }
-        let loop: _ParallelLoop = _ParallelLoop(iterations: iterations, threads: threads, work: work)
-        for _ in 1..<threads {
-            _spawn({
-                loop.help()
-                loop.finished.signal()
-            })
-        }
-        loop.help()
-        for _ in 1..<threads { loop.finished.wait() }
-        // A worker may hold the loop a little longer, but `work` must not outlive this call.
-        loop.work = nil
+    func suspend() { _startAll(_readyTurns { _suspensions += 1 }) }
+    func activate() { _startAll(_readyTurns { _isActive = true }) }
+
+    func resume() {
+        _startAll(_readyTurns {
+            _trapIf(_suspensions == 0 && _isActive, "fatal", "'resume' was called more often than 'suspend'")
+            if _suspensions > 0 { _suspensions -= 1 } else { _isActive = true }
+        })
+    }
+
+    /// Whether this thread is running one of the queue's blocks. The first thread always counts as the main queue's.
+    var _isCurrent: Bool {
+        let thread: Int = _threadNumber()
+        if _kind == .global { return thread != 0 }
+        _lock.wait()
+        defer { _lock.signal() }
+        return _threads.contains(thread) || (_kind == .main && thread == 0)
     }
 
     func _isExclusive(_ flags: DispatchWorkItemFlags) -> Bool {
@@ -153,6 +159,7 @@ final class DispatchQueue {
 
     /// Needs the lock.
     func _tryBegin(_ isExclusive: Bool) -> Bool {
+        if _suspensions > 0 || !_isActive { return false }
         if _running > 0 && (isExclusive || _runsExclusively) { return false }
         _running += 1
         _runsExclusively = isExclusive
@@ -172,9 +179,9 @@ final class DispatchQueue {
     func _waitForTurn(_ isExclusive: Bool) {
         let thread: Int = _threadNumber()
         _lock.wait()
-        let isOwner: Bool = _owner == thread || (_kind == .main && thread == 0)
+        let isOwner: Bool = (_threads.contains(thread) && (isExclusive || _runsExclusively)) || (_kind == .main && thread == 0)
         let hasBegun: Bool = _first == nil && _tryBegin(isExclusive)
-        if hasBegun && isExclusive { _owner = thread }
+        if hasBegun && _kind != .global { _threads.append(thread) }
         _lock.signal()
         _trapIf(isOwner, "fatal", "'sync' would wait forever, because this thread already runs the queue")
         if hasBegun { return }
@@ -182,22 +189,29 @@ final class DispatchQueue {
         let ready: _Semaphore = _Semaphore(0)
         let turn: _Turn = _Turn(isExclusive: isExclusive, work: nil, group: nil, start: { _ in ready.signal() })
         if !_admit(turn) { ready.wait() }
-        _claim(turn)
+        _claim()
     }
 
-    func _claim(_ turn: _Turn) {
-        if !turn.isExclusive { return }
+    func _claim() {
+        if _kind == .global { return }
         _lock.wait()
-        _owner = _threadNumber()
+        _threads.append(_threadNumber())
         _lock.signal()
     }
 
     /// Ends a turn, and gives the list of those that may start now.
     func _finishTurn() -> _Turn? {
+        return _readyTurns {
+            _running -= 1
+            if let index = _threads.firstIndex(of: _threadNumber()) { _threads.remove(at: index) }
+        }
+    }
+
+    /// Makes a change under the lock, and gives the list of the turns that may start after it.
+    func _readyTurns(after change: () -> Void) -> _Turn? {
         _lock.wait()
         defer { _lock.signal() }
-        _running -= 1
-        _owner = -1
+        change()
         let ready: _Turn? = _first
         var lastReady: _Turn? = nil
         while let turn = _first, _tryBegin(turn.isExclusive) {
@@ -223,6 +237,8 @@ final class DispatchQueue {
         if _kind == .main {
             DispatchQueue._mainTurn = turn
             DispatchQueue._mainIsReady.signal()
+        } else if let target = _target {
+            target.async(execute: { self._drain(turn) })
         } else {
             _spawn({ self._drain(turn) })
         }
@@ -232,10 +248,10 @@ final class DispatchQueue {
     func _drain(_ first: _Turn) {
         var turn: _Turn = first
         while true {
-            _claim(turn)
+            _claim()
             turn.perform()
             guard let next = _finishTurn() else { return }
-            if next.work == nil || next.next != nil {
+            if next.work == nil || next.next != nil || _target != nil {
                 _startAll(next)
                 return
             }
@@ -251,34 +267,5 @@ func dispatchMain() -> Never {
         let turn: _Turn = DispatchQueue._mainTurn!
         DispatchQueue._mainTurn = nil
         DispatchQueue.main._drain(turn)
-    }
-}
-
-/// The iterations of `concurrentPerform`, which threads take in shrinking batches.
-final class _ParallelLoop {
-    let iterations: Int
-    let threads: Int
-    var work: ((Int) -> Void)?
-    let finished: _Semaphore = _Semaphore(0)
-    let lock: _Semaphore = _Semaphore(1)
-    var taken: Int = 0
-
-    init(iterations: Int, threads: Int, work: ((Int) -> Void)?) {
-        self.iterations = iterations
-        self.threads = threads
-        self.work = work
-    }
-
-    func help() {
-        guard let body = work else { return }
-        while true {
-            lock.wait()
-            let start: Int = taken
-            let end: Int = min(iterations, start + 1 + (iterations - start) / (8 * threads))
-            taken = end
-            lock.signal()
-            if start == end { return }
-            for index in start..<end { body(index) }
-        }
     }
 }

@@ -56,11 +56,15 @@ final class DispatchGroup {
         qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [], queue: DispatchQueue,
         execute work: @escaping () -> Void
     ) {
-        _onceEmpty({ queue.async(flags: flags, execute: work) })
+        // A group that is waited for holds itself, so if it is never left, the block and its captures leak.
+        _onceEmpty({
+            queue.async(flags: flags, execute: work)
+            _keepAlive(self)
+        })
     }
 
     func notify(queue: DispatchQueue, work item: DispatchWorkItem) {
-        _onceEmpty({ queue.async(execute: item) })
+        notify(flags: item._flags, queue: queue, execute: { item.perform() })
     }
 
     func _onceEmpty(_ action: @escaping () -> Void) {
@@ -86,6 +90,11 @@ final class DispatchWorkItem {
         _flags = flags
         _block = block
         _pending.enter()
+    }
+
+    // An item that can no longer be performed counts as finished.
+    deinit {
+        if !_wasPerformed { _pending.leave() }
     }
 
     var isCancelled: Bool {

@@ -29,7 +29,8 @@ struct DispatchTime: Comparable {
     static func now() -> DispatchTime { return DispatchTime(_nanoseconds: _now()) }
     static var distantFuture: DispatchTime { return DispatchTime(_nanoseconds: Int.max) }
 
-    var uptimeNanoseconds: UInt64 { return UInt64(_nanoseconds) }
+    var uptimeNanoseconds: UInt64 { return _nanoseconds == Int.max ? UInt64.max : UInt64(_nanoseconds) }
+    var rawValue: UInt64 { return uptimeNanoseconds }
 
     func advanced(by interval: DispatchTimeInterval) -> DispatchTime { return _adding(interval._nanoseconds) }
     func distance(to other: DispatchTime) -> DispatchTimeInterval {
@@ -55,12 +56,25 @@ struct DispatchTime: Comparable {
     }
 }
 
+extension DispatchTime {
+    init(uptimeNanoseconds: UInt64) { self.init(_nanoseconds: Int(clamping: uptimeNanoseconds)) }
+}
+
+var NSEC_PER_SEC: UInt64 { return 1_000_000_000 }
+var NSEC_PER_MSEC: UInt64 { return 1_000_000 }
+var NSEC_PER_USEC: UInt64 { return 1000 }
+var USEC_PER_SEC: UInt64 { return 1_000_000 }
+
 /// A block that goes to a queue at a deadline.
 struct _Timer {
     let deadline: Int
     let queue: DispatchQueue
     let flags: DispatchWorkItemFlags
     let work: () -> Void
+    /// Orders the timers that have one deadline.
+    var serial: Int = 0
+
+    func precedes(_ other: _Timer) -> Bool { return (deadline, serial) < (other.deadline, other.serial) }
 }
 
 /// One thread fires all timers, so they reach their queues in the order of their deadlines.
@@ -70,32 +84,52 @@ final class _Timers {
     let changed: _Semaphore = _Semaphore(0)
     /// Guards the variables below.
     let lock: _Semaphore = _Semaphore(1)
-    /// The earliest is last.
+    /// A binary heap, with the earliest first.
     var pending: [_Timer] = []
+    var added: Int = 0
     var hasThread: Bool = false
 
     init() {}
 
     func add(_ timer: _Timer) {
         lock.wait()
-        var index: Int = 0
-        while index < pending.count && pending[index].deadline > timer.deadline { index += 1 }
-        pending.insert(timer, at: index)
+        var index: Int = pending.count
+        pending.append(timer)
+        pending[index].serial = added
+        added += 1
+        while index > 0 && pending[index].precedes(pending[(index - 1) / 2]) {
+            pending.swapAt(index, (index - 1) / 2)
+            index = (index - 1) / 2
+        }
         let needsThread: Bool = !hasThread
         hasThread = true
         lock.signal()
         if needsThread { _spawn({ self.serve() }) } else { changed.signal() }
     }
 
+    /// Needs the lock.
+    func takeEarliest() -> _Timer {
+        pending.swapAt(0, pending.count - 1)
+        let earliest: _Timer = pending.removeLast()
+        var (parent, child) = (0, 1)
+        while child < pending.count {
+            if child + 1 < pending.count && pending[child + 1].precedes(pending[child]) { child += 1 }
+            guard pending[child].precedes(pending[parent]) else { break }
+            pending.swapAt(parent, child)
+            (parent, child) = (child, 2 * child + 1)
+        }
+        return earliest
+    }
+
     func serve() {
         while true {
             lock.wait()
-            guard let deadline = pending.last?.deadline else {
+            guard let deadline = pending.first?.deadline else {
                 hasThread = false
                 lock.signal()
                 return
             }
-            let due: _Timer? = deadline <= _now() ? pending.popLast() : nil
+            let due: _Timer? = deadline <= _now() ? takeEarliest() : nil
             lock.signal()
             if let timer = due {
                 timer.queue.async(flags: timer.flags, execute: timer.work)

@@ -1,40 +1,112 @@
-// `CharacterSet`.
+// `CharacterSet`: a set of Unicode scalars.
 
-/// A set of Unicode scalars, given by its membership test.
-struct CharacterSet {
-    let _contains: (UnicodeScalar) -> Bool
+/// The first and last scalar of each range of a class, which is written as in a regular expression.
+@_pure @_extern("scalar_ranges") func _scalarRanges(_ pattern: String) -> String
 
-    func contains(_ scalar: UnicodeScalar) -> Bool { return _contains(scalar) }
+struct CharacterSet: SetAlgebra, Hashable {
+    typealias Element = UnicodeScalar
+    typealias ArrayLiteralElement = UnicodeScalar
 
-    var inverted: CharacterSet {
-        return CharacterSet(_contains: { (scalar: UnicodeScalar) -> Bool in !self.contains(scalar) })
+    /// The values at which membership changes, in order. Those before the first are outside.
+    var _edges: [Int]
+
+    init() { _edges = [] }
+    init(_edges: [Int]) { self._edges = _edges }
+    init(charactersIn range: Range<UnicodeScalar>) { _edges = range.isEmpty ? [] : [range.lowerBound._value, range.upperBound._value] }
+    init(charactersIn range: ClosedRange<UnicodeScalar>) { _edges = [range.lowerBound._value, range.upperBound._value + 1] }
+    init(charactersIn text: String) { self.init(text.unicodeScalars) }
+
+    init<S: Sequence>(_ scalars: S) where S.Element == UnicodeScalar {
+        _edges = []
+        for scalar in scalars.sorted() where _edges.last != scalar._value + 1 {
+            if _edges.last == scalar._value { _edges.removeLast() } else { _edges.append(scalar._value) }
+            _edges.append(scalar._value + 1)
+        }
     }
 
-    func union(_ other: CharacterSet) -> CharacterSet {
-        return CharacterSet(
-            _contains: { (scalar: UnicodeScalar) -> Bool in self.contains(scalar) || other.contains(scalar) })
+    init(_pattern: String) { _edges = _scalarRanges(_pattern).unicodeScalars.enumerated().map { $1._value + $0 % 2 } }
+
+    func contains(_ scalar: UnicodeScalar) -> Bool {
+        var (low, high) = (0, _edges.count)
+        while low < high {
+            let middle: Int = (low &+ high) / 2
+            if _edges[middle] <= scalar._value { low = middle &+ 1 } else { high = middle }
+        }
+        return low % 2 == 1
+    }
+
+    /// The scalars that `keeps`, when told whether each set has them.
+    func _combined(with other: CharacterSet, _ keeps: (Bool, Bool) -> Bool) -> CharacterSet {
+        var edges: [Int] = []
+        var (mine, theirs) = (0, 0)
+        while mine < _edges.count || theirs < other._edges.count {
+            let left: Int = mine < _edges.count ? _edges[mine] : Int.max
+            let right: Int = theirs < other._edges.count ? other._edges[theirs] : Int.max
+            if left <= right { mine += 1 }
+            if right <= left { theirs += 1 }
+            if keeps(mine % 2 == 1, theirs % 2 == 1) != (edges.count % 2 == 1) { edges.append(min(left, right)) }
+        }
+        return CharacterSet(_edges: edges)
+    }
+
+    var inverted: CharacterSet { return symmetricDifference(CharacterSet(_edges: [0, 0x110000])) }
+    func union(_ other: CharacterSet) -> CharacterSet { return _combined(with: other) { $0 || $1 } }
+    func intersection(_ other: CharacterSet) -> CharacterSet { return _combined(with: other) { $0 && $1 } }
+    func symmetricDifference(_ other: CharacterSet) -> CharacterSet { return _combined(with: other) { $0 != $1 } }
+
+    mutating func invert() { self = inverted }
+    mutating func formUnion(_ other: CharacterSet) { self = union(other) }
+    mutating func formIntersection(_ other: CharacterSet) { self = intersection(other) }
+    mutating func formSymmetricDifference(_ other: CharacterSet) { self = symmetricDifference(other) }
+
+    mutating func insert(charactersIn text: String) { formUnion(CharacterSet(charactersIn: text)) }
+    mutating func insert(charactersIn range: Range<UnicodeScalar>) { formUnion(CharacterSet(charactersIn: range)) }
+    mutating func insert(charactersIn range: ClosedRange<UnicodeScalar>) { formUnion(CharacterSet(charactersIn: range)) }
+    mutating func remove(charactersIn text: String) { subtract(CharacterSet(charactersIn: text)) }
+    mutating func remove(charactersIn range: Range<UnicodeScalar>) { subtract(CharacterSet(charactersIn: range)) }
+    mutating func remove(charactersIn range: ClosedRange<UnicodeScalar>) { subtract(CharacterSet(charactersIn: range)) }
+
+    // Foundation's answers do not depend on whether the scalar was there.
+
+    @discardableResult
+    mutating func insert(_ scalar: UnicodeScalar) -> (inserted: Bool, memberAfterInsert: UnicodeScalar) {
+        insert(charactersIn: scalar...scalar)
+        return (inserted: true, memberAfterInsert: scalar)
+    }
+
+    @discardableResult mutating func update(with scalar: UnicodeScalar) -> UnicodeScalar? {
+        return insert(scalar).memberAfterInsert
+    }
+
+    @discardableResult mutating func remove(_ scalar: UnicodeScalar) -> UnicodeScalar? {
+        defer { remove(charactersIn: scalar...scalar) }
+        return contains(scalar) ? scalar : nil
     }
 }
 
 extension CharacterSet {
-    init(charactersIn text: String) {
-        _contains = { (scalar: UnicodeScalar) -> Bool in text.unicodeScalars.contains(scalar) }
+    static let controlCharacters: CharacterSet = CharacterSet(_pattern: "[\\p{Cc}\\p{Cf}]")
+    static let letters: CharacterSet = CharacterSet(_pattern: "[\\p{L}\\p{M}]")
+    static let lowercaseLetters: CharacterSet = CharacterSet(_pattern: "\\p{Ll}")
+    static let uppercaseLetters: CharacterSet = CharacterSet(_pattern: "[\\p{Lu}\\p{Lt}]")
+    static let capitalizedLetters: CharacterSet = CharacterSet(_pattern: "\\p{Lt}")
+    static let nonBaseCharacters: CharacterSet = CharacterSet(_pattern: "\\p{M}")
+    static let decimalDigits: CharacterSet = CharacterSet(_pattern: "\\p{Nd}")
+    static let alphanumerics: CharacterSet = CharacterSet(_pattern: "[\\p{L}\\p{M}\\p{N}]")
+    static let punctuationCharacters: CharacterSet = CharacterSet(_pattern: "\\p{P}")
+    static let symbols: CharacterSet = CharacterSet(_pattern: "\\p{S}")
+    static let whitespaces: CharacterSet = CharacterSet(_pattern: "[\\p{Zs}\\t\\u{200B}]")
+    static let newlines: CharacterSet = CharacterSet(_pattern: "[\\n-\\r\\x85\\u{2028}\\u{2029}]")
+    static let whitespacesAndNewlines: CharacterSet = whitespaces.union(newlines)
+
+    static func _urlSet(_ others: String) -> CharacterSet {
+        return CharacterSet(_pattern: "[-A-Za-z0-9._~!$&'()*+,;=" + others + "]")
     }
 
-    init(_classes classes: Int) {
-        _contains = { (scalar: UnicodeScalar) -> Bool in scalar._isIn(classes) }
-    }
-
-    static var whitespaces: CharacterSet { return CharacterSet(_classes: _ScalarClass.space) }
-    static var newlines: CharacterSet { return CharacterSet(_classes: _ScalarClass.newline) }
-    static var whitespacesAndNewlines: CharacterSet {
-        return CharacterSet(_classes: _ScalarClass.space | _ScalarClass.newline)
-    }
-    static var letters: CharacterSet { return CharacterSet(_classes: _ScalarClass.letter) }
-    static var uppercaseLetters: CharacterSet { return CharacterSet(_classes: _ScalarClass.uppercase) }
-    static var lowercaseLetters: CharacterSet { return CharacterSet(_classes: _ScalarClass.lowercase) }
-    static var decimalDigits: CharacterSet { return CharacterSet(_classes: _ScalarClass.digit) }
-    static var alphanumerics: CharacterSet { return CharacterSet(_classes: _ScalarClass.letter | _ScalarClass.number) }
-    static var punctuationCharacters: CharacterSet { return CharacterSet(_classes: _ScalarClass.punctuation) }
-    static var symbols: CharacterSet { return CharacterSet(_classes: _ScalarClass.symbol) }
+    static let urlUserAllowed: CharacterSet = _urlSet("")
+    static let urlPasswordAllowed: CharacterSet = _urlSet("")
+    static let urlHostAllowed: CharacterSet = _urlSet(":\\[\\]")
+    static let urlPathAllowed: CharacterSet = _urlSet(":@/")
+    static let urlQueryAllowed: CharacterSet = _urlSet(":@/?")
+    static let urlFragmentAllowed: CharacterSet = _urlSet(":@/?")
 }

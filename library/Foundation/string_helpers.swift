@@ -1,67 +1,61 @@
-// What Foundation adds to `String` and `Substring`.
+// Splitting, trimming, padding and case.
 
-enum ComparisonResult: Int {
-    case orderedAscending = -1, orderedSame, orderedDescending
+@_pure @_extern("string_capitalized") func _stringCapitalized(_ text: String) -> String
+
+/// Only the rules that hold everywhere are known, so this has no other value.
+struct Locale: Hashable {
+    static var current: Locale { return Locale() }
 }
 
 extension StringProtocol {
     var capitalized: String { return _stringCapitalized(_string) }
-
-    func localizedCaseInsensitiveContains(_ other: String) -> Bool { return lowercased().contains(other.lowercased()) }
-
-    func range<Pattern: StringProtocol>(of pattern: Pattern) -> Range<String.Index>? { return firstRange(of: pattern) }
-
-    func compare<Other: StringProtocol>(_ other: Other) -> ComparisonResult {
-        return ComparisonResult(rawValue: _stringCompare(_string, other._string))!
-    }
-
-    func caseInsensitiveCompare<Other: StringProtocol>(_ other: Other) -> ComparisonResult {
-        return lowercased().compare(other.lowercased())
-    }
+    var localizedCapitalized: String { return capitalized }
+    var localizedLowercase: String { return lowercased() }
+    var localizedUppercase: String { return uppercased() }
 
     func components<Separator: StringProtocol>(separatedBy separator: Separator) -> [String] {
-        return _split(separator._string, Int.max, false).map({ (part: Substring) -> String in part._string })
+        return _split(separator._string, Int.max, false).map { (part: Substring) -> String in part._string }
     }
 
     func components(separatedBy separators: CharacterSet) -> [String] {
-        var parts: [String] = [""]
-        for scalar in unicodeScalars {
-            if separators.contains(scalar) {
-                parts.append("")
-            } else {
-                parts[parts.count &- 1].append(scalar.description)
-            }
-        }
-        return parts
-    }
-
-    func replacingOccurrences<Target: StringProtocol, Replacement: StringProtocol>(
-        of target: Target, with replacement: Replacement
-    ) -> String {
-        return _split(target._string, Int.max, false).joined(separator: replacement._string)
+        let parts = unicodeScalars.split(omittingEmptySubsequences: false, whereSeparator: separators.contains)
+        return parts.map { (part: Substring.UnicodeScalarView) -> String in part._text._string }
     }
 
     func trimmingCharacters(in set: CharacterSet) -> String {
-        let scalars: String.UnicodeScalarView = unicodeScalars
-        let isKept = { (scalar: UnicodeScalar) -> Bool in !set.contains(scalar) }
-        guard let first = scalars.firstIndex(where: isKept) else { return "" }
-        var end: String.Index = scalars.endIndex
-        while set.contains(scalars[scalars.index(before: end)]) { end = scalars.index(before: end) }
-        return _stringSlice(scalars._text._base, first._offset, end._offset)
+        var scalars: Substring.UnicodeScalarView = unicodeScalars.drop(while: set.contains)
+        while let last = scalars.last, set.contains(last) { scalars.removeLast() }
+        return scalars._text._string
+    }
+
+    func enumerateLines(invoking body: @escaping (_ line: String, _ stop: inout Bool) -> Void) {
+        var lines: [Substring] = split(omittingEmptySubsequences: false) { $0.isNewline && $0 != "\u{B}" && $0 != "\u{C}" }
+        if lines.last == "" { lines.removeLast() }
+        var stop: Bool = false
+        for line in lines where !stop { body(line._string, &stop) }
     }
 
     func appending<Suffix: StringProtocol>(_ suffix: Suffix) -> String { return _concatenate(_string, suffix._string) }
 
-    /// Lengths are in UTF-16 units, as in Foundation.
-    func padding(toLength length: Int, withPad pad: String, startingAt padIndex: Int) -> String {
-        var units: [UInt16] = utf16
-        let filler: [UInt16] = pad.utf16
-        if units.count > length { units.removeLast(units.count - length) }
+    /// Lengths are in UTF-16 units.
+    func padding<Pad: StringProtocol>(toLength length: Int, withPad pad: Pad, startingAt padIndex: Int) -> String {
+        var units: [UInt16] = Array<UInt16>(utf16.prefix(length))
+        let filler: [UInt16] = Array<UInt16>(pad.utf16)
         var next: Int = padIndex
         while units.count < length {
             units.append(filler[next])
             next = (next &+ 1) % filler.count
         }
-        return String(_utf16: units)
+        return UTF16._decode(units)
     }
+
+    func substring(from start: String.Index) -> String { return suffix(from: start)._string }
+    func substring(to end: String.Index) -> String { return prefix(upTo: end)._string }
+    func substring(with range: Range<String.Index>) -> String { return self[range]._string }
+}
+
+typealias unichar = UInt16
+
+extension String {
+    init(utf16CodeUnits units: [unichar], count: Int) { self = UTF16._decode(Array<UInt16>(units.prefix(count))) }
 }

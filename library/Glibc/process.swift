@@ -14,3 +14,16 @@ var EXIT_FAILURE: Int32 { return 1 }
     _sleep(until: _now() + Int(microseconds) * 1000)
     return 0
 }
+
+func abort() -> Never { _trap("fatal", "the program called 'abort'") }
+
+// MARK: Clocks
+
+/// Seconds since 1970.
+@_extern("wall_clock") func _wallClock() -> Double
+
+var CLOCKS_PER_SEC: Int { return 1_000_000 }
+func clock() -> Int { return _now() / 1000 }
+
+/// Takes only `nil`.
+func time(_ result: Never?) -> Int { return Int(_wallClock()) }

@@ -32,9 +32,9 @@ extension Bool {
 @_builtin("coalesce") func ?? <T>(optional: T?, fallback: @autoclosure () throws -> T) rethrows -> T
 @_builtin("coalesce") func ?? <T>(optional: T?, fallback: @autoclosure () throws -> T?) rethrows -> T?
 
-// Only the integer scalars conform to `BinaryInteger`, and only the float scalars to
-// `FloatingPoint`, so `Self` always gives the width and the signedness.
-extension BinaryInteger {
+// Only the scalars conform to `_BuiltinInteger` and `_BuiltinFloat`, so `Self` always gives the width
+// and the signedness.
+extension _BuiltinInteger {
     @_builtin("eq") static func == (lhs: Self, rhs: Self) -> Bool
     @_builtin("ne") static func != (lhs: Self, rhs: Self) -> Bool
     @_builtin("lt") static func < (lhs: Self, rhs: Self) -> Bool
@@ -58,6 +58,9 @@ extension BinaryInteger {
     @_builtin("not") static prefix func ~ (operand: Self) -> Self
 
     /// Shifts by `amount` modulo the width. A signed type shifts right arithmetically.
+    @_builtin("shl") static func &<< (lhs: Self, rhs: Self) -> Self
+    @_builtin("shr") static func &>> (lhs: Self, rhs: Self) -> Self
+    /// The same without overloads, which are slower to check.
     @_builtin("shl") func _shiftedLeft(_ amount: Self) -> Self
     @_builtin("shr") func _shiftedRight(_ amount: Self) -> Self
 
@@ -87,19 +90,19 @@ extension BinaryInteger {
     @_builtin("int.is_signed") static var isSigned: Bool { get }
 
     /// Cuts, or extends by the signedness of `T`.
-    @_builtin("int.truncate") init<T: BinaryInteger>(truncatingIfNeeded source: T)
+    @_builtin("int.truncate") init<T: _BuiltinInteger>(truncatingIfNeeded source: T)
     /// Traps with `overflow` unless the value fits.
-    @_builtin("int.convert") init<T: BinaryInteger>(_ source: T)
+    @_builtin("int.convert") init<T: _BuiltinInteger>(_ source: T)
     /// Rounds toward zero. The caller has checked that the result fits.
     @_builtin("int.from_float") init(_unchecked source: Double)
 }
 
-extension SignedInteger {
+extension _BuiltinInteger where Self: SignedInteger {
     /// Traps with `overflow` on the least value.
     @_builtin("neg") static prefix func - (operand: Self) -> Self
 }
 
-extension FloatingPoint {
+extension _BuiltinFloat {
     /// IEEE 754: only `!=` holds for a NaN, and nothing traps.
     @_builtin("eq") static func == (lhs: Self, rhs: Self) -> Bool
     @_builtin("ne") static func != (lhs: Self, rhs: Self) -> Bool
@@ -124,8 +127,8 @@ extension FloatingPoint {
     @_builtin("float.trunc") func _trunc() -> Self
 
     /// The nearest value.
-    @_builtin("float.from_int") init<T: BinaryInteger>(_ source: T)
-    @_builtin("float.convert") init<T: FloatingPoint>(_ source: T)
+    @_builtin("float.from_int") init<T: _BuiltinInteger>(_ source: T)
+    @_builtin("float.convert") init<T: _BuiltinFloat>(_ source: T)
 }
 
 /// The same bits as another scalar of the same width: `Double` and `UInt64`, `Float` and `UInt32`.

@@ -65,6 +65,15 @@ extension Result: Equatable where Success: Equatable, Failure: Equatable {
     }
 }
 
+extension Result: Hashable where Success: Hashable, Failure: Hashable {
+    func hash(into hasher: inout Hasher) {
+        switch self {
+        case .success(let value): value.hash(into: &hasher)
+        case .failure(let error): error.hash(into: &hasher)
+        }
+    }
+}
+
 // MARK: Checks
 
 /// What lowering calls for a `_trap` whose message is not a literal.
@@ -75,22 +84,39 @@ func _failWithError(_ message: String, _ error: any Error) -> Never {
     _fail("fatal", _concatenate(message, _debugDescribe(error)))
 }
 
-@_transparent func precondition(_ condition: Bool, _ message: @autoclosure () -> String = "Precondition failed") {
+// A trap knows its own position, so `file` and `line` are never read. As closures they cost nothing.
+
+@_transparent func precondition(
+    _ condition: Bool, _ message: @autoclosure () -> String = "Precondition failed",
+    file: @autoclosure () -> StaticString = "", line: @autoclosure () -> UInt = 0
+) {
     if !condition { _trap("precondition", message()) }
 }
 
-@_transparent func assert(_ condition: Bool, _ message: @autoclosure () -> String = "Assertion failed") {
+@_transparent func assert(
+    _ condition: Bool, _ message: @autoclosure () -> String = "Assertion failed",
+    file: @autoclosure () -> StaticString = "", line: @autoclosure () -> UInt = 0
+) {
     if !condition { _trap("precondition", message()) }
 }
 
-@_transparent func preconditionFailure(_ message: @autoclosure () -> String = "Precondition failed") -> Never {
+@_transparent func preconditionFailure(
+    _ message: @autoclosure () -> String = "Precondition failed",
+    file: @autoclosure () -> StaticString = "", line: @autoclosure () -> UInt = 0
+) -> Never {
     _trap("precondition", message())
 }
 
-@_transparent func assertionFailure(_ message: @autoclosure () -> String = "Assertion failed") {
+@_transparent func assertionFailure(
+    _ message: @autoclosure () -> String = "Assertion failed",
+    file: @autoclosure () -> StaticString = "", line: @autoclosure () -> UInt = 0
+) {
     _trap("precondition", message())
 }
 
-@_transparent func fatalError(_ message: @autoclosure () -> String = "Fatal error") -> Never {
+@_transparent func fatalError(
+    _ message: @autoclosure () -> String = "Fatal error",
+    file: @autoclosure () -> StaticString = "", line: @autoclosure () -> UInt = 0
+) -> Never {
     _trap("fatal", message())
 }

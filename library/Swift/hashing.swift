@@ -1,7 +1,10 @@
 // `Hashable`, `Hasher` and `AnyHashable`. Hashes are the same in every run.
 
 protocol Hashable: Equatable {
+    var hashValue: Int { get }
     func hash(into hasher: inout Hasher)
+    /// What an `AnyHashable` of the value compares, if not the value itself.
+    var _commonForm: AnyHashable? { get }
 }
 
 extension Hashable {
@@ -10,6 +13,8 @@ extension Hashable {
         hash(into: &hasher)
         return hasher.finalize()
     }
+
+    var _commonForm: AnyHashable? { return nil }
 
     func _equals(_ other: Any) -> Bool {
         guard let same = other as? Self else { return false }
@@ -36,21 +41,13 @@ struct Hasher {
 
 struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringConvertible {
     let base: Any
-    /// What is compared: `base`, or for a number the same value in the first of `Int`, `UInt` and `Double` to hold it.
+    /// What is compared: `base`, or its common form.
     let _key: Any
     let _hash: Int
     let _isEqual: (Any) -> Bool
 
     init<H: Hashable>(_ value: H) {
-        if H.self == AnyHashable.self {
-            self = value as! AnyHashable
-        } else if let integer = value as? any BinaryInteger {
-            self = integer._asAnyHashable
-        } else if let float = value as? any FloatingPoint {
-            self = float._asAnyHashable
-        } else {
-            self = AnyHashable(_base: value, key: value)
-        }
+        self = value._commonForm ?? AnyHashable(_base: value, key: value)
     }
 
     init<Key: Hashable>(_base: Any, key: Key) {
@@ -60,6 +57,8 @@ struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringConverti
         _isEqual = { (other: Any) -> Bool in key._equals(other) }
     }
 
+    var _commonForm: AnyHashable? { return self }
+
     static func == (lhs: AnyHashable, rhs: AnyHashable) -> Bool { return lhs._isEqual(rhs._key) }
     func hash(into hasher: inout Hasher) { _hash.hash(into: &hasher) }
 
@@ -67,17 +66,48 @@ struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringConverti
     var debugDescription: String { return _concatenate3("AnyHashable(", _debugDescribe(base), ")") }
 }
 
-extension BinaryInteger {
-    var _asAnyHashable: AnyHashable {
+// A number's common form is its value in the first of `Int`, `UInt` and `Double` to hold it.
+
+extension _BuiltinInteger {
+    var _commonForm: AnyHashable? {
         if let key = Int(exactly: self) { return AnyHashable(_base: self, key: key) }
         return AnyHashable(_base: self, key: UInt(truncatingIfNeeded: self))
     }
 }
 
-extension FloatingPoint {
-    var _asAnyHashable: AnyHashable {
+extension _BuiltinFloat {
+    var _commonForm: AnyHashable? {
         if let key = Int(exactly: self) { return AnyHashable(_base: self, key: key) }
         if let key = UInt(exactly: self) { return AnyHashable(_base: self, key: key) }
         return AnyHashable(_base: self, key: Double(self))
+    }
+}
+
+// An optional number is the number. Any other optional differs from its payload.
+extension Optional where Wrapped: Hashable {
+    var _commonForm: AnyHashable? {
+        guard let value = self else { return AnyHashable(_base: self as Any, key: _OptionalKey<Wrapped>(value: nil)) }
+        return value._commonForm ?? AnyHashable(_base: value, key: _OptionalKey<Wrapped>(value: self))
+    }
+}
+
+/// Keeps the cast that compares two keys from unwrapping an optional.
+struct _OptionalKey<Wrapped: Hashable>: Hashable {
+    let value: Wrapped?
+}
+
+// A collection's common form has those of its elements.
+
+extension Array where Element: Hashable {
+    var _commonForm: AnyHashable? { return AnyHashable(_base: self, key: map { AnyHashable($0) }) }
+}
+
+extension Set {
+    var _commonForm: AnyHashable? { return AnyHashable(_base: self, key: _convertSet(self) { AnyHashable($0) }) }
+}
+
+extension Dictionary where Value: Hashable {
+    var _commonForm: AnyHashable? {
+        return AnyHashable(_base: self, key: _convertDictionary(self, { AnyHashable($0) }, { AnyHashable($0) }))
     }
 }

@@ -8,12 +8,39 @@
 @_extern("read_line") func _readLine() -> String
 @_pure @_extern("argument_count") func _argumentCount() -> Int
 @_pure @_extern("argument") func _argument(_ index: Int) -> String
+
 protocol TextOutputStream {
     mutating func write(_ string: String)
 }
 
 extension String: TextOutputStream {
     mutating func write(_ string: String) { append(string) }
+}
+
+extension Substring {
+    mutating func write(_ string: String) { append(contentsOf: string) }
+}
+
+protocol TextOutputStreamable {
+    func write<Target: TextOutputStream>(to target: inout Target)
+    /// What `print` shows.
+    var _written: String { get }
+}
+
+extension TextOutputStreamable {
+    var _written: String {
+        var text: String = ""
+        write(to: &text)
+        return text
+    }
+}
+
+extension Character: TextOutputStreamable {
+    func write<Target: TextOutputStream>(to target: inout Target) { target.write(_text) }
+}
+
+extension Unicode.Scalar: TextOutputStreamable {
+    func write<Target: TextOutputStream>(to target: inout Target) { target.write(description) }
 }
 
 func print(_ items: Any..., separator: String = " ", terminator: String = "\n") {
@@ -31,6 +58,13 @@ func print<Target: TextOutputStream>(
 func debugPrint(_ items: Any..., separator: String = " ", terminator: String = "\n") {
     _list(items, separator, debug: true) { _writeStart($0) }
     _write(terminator)
+}
+
+func debugPrint<Target: TextOutputStream>(
+    _ items: Any..., separator: String = " ", terminator: String = "\n", to output: inout Target
+) {
+    _list(items, separator, debug: true) { output.write($0) }
+    output.write(terminator)
 }
 
 func _list(_ items: [Any], _ separator: String, debug: Bool, to write: (String) -> Void) {

@@ -40,9 +40,8 @@ protocol RawRepresentable<RawValue> {
 }
 
 protocol CaseIterable {
-    typealias AllCases = [Self]
-
-    static var allCases: [Self] { get }
+    associatedtype AllCases: Collection = [Self] where AllCases.Element == Self
+    static var allCases: AllCases { get }
 }
 
 protocol Sendable {}
@@ -115,4 +114,3 @@ typealias BooleanLiteralType = Bool
 typealias IntegerLiteralType = Int
 typealias FloatLiteralType = Double
 typealias StringLiteralType = String
-typealias StaticString = String

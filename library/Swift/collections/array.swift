@@ -1,7 +1,5 @@
 // `Array`: a buffer with copy-on-write.
 
-typealias ContiguousArray<Element> = Array<Element>
-
 extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableCollection, ExpressibleByArrayLiteral {
     typealias Index = Int
     typealias Indices = Range<Int>
@@ -33,6 +31,9 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
     var startIndex: Int { return 0 }
     var endIndex: Int { return _buffer.count }
     var indices: Range<Int> { return Range<Int>(lowerBound: 0, upperBound: _buffer.count) }
+
+    func index(after i: Int) -> Int { return i + 1 }
+    func index(before i: Int) -> Int { return i - 1 }
 
     var first: Element? {
         if _buffer.count == 0 { return nil }
@@ -67,14 +68,6 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
                 _buffer: _buffer, _origin: 0, startIndex: bounds.lowerBound, endIndex: bounds.upperBound)
         }
         set { _replace(bounds, with: newValue._toArray()) }
-    }
-
-    subscript<R: RangeExpression>(range: R) -> ArraySlice<Element> where R.Bound == Int {
-        get {
-            let bounds: Range<Int> = range.relative(to: self)
-            return self[bounds]
-        }
-        set { _replace(range.relative(to: self), with: newValue._toArray()) }
     }
 
     // MARK: Copy-on-write

@@ -18,10 +18,13 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
 
     init() { self = ArraySlice<Element>(_buffer: _Buffer<Element>(), _origin: 0, startIndex: 0, endIndex: 0) }
 
-    init(arrayLiteral elements: Element...) {
+    init(arrayLiteral elements: Element...) { self = ArraySlice<Element>(elements) }
+
+    init(_ elements: [Element]) {
         self = ArraySlice<Element>(_buffer: elements._buffer, _origin: 0, startIndex: 0, endIndex: elements.count)
     }
 
+    var capacity: Int { return count }
     var count: Int { return endIndex &- startIndex }
 
     func _toArray() -> [Element] {
@@ -93,6 +96,8 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
         _takeBack(array)
     }
 
+    // Unlike the other removals at an end, which only narrow the slice, these two give up the element.
+
     @discardableResult
     mutating func removeLast() -> Element {
         _trapIf(isEmpty, "precondition", "Can't remove items from an empty collection")
@@ -105,25 +110,6 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
     mutating func popLast() -> Element? {
         if isEmpty { return nil }
         return .some(removeLast())
-    }
-
-    // The other removals at an end only narrow the slice, so their elements live on in the buffer.
-
-    @discardableResult
-    mutating func removeFirst() -> Element {
-        _trapIf(isEmpty, "precondition", "Can't remove items from an empty collection")
-        startIndex &+= 1
-        return _buffer.element(at: startIndex &- 1 &- _origin)
-    }
-
-    mutating func removeFirst(_ count: Int) {
-        _checkRemoval(isPossible: count >= 0 && count <= self.count)
-        startIndex &+= count
-    }
-
-    mutating func removeLast(_ count: Int) {
-        _checkRemoval(isPossible: count >= 0 && count <= self.count)
-        endIndex &-= count
     }
 }
 

@@ -4,9 +4,12 @@ protocol Collection<Element>: Sequence {
     associatedtype Index: Comparable
     associatedtype SubSequence: Collection = Slice<Self>
     where SubSequence.Element == Element, SubSequence.Index == Index, SubSequence.SubSequence == SubSequence
+    associatedtype Indices: Collection
+    where Indices.Element == Index, Indices.Index == Index, Indices.SubSequence == Indices
 
     var startIndex: Index { get }
     var endIndex: Index { get }
+    var indices: Indices { get }
     var count: Int { get }
     var isEmpty: Bool { get }
     subscript(position: Index) -> Element { get }
@@ -15,13 +18,20 @@ protocol Collection<Element>: Sequence {
     func index(_ i: Index, offsetBy distance: Int) -> Index
     func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index?
     func distance(from start: Index, to end: Index) -> Int
+    func formIndex(after i: inout Index)
+
+    /// The answer to `firstIndex(of:)` and `lastIndex(of:)`, from a collection that need not search.
+    func _knownIndex(of element: Element) -> Index??
 }
 
-protocol BidirectionalCollection<Element>: Collection {
+protocol BidirectionalCollection<Element>: Collection
+where SubSequence: BidirectionalCollection, Indices: BidirectionalCollection {
     func index(before i: Index) -> Index
+    func formIndex(before i: inout Index)
 }
 
-protocol RandomAccessCollection<Element>: BidirectionalCollection {}
+protocol RandomAccessCollection<Element>: BidirectionalCollection
+where SubSequence: RandomAccessCollection, Indices: RandomAccessCollection {}
 
 // MARK: Indices
 
@@ -33,14 +43,28 @@ extension Collection {
     var count: Int { return distance(from: startIndex, to: endIndex) }
     var underestimatedCount: Int { return count }
     var isEmpty: Bool { return startIndex == endIndex }
-    var indices: DefaultIndices<Self> { return DefaultIndices<Self>(_elements: self) }
+    func _knownIndex(of element: Element) -> Index?? { return nil }
 
-    var first: Element? { return _first }
+    var indices: DefaultIndices<Self> {
+        return DefaultIndices<Self>(_elements: self, _startIndex: startIndex, _endIndex: endIndex)
+    }
 
-    var _first: Element? {
+    var first: Element? {
         let start: Index = startIndex
         if start == endIndex { return nil }
         return .some(self[start])
+    }
+
+    func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] {
+        let total: Int = count
+        if total == 0 { return [] }
+        var result: [T] = Array<T>(_capacity: total)
+        var position: Index = startIndex
+        for _ in 0..<total {
+            result.append(try transform(self[position]))
+            position = index(after: position)
+        }
+        return result
     }
 
     func index(_ i: Index, offsetBy distance: Int) -> Index {
@@ -55,11 +79,10 @@ extension Collection {
     }
 
     func _walk(from i: Index, by distance: Int, limitedBy limit: Index) -> Index? {
-        let step: Int = distance < 0 ? -1 : 1
         var position: Index = i
-        for _ in 0..<(distance * step) {
+        for _ in 0..<distance.magnitude {
             if position == limit { return nil }
-            position = index(position, offsetBy: step)
+            position = distance < 0 ? index(position, offsetBy: -1) : index(after: position)
         }
         return .some(position)
     }
@@ -85,6 +108,12 @@ extension Collection {
 
     func formIndex(after i: inout Index) { i = index(after: i) }
     func formIndex(_ i: inout Index, offsetBy distance: Int) { i = index(i, offsetBy: distance) }
+
+    func formIndex(_ i: inout Index, offsetBy distance: Int, limitedBy limit: Index) -> Bool {
+        let found: Index? = index(i, offsetBy: distance, limitedBy: limit)
+        i = found ?? limit
+        return found != nil
+    }
 
     func _checkBounds(_ bounds: Range<Index>) {
         _trapIf(bounds.lowerBound < startIndex || endIndex < bounds.upperBound, "index", "Range out of bounds")
@@ -116,13 +145,13 @@ extension RandomAccessCollection {
     }
 }
 
-extension RandomAccessCollection where Index == Int {
-    var indices: Range<Int> { return Range<Int>(lowerBound: startIndex, upperBound: endIndex) }
+extension RandomAccessCollection where Index: Strideable, Index.Stride == Int {
+    var indices: Range<Index> { return Range<Index>(lowerBound: startIndex, upperBound: endIndex) }
 
-    func index(after i: Int) -> Int { return i + 1 }
-    func index(before i: Int) -> Int { return i - 1 }
-    func index(_ i: Int, offsetBy distance: Int) -> Int { return i + distance }
-    func distance(from start: Int, to end: Int) -> Int { return end - start }
+    func index(after i: Index) -> Index { return i.advanced(by: 1) }
+    func index(before i: Index) -> Index { return i.advanced(by: -1) }
+    func index(_ i: Index, offsetBy distance: Int) -> Index { return i.advanced(by: distance) }
+    func distance(from start: Index, to end: Index) -> Int { return start.distance(to: end) }
 }
 
 /// The index of a collection that numbers its elements from zero, but hides the numbers.
@@ -139,148 +168,4 @@ extension Collection where Index == _Offset {
     func index(before i: _Offset) -> _Offset { return _Offset(_value: i._value - 1) }
     func index(_ i: _Offset, offsetBy distance: Int) -> _Offset { return _Offset(_value: i._value + distance) }
     func distance(from start: _Offset, to end: _Offset) -> Int { return end._value - start._value }
-}
-
-// MARK: Searching
-
-extension Collection {
-    func firstIndex(where predicate: (Element) throws -> Bool) rethrows -> Index? {
-        var position: Index = startIndex
-        while position != endIndex {
-            if try predicate(self[position]) { return .some(position) }
-            position = index(after: position)
-        }
-        return nil
-    }
-}
-
-extension Collection where Element: Equatable {
-    func firstIndex(of wanted: Element) -> Index? {
-        return firstIndex(where: { (element: Element) -> Bool in element == wanted })
-    }
-
-    func index(of wanted: Element) -> Index? { return firstIndex(of: wanted) }
-
-    func firstRange(of pattern: [Element]) -> Range<Index>? {
-        let matches = { (start: Index) -> Bool in self.suffix(from: start).starts(with: pattern) }
-        guard let start = indices.first(where: matches) else { return nil }
-        return start..<index(start, offsetBy: pattern.count)
-    }
-}
-
-extension BidirectionalCollection {
-    func lastIndex(where predicate: (Element) throws -> Bool) rethrows -> Index? {
-        var position: Index = endIndex
-        while position != startIndex {
-            position = index(before: position)
-            if try predicate(self[position]) { return .some(position) }
-        }
-        return nil
-    }
-
-    func last(where predicate: (Element) throws -> Bool) rethrows -> Element? {
-        guard let position = try lastIndex(where: predicate) else { return nil }
-        return .some(self[position])
-    }
-}
-
-extension BidirectionalCollection where Element: Equatable {
-    func lastIndex(of wanted: Element) -> Index? {
-        return lastIndex(where: { (element: Element) -> Bool in element == wanted })
-    }
-}
-
-// MARK: Slicing
-
-extension Collection where SubSequence == Slice<Self> {
-    subscript(bounds: Range<Index>) -> Slice<Self> {
-        _checkBounds(bounds)
-        return Slice<Self>(_startIndex: bounds.lowerBound, _endIndex: bounds.upperBound, _base: self)
-    }
-}
-
-extension Collection {
-    subscript<R: RangeExpression>(range: R) -> SubSequence where R.Bound == Index {
-        let bounds: Range<Index> = range.relative(to: self)
-        return self[bounds]
-    }
-
-    subscript(everything: (_Unbounded) -> Void) -> SubSequence { return _slice(startIndex, endIndex) }
-
-    func _slice(_ start: Index, _ end: Index) -> SubSequence {
-        let bounds: Range<Index> = start..<end
-        return self[bounds]
-    }
-
-    /// The index `count` elements from the start, or the end if that comes first.
-    func _index(skipping count: Int) -> Index {
-        return index(startIndex, offsetBy: _limit(count, to: Int.max), limitedBy: endIndex) ?? endIndex
-    }
-
-    func _index(leaving count: Int) -> Index {
-        let total: Int = self.count
-        return index(startIndex, offsetBy: total &- _limit(count, to: total))
-    }
-
-    func _index(while predicate: (Element) throws -> Bool) rethrows -> Index {
-        var position: Index = startIndex
-        while position != endIndex {
-            guard try predicate(self[position]) else { break }
-            position = index(after: position)
-        }
-        return position
-    }
-
-    func prefix(_ maxLength: Int) -> SubSequence { return prefix(upTo: _index(skipping: maxLength)) }
-    func suffix(_ maxLength: Int) -> SubSequence { return _slice(_index(leaving: maxLength), endIndex) }
-    func dropFirst(_ count: Int = 1) -> SubSequence { return _slice(_index(skipping: count), endIndex) }
-    func dropLast(_ count: Int = 1) -> SubSequence { return _slice(startIndex, _index(leaving: count)) }
-    func prefix(upTo end: Index) -> SubSequence { return _slice(startIndex, end) }
-    func prefix(through last: Index) -> SubSequence { return _slice(startIndex, index(after: last)) }
-    func suffix(from start: Index) -> SubSequence { return _slice(start, endIndex) }
-
-    func prefix(while predicate: (Element) throws -> Bool) rethrows -> SubSequence {
-        return _slice(startIndex, try _index(while: predicate))
-    }
-
-    func drop(while predicate: (Element) throws -> Bool) rethrows -> SubSequence {
-        return _slice(try _index(while: predicate), endIndex)
-    }
-
-    func split(
-        maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true,
-        whereSeparator isSeparator: (Element) throws -> Bool
-    ) rethrows -> [SubSequence] {
-        var parts: [SubSequence] = []
-        var start: Index = startIndex
-        var position: Index = start
-        while position != endIndex && parts.count < maxSplits {
-            let next: Index = index(after: position)
-            if try isSeparator(self[position]) {
-                if start != position || !omittingEmptySubsequences { parts.append(_slice(start, position)) }
-                start = next
-            }
-            position = next
-        }
-        if start != endIndex || !omittingEmptySubsequences { parts.append(_slice(start, endIndex)) }
-        return parts
-    }
-}
-
-// These step back from the end, and so need not count the elements.
-extension BidirectionalCollection {
-    func _index(back count: Int) -> Index {
-        return index(endIndex, offsetBy: -_limit(count, to: Int.max), limitedBy: startIndex) ?? startIndex
-    }
-
-    func suffix(_ maxLength: Int) -> SubSequence { return _slice(_index(back: maxLength), endIndex) }
-    func dropLast(_ count: Int = 1) -> SubSequence { return _slice(startIndex, _index(back: count)) }
-}
-
-extension Collection where Element: Equatable {
-    func split(separator: Element, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true) -> [SubSequence] {
-        return split(
-            maxSplits: maxSplits, omittingEmptySubsequences: omittingEmptySubsequences,
-            whereSeparator: { (element: Element) -> Bool in element == separator })
-    }
 }

@@ -1,9 +1,12 @@
-// Collections that view another collection, and those of one element.
+// Collections that view another collection.
 
 struct IndexingIterator<Elements: Collection>: IteratorProtocol, Sequence {
     typealias Element = Elements.Element
     let _elements: Elements
     var _position: Elements.Index
+
+    init(_elements: Elements) { self.init(_elements: _elements, _position: _elements.startIndex) }
+    init(_elements: Elements, _position: Elements.Index) { (self._elements, self._position) = (_elements, _position) }
 
     mutating func next() -> Elements.Element? {
         if _position == _elements.endIndex { return nil }
@@ -18,12 +21,14 @@ struct IndexingIterator<Elements: Collection>: IteratorProtocol, Sequence {
 struct Slice<Base: Collection>: Collection {
     typealias Element = Base.Element
     typealias Index = Base.Index
+    typealias Indices = Base.Indices
     typealias SubSequence = Slice<Base>
 
-    let _startIndex: Base.Index
-    let _endIndex: Base.Index
-    let _base: Base
+    var _startIndex: Base.Index
+    var _endIndex: Base.Index
+    var _base: Base
 
+    var indices: Base.Indices { return _base.indices._slice(_startIndex, _endIndex) }
     var base: Base { return _base }
     var startIndex: Base.Index { return _startIndex }
     var endIndex: Base.Index { return _endIndex }
@@ -36,13 +41,24 @@ struct Slice<Base: Collection>: Collection {
     }
 
     subscript(position: Base.Index) -> Base.Element {
-        _trapIf(position < _startIndex || position >= _endIndex, "index", "Index out of bounds")
+        _check(position)
         return _base[position]
+    }
+
+    func _check(_ position: Base.Index) {
+        _trapIf(position < _startIndex || position >= _endIndex, "index", "Index out of bounds")
     }
 
     subscript(bounds: Range<Base.Index>) -> Slice<Base> {
         _checkBounds(bounds)
         return Slice<Base>(_startIndex: bounds.lowerBound, _endIndex: bounds.upperBound, _base: _base)
+    }
+}
+
+extension Slice {
+    init(base: Base, bounds: Range<Base.Index>) {
+        base._checkBounds(bounds)
+        self.init(_startIndex: bounds.lowerBound, _endIndex: bounds.upperBound, _base: base)
     }
 }
 
@@ -52,19 +68,72 @@ extension Slice: BidirectionalCollection where Base: BidirectionalCollection {
 
 extension Slice: RandomAccessCollection where Base: RandomAccessCollection {}
 
+extension Slice: MutableCollection where Base: MutableCollection {
+    subscript(position: Base.Index) -> Base.Element {
+        get {
+            _check(position)
+            return _base[position]
+        }
+        set {
+            _check(position)
+            _base[position] = newValue
+        }
+    }
+
+    subscript(bounds: Range<Base.Index>) -> Slice<Base> {
+        get {
+            _checkBounds(bounds)
+            return Slice<Base>(_startIndex: bounds.lowerBound, _endIndex: bounds.upperBound, _base: _base)
+        }
+        set { _overwrite(bounds, with: newValue) }
+    }
+}
+
+extension Slice: RangeReplaceableCollection where Base: RangeReplaceableCollection {
+    init() {
+        let base: Base = Base()
+        self.init(_startIndex: base.startIndex, _endIndex: base.endIndex, _base: base)
+    }
+
+    // The change may invalidate every index, so the ends are found again by counting.
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<Base.Index>, with newElements: C)
+    where C.Element == Base.Element {
+        _checkBounds(bounds)
+        let offset: Int = _base.distance(from: _base.startIndex, to: _startIndex)
+        let length: Int = count - distance(from: bounds.lowerBound, to: bounds.upperBound) + newElements.count
+        _base.replaceSubrange(bounds, with: newElements)
+        _startIndex = _base.index(_base.startIndex, offsetBy: offset)
+        _endIndex = _base.index(_startIndex, offsetBy: length)
+    }
+}
+
 struct DefaultIndices<Elements: Collection>: Collection {
     typealias Element = Elements.Index
     typealias Index = Elements.Index
-    typealias SubSequence = Slice<DefaultIndices<Elements>>
+    typealias Indices = DefaultIndices<Elements>
+    typealias SubSequence = DefaultIndices<Elements>
     let _elements: Elements
+    let _startIndex: Elements.Index
+    let _endIndex: Elements.Index
 
-    var startIndex: Elements.Index { return _elements.startIndex }
-    var endIndex: Elements.Index { return _elements.endIndex }
+    var startIndex: Elements.Index { return _startIndex }
+    var endIndex: Elements.Index { return _endIndex }
+    var indices: DefaultIndices<Elements> { return self }
     func index(after i: Elements.Index) -> Elements.Index { return _elements.index(after: i) }
     func index(_ i: Index, offsetBy distance: Int) -> Index { return _elements.index(i, offsetBy: distance) }
-    func contains(_ i: Elements.Index) -> Bool { return startIndex <= i && i < endIndex }
+    func distance(from start: Index, to end: Index) -> Int { return _elements.distance(from: start, to: end) }
     subscript(position: Elements.Index) -> Elements.Index { return position }
+
+    func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
+        return _elements.index(i, offsetBy: distance, limitedBy: limit)
+    }
+
+    subscript(bounds: Range<Elements.Index>) -> DefaultIndices<Elements> {
+        return DefaultIndices<Elements>(_elements: _elements, _startIndex: bounds.lowerBound, _endIndex: bounds.upperBound)
+    }
 }
+
+extension DefaultIndices: RandomAccessCollection where Elements: RandomAccessCollection {}
 
 extension DefaultIndices: BidirectionalCollection where Elements: BidirectionalCollection {
     func index(before i: Elements.Index) -> Elements.Index { return _elements.index(before: i) }
@@ -80,6 +149,9 @@ extension BidirectionalCollection {
 struct _ReversedIndex<Base: Comparable>: Comparable {
     let base: Base
 
+    init(base: Base) { self.base = base }
+    init(_ base: Base) { self.base = base }
+
     static func == (lhs: _ReversedIndex<Base>, rhs: _ReversedIndex<Base>) -> Bool { return lhs.base == rhs.base }
     static func < (lhs: _ReversedIndex<Base>, rhs: _ReversedIndex<Base>) -> Bool { return rhs.base < lhs.base }
 }
@@ -89,6 +161,8 @@ struct ReversedCollection<Base: BidirectionalCollection>: BidirectionalCollectio
     typealias Index = _ReversedIndex<Base.Index>
     typealias SubSequence = Slice<ReversedCollection<Base>>
     let _base: Base
+
+    func reversed() -> Base { return _base }
 
     var count: Int { return _base.count }
     var startIndex: Index { return _ReversedIndex<Base.Index>(base: _base.endIndex) }
@@ -112,7 +186,12 @@ struct ReversedCollection<Base: BidirectionalCollection>: BidirectionalCollectio
     }
 }
 
-struct _ReversedIterator<Base: BidirectionalCollection>: IteratorProtocol {
+extension ReversedCollection: RandomAccessCollection where Base: RandomAccessCollection {}
+extension _ReversedIndex: Hashable where Base: Hashable {
+    func hash(into hasher: inout Hasher) { base.hash(into: &hasher) }
+}
+
+struct _ReversedIterator<Base: BidirectionalCollection>: IteratorProtocol, Sequence {
     let _base: Base
     var _position: Base.Index
 
@@ -120,43 +199,5 @@ struct _ReversedIterator<Base: BidirectionalCollection>: IteratorProtocol {
         if _position == _base.startIndex { return nil }
         _position = _base.index(before: _position)
         return .some(_base[_position])
-    }
-}
-
-struct CollectionOfOne<Element>: RandomAccessCollection {
-    typealias Index = Int
-    typealias SubSequence = Slice<CollectionOfOne<Element>>
-    let _element: Element
-
-    init(_ element: Element) { _element = element }
-
-    var startIndex: Int { return 0 }
-    var endIndex: Int { return 1 }
-
-    subscript(position: Int) -> Element {
-        _checkIndex(position, 1)
-        return _element
-    }
-}
-
-// MARK: Repeating
-
-func repeatElement<T>(_ element: T, count: Int) -> Repeated<T> {
-    _trapIf(count < 0, "precondition", "Repetition count should be non-negative")
-    return Repeated<T>(count: count, repeatedValue: element)
-}
-
-struct Repeated<Element>: RandomAccessCollection {
-    typealias Index = Int
-    typealias SubSequence = Slice<Repeated<Element>>
-    let count: Int
-    let repeatedValue: Element
-
-    var startIndex: Int { return 0 }
-    var endIndex: Int { return count }
-
-    subscript(position: Int) -> Element {
-        _checkIndex(position, count)
-        return repeatedValue
     }
 }

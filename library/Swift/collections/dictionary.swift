@@ -77,15 +77,20 @@ extension Dictionary {
         return entry.value
     }
 
-    subscript(key: Key) -> Value? {
+    /// Does `self[key] = value`, and gives the value that a nil removes, which outlives the key.
+    mutating func _displace(_ value: Value?, _ key: Key) -> Value? {
+        guard let value else { return removeValue(forKey: key) }
+        _set(key, value)
+        return nil
+    }
+
+    @_displaces subscript(key: Key) -> Value? {
         get {
             let position: Int = _find(key)
             if position < 0 { return nil }
             return .some(_entries._buffer.element(at: position).value)
         }
-        set {
-            if let value = newValue { _set(key, value) } else { removeValue(forKey: key) }
-        }
+        set { _ = _displace(newValue, key) }
         _modify {
             let tag: UInt64 = _HashTable.tag(of: key)
             let position: Int = _find(key, tag)

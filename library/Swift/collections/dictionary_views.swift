@@ -36,7 +36,7 @@ extension Dictionary: Collection {
 }
 
 extension Dictionary {
-    struct Keys: Collection, Equatable, CustomStringConvertible {
+    struct Keys: Collection, Equatable, CustomStringConvertible, CustomDebugStringConvertible {
         typealias Element = Key
         typealias Index = _Offset
         typealias SubSequence = Slice<Keys>
@@ -48,14 +48,16 @@ extension Dictionary {
         var description: String { return _listing }
         subscript(position: _Offset) -> Key { return _base._entries[position._value].key }
 
-        func contains(_ key: Key) -> Bool { return _base._find(key) >= 0 }
+        var debugDescription: String { return _concatenate3("Dictionary.Keys(", _listing, ")") }
+        func _knownToContain(_ key: Key) -> Bool? { return _base._find(key) >= 0 }
+        func _knownIndex(of key: Key) -> _Offset?? { return .some(_base.index(forKey: key)) }
 
         static func == (lhs: Keys, rhs: Keys) -> Bool {
             return lhs.count == rhs.count && lhs.allSatisfy({ (key: Key) -> Bool in rhs.contains(key) })
         }
     }
 
-    struct Values: MutableCollection, CustomStringConvertible {
+    struct Values: MutableCollection, CustomStringConvertible, CustomDebugStringConvertible {
         typealias Element = Value
         typealias Index = _Offset
         typealias SubSequence = Slice<Values>
@@ -65,6 +67,7 @@ extension Dictionary {
         var startIndex: _Offset { return _base.startIndex }
         var endIndex: _Offset { return _base.endIndex }
         var description: String { return _listing }
+        var debugDescription: String { return _concatenate3("Dictionary.Values(", _listing, ")") }
 
         subscript(position: _Offset) -> Value {
             get { return _base._entries[position._value].value }
@@ -75,17 +78,18 @@ extension Dictionary {
 }
 
 extension Dictionary: CustomStringConvertible, CustomDebugStringConvertible {
-    var description: String {
-        var text: String = ""
-        var opening: String = "["
-        for entry in _entries {
-            text.append(_concatenate4(opening, _debugDescribe(entry.key), ": ", _debugDescribe(entry.value)))
-            opening = ", "
-        }
-        return text.isEmpty ? "[:]" : _concatenate(text, "]")
-    }
-
+    var description: String { return _listEntries(_entries) }
     var debugDescription: String { return description }
+}
+
+func _listEntries<Key, Value>(_ entries: [(key: Key, value: Value)]) -> String {
+    var text: String = ""
+    var opening: String = "["
+    for entry in entries {
+        text.append(_concatenate4(opening, _debugDescribe(entry.key), ": ", _debugDescribe(entry.value)))
+        opening = ", "
+    }
+    return text.isEmpty ? "[:]" : _concatenate(text, "]")
 }
 
 extension Dictionary: Equatable where Value: Equatable {
@@ -131,3 +135,12 @@ struct KeyValuePairs<Key, Value>: RandomAccessCollection, ExpressibleByDictionar
         return (key: pair.0, value: pair.1)
     }
 }
+
+extension KeyValuePairs: CustomStringConvertible, CustomDebugStringConvertible {
+    var description: String { return _listEntries(_toArray()) }
+    var debugDescription: String { return description }
+}
+
+typealias DictionaryLiteral<Key, Value> = KeyValuePairs<Key, Value>
+typealias DictionaryIndex<Key: Hashable, Value> = Dictionary<Key, Value>.Index
+typealias DictionaryIterator<Key: Hashable, Value> = Dictionary<Key, Value>.Iterator

@@ -1,67 +1,75 @@
 // Lazy sequences, which compute each element when it is asked for.
 
-protocol LazySequenceProtocol: Sequence {}
+protocol LazySequenceProtocol: Sequence {
+    associatedtype Elements: Sequence = Self where Elements.Element == Element
+    var elements: Elements { get }
+}
 
 extension Sequence {
     var lazy: LazySequence<Self> { return LazySequence<Self>(_base: self) }
 }
 
+extension LazySequenceProtocol where Elements == Self {
+    var elements: Self { return self }
+}
+
+extension LazySequenceProtocol where Elements: LazySequenceProtocol {
+    var lazy: Elements { return elements }
+}
+
 extension LazySequenceProtocol {
-    func map<T>(_ transform: @escaping (Element) -> T) -> LazyMapSequence<Self, T> {
-        return LazyMapSequence<Self, T>(_base: self, _transform: transform)
+    var lazy: LazySequence<Elements> { return LazySequence<Elements>(_base: elements) }
+
+    func map<T>(_ transform: @escaping (Element) -> T) -> LazyMapSequence<Elements, T> {
+        return LazyMapSequence<Elements, T>(_base: elements, _transform: transform)
     }
 
-    func filter(_ isIncluded: @escaping (Element) -> Bool) -> LazyFilterSequence<Self> {
-        return LazyFilterSequence<Self>(_base: self, _predicate: isIncluded)
+    func filter(_ isIncluded: @escaping (Element) -> Bool) -> LazyFilterSequence<Elements> {
+        return LazyFilterSequence<Elements>(_base: elements, _predicate: isIncluded)
     }
 
     func compactMap<T>(
         _ transform: @escaping (Element) -> T?
-    ) -> LazyMapSequence<LazyFilterSequence<LazyMapSequence<Self, T?>>, T> {
-        let all: LazyMapSequence<Self, T?> = LazyMapSequence<Self, T?>(_base: self, _transform: transform)
-        let present: LazyFilterSequence<LazyMapSequence<Self, T?>> = all.filter({ (value: T?) -> Bool in value != nil })
-        return present.map({ (value: T?) -> T in value! })
+    ) -> LazyMapSequence<LazyFilterSequence<LazyMapSequence<Elements, T?>>, T> {
+        let all: LazyMapSequence<Elements, T?> = LazyMapSequence<Elements, T?>(_base: elements, _transform: transform)
+        let present = LazyFilterSequence<LazyMapSequence<Elements, T?>>(_base: all, _predicate: { $0 != nil })
+        return LazyMapSequence<LazyFilterSequence<LazyMapSequence<Elements, T?>>, T>(_base: present, _transform: { $0! })
     }
 
     func flatMap<S: Sequence>(
         _ transform: @escaping (Element) -> S
-    ) -> LazySequence<FlattenSequence<LazyMapSequence<Self, S>>> {
-        let parts: LazyMapSequence<Self, S> = LazyMapSequence<Self, S>(_base: self, _transform: transform)
-        return FlattenSequence<LazyMapSequence<Self, S>>(_base: parts).lazy
+    ) -> LazySequence<FlattenSequence<LazyMapSequence<Elements, S>>> {
+        let parts: LazyMapSequence<Elements, S> = LazyMapSequence<Elements, S>(_base: elements, _transform: transform)
+        return FlattenSequence<LazyMapSequence<Elements, S>>(_base: parts).lazy
     }
 
-    func prefix(while predicate: @escaping (Element) -> Bool) -> LazyPrefixWhileSequence<Self> {
-        return LazyPrefixWhileSequence<Self>(_base: self, _predicate: predicate)
+    @_disfavoredOverload func flatMap<T>(
+        _ transform: @escaping (Element) -> T?
+    ) -> LazyMapSequence<LazyFilterSequence<LazyMapSequence<Elements, T?>>, T> {
+        return compactMap(transform)
     }
 
-    func drop(while predicate: @escaping (Element) -> Bool) -> LazyDropWhileSequence<Self> {
-        return LazyDropWhileSequence<Self>(_base: self, _predicate: predicate)
+    func prefix(while predicate: @escaping (Element) -> Bool) -> LazyPrefixWhileSequence<Elements> {
+        return LazyPrefixWhileSequence<Elements>(_base: elements, _predicate: predicate)
     }
 
-    var first: Element? {
-        var iterator: Iterator = makeIterator()
-        return iterator.next()
-    }
-
-    var isEmpty: Bool {
-        var iterator: Iterator = makeIterator()
-        return iterator.next() == nil
-    }
-
-    var count: Int {
-        var total: Int = 0
-        for _ in self { total &+= 1 }
-        return total
+    func drop(while predicate: @escaping (Element) -> Bool) -> LazyDropWhileSequence<Elements> {
+        return LazyDropWhileSequence<Elements>(_base: elements, _predicate: predicate)
     }
 }
 
-extension PrefixSequence: LazySequenceProtocol where Base: LazySequenceProtocol {}
-extension DropFirstSequence: LazySequenceProtocol where Base: LazySequenceProtocol {}
+extension LazySequenceProtocol where Element: Sequence {
+    func joined() -> LazySequence<FlattenSequence<Elements>> { return FlattenSequence<Elements>(_base: elements).lazy }
+}
 
 struct LazySequence<Base: Sequence>: LazySequenceProtocol {
     typealias Element = Base.Element
+    typealias Elements = Base
     let _base: Base
 
+    var elements: Base { return _base }
+    var underestimatedCount: Int { return _base.underestimatedCount }
+    func _knownToContain(_ element: Base.Element) -> Bool? { return _base._knownToContain(element) }
     func makeIterator() -> Base.Iterator { return _base.makeIterator() }
 }
 
@@ -70,6 +78,11 @@ struct LazyMapSequence<Base: Sequence, Element>: LazySequenceProtocol {
     let _transform: (Base.Element) -> Element
 
     var underestimatedCount: Int { return _base.underestimatedCount }
+
+    func map<T>(_ transform: @escaping (Element) -> T) -> LazyMapSequence<Base, T> {
+        let first: (Base.Element) -> Element = _transform
+        return LazyMapSequence<Base, T>(_base: _base, _transform: { transform(first($0)) })
+    }
 
     func makeIterator() -> _MapIterator<Base.Iterator, Element> {
         return _MapIterator<Base.Iterator, Element>(_base: _base.makeIterator(), _transform: _transform)
@@ -92,6 +105,14 @@ struct LazyFilterSequence<Base: Sequence>: LazySequenceProtocol {
     let _predicate: (Base.Element) -> Bool
 
     var underestimatedCount: Int { return 0 }
+    func _knownToContain(_ element: Base.Element) -> Bool? {
+        return _predicate(element) ? _base._knownToContain(element) : false
+    }
+
+    func filter(_ isIncluded: @escaping (Base.Element) -> Bool) -> LazyFilterSequence<Base> {
+        let first: (Base.Element) -> Bool = _predicate
+        return LazyFilterSequence<Base>(_base: _base, _predicate: { first($0) && isIncluded($0) })
+    }
 
     func makeIterator() -> _FilterIterator<Base.Iterator> {
         return _FilterIterator<Base.Iterator>(_base: _base.makeIterator(), _predicate: _predicate)
@@ -115,6 +136,8 @@ struct LazyPrefixWhileSequence<Base: Sequence>: LazySequenceProtocol {
     let _base: Base
     let _predicate: (Base.Element) -> Bool
 
+    var underestimatedCount: Int { return 0 }
+
     func makeIterator() -> _PrefixWhileIterator<Base.Iterator> {
         return _PrefixWhileIterator<Base.Iterator>(_base: _base.makeIterator(), _predicate: _predicate, _isDone: false)
     }
@@ -137,6 +160,8 @@ struct LazyDropWhileSequence<Base: Sequence>: LazySequenceProtocol {
     typealias Element = Base.Element
     let _base: Base
     let _predicate: (Base.Element) -> Bool
+
+    var underestimatedCount: Int { return 0 }
 
     func makeIterator() -> _DropWhileIterator<Base.Iterator> {
         return _DropWhileIterator<Base.Iterator>(_base: _base.makeIterator(), _predicate: _predicate, _isDropping: true)

@@ -1,30 +1,62 @@
 // Lazy sequences over collections. Their closures run again whenever an index or an element is asked for.
 
-extension LazySequence: Collection where Base: Collection {
+protocol LazyCollectionProtocol: Collection, LazySequenceProtocol where Elements: Collection {}
+
+typealias LazyCollection<Base: Collection> = LazySequence<Base>
+typealias LazyMapCollection<Base: Collection, Element> = LazyMapSequence<Base, Element>
+typealias LazyFilterCollection<Base: Collection> = LazyFilterSequence<Base>
+typealias LazyPrefixWhileCollection<Base: Collection> = LazyPrefixWhileSequence<Base>
+typealias LazyDropWhileCollection<Base: Collection> = LazyDropWhileSequence<Base>
+
+extension Slice: LazySequenceProtocol where Base: LazySequenceProtocol {}
+extension ReversedCollection: LazySequenceProtocol where Base: LazySequenceProtocol {}
+
+// MARK: Each element
+
+extension LazySequence: Collection, LazyCollectionProtocol where Base: Collection {
     typealias Index = Base.Index
+    typealias Indices = Base.Indices
     typealias SubSequence = Slice<LazySequence<Base>>
 
+    var indices: Base.Indices { return _base.indices }
+    var count: Int { return _base.count }
     var startIndex: Base.Index { return _base.startIndex }
     var endIndex: Base.Index { return _base.endIndex }
-    var count: Int { return _base.count }
-    var isEmpty: Bool { return _base.isEmpty }
-    var first: Base.Element? { return _base.first }
     func index(after i: Base.Index) -> Base.Index { return _base.index(after: i) }
     func index(_ i: Base.Index, offsetBy distance: Int) -> Base.Index { return _base.index(i, offsetBy: distance) }
+    func distance(from start: Base.Index, to end: Base.Index) -> Int { return _base.distance(from: start, to: end) }
+
+    func index(_ i: Base.Index, offsetBy distance: Int, limitedBy limit: Base.Index) -> Base.Index? {
+        return _base.index(i, offsetBy: distance, limitedBy: limit)
+    }
+
     subscript(position: Base.Index) -> Base.Element { return _base[position] }
 }
 
-extension LazyMapSequence: Collection where Base: Collection {
+extension LazySequence: BidirectionalCollection where Base: BidirectionalCollection {
+    func index(before i: Base.Index) -> Base.Index { return _base.index(before: i) }
+}
+
+extension LazySequence: RandomAccessCollection where Base: RandomAccessCollection {}
+
+extension LazyMapSequence: Collection, LazyCollectionProtocol where Base: Collection {
     typealias Index = Base.Index
+    typealias Indices = Base.Indices
     typealias SubSequence = LazyMapSequence<Base.SubSequence, Element>
 
-    var startIndex: Base.Index { return _base.startIndex }
-    var endIndex: Base.Index { return _base.endIndex }
+    var indices: Base.Indices { return _base.indices }
     var count: Int { return _base.count }
     var isEmpty: Bool { return _base.isEmpty }
-    var first: Element? { return _base.first.map(_transform) }
+    var startIndex: Base.Index { return _base.startIndex }
+    var endIndex: Base.Index { return _base.endIndex }
     func index(after i: Base.Index) -> Base.Index { return _base.index(after: i) }
     func index(_ i: Base.Index, offsetBy distance: Int) -> Base.Index { return _base.index(i, offsetBy: distance) }
+    func distance(from start: Base.Index, to end: Base.Index) -> Int { return _base.distance(from: start, to: end) }
+
+    func index(_ i: Base.Index, offsetBy distance: Int, limitedBy limit: Base.Index) -> Base.Index? {
+        return _base.index(i, offsetBy: distance, limitedBy: limit)
+    }
+
     subscript(position: Base.Index) -> Element { return _transform(_base[position]) }
 
     subscript(bounds: Range<Base.Index>) -> LazyMapSequence<Base.SubSequence, Element> {
@@ -32,15 +64,20 @@ extension LazyMapSequence: Collection where Base: Collection {
     }
 }
 
-extension LazyFilterSequence: Collection where Base: Collection {
+extension LazyMapSequence: BidirectionalCollection where Base: BidirectionalCollection {
+    func index(before i: Base.Index) -> Base.Index { return _base.index(before: i) }
+}
+
+extension LazyMapSequence: RandomAccessCollection where Base: RandomAccessCollection {}
+
+// MARK: Some of the elements
+
+extension LazyFilterSequence: Collection, LazyCollectionProtocol where Base: Collection {
     typealias Index = Base.Index
     typealias SubSequence = LazyFilterSequence<Base.SubSequence>
 
     var startIndex: Base.Index { return _match(from: _base.startIndex) }
     var endIndex: Base.Index { return _base.endIndex }
-    var count: Int { return distance(from: startIndex, to: endIndex) }
-    var isEmpty: Bool { return startIndex == endIndex }
-    var first: Base.Element? { return _first }
 
     func _match(from start: Base.Index) -> Base.Index {
         var position: Base.Index = start
@@ -69,16 +106,39 @@ extension LazyFilterSequence: Collection where Base: Collection {
     }
 }
 
-extension LazySequence: BidirectionalCollection where Base: BidirectionalCollection {
-    func index(before i: Base.Index) -> Base.Index { return _base.index(before: i) }
-}
-
-extension LazyMapSequence: BidirectionalCollection where Base: BidirectionalCollection {
-    func index(before i: Base.Index) -> Base.Index { return _base.index(before: i) }
-}
-
 extension LazyFilterSequence: BidirectionalCollection where Base: BidirectionalCollection {
     func index(before i: Base.Index) -> Base.Index { return _match(before: i) }
 }
 
-extension Slice: LazySequenceProtocol where Base: LazySequenceProtocol {}
+extension LazyDropWhileSequence: Collection, LazyCollectionProtocol where Base: Collection {
+    typealias Index = Base.Index
+    typealias SubSequence = Slice<LazyDropWhileSequence<Base>>
+
+    var startIndex: Base.Index { return _base._index(while: _predicate) }
+    var endIndex: Base.Index { return _base.endIndex }
+    func index(after i: Base.Index) -> Base.Index { return _base.index(after: i) }
+    subscript(position: Base.Index) -> Base.Element { return _base[position] }
+}
+
+extension LazyDropWhileSequence: BidirectionalCollection where Base: BidirectionalCollection {
+    func index(before i: Base.Index) -> Base.Index { return _base.index(before: i) }
+}
+
+// The end is the base's, to which the index jumps from the last element that passes.
+extension LazyPrefixWhileSequence: Collection, LazyCollectionProtocol where Base: Collection {
+    typealias Index = Base.Index
+    typealias SubSequence = Slice<LazyPrefixWhileSequence<Base>>
+
+    var startIndex: Base.Index { return _passing(_base.startIndex) }
+    var endIndex: Base.Index { return _base.endIndex }
+    func index(after i: Base.Index) -> Base.Index { return _passing(_base.index(after: i)) }
+    subscript(position: Base.Index) -> Base.Element { return _base[position] }
+
+    func _passing(_ i: Base.Index) -> Base.Index { return i != endIndex && _predicate(_base[i]) ? i : endIndex }
+}
+
+extension LazyPrefixWhileSequence: BidirectionalCollection where Base: BidirectionalCollection {
+    func index(before i: Base.Index) -> Base.Index {
+        return _base.index(before: i == endIndex ? _base._index(while: _predicate) : i)
+    }
+}

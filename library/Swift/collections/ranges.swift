@@ -19,11 +19,11 @@ extension Comparable {
         return ClosedRange<Self>(lowerBound: lower, upperBound: upper)
     }
 
-    static prefix func ..< (upper: Self) -> PartialRangeUpTo<Self> { return PartialRangeUpTo<Self>(upperBound: upper) }
+    static prefix func ..< (upper: Self) -> PartialRangeUpTo<Self> { return PartialRangeUpTo<Self>(upper) }
     static prefix func ... (upper: Self) -> PartialRangeThrough<Self> {
-        return PartialRangeThrough<Self>(upperBound: upper)
+        return PartialRangeThrough<Self>(upper)
     }
-    static postfix func ... (lower: Self) -> PartialRangeFrom<Self> { return PartialRangeFrom<Self>(lowerBound: lower) }
+    static postfix func ... (lower: Self) -> PartialRangeFrom<Self> { return PartialRangeFrom<Self>(lower) }
 }
 
 // MARK: Half-open ranges
@@ -34,6 +34,10 @@ struct Range<Bound: Comparable> {
 }
 
 extension Range: RangeExpression, Equatable, CustomStringConvertible, CustomDebugStringConvertible {
+    init(uncheckedBounds bounds: (lower: Bound, upper: Bound)) {
+        self.init(lowerBound: bounds.lower, upperBound: bounds.upper)
+    }
+
     var isEmpty: Bool { return lowerBound == upperBound }
 
     func contains(_ element: Bound) -> Bool { return lowerBound <= element && element < upperBound }
@@ -72,7 +76,7 @@ extension Range: Hashable where Bound: Hashable {
     }
 }
 
-struct _RangeIterator<Bound: Strideable>: IteratorProtocol {
+struct _RangeIterator<Bound: Strideable>: IteratorProtocol, Sequence {
     var _next: Bound
     let _end: Bound
 
@@ -88,8 +92,11 @@ extension Range: Sequence, Collection, BidirectionalCollection, RandomAccessColl
 where Bound: Strideable, Bound.Stride: SignedInteger {
     typealias Element = Bound
     typealias Index = Bound
+    typealias Indices = Range<Bound>
     typealias Iterator = _RangeIterator<Bound>
     typealias SubSequence = Range<Bound>
+
+    init(_ other: Range<Bound>) { self = other }
 
     init(_ other: ClosedRange<Bound>) {
         self = Range<Bound>(lowerBound: other.lowerBound, upperBound: other.upperBound.advanced(by: 1))
@@ -101,12 +108,18 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     var endIndex: Bound { return upperBound }
     var indices: Range<Bound> { return self }
 
-    func index(after i: Bound) -> Bound { return i.advanced(by: 1) }
-    func index(before i: Bound) -> Bound { return i.advanced(by: -1) }
-    func index(_ i: Bound, offsetBy distance: Int) -> Bound { return i.advanced(by: Bound.Stride(distance)) }
+    func index(after i: Bound) -> Bound { return self[i]._successor() }
+    func index(before i: Bound) -> Bound { return self[i.advanced(by: -1)] }
+
+    func index(_ i: Bound, offsetBy distance: Int) -> Bound {
+        let moved: Bound = i.advanced(by: Bound.Stride(distance))
+        _trapIf(moved < lowerBound || moved > upperBound, "index", "Index out of range")
+        return moved
+    }
+
     func distance(from start: Bound, to end: Bound) -> Int { return Int(start.distance(to: end)) }
-    func firstIndex(of element: Bound) -> Bound? { return contains(element) ? .some(element) : nil }
-    func lastIndex(of element: Bound) -> Bound? { return firstIndex(of: element) }
+    func _knownToContain(_ element: Bound) -> Bool? { return contains(element) }
+    func _knownIndex(of element: Bound) -> Bound?? { return .some(contains(element) ? .some(element) : nil) }
 
     subscript(position: Bound) -> Bound {
         _trapIf(!contains(position), "index", "Index out of range")
@@ -119,105 +132,16 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     }
 }
 
-// MARK: Closed ranges
-
-struct ClosedRange<Bound: Comparable> {
-    let lowerBound: Bound
-    let upperBound: Bound
-}
-
-extension ClosedRange: RangeExpression, Equatable, CustomStringConvertible, CustomDebugStringConvertible {
-    var isEmpty: Bool { return false }
-
-    func contains(_ element: Bound) -> Bool { return lowerBound <= element && element <= upperBound }
-
-    func relative<C: Collection>(to collection: C) -> Range<Bound> where C.Index == Bound {
-        return Range<Bound>(lowerBound: lowerBound, upperBound: collection.index(after: upperBound))
-    }
-
-    func overlaps(_ other: ClosedRange<Bound>) -> Bool {
-        return other.lowerBound <= upperBound && lowerBound <= other.upperBound
-    }
-
-    func overlaps(_ other: Range<Bound>) -> Bool {
-        return other.lowerBound <= upperBound && lowerBound < other.upperBound && !other.isEmpty
-    }
-
-    func clamped(to limits: ClosedRange<Bound>) -> ClosedRange<Bound> {
-        let lower: Bound = _clamp(lowerBound, limits.lowerBound, limits.upperBound)
-        let upper: Bound = _clamp(upperBound, limits.lowerBound, limits.upperBound)
-        return ClosedRange<Bound>(lowerBound: lower, upperBound: upper)
-    }
-
-    static func == (lhs: ClosedRange<Bound>, rhs: ClosedRange<Bound>) -> Bool {
-        return lhs.lowerBound == rhs.lowerBound && lhs.upperBound == rhs.upperBound
-    }
-
-    var description: String { return _concatenate3(_describe(lowerBound), "...", _describe(upperBound)) }
-
-    var debugDescription: String {
-        return _concatenate3(
-            "ClosedRange(", _concatenate3(_debugDescribe(lowerBound), "...", _debugDescribe(upperBound)), ")")
-    }
-}
-
-extension ClosedRange: Hashable where Bound: Hashable {
-    func hash(into hasher: inout Hasher) {
-        lowerBound.hash(into: &hasher)
-        upperBound.hash(into: &hasher)
-    }
-}
-
-struct _ClosedRangeIterator<Bound: Strideable>: IteratorProtocol {
-    var _next: Bound
-    let _last: Bound
-    var _isDone: Bool
-
-    mutating func next() -> Bound? {
-        if _isDone { return nil }
-        let value: Bound = _next
-        if value == _last { _isDone = true } else { _next = value._successor() }
-        return value
-    }
-}
-
-extension ClosedRange: Sequence, Collection, BidirectionalCollection, RandomAccessCollection
-where Bound: Strideable, Bound.Stride: SignedInteger {
-    typealias Element = Bound
-    typealias Index = _Offset
-    typealias Iterator = _ClosedRangeIterator<Bound>
-    typealias SubSequence = Slice<ClosedRange<Bound>>
-
-    init(_ other: Range<Bound>) { self = other.lowerBound...other.upperBound.advanced(by: -1) }
-
-    func makeIterator() -> _ClosedRangeIterator<Bound> {
-        return _ClosedRangeIterator<Bound>(_next: lowerBound, _last: upperBound, _isDone: false)
-    }
-
-    var count: Int { return Int(lowerBound.distance(to: upperBound)) + 1 }
-    var startIndex: _Offset { return _Offset(_value: 0) }
-    var endIndex: _Offset { return _Offset(_value: count) }
-
-    func firstIndex(of element: Bound) -> _Offset? {
-        if !contains(element) { return nil }
-        return _Offset(_value: Int(lowerBound.distance(to: element)))
-    }
-
-    func lastIndex(of element: Bound) -> _Offset? { return firstIndex(of: element) }
-
-    subscript(position: _Offset) -> Bound {
-        _checkIndex(position._value, count)
-        return lowerBound.advanced(by: Bound.Stride(position._value))
-    }
-}
-
 typealias CountableRange<Bound: Comparable> = Range<Bound>
+typealias CountablePartialRangeFrom<Bound: Comparable> = PartialRangeFrom<Bound>
 typealias CountableClosedRange<Bound: Comparable> = ClosedRange<Bound>
 
 // MARK: One-sided ranges
 
 struct PartialRangeUpTo<Bound: Comparable>: RangeExpression {
     let upperBound: Bound
+
+    init(_ upperBound: Bound) { self.upperBound = upperBound }
 
     func contains(_ element: Bound) -> Bool { return element < upperBound }
 
@@ -229,6 +153,8 @@ struct PartialRangeUpTo<Bound: Comparable>: RangeExpression {
 struct PartialRangeThrough<Bound: Comparable>: RangeExpression {
     let upperBound: Bound
 
+    init(_ upperBound: Bound) { self.upperBound = upperBound }
+
     func contains(_ element: Bound) -> Bool { return element <= upperBound }
 
     func relative<C: Collection>(to collection: C) -> Range<Bound> where C.Index == Bound {
@@ -239,6 +165,8 @@ struct PartialRangeThrough<Bound: Comparable>: RangeExpression {
 struct PartialRangeFrom<Bound: Comparable>: RangeExpression {
     let lowerBound: Bound
 
+    init(_ lowerBound: Bound) { self.lowerBound = lowerBound }
+
     func contains(_ element: Bound) -> Bool { return lowerBound <= element }
 
     func relative<C: Collection>(to collection: C) -> Range<Bound> where C.Index == Bound {
@@ -247,9 +175,11 @@ struct PartialRangeFrom<Bound: Comparable>: RangeExpression {
 }
 
 /// `c[...]` passes this operator itself as the subscript's argument.
-enum _Unbounded {
-    static postfix func ... (operand: _Unbounded) {}
+enum UnboundedRange_ {
+    static postfix func ... (operand: UnboundedRange_) {}
 }
+
+typealias UnboundedRange = (UnboundedRange_) -> Void
 
 struct _CountingIterator<Bound: Strideable>: IteratorProtocol {
     var _next: Bound

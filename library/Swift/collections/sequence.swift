@@ -12,6 +12,8 @@ protocol Sequence<Element> {
     var underestimatedCount: Int { get }
     /// The elements as an array. An array answers with itself.
     func _toArray() -> [Element]
+    /// The answer to `contains`, from a sequence that need not search.
+    func _knownToContain(_ element: Element) -> Bool?
 }
 
 extension Sequence where Self: IteratorProtocol {
@@ -22,6 +24,7 @@ extension Sequence where Self: IteratorProtocol {
 
 extension Sequence {
     var underestimatedCount: Int { return 0 }
+    func _knownToContain(_ element: Element) -> Bool? { return nil }
 
     func _toArray() -> [Element] {
         var result: [Element] = Array<Element>(_capacity: underestimatedCount)
@@ -47,6 +50,10 @@ extension Sequence {
         var result: [S.Element] = []
         for element in self { result.append(contentsOf: try transform(element)) }
         return result
+    }
+
+    @_disfavoredOverload func flatMap<T>(_ transform: (Element) throws -> T?) rethrows -> [T] {
+        return try compactMap(transform)
     }
 
     func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] { return try _filter(isIncluded) }
@@ -82,9 +89,18 @@ extension Sequence {
     }
 
     func suffix(_ maxLength: Int) -> [Element] {
-        var result: [Element] = _toArray()
-        result.removeFirst(result.count &- _limit(maxLength, to: result.count))
-        return result
+        if _limit(maxLength, to: 1) == 0 { return [] }
+        var ring: [Element] = []
+        var oldest: Int = 0
+        for element in self {
+            if ring.count < maxLength {
+                ring.append(element)
+            } else {
+                ring[oldest] = element
+                oldest = (oldest &+ 1) % maxLength
+            }
+        }
+        return Array<Element>(ring.dropFirst(oldest)) + Array<Element>(ring.prefix(oldest))
     }
 
     func dropLast(_ count: Int = 1) -> [Element] {
@@ -97,17 +113,6 @@ extension Sequence {
         var result: [Element] = []
         for element in self {
             guard try predicate(element) else { break }
-            result.append(element)
-        }
-        return result
-    }
-
-    func drop(while predicate: (Element) throws -> Bool) rethrows -> [Element] {
-        var result: [Element] = []
-        for element in self {
-            if result.isEmpty {
-                if try predicate(element) { continue }
-            }
             result.append(element)
         }
         return result
@@ -180,10 +185,32 @@ extension Sequence {
         }
         return others.next() == nil
     }
+
+    func starts<S: Sequence>(with prefix: S, by areEquivalent: (Element, S.Element) throws -> Bool) rethrows -> Bool {
+        var wanted: S.Iterator = prefix.makeIterator()
+        for element in self {
+            guard let counterpart = wanted.next() else { return true }
+            guard try areEquivalent(element, counterpart) else { return false }
+        }
+        return wanted.next() == nil
+    }
+
+    func lexicographicallyPrecedes<S: Sequence>(
+        _ other: S, by areInIncreasingOrder: (Element, Element) throws -> Bool
+    ) rethrows -> Bool where S.Element == Element {
+        var others: S.Iterator = other.makeIterator()
+        for left in self {
+            guard let right = others.next() else { return false }
+            if try areInIncreasingOrder(left, right) { return true }
+            if try areInIncreasingOrder(right, left) { return false }
+        }
+        return others.next() != nil
+    }
 }
 
 extension Sequence where Element: Equatable {
     func contains(_ wanted: Element) -> Bool {
+        if let known = _knownToContain(wanted) { return known }
         for element in self {
             if element == wanted { return true }
         }
@@ -195,11 +222,7 @@ extension Sequence where Element: Equatable {
     }
 
     func starts<S: Sequence>(with prefix: S) -> Bool where S.Element == Element {
-        var iterator: Iterator = makeIterator()
-        for wanted in prefix {
-            guard let element = iterator.next(), element == wanted else { return false }
-        }
-        return true
+        return starts(with: prefix, by: { (left: Element, right: Element) -> Bool in left == right })
     }
 }
 
@@ -208,13 +231,7 @@ extension Sequence where Element: Comparable {
     func max() -> Element? { return self.max(by: { (left: Element, right: Element) -> Bool in left < right }) }
 
     func lexicographicallyPrecedes<S: Sequence>(_ other: S) -> Bool where S.Element == Element {
-        var iterator: Iterator = makeIterator()
-        for right in other {
-            guard let left = iterator.next() else { return true }
-            if left < right { return true }
-            if right < left { return false }
-        }
-        return false
+        return lexicographicallyPrecedes(other, by: { (left: Element, right: Element) -> Bool in left < right })
     }
 }
 
@@ -230,6 +247,19 @@ extension Sequence {
             opening = ", "
         }
         return text.isEmpty ? "[]" : _concatenate(text, "]")
+    }
+}
+
+// MARK: Splitting
+
+extension Sequence {
+    @_disfavoredOverload
+    func split(
+        maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true,
+        whereSeparator isSeparator: (Element) throws -> Bool
+    ) rethrows -> [ArraySlice<Element>] {
+        return try _toArray().split(
+            maxSplits: maxSplits, omittingEmptySubsequences: omittingEmptySubsequences, whereSeparator: isSeparator)
     }
 }
 

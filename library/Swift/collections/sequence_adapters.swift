@@ -10,6 +10,13 @@ extension Sequence {
     func dropFirst(_ count: Int = 1) -> DropFirstSequence<Self> {
         return DropFirstSequence<Self>(_base: self, _limit: _limit(count, to: Int.max))
     }
+
+    func drop(while predicate: (Element) throws -> Bool) rethrows -> DropWhileSequence<Self> {
+        var iterator: Iterator = makeIterator()
+        var pending: Element? = iterator.next()
+        while let element = pending, try predicate(element) { pending = iterator.next() }
+        return DropWhileSequence<Self>(_rest: _ResumedIterator<Iterator>(_base: iterator, _pending: pending))
+    }
 }
 
 struct EnumeratedSequence<Base: Sequence>: Sequence {
@@ -23,7 +30,7 @@ struct EnumeratedSequence<Base: Sequence>: Sequence {
     }
 }
 
-struct _EnumeratedIterator<Base: IteratorProtocol>: IteratorProtocol {
+struct _EnumeratedIterator<Base: IteratorProtocol>: IteratorProtocol, Sequence {
     var _base: Base
     var _count: Int
 
@@ -44,18 +51,24 @@ struct Zip2Sequence<A: Sequence, B: Sequence>: Sequence {
     let _sequence1: A
     let _sequence2: B
 
+    var underestimatedCount: Int { return _lesser(_sequence1.underestimatedCount, _sequence2.underestimatedCount) }
+
     func makeIterator() -> _ZipIterator<A.Iterator, B.Iterator> {
         return _ZipIterator<A.Iterator, B.Iterator>(
-            _first: _sequence1.makeIterator(), _second: _sequence2.makeIterator())
+            _first: _sequence1.makeIterator(), _second: _sequence2.makeIterator(), _isDone: false)
     }
 }
 
 struct _ZipIterator<A: IteratorProtocol, B: IteratorProtocol>: IteratorProtocol {
     var _first: A
     var _second: B
+    var _isDone: Bool
 
     mutating func next() -> (A.Element, B.Element)? {
-        guard let first = _first.next(), let second = _second.next() else { return nil }
+        guard !_isDone, let first = _first.next(), let second = _second.next() else {
+            _isDone = true
+            return nil
+        }
         return (first, second)
     }
 }
@@ -95,78 +108,26 @@ struct DropFirstSequence<Base: Sequence>: Sequence {
     }
 }
 
-// MARK: Joining
+struct DropWhileSequence<Base: Sequence>: Sequence {
+    typealias Element = Base.Element
+    let _rest: _ResumedIterator<Base.Iterator>
 
-extension Sequence where Element: Sequence {
-    func joined() -> FlattenSequence<Self> { return FlattenSequence<Self>(_base: self) }
-
-    func joined(separator: [Element.Element]) -> [Element.Element] {
-        var result: [Element.Element] = []
-        var isFirst: Bool = true
-        for part in self {
-            if !isFirst { result.append(contentsOf: separator) }
-            result.append(contentsOf: part)
-            isFirst = false
-        }
-        return result
-    }
+    func makeIterator() -> _ResumedIterator<Base.Iterator> { return _rest }
 }
 
-struct FlattenSequence<Base: Sequence>: Sequence where Base.Element: Sequence {
-    typealias Element = Base.Element.Element
-    let _base: Base
+/// An iterator, and an element that has been taken from it already.
+struct _ResumedIterator<Base: IteratorProtocol>: IteratorProtocol {
+    var _base: Base
+    var _pending: Base.Element?
 
-    var count: Int { return _toArray().count }
-
-    func makeIterator() -> _FlattenIterator<Base> {
-        return _FlattenIterator<Base>(_outer: _base.makeIterator(), _inner: nil)
-    }
-}
-
-struct _FlattenIterator<Base: Sequence>: IteratorProtocol where Base.Element: Sequence {
-    var _outer: Base.Iterator
-    var _inner: Base.Element.Iterator?
-
-    mutating func next() -> Base.Element.Element? {
-        while true {
-            if _inner != nil {
-                if let element = _inner!.next() { return .some(element) }
-            }
-            guard let part = _outer.next() else { return nil }
-            _inner = .some(part.makeIterator())
-        }
+    mutating func next() -> Base.Element? {
+        guard let element = _pending else { return nil }
+        _pending = _base.next()
+        return .some(element)
     }
 }
 
 // MARK: Closures as sequences
-
-struct AnyIterator<Element>: IteratorProtocol, Sequence {
-    let _next: () -> Element?
-
-    init(_ body: @escaping () -> Element?) { _next = body }
-
-    init<I: IteratorProtocol>(_ base: I) where I.Element == Element {
-        var iterator: I = base
-        _next = { () -> Element? in iterator.next() }
-    }
-
-    func next() -> Element? { return _next() }
-    func makeIterator() -> AnyIterator<Element> { return self }
-}
-
-struct AnySequence<Element>: Sequence {
-    let _makeIterator: () -> AnyIterator<Element>
-
-    init<S: Sequence>(_ base: S) where S.Element == Element {
-        _makeIterator = { () -> AnyIterator<Element> in AnyIterator<Element>(base.makeIterator()) }
-    }
-
-    init<I: IteratorProtocol>(_ makeIterator: @escaping () -> I) where I.Element == Element {
-        _makeIterator = { () -> AnyIterator<Element> in AnyIterator<Element>(makeIterator()) }
-    }
-
-    func makeIterator() -> AnyIterator<Element> { return _makeIterator() }
-}
 
 struct UnfoldSequence<Element, State>: IteratorProtocol, Sequence {
     var _state: State
@@ -199,10 +160,10 @@ func sequence<T>(first: T, next: @escaping (T) -> T?) -> UnfoldFirstSequence<T> 
     })
 }
 
-struct IteratorSequence<Base: IteratorProtocol>: Sequence {
+struct IteratorSequence<Base: IteratorProtocol>: IteratorProtocol, Sequence {
     typealias Element = Base.Element
-    let _base: Base
+    var _base: Base
 
     init(_ base: Base) { _base = base }
-    func makeIterator() -> Base { return _base }
+    mutating func next() -> Base.Element? { return _base.next() }
 }

@@ -11,7 +11,7 @@ struct Set<Element: Hashable> {
     init() { _map = Dictionary<Element, _Present>() }
 }
 
-extension Set: Collection, ExpressibleByArrayLiteral {
+extension Set: Collection, SetAlgebra {
     typealias Index = _Offset
     typealias Iterator = IndexingIterator<Set<Element>>
     typealias SubSequence = Slice<Set<Element>>
@@ -39,13 +39,15 @@ extension Set: Collection, ExpressibleByArrayLiteral {
     }
 
     var count: Int { return _map.count }
+    var capacity: Int { return _map.capacity }
     var isEmpty: Bool { return _map.isEmpty }
     var startIndex: _Offset { return _map.startIndex }
     var endIndex: _Offset { return _map.endIndex }
     subscript(position: _Offset) -> Element { return _map._entries[position._value].key }
 
     func contains(_ element: Element) -> Bool { return _map._find(element) >= 0 }
-    func firstIndex(of element: Element) -> _Offset? { return _map.index(forKey: element) }
+    func _knownToContain(_ element: Element) -> Bool? { return contains(element) }
+    func _knownIndex(of element: Element) -> _Offset?? { return .some(_map.index(forKey: element)) }
 
     func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> Set<Element> {
         var result: Set<Element> = Set<Element>()
@@ -165,6 +167,8 @@ extension Set {
     }
 
     mutating func formIntersection(_ other: Set<Element>) { self = intersection(other) }
+    mutating func subtract(_ other: Set<Element>) { subtract(other._map.keys) }
+    func isSuperset(of other: Set<Element>) -> Bool { return other.count <= count && isSuperset(of: other._map.keys) }
 
     func symmetricDifference<S: Sequence>(_ other: S) -> Set<Element> where S.Element == Element {
         var result: Set<Element> = self
@@ -203,3 +207,6 @@ extension Set: Hashable, CustomStringConvertible, CustomDebugStringConvertible {
     var description: String { return _listing }
     var debugDescription: String { return _concatenate3("Set(", _listing, ")") }
 }
+
+typealias SetIndex<Element: Hashable> = Set<Element>.Index
+typealias SetIterator<Element: Hashable> = Set<Element>.Iterator

@@ -12,17 +12,13 @@ extension Sequence where Element: Comparable {
     func sorted() -> [Element] { return sorted(by: { (left: Element, right: Element) -> Bool in left < right }) }
 }
 
-extension MutableCollection {
+extension MutableCollection where Self: RandomAccessCollection {
     mutating func sort(by areInIncreasingOrder: (Element, Element) throws -> Bool) rethrows {
-        var position: Index = startIndex
-        for element in try sorted(by: areInIncreasingOrder) {
-            self[position] = element
-            position = index(after: position)
-        }
+        _overwrite(startIndex..<endIndex, with: try sorted(by: areInIncreasingOrder))
     }
 }
 
-extension MutableCollection where Element: Comparable {
+extension MutableCollection where Self: RandomAccessCollection, Element: Comparable {
     mutating func sort() { sort(by: { (left: Element, right: Element) -> Bool in left < right }) }
 }
 
@@ -43,11 +39,12 @@ extension _Buffer {
     /// scratch space is half the count.
     func sort(by precedes: (Element, Element) throws -> Bool) rethrows {
         let count: Int = mutableCount
-        if count > 20, try isDescending(by: precedes) {
+        if count >= 64, try isDescending(by: precedes) {
             for index in 0..<count / 2 { exchange(index, count &- 1 &- index) }
             return
         }
-        var width: Int = count <= 20 ? count : 8
+        // Swift sorts this few by insertion, which a predicate that counts, or is no strict order, can tell.
+        var width: Int = count < 64 ? count : 8
         var end: Int = count
         while end > 0 {
             let start: Int = _greater(end &- width, 0)

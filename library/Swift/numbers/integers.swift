@@ -1,92 +1,51 @@
-// The arithmetic protocols and the integer types, beyond their builtin operators.
+// The built-in integer types, beyond their builtin operators.
 
-protocol AdditiveArithmetic: Equatable {
-    static var zero: Self { get }
-    static func + (lhs: Self, rhs: Self) -> Self
-    static func - (lhs: Self, rhs: Self) -> Self
+/// An integer of at most one word, which the compiler knows.
+protocol _BuiltinInteger: FixedWidthInteger, CVarArg
+where Magnitude: _BuiltinInteger, Stride == Int, Words == CollectionOfOne<UInt> {
+    // Generic code prefers a requirement to an extension's member, and would otherwise take the general forms.
+    init<T: _BuiltinInteger>(_ source: T)
+    init<T: _BuiltinInteger>(truncatingIfNeeded source: T)
 }
 
-extension AdditiveArithmetic {
-    static func += (lhs: inout Self, rhs: Self) { lhs = lhs + rhs }
-    static func -= (lhs: inout Self, rhs: Self) { lhs = lhs - rhs }
-    static prefix func + (operand: Self) -> Self { return operand }
-}
-
-protocol Numeric: AdditiveArithmetic, ExpressibleByIntegerLiteral {
-    init?<T: BinaryInteger>(exactly source: T)
-    static func * (lhs: Self, rhs: Self) -> Self
-    static func *= (lhs: inout Self, rhs: Self)
-}
-
-extension Numeric {
-    static var zero: Self { return 0 }
-}
-
-protocol SignedNumeric: Numeric {
-    static prefix func - (operand: Self) -> Self
-}
-
-extension SignedNumeric {
-    static prefix func - (operand: Self) -> Self { return Self.zero - operand }
-    mutating func negate() { self = -self }
-}
-
-protocol BinaryInteger: Numeric, Hashable, Strideable, LosslessStringConvertible, CVarArg where Stride == Int {
-    associatedtype Magnitude: UnsignedInteger
-}
-
-protocol FixedWidthInteger: BinaryInteger {}
-protocol SignedInteger: BinaryInteger, SignedNumeric {}
-protocol UnsignedInteger: BinaryInteger {}
-
-extension Int: FixedWidthInteger, SignedInteger {
+extension Int: _BuiltinInteger, SignedInteger {
     typealias Magnitude = UInt
-    typealias Stride = Int
 }
 
-extension UInt: FixedWidthInteger, UnsignedInteger {
+extension UInt: _BuiltinInteger, UnsignedInteger {
     typealias Magnitude = UInt
-    typealias Stride = Int
 }
 
-extension Int64: FixedWidthInteger, SignedInteger {
+extension Int64: _BuiltinInteger, SignedInteger {
     typealias Magnitude = UInt64
-    typealias Stride = Int
 }
 
-extension UInt64: FixedWidthInteger, UnsignedInteger {
+extension UInt64: _BuiltinInteger, UnsignedInteger {
     typealias Magnitude = UInt64
-    typealias Stride = Int
 }
 
-extension Int32: FixedWidthInteger, SignedInteger {
+extension Int32: _BuiltinInteger, SignedInteger {
     typealias Magnitude = UInt32
-    typealias Stride = Int
 }
 
-extension UInt32: FixedWidthInteger, UnsignedInteger {
+extension UInt32: _BuiltinInteger, UnsignedInteger {
     typealias Magnitude = UInt32
-    typealias Stride = Int
 }
 
-extension Int16: FixedWidthInteger, SignedInteger {
+extension Int16: _BuiltinInteger, SignedInteger {
     typealias Magnitude = UInt16
-    typealias Stride = Int
 }
 
-extension UInt16: FixedWidthInteger, UnsignedInteger {
+extension UInt16: _BuiltinInteger, UnsignedInteger {
     typealias Magnitude = UInt16
-    typealias Stride = Int
 }
 
-extension Int8: FixedWidthInteger, SignedInteger {
+extension Int8: _BuiltinInteger, SignedInteger {
     typealias Magnitude = UInt8
-    typealias Stride = Int
 }
 
-extension UInt8: FixedWidthInteger, UnsignedInteger {
+extension UInt8: _BuiltinInteger, UnsignedInteger {
     typealias Magnitude = UInt8
-    typealias Stride = Int
 }
 
 // MARK: Conversions
@@ -97,36 +56,28 @@ extension UInt8: FixedWidthInteger, UnsignedInteger {
 /// The magnitude and the sign: 1, -1, or 0 if the text is no number.
 @_pure @_extern("parse_integer") func _parseInteger(_ text: String, _ radix: Int) -> (UInt64, Int)
 
-extension BinaryInteger {
-    init() { self = 0 }
+extension _BuiltinInteger {
     init(integerLiteral value: Int) { self = Self(truncatingIfNeeded: value) }
-    init<T: BinaryInteger>(bitPattern source: T) { self = Self(truncatingIfNeeded: source) }
+    init(_truncatingBits bits: UInt) { self = Self(truncatingIfNeeded: bits) }
+    init<T: _BuiltinInteger>(bitPattern source: T) { self = Self(truncatingIfNeeded: source) }
+    init<T: BinaryInteger>(truncatingIfNeeded source: T) { self = Self(truncatingIfNeeded: source._extendedWord(at: 0)) }
 
     init?<T: BinaryInteger>(exactly source: T) {
         let converted: Self = Self(truncatingIfNeeded: source)
-        if T(truncatingIfNeeded: converted) != source { return nil }
         if converted._isNegative != source._isNegative { return nil }
+        if converted._word(at: 0) != source._extendedWord(at: 0) { return nil }
+        if source._wordCount > 1 && !source._isOneWord { return nil }
         self = converted
     }
 
-    init<T: BinaryInteger>(clamping source: T) {
-        if let exact = Self(exactly: source) {
-            self = exact
-        } else {
-            self = source._isNegative ? Self.min : Self.max
-        }
-    }
-
-    init<T: FloatingPoint>(_ source: T) {
-        let whole: Double = Double(source)._trunc()
-        _trapIf(
-            !Self._holds(whole), "overflow",
-            "floating-point value cannot be converted to an integer: it is infinite, NaN or out of range")
+    init<T: BinaryFloatingPoint>(_ source: T) {
+        let whole: Double = source._double._trunc()
+        _checkFloatConversion(fits: Self._holds(whole))
         self = Self(_unchecked: whole)
     }
 
-    init?<T: FloatingPoint>(exactly source: T) {
-        let value: Double = Double(source)
+    init?<T: BinaryFloatingPoint>(exactly source: T) {
+        let value: Double = source._double
         if value != value._trunc() || !Self._holds(value) { return nil }
         self = Self(_unchecked: value)
     }
@@ -160,24 +111,54 @@ extension BinaryInteger {
     }
 
     func hash(into hasher: inout Hasher) { hasher._mix(UInt64(truncatingIfNeeded: self)) }
+
+    func _digits(radix: Int) -> String { return _describeRadix(_magnitudeBits, radix) }
 }
 
-func _checkRadix(_ radix: Int) {
-    _trapIf(radix < 2 || radix > 36, "precondition", "Radix must be between 2 and 36")
-}
-
-extension String {
-    init<T: BinaryInteger>(_ value: T, radix: Int, uppercase: Bool = false) {
-        _checkRadix(radix)
-        var digits: String = _describeRadix(value._magnitudeBits, radix)
-        if uppercase { digits = digits.uppercased() }
-        self = value._isNegative ? _concatenate("-", digits) : digits
+extension BinaryInteger {
+    /// Whether all the words but the first only repeat the sign.
+    var _isOneWord: Bool {
+        let sign: UInt = _extendedWord(at: _wordCount)
+        var index: Int = 1
+        while index < _wordCount && _word(at: index) == sign { index &+= 1 }
+        return index >= _wordCount
     }
+}
+
+// MARK: Bits
+
+extension _BuiltinInteger {
+    var words: CollectionOfOne<UInt> { return CollectionOfOne<UInt>(_word(at: 0)) }
+    var _wordCount: Int { return 1 }
+    func _word(at index: Int) -> UInt { return UInt(truncatingIfNeeded: self) }
+
+    var nonzeroBitCount: Int { return Int(truncatingIfNeeded: _ones) }
+    var leadingZeroBitCount: Int { return Int(truncatingIfNeeded: _leadingZeros) }
+    var trailingZeroBitCount: Int { return Int(truncatingIfNeeded: _trailingZeros) }
+
+    /// The bits, extended with zeros.
+    var _unsignedBits: UInt64 { return UInt64(truncatingIfNeeded: Magnitude(truncatingIfNeeded: self)) }
+
+    static func << <Amount: _BuiltinInteger>(lhs: Self, rhs: Amount) -> Self {
+        if UInt(truncatingIfNeeded: rhs) < UInt(truncatingIfNeeded: Self.bitWidth) {
+            return lhs._shiftedLeft(Self(truncatingIfNeeded: rhs))
+        }
+        return lhs._shifted(left: true, by: rhs._shiftAmount)
+    }
+
+    static func >> <Amount: _BuiltinInteger>(lhs: Self, rhs: Amount) -> Self {
+        if UInt(truncatingIfNeeded: rhs) < UInt(truncatingIfNeeded: Self.bitWidth) {
+            return lhs._shiftedRight(Self(truncatingIfNeeded: rhs))
+        }
+        return lhs._shifted(left: false, by: rhs._shiftAmount)
+    }
+
+    var _shiftAmount: Int { return self > 100 ? 100 : Int(truncatingIfNeeded: self) }
 }
 
 // MARK: Arithmetic
 
-extension BinaryInteger {
+extension _BuiltinInteger {
     var _isNegative: Bool { return self < 0 }
 
     var _magnitudeBits: UInt64 {
@@ -186,24 +167,6 @@ extension BinaryInteger {
     }
 
     var magnitude: Magnitude { return Magnitude(truncatingIfNeeded: _magnitudeBits) }
-
-    func signum() -> Self {
-        if self > 0 { return 1 }
-        if self == 0 { return 0 }
-        return ~self | self
-    }
-
-    func isMultiple(of other: Self) -> Bool {
-        if other == 0 { return self == 0 }
-        if other._isMinusOne { return true }
-        return self % other == 0
-    }
-
-    var _isMinusOne: Bool { return Self.isSigned && ~self == 0 }
-
-    func quotientAndRemainder(dividingBy divisor: Self) -> (quotient: Self, remainder: Self) {
-        return (quotient: self / divisor, remainder: self % divisor)
-    }
 
     func addingReportingOverflow(_ other: Self) -> (partialValue: Self, overflow: Bool) {
         let sum: Self = self &+ other
@@ -246,7 +209,17 @@ extension BinaryInteger {
         return (high: Self(truncatingIfNeeded: high), low: Magnitude(truncatingIfNeeded: low))
     }
 
+    func dividingFullWidth(_ dividend: (high: Self, low: Magnitude)) -> (quotient: Self, remainder: Self) {
+        _trapIf(self == 0, "divide", "Division by zero")
+        let (quotient, remainder, fits) = _divideFullWidth(
+            UInt64(truncatingIfNeeded: dividend.high), UInt64(truncatingIfNeeded: dividend.low),
+            UInt64(truncatingIfNeeded: self), Self.bitWidth, Self.isSigned)
+        _trapIf(!fits, "overflow", "Quotient is not representable")
+        return (quotient: Self(truncatingIfNeeded: quotient), remainder: Self(truncatingIfNeeded: remainder))
+    }
+
     func advanced(by amount: Int) -> Self {
+        if Self.bitWidth < 64 { return Self(Int(truncatingIfNeeded: self) + amount) }
         if amount < 0 && !Self.isSigned { return self - Self(amount._magnitudeBits) }
         return self + Self(amount)
     }
@@ -267,5 +240,27 @@ extension BinaryInteger {
 }
 
 @_pure @_extern("multiply_high") func _multiplyHigh(_ left: UInt64, _ right: UInt64) -> UInt64
+/// The quotient, the remainder, and whether the quotient fits in `width` bits.
+@_pure @_extern("divide_full_width")
+func _divideFullWidth(_ high: UInt64, _ low: UInt64, _ divisor: UInt64, _ width: Int, _ isSigned: Bool)
+    -> (UInt64, UInt64, Bool)
 
-func numericCast<T: BinaryInteger, U: BinaryInteger>(_ value: T) -> U { return U(value) }
+extension Int {
+    init(bitPattern identifier: ObjectIdentifier) { self = identifier._value }
+}
+
+extension UInt {
+    init(bitPattern identifier: ObjectIdentifier) { self = UInt(truncatingIfNeeded: identifier._value) }
+}
+
+typealias CChar = Int8
+typealias CSignedChar = Int8
+typealias CUnsignedChar = UInt8
+typealias CShort = Int16
+typealias CUnsignedShort = UInt16
+typealias CInt = Int32
+typealias CUnsignedInt = UInt32
+typealias CLong = Int
+typealias CUnsignedLong = UInt
+typealias CLongLong = Int64
+typealias CUnsignedLongLong = UInt64

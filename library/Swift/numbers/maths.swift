@@ -29,7 +29,3 @@ func abs<T: SignedNumeric & Comparable>(_ x: T) -> T {
     let negated: T = zero - x
     return x <= zero ? negated : x
 }
-
-@_pure @_extern("fmod") func _truncatingRemainder(_ x: Double, _ y: Double) -> Double
-@_pure @_extern("remainder") func _remainder(_ x: Double, _ y: Double) -> Double
-@_pure @_extern("fma") func _multiplyAdd(_ x: Double, _ y: Double, _ z: Double) -> Double

@@ -13,12 +13,26 @@ struct SystemRandomNumberGenerator: RandomNumberGenerator {
 }
 
 extension RandomNumberGenerator {
+    @_disfavoredOverload mutating func next<T: FixedWidthInteger & UnsignedInteger>() -> T { return _bits() }
+
+    /// One draw for each word of `T`, lowest first.
+    mutating func _bits<T: FixedWidthInteger>() -> T {
+        let first: UInt64 = next()
+        var result: T = T(truncatingIfNeeded: first)
+        var filled: Int = 64
+        while filled < T.bitWidth {
+            let word: UInt64 = next()
+            result |= T(truncatingIfNeeded: word) &<< T(truncatingIfNeeded: filled)
+            filled &+= 64
+        }
+        return result
+    }
+
     /// Lemire's nearly divisionless method.
-    mutating func next<T: UnsignedInteger>(upperBound: T) -> T {
+    mutating func next<T: FixedWidthInteger & UnsignedInteger>(upperBound: T) -> T {
         _trapIf(upperBound == 0, "precondition", "upperBound cannot be zero")
         while true {
-            let bits: UInt64 = next()
-            let draw: T = T(truncatingIfNeeded: bits)
+            let draw: T = _bits()
             let low: T = draw &* upperBound
             if low >= upperBound || low >= (~upperBound &+ 1) % upperBound {
                 return draw.multipliedFullWidth(by: upperBound).high
@@ -27,7 +41,7 @@ extension RandomNumberGenerator {
     }
 }
 
-extension BinaryInteger {
+extension FixedWidthInteger {
     static func random<G: RandomNumberGenerator>(in range: Range<Self>, using generator: inout G) -> Self {
         _trapIf(range.isEmpty, "precondition", "Can't get random value with an empty range")
         let width: Magnitude = Magnitude(truncatingIfNeeded: range.upperBound &- range.lowerBound)
@@ -36,10 +50,7 @@ extension BinaryInteger {
 
     static func random<G: RandomNumberGenerator>(in range: ClosedRange<Self>, using generator: inout G) -> Self {
         let width: Magnitude = Magnitude(truncatingIfNeeded: range.upperBound &- range.lowerBound &+ 1)
-        if width == 0 {
-            let bits: UInt64 = generator.next()
-            return Self(truncatingIfNeeded: bits)
-        }
+        if width == 0 { return generator._bits() }
         return range.lowerBound &+ Self(truncatingIfNeeded: generator.next(upperBound: width))
     }
 
@@ -54,7 +65,7 @@ extension BinaryInteger {
     }
 }
 
-extension FloatingPoint {
+extension BinaryFloatingPoint where RawSignificand: FixedWidthInteger {
     /// How many evenly spaced values a draw from zero up to one can give.
     static var _randomSteps: UInt64 { return UInt64(2) << Self.significandBitCount }
 
@@ -118,7 +129,7 @@ extension Collection {
     }
 }
 
-extension MutableCollection {
+extension MutableCollection where Self: RandomAccessCollection {
     mutating func shuffle<G: RandomNumberGenerator>(using generator: inout G) {
         var remaining: Int = count
         var position: Index = startIndex

@@ -13,6 +13,7 @@ protocol Strideable<Stride>: Comparable {
 
 extension Strideable {
     static func < (lhs: Self, rhs: Self) -> Bool { return lhs.distance(to: rhs) > 0 }
+    static func == (lhs: Self, rhs: Self) -> Bool { return lhs.distance(to: rhs) == 0 }
 
     func _successor() -> Self { return advanced(by: 1) }
     func _step(from start: Self, by stride: Stride, count: Int) -> Self? { return advanced(by: stride) }
@@ -33,9 +34,8 @@ struct StrideTo<Element: Strideable>: Sequence {
     let _end: Element
     let _stride: Element.Stride
 
-    func makeIterator() -> _StrideIterator<Element> {
-        return _StrideIterator<Element>(
-            _start: _start, _end: _end, _stride: _stride, _includesEnd: false, _next: _start, _count: 0)
+    func makeIterator() -> StrideToIterator<Element> {
+        return StrideToIterator<Element>(_steps: _Steps<Element>(from: _start, to: _end, by: _stride))
     }
 }
 
@@ -44,26 +44,50 @@ struct StrideThrough<Element: Strideable>: Sequence {
     let _end: Element
     let _stride: Element.Stride
 
-    func makeIterator() -> _StrideIterator<Element> {
-        return _StrideIterator<Element>(
-            _start: _start, _end: _end, _stride: _stride, _includesEnd: true, _next: _start, _count: 0)
+    func makeIterator() -> StrideThroughIterator<Element> {
+        return StrideThroughIterator<Element>(_steps: _Steps<Element>(from: _start, to: _end, by: _stride))
     }
 }
 
-struct _StrideIterator<Element: Strideable>: IteratorProtocol {
-    let _start: Element
-    let _end: Element
-    let _stride: Element.Stride
-    let _includesEnd: Bool
-    var _next: Element?
-    var _count: Int
+struct StrideToIterator<Element: Strideable>: IteratorProtocol {
+    var _steps: _Steps<Element>
 
-    mutating func next() -> Element? {
-        guard let value = _next else { return nil }
-        let isBeforeEnd: Bool = _stride > 0 ? value < _end : value > _end
-        if !isBeforeEnd && !(_includesEnd && value == _end) { return nil }
-        _count &+= 1
-        _next = value._step(from: _start, by: _stride, count: _count)
+    mutating func next() -> Element? { return _steps.next(includingEnd: false) }
+}
+
+struct StrideThroughIterator<Element: Strideable>: IteratorProtocol {
+    var _steps: _Steps<Element>
+
+    mutating func next() -> Element? { return _steps.next(includingEnd: true) }
+}
+
+struct _Steps<Element: Strideable> {
+    let start: Element
+    let end: Element
+    let stride: Element.Stride
+    var pending: Element?
+    var count: Int
+
+    init(from start: Element, to end: Element, by stride: Element.Stride) {
+        (self.start, self.end, self.stride, pending, count) = (start, end, stride, .some(start), 0)
+    }
+
+    mutating func next(includingEnd: Bool) -> Element? {
+        guard let value = pending else { return nil }
+        let isBeforeEnd: Bool = stride > 0 ? value < end : value > end
+        if !isBeforeEnd && !(includingEnd && value == end) { return nil }
+        count &+= 1
+        pending = value._step(from: start, by: stride, count: count)
         return value
     }
+}
+
+// A stride shows only its type.
+
+extension StrideTo: CustomDebugStringConvertible {
+    var debugDescription: String { return _debugDescribe(Self.self) }
+}
+
+extension StrideThrough: CustomDebugStringConvertible {
+    var debugDescription: String { return _debugDescribe(Self.self) }
 }

@@ -84,6 +84,7 @@ extension String: ExpressibleByStringInterpolation, LosslessStringConvertible, C
     init(_ text: Substring) { self = text._string }
     init(_ character: Character) { self = character._text }
     init(_ scalar: UnicodeScalar) { self = scalar.description }
+    init<S: StringProtocol>(_ text: S) { self = text._string }
     init<T: LosslessStringConvertible>(_ value: T) { self = value.description }
     init<T>(describing value: T) { self = _describe(value) }
     init<T>(reflecting value: T) { self = _debugDescribe(value) }

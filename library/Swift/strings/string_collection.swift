@@ -1,54 +1,140 @@
-// `String` and `Substring` as collections of characters.
+// `String` and `Substring` as collections of characters. A substring's own ends are always ends of characters.
 
-/// The ends of the grapheme clusters that start and end at a byte offset.
-@_pure @_extern("string_next_boundary") func _stringNextBoundary(_ text: String, _ offset: Int) -> Int
-@_pure @_extern("string_previous_boundary") func _stringPreviousBoundary(_ text: String, _ offset: Int) -> Int
+/// The other ends of the characters that start and end at a byte offset.
+@_pure @_extern("string_boundary_within") func _stringNextBoundary(_ text: Substring, _ offset: Int) -> Int
+@_pure @_extern("string_previous_within") func _stringPreviousBoundary(_ text: Substring, _ offset: Int) -> Int
+/// The start of the character that holds a byte offset.
+@_pure @_extern("string_align") func _stringAlign(_ text: Substring, _ offset: Int) -> Int
 @_pure @_extern("string_count") func _stringCount(_ text: String, _ start: Int, _ end: Int) -> Int
 /// As `_stringCompare`, without copying either part.
 @_pure @_extern("string_compare_parts") func _substringCompare(_ lhs: Substring, _ rhs: Substring) -> Int
 
-extension String {
-    /// A byte offset.
-    struct Index: Comparable, Hashable {
-        let _offset: Int
-
-        static func == (lhs: String.Index, rhs: String.Index) -> Bool { return lhs._offset == rhs._offset }
-        static func < (lhs: String.Index, rhs: String.Index) -> Bool { return lhs._offset < rhs._offset }
-        func hash(into hasher: inout Hasher) { _offset.hash(into: &hasher) }
-
-        func utf16Offset<S: StringProtocol>(in text: S) -> Int {
-            let whole: Substring = text._substring
-            return _stringSlice(whole._base, whole._start, _offset).utf16.count
-        }
-    }
+/// Part of a string, which shares its storage and its indices.
+struct Substring {
+    var _base: String
+    var _start: Int
+    var _end: Int
 }
 
-extension String {
+extension Substring {
     func _checkOffset(_ offset: Int) {
-        let isOutside: Bool = UInt(truncatingIfNeeded: offset) >= UInt(truncatingIfNeeded: _length)
+        let isOutside: Bool = UInt(truncatingIfNeeded: offset &- _start) >= UInt(truncatingIfNeeded: _end &- _start)
         _trapIf(isOutside, "index", "String index is out of bounds")
     }
 
-    func _boundary(after offset: Int) -> Int { return _isPlain ? offset &+ 1 : _stringNextBoundary(self, offset) }
+    /// The same check for a position that may be the end.
+    func _checkPosition(_ offset: Int) {
+        _trapIf(offset < _start || offset > _end, "index", "String index is out of bounds")
+    }
 
+    func _aligned(_ i: String.Index) -> Int {
+        return i._isAligned || _base._isPlain || i._offset >= _end ? i._offset : _stringAlign(self, i._offset)
+    }
+
+    func _boundary(after offset: Int) -> Int { return _base._isPlain ? offset &+ 1 : _stringNextBoundary(self, offset) }
+}
+
+extension String {
     /// Even in a text that is not plain, a lone byte from 14 to 127 is.
     func _character(from start: Int, to end: Int) -> Character {
         let byte: UInt8 = _byte(at: start)
         if _isPlain || (end == start &+ 1 && byte &- 14 < 114) { return Character(_plain: byte) }
         return Character(_text: _stringSlice(self, start, end))
     }
+
+    /// The start of the scalar that holds a byte offset.
+    func _scalarStart(_ offset: Int) -> Int {
+        var start: Int = offset
+        while start > 0 && start < _length && _byte(at: start) & 0xC0 == 0x80 { start &-= 1 }
+        return start
+    }
 }
 
 struct _StringIterator: IteratorProtocol {
-    let _text: String
+    let _text: Substring
     var _offset: Int
-    let _end: Int
 
     mutating func next() -> Character? {
         let start: Int = _offset
-        if start >= _end { return nil }
+        if start >= _text._end { return nil }
         _offset = _text._boundary(after: start)
-        return _text._character(from: start, to: _offset)
+        return _text._base._character(from: start, to: _offset)
+    }
+}
+
+extension StringProtocol {
+    func makeIterator() -> _StringIterator {
+        let text: Substring = _substring
+        return _StringIterator(_text: text, _offset: text._start)
+    }
+
+    var count: Int {
+        let text: Substring = _substring
+        return text._base._isPlain ? text._end &- text._start : _stringCount(text._base, text._start, text._end)
+    }
+
+    /// Counting characters would take a pass over the text.
+    var underestimatedCount: Int { return _substring._base._isPlain ? count : 0 }
+
+    func index(after i: String.Index) -> String.Index {
+        let text: Substring = _substring
+        text._checkOffset(i._offset)
+        return String.Index(_offset: text._boundary(after: text._aligned(i)))
+    }
+
+    func index(before i: String.Index) -> String.Index {
+        let text: Substring = _substring
+        let offset: Int = text._aligned(i)
+        text._checkOffset(offset &- 1)
+        return String.Index(_offset: text._base._isPlain ? offset &- 1 : _stringPreviousBoundary(text, offset))
+    }
+
+    func index(_ i: String.Index, offsetBy distance: Int) -> String.Index {
+        let text: Substring = _substring
+        if text._base._isPlain {
+            let offset: Int = i._offset + distance
+            if distance != 0 { text._checkPosition(offset) }
+            return String.Index(_offset: offset)
+        }
+        var position: String.Index = i
+        for _ in 0..<distance.magnitude { position = distance < 0 ? index(before: position) : index(after: position) }
+        return position
+    }
+
+    func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
+        if _substring._base._isPlain { return _jump(from: i, by: distance, limitedBy: limit) }
+        var position: String.Index = i
+        for _ in 0..<distance.magnitude {
+            if position == limit { return nil }
+            let next: String.Index = distance < 0 ? index(before: position) : index(after: position)
+            if (position < limit && limit < next) || (next < limit && limit < position) { return nil }
+            position = next
+        }
+        return position
+    }
+
+    func distance(from start: String.Index, to end: String.Index) -> Int {
+        let text: Substring = _substring
+        let (from, to) = (text._aligned(start), text._aligned(end))
+        text._checkPosition(from)
+        text._checkPosition(to)
+        if text._base._isPlain { return to &- from }
+        return to < from ? -_stringCount(text._base, to, from) : _stringCount(text._base, from, to)
+    }
+
+    subscript(position: String.Index) -> Character {
+        let text: Substring = _substring
+        text._checkOffset(position._offset)
+        let start: Int = position._isAligned ? position._offset : text._base._scalarStart(position._offset)
+        return text._base._character(from: start, to: text._boundary(after: start))
+    }
+
+    subscript(bounds: Range<String.Index>) -> Substring {
+        _checkBounds(bounds)
+        let base: String = _substring._base
+        let (start, end) = (bounds.lowerBound, bounds.upperBound)
+        if start._isAligned && end._isAligned { return Substring(_base: base, _start: start._offset, _end: end._offset) }
+        return Substring(_base: base, _start: base._scalarStart(start._offset), _end: base._scalarStart(end._offset))
     }
 }
 
@@ -61,59 +147,14 @@ extension String: StringProtocol, RangeReplaceableCollection {
     var _substring: Substring { return Substring(_base: self, _start: 0, _end: _length) }
 
     var isEmpty: Bool { return _length == 0 }
-    var count: Int { return _isPlain ? _length : _stringCount(self, 0, _length) }
     var startIndex: String.Index { return String.Index(_offset: 0) }
     var endIndex: String.Index { return String.Index(_offset: _length) }
-
-    func makeIterator() -> _StringIterator { return _StringIterator(_text: self, _offset: 0, _end: _length) }
-
-    func index(after i: String.Index) -> String.Index {
-        _checkOffset(i._offset)
-        return String.Index(_offset: _boundary(after: i._offset))
-    }
-
-    func index(before i: String.Index) -> String.Index {
-        _checkOffset(i._offset &- 1)
-        return String.Index(_offset: _isPlain ? i._offset &- 1 : _stringPreviousBoundary(self, i._offset))
-    }
-
-    func index(_ i: String.Index, offsetBy distance: Int) -> String.Index {
-        if _isPlain {
-            let offset: Int = i._offset + distance
-            _trapIf(offset < 0 || offset > _length, "index", "String index is out of bounds")
-            return String.Index(_offset: offset)
-        }
-        var position: String.Index = i
-        for _ in 0..<abs(distance) { position = distance < 0 ? index(before: position) : index(after: position) }
-        return position
-    }
-
-    func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
-        if _isPlain { return _jump(from: i, by: distance, limitedBy: limit) }
-        return _walk(from: i, by: distance, limitedBy: limit)
-    }
-
-    func distance(from start: String.Index, to end: String.Index) -> Int {
-        if _isPlain { return end._offset &- start._offset }
-        if end < start { return -_stringCount(self, end._offset, start._offset) }
-        return _stringCount(self, start._offset, end._offset)
-    }
-
-    subscript(position: String.Index) -> Character {
-        _checkOffset(position._offset)
-        return _character(from: position._offset, to: _boundary(after: position._offset))
-    }
-
-    subscript(bounds: Range<String.Index>) -> Substring {
-        _checkBounds(bounds)
-        return Substring(_base: self, _start: bounds.lowerBound._offset, _end: bounds.upperBound._offset)
-    }
 
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
     where C.Element == Character {
         _checkBounds(bounds)
         let tail: String = _stringSlice(self, bounds.upperBound._offset, _length)
-        self = _truncated(to: bounds.lowerBound._offset)
+        self = _truncated(to: _scalarStart(bounds.lowerBound._offset))
         for character in newElements { append(character._text) }
         if isEmpty { self = tail } else if !tail.isEmpty { append(tail) }
     }
@@ -127,15 +168,8 @@ extension String: StringProtocol, RangeReplaceableCollection {
     }
 }
 
-/// Part of a string, which shares its storage and its indices.
-struct Substring {
-    var _base: String
-    var _start: Int
-    var _end: Int
-}
-
 extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleByStringInterpolation,
-    CustomDebugStringConvertible
+    LosslessStringConvertible, CustomDebugStringConvertible
 {
     typealias Element = Character
     typealias Index = String.Index
@@ -155,33 +189,9 @@ extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleBySt
     var startIndex: String.Index { return String.Index(_offset: _start) }
     var endIndex: String.Index { return String.Index(_offset: _end) }
 
-    func makeIterator() -> _StringIterator { return _StringIterator(_text: _base, _offset: _start, _end: _end) }
-    func index(after i: String.Index) -> String.Index { return _base.index(after: i) }
-    func index(before i: String.Index) -> String.Index { return _base.index(before: i) }
-    func index(_ i: String.Index, offsetBy distance: Int) -> String.Index { return _base.index(i, offsetBy: distance) }
-    func distance(from start: String.Index, to end: String.Index) -> Int { return _base.distance(from: start, to: end) }
-
-    func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
-        return _base.index(i, offsetBy: distance, limitedBy: limit)
-    }
-
-    subscript(position: String.Index) -> Character {
-        _trapIf(position._offset < _start || position._offset >= _end, "index", "Substring index is out of bounds")
-        return _base[position]
-    }
-
-    subscript(bounds: Range<String.Index>) -> Substring {
-        _checkBounds(bounds)
-        return Substring(_base: _base, _start: bounds.lowerBound._offset, _end: bounds.upperBound._offset)
-    }
-
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
     where C.Element == Character {
         _checkBounds(bounds)
-        if newElements.isEmpty && bounds.lowerBound._offset == _start {
-            _start = bounds.upperBound._offset
-            return
-        }
         _base = _base._truncated(to: _end)
         _base.replaceSubrange(bounds, with: newElements)
         _end = _base._length

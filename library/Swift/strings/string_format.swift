@@ -1,26 +1,27 @@
 // `CVarArg`: the values that a C format can show.
 
 protocol CVarArg {
-    /// The value as one conversion, such as `%5.2f`, shows it.
-    func _formatted(by conversion: String) -> String
+    var _formatArgument: _FormatArgument { get }
 }
 
-/// The byte offsets of the next conversion from `start` on, or -1 twice.
-@_pure @_extern("format_find") func _formatFind(_ format: String, _ start: Int) -> (Int, Int)
+enum _FormatArgument {
+    case integer(Int)
+    case double(Double)
+    case text(String)
+}
+
+/// The value as one conversion, such as `%5.2f`, shows it.
 @_pure @_extern("format_integer") func _formatInteger(_ conversion: String, _ value: Int) -> String
 @_pure @_extern("format_double") func _formatDouble(_ conversion: String, _ value: Double) -> String
 
-extension BinaryInteger {
-    func _formatted(by conversion: String) -> String {
-        return _formatInteger(conversion, Int(truncatingIfNeeded: self))
-    }
+extension _BuiltinInteger {
+    var _formatArgument: _FormatArgument { return .integer(Int(truncatingIfNeeded: self)) }
 }
 
-extension FloatingPoint {
-    func _formatted(by conversion: String) -> String { return _formatDouble(conversion, Double(self)) }
+extension _BuiltinFloat {
+    var _formatArgument: _FormatArgument { return .double(Double(self)) }
 }
 
-// Foundation ignores the width of `%@`.
-extension String: CVarArg {
-    func _formatted(by conversion: String) -> String { return self }
+extension Bool: CVarArg {
+    var _formatArgument: _FormatArgument { return .integer(self ? 1 : 0) }
 }

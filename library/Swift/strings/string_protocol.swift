@@ -1,14 +1,14 @@
 // What `String` and `Substring` share: case, searching and splitting.
 
-protocol StringProtocol: BidirectionalCollection, Hashable, Comparable, CustomStringConvertible
-where Element == Character, Index == String.Index, SubSequence == Substring {
+protocol StringProtocol: BidirectionalCollection, Hashable, Comparable, LosslessStringConvertible, TextOutputStream,
+    TextOutputStreamable, ExpressibleByStringInterpolation
+where Element == Character, Index == String.Index, SubSequence == Substring, Iterator == _StringIterator {
     var _string: String { get }
     var _substring: Substring { get }
 }
 
 @_pure @_extern("string_uppercased") func _stringUppercased(_ text: String) -> String
 @_pure @_extern("string_lowercased") func _stringLowercased(_ text: String) -> String
-@_pure @_extern("string_capitalized") func _stringCapitalized(_ text: String) -> String
 /// The byte offsets of the first match between `start` and `end`, or -1 twice. A match is made of
 /// whole characters, and the empty pattern has none.
 @_pure @_extern("string_find")
@@ -27,6 +27,24 @@ extension StringProtocol {
         return _substringCompare(lhs._substring, rhs._substring) != 0
     }
 
+    static func < <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
+        return _substringCompare(lhs._substring, rhs._substring) < 0
+    }
+
+    static func <= <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
+        return _substringCompare(lhs._substring, rhs._substring) <= 0
+    }
+
+    static func > <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
+        return _substringCompare(lhs._substring, rhs._substring) > 0
+    }
+
+    static func >= <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
+        return _substringCompare(lhs._substring, rhs._substring) >= 0
+    }
+
+    func write<Target: TextOutputStream>(to target: inout Target) { target.write(_string) }
+
     func uppercased() -> String { return _stringUppercased(_string) }
     func lowercased() -> String { return _stringLowercased(_string) }
 
@@ -42,14 +60,16 @@ extension StringProtocol {
 
     // MARK: Searching
 
+    // These do what any collection's do, faster.
+
     func _find(_ pattern: String, from start: Int) -> (Int, Int) {
         let text: Substring = _substring
-        return _stringFind(text._base, start, text._end, pattern)
+        return pattern.isEmpty ? (start, start) : _stringFind(text._base, start, text._end, pattern)
     }
 
-    func contains(_ character: Character) -> Bool { return _find(character._text, from: startIndex._offset).0 >= 0 }
+    func _knownToContain(_ character: Character) -> Bool? { return contains(character._text) }
     func contains(_ other: String) -> Bool { return _find(other, from: startIndex._offset).0 >= 0 }
-    func contains(_ other: Substring) -> Bool { return _find(other._string, from: startIndex._offset).0 >= 0 }
+    func contains(_ other: Substring) -> Bool { return contains(other._string) }
 
     func firstRange<Pattern: StringProtocol>(of pattern: Pattern) -> Range<String.Index>? {
         let (start, end) = _find(pattern._string, from: startIndex._offset)
@@ -57,21 +77,8 @@ extension StringProtocol {
         return Range<String.Index>(lowerBound: String.Index(_offset: start), upperBound: String.Index(_offset: end))
     }
 
-    func ranges<Pattern: StringProtocol>(of pattern: Pattern) -> [Range<String.Index>] {
-        var found: [Range<String.Index>] = []
-        var rest: Substring = _substring
-        while let match = rest.firstRange(of: pattern) {
-            found.append(match)
-            rest._start = match.upperBound._offset
-        }
-        return found
-    }
-
-    func trimmingPrefix(_ prefix: String) -> Substring { return dropFirst(hasPrefix(prefix) ? prefix.count : 0) }
-
-    // MARK: Splitting and replacing
-
     func _split(_ separator: String, _ maxSplits: Int, _ omitsEmpty: Bool) -> [Substring] {
+        _trapIf(maxSplits < 0, "precondition", "Must take zero or more splits")
         let text: Substring = _substring
         var parts: [Substring] = []
         var start: Int = text._start
@@ -90,15 +97,9 @@ extension StringProtocol {
     }
 
     func split(separator: String, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true) -> [Substring] {
-        if separator.isEmpty { return map({ (character: Character) -> Substring in character._text._substring }) }
-        return _split(separator, maxSplits, omittingEmptySubsequences)
+        if !separator.isEmpty { return _split(separator, maxSplits, omittingEmptySubsequences) }
+        return split(
+            separator: EmptyCollection<Character>(), maxSplits: maxSplits,
+            omittingEmptySubsequences: omittingEmptySubsequences)
     }
-
-    func replacing(_ target: String, with replacement: String) -> String {
-        return _split(target, Int.max, false).joined(separator: replacement)
-    }
-}
-
-extension String {
-    mutating func replace(_ target: String, with replacement: String) { self = replacing(target, with: replacement) }
 }

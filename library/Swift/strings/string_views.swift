@@ -1,147 +1,250 @@
-// A string as UTF-8 bytes, Unicode scalars or UTF-16 units.
+// A string as UTF-8 bytes, UTF-16 units or Unicode scalars. Each view's logic is in a protocol, which the view of a
+// string and that of a substring share.
 
-/// In these two, `first` is an element of an array that goes on for long enough.
-@_extern("string_decode") func _stringDecode(_ first: inout UInt8, _ count: Int) -> String
+/// `first` is an element of an array that goes on for long enough.
 @_extern("string_encode") func _stringEncode(_ text: Substring, _ first: inout UInt8)
+@_pure @_extern("string_utf16_count") func _stringUTF16Count(_ text: String, _ start: Int, _ end: Int) -> Int
+
+extension String {
+    struct UTF8View: _UTF8View {
+        typealias Element = UInt8
+        typealias SubSequence = Substring.UTF8View
+        var _text: Substring
+    }
+
+    struct UTF16View: _UTF16View {
+        typealias Element = UInt16
+        typealias SubSequence = Substring.UTF16View
+        var _text: Substring
+    }
+
+    struct UnicodeScalarView: _UnicodeScalarView, RangeReplaceableCollection {
+        typealias Element = UnicodeScalar
+        typealias SubSequence = Substring.UnicodeScalarView
+        var _text: Substring
+    }
+
+    var utf8: UTF8View { return UTF8View(_text: _substring) }
+    var utf16: UTF16View { return UTF16View(_text: _substring) }
+
+    var unicodeScalars: UnicodeScalarView {
+        get { return UnicodeScalarView(_text: _substring) }
+        set { self = newValue._text._string }
+        _modify {
+            var view: UnicodeScalarView = UnicodeScalarView(_text: _substring)
+            self = ""
+            defer { self = view._text._string }
+            yield &view
+        }
+    }
+
+    init(_ view: String.UTF8View) { self = view._text._string }
+    init(_ view: String.UTF16View) { self = view._text._string }
+    init(_ view: String.UnicodeScalarView) { self = view._text._string }
+    init(_ view: Substring.UnicodeScalarView) { self = view._text._string }
+    init?(_ view: Substring.UTF8View) { self.init(_wholeScalars: view._text) }
+    init?(_ view: Substring.UTF16View) { self.init(_wholeScalars: view._text) }
+
+    init?(_wholeScalars text: Substring) {
+        guard text._base._scalarStart(text._start) == text._start else { return nil }
+        guard text._base._scalarStart(text._end) == text._end else { return nil }
+        self = text._string
+    }
+}
+
+extension Substring {
+    struct UTF8View: _UTF8View {
+        typealias Element = UInt8
+        typealias SubSequence = Substring.UTF8View
+        var _text: Substring
+    }
+
+    struct UTF16View: _UTF16View {
+        typealias Element = UInt16
+        typealias SubSequence = Substring.UTF16View
+        var _text: Substring
+    }
+
+    struct UnicodeScalarView: _UnicodeScalarView, RangeReplaceableCollection {
+        typealias Element = UnicodeScalar
+        typealias SubSequence = Substring.UnicodeScalarView
+        var _text: Substring
+    }
+
+    var utf8: UTF8View { return UTF8View(_text: _substring) }
+    var utf16: UTF16View { return UTF16View(_text: _substring) }
+
+    var unicodeScalars: UnicodeScalarView {
+        get { return UnicodeScalarView(_text: self) }
+        set { self = newValue._text }
+    }
+
+    init(_ view: UTF8View) { self = view._text._base[view.startIndex..<view.endIndex] }
+    init(_ view: UTF16View) { self = view._text._base[view.startIndex..<view.endIndex] }
+    init(_ view: UnicodeScalarView) { self = view._text }
+}
 
 extension StringProtocol {
-    var utf8: String.UTF8View { return String.UTF8View(_text: _substring) }
-    var unicodeScalars: String.UnicodeScalarView { return String.UnicodeScalarView(_text: _substring) }
+    var utf8: Substring.UTF8View { return Substring.UTF8View(_text: _substring) }
+    var utf16: Substring.UTF16View { return Substring.UTF16View(_text: _substring) }
+    var unicodeScalars: Substring.UnicodeScalarView { return Substring.UnicodeScalarView(_text: _substring) }
+}
 
-    var utf16: [UInt16] {
-        var units: [UInt16] = []
-        for scalar in unicodeScalars {
-            let beyond: Int = scalar._value &- 0x10000
-            if beyond < 0 {
-                units.append(UInt16(truncatingIfNeeded: scalar._value))
-            } else {
-                units.append(UInt16(truncatingIfNeeded: 0xD800 &+ beyond._shiftedRight(10)))
-                units.append(UInt16(truncatingIfNeeded: 0xDC00 &+ (beyond & 0x3FF)))
-            }
-        }
+protocol _StringView: BidirectionalCollection, CustomStringConvertible where Index == String.Index {
+    /// Its ends may lie inside a scalar.
+    var _text: Substring { get set }
+    init(_text: Substring)
+}
+
+extension _StringView {
+    var startIndex: String.Index { return String.Index(_unaligned: _text._start) }
+    var endIndex: String.Index { return String.Index(_unaligned: _text._end) }
+    var description: String { return _text._string }
+
+    func _part(_ bounds: Range<String.Index>) -> Substring {
+        _checkBounds(bounds)
+        return Substring(_base: _text._base, _start: bounds.lowerBound._offset, _end: bounds.upperBound._offset)
+    }
+}
+
+extension String.UTF8View: CustomDebugStringConvertible {
+    var debugDescription: String { return _concatenate3("UTF8View(", description.debugDescription, ")") }
+}
+
+extension String.UTF16View: CustomDebugStringConvertible {
+    var debugDescription: String { return _concatenate3("StringUTF16(", description.debugDescription, ")") }
+}
+
+extension String.UnicodeScalarView: CustomDebugStringConvertible {
+    var debugDescription: String { return _concatenate3("StringUnicodeScalarView(", description.debugDescription, ")") }
+}
+
+// MARK: UTF-8
+
+protocol _UTF8View: _StringView where Element == UInt8 {}
+
+extension _UTF8View {
+    func index(after i: String.Index) -> String.Index { return String.Index(_unaligned: i._offset &+ 1) }
+    func index(before i: String.Index) -> String.Index { return String.Index(_unaligned: i._offset &- 1) }
+    func distance(from start: String.Index, to end: String.Index) -> Int { return end._offset &- start._offset }
+
+    func index(_ i: String.Index, offsetBy distance: Int) -> String.Index {
+        let offset: Int = i._offset + distance
+        _text._base._substring._checkPosition(offset)
+        return String.Index(_unaligned: offset)
+    }
+
+    func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
+        return _jump(from: i, by: distance, limitedBy: limit)
+    }
+
+    subscript(position: String.Index) -> UInt8 {
+        _text._checkOffset(position._offset)
+        return _text._base._byte(at: position._offset)
+    }
+
+    subscript(bounds: Range<String.Index>) -> Substring.UTF8View { return Substring.UTF8View(_text: _part(bounds)) }
+
+    func _toArray() -> [UInt8] {
+        var units: [UInt8] = Array<UInt8>(repeating: 0, count: _text._end &- _text._start)
+        if !units.isEmpty { _stringEncode(_text, &units[0]) }
         return units
     }
 }
 
+// MARK: UTF-16
+
+protocol _UTF16View: _StringView where Element == UInt16 {}
+
+extension _UTF16View {
+    func _isPair(at start: Int) -> Bool { return start < _text._base._length && _text._base._byte(at: start) >= 0xF0 }
+
+    /// The offset of the unit that holds a byte.
+    func _unitStart(_ offset: Int) -> Int {
+        let start: Int = _text._base._scalarStart(offset)
+        return offset &- start >= 2 && _isPair(at: start) ? start &+ 2 : start
+    }
+
+    func index(after i: String.Index) -> String.Index {
+        _text._checkOffset(i._offset)
+        let start: Int = _text._base._scalarStart(i._offset)
+        if i._offset &- start < 2 && _isPair(at: start) { return String.Index(_unaligned: start &+ 2) }
+        return String.Index(_unaligned: start &+ _text._base._scalar(at: start)._utf8Width)
+    }
+
+    func index(before i: String.Index) -> String.Index {
+        _text._checkOffset(i._offset &- 1)
+        return String.Index(_unaligned: _unitStart(_unitStart(i._offset) &- 1))
+    }
+
+    func index(_ i: String.Index, offsetBy distance: Int) -> String.Index {
+        if _text._base._isPlain { return _text.index(i, offsetBy: distance) }
+        var position: String.Index = i
+        for _ in 0..<distance.magnitude { position = distance < 0 ? index(before: position) : index(after: position) }
+        return position
+    }
+
+    func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
+        if _text._base._isPlain { return _jump(from: i, by: distance, limitedBy: limit) }
+        return _walk(from: i, by: distance, limitedBy: limit)
+    }
+
+    func distance(from start: String.Index, to end: String.Index) -> Int {
+        if _text._base._isPlain { return end._offset &- start._offset }
+        if end < start { return -distance(from: end, to: start) }
+        let half = { (i: String.Index) -> Int in _unitStart(i._offset) == _text._base._scalarStart(i._offset) ? 0 : 1 }
+        return _stringUTF16Count(_text._base, start._offset, end._offset) &+ half(end) &- half(start)
+    }
+
+    subscript(position: String.Index) -> UInt16 {
+        _text._checkOffset(position._offset)
+        let start: Int = _text._base._scalarStart(position._offset)
+        let scalar: UnicodeScalar = _text._base._scalar(at: start)
+        if scalar._value < 0x10000 { return UInt16(truncatingIfNeeded: scalar._value) }
+        return position._offset &- start < 2 ? UTF16.leadSurrogate(scalar) : UTF16.trailSurrogate(scalar)
+    }
+
+    subscript(bounds: Range<String.Index>) -> Substring.UTF16View { return Substring.UTF16View(_text: _part(bounds)) }
+}
+
+// MARK: Scalars
+
 extension String {
-    struct UTF8View: BidirectionalCollection, CustomStringConvertible {
-        typealias Element = UInt8
-        typealias Index = String.Index
-        typealias SubSequence = Slice<String.UTF8View>
-        let _text: Substring
-
-        var startIndex: String.Index { return _text.startIndex }
-        var endIndex: String.Index { return _text.endIndex }
-        var description: String { return _text._string }
-
-        func index(after i: String.Index) -> String.Index { return String.Index(_offset: i._offset &+ 1) }
-        func index(before i: String.Index) -> String.Index { return String.Index(_offset: i._offset &- 1) }
-        func index(_ i: String.Index, offsetBy distance: Int) -> String.Index {
-            return String.Index(_offset: i._offset + distance)
-        }
-        func distance(from start: String.Index, to end: String.Index) -> Int { return end._offset &- start._offset }
-
-        func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
-            return _jump(from: i, by: distance, limitedBy: limit)
-        }
-
-        subscript(position: String.Index) -> UInt8 {
-            _text._base._checkOffset(position._offset)
-            return _text._base._byte(at: position._offset)
-        }
-
-        func _toArray() -> [UInt8] {
-            var units: [UInt8] = Array<UInt8>(repeating: 0, count: _text._end &- _text._start)
-            if !units.isEmpty { _stringEncode(_text, &units[0]) }
-            return units
-        }
+    func _scalar(at start: Int) -> UnicodeScalar {
+        let byte: UInt8 = _byte(at: start)
+        return byte < 0x80 ? UnicodeScalar(byte) : UnicodeScalar(_value: _stringScalar(self, start))
     }
 }
 
-extension String {
-    struct UnicodeScalarView: BidirectionalCollection, CustomStringConvertible {
-        typealias Element = UnicodeScalar
-        typealias Index = String.Index
-        typealias SubSequence = Slice<String.UnicodeScalarView>
-        var _text: Substring
+protocol _UnicodeScalarView: _StringView where Element == UnicodeScalar {}
 
-        var startIndex: String.Index { return _text.startIndex }
-        var endIndex: String.Index { return _text.endIndex }
-        var description: String { return _text._string }
+extension _UnicodeScalarView {
+    init() { self.init(_text: Substring()) }
 
-        func _continuesScalar(at offset: Int) -> Bool { return _text._base._byte(at: offset) & 0xC0 == 0x80 }
-
-        func index(after i: String.Index) -> String.Index {
-            _text._base._checkOffset(i._offset)
-            var offset: Int = i._offset &+ 1
-            while offset < _text._end && _continuesScalar(at: offset) { offset &+= 1 }
-            return String.Index(_offset: offset)
-        }
-
-        func index(before i: String.Index) -> String.Index {
-            var offset: Int = i._offset &- 1
-            _text._base._checkOffset(offset)
-            while _continuesScalar(at: offset) { offset &-= 1 }
-            return String.Index(_offset: offset)
-        }
-
-        subscript(position: String.Index) -> UnicodeScalar {
-            _text._base._checkOffset(position._offset)
-            let byte: UInt8 = _text._base._byte(at: position._offset)
-            if byte < 0x80 { return UnicodeScalar(byte) }
-            return UnicodeScalar(_value: _stringScalar(_text._base, position._offset))
-        }
+    func index(after i: String.Index) -> String.Index {
+        _text._checkOffset(i._offset)
+        var offset: Int = i._offset &+ 1
+        while offset < _text._end && _text._base._byte(at: offset) & 0xC0 == 0x80 { offset &+= 1 }
+        return String.Index(_unaligned: offset)
     }
-}
 
-extension String.UnicodeScalarView: RangeReplaceableCollection {
-    init() { _text = Substring() }
+    func index(before i: String.Index) -> String.Index {
+        let offset: Int = _text._base._scalarStart(i._offset) &- 1
+        _text._checkOffset(offset)
+        return String.Index(_unaligned: _text._base._scalarStart(offset))
+    }
+
+    subscript(position: String.Index) -> UnicodeScalar {
+        _text._checkOffset(position._offset)
+        return _text._base._scalar(at: position._offset)
+    }
+
+    subscript(bounds: Range<String.Index>) -> Substring.UnicodeScalarView {
+        return Substring.UnicodeScalarView(_text: _text[bounds])
+    }
 
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
     where C.Element == UnicodeScalar {
-        _text.replaceSubrange(
-            bounds, with: newElements.map({ (scalar: UnicodeScalar) -> Character in Character(scalar) }))
-    }
-}
-
-extension String {
-    var unicodeScalars: String.UnicodeScalarView {
-        get { return String.UnicodeScalarView(_text: _substring) }
-        set { self = newValue._text._string }
-        _modify {
-            var view: String.UnicodeScalarView = String.UnicodeScalarView(_text: _substring)
-            self = ""
-            yield &view
-            self = view._text._string
-        }
-    }
-}
-
-// MARK: Decoding
-
-enum UTF8 {}
-
-extension String {
-    init(_ scalars: String.UnicodeScalarView) { self = scalars._text._string }
-
-    init<C: Collection>(decoding bytes: C, as encoding: UTF8.Type) where C.Element == UInt8 {
-        var units: [UInt8] = bytes._toArray()
-        let count: Int = units.count
-        self = count == 0 ? "" : _stringDecode(&units[0], count)
-    }
-
-    init(_utf16 units: [UInt16]) {
-        self = ""
-        var high: Int = 0
-        for unit in units {
-            let value: Int = Int(unit)
-            if value & 0xFC00 == 0xD800 {
-                high = value & 0x3FF
-            } else if value & 0xFC00 == 0xDC00 {
-                append(_stringFromScalar(0x10000 &+ high._shiftedLeft(10) &+ (value & 0x3FF)))
-            } else {
-                append(_stringFromScalar(value))
-            }
-        }
+        _text.replaceSubrange(bounds, with: newElements.map { (scalar: UnicodeScalar) -> Character in Character(scalar) })
     }
 }

@@ -10,6 +10,7 @@ use super::{found, unicode};
 use crate::{Context, Externs};
 
 pub(super) fn register(externs: &mut Externs) {
+    // The library finds conversions itself, but IR that version 0.1.0 dumped may call this.
     externs.define("format_find", |_: &mut Context, format: Text, start| {
         Ok(found(start, find(unicode::part(format.as_str(), start, format.len()))))
     });
@@ -46,15 +47,26 @@ fn split(conversion: &str) -> (&str, &str) {
 /// An integer, which is cut to 32 bits unless the conversion says that it is long.
 fn integer(conversion: &str, value: i64) -> String {
     let (options, kind) = split(conversion);
-    let letter = kind.chars().next_back().filter(|letter| "ouxXc".contains(*letter)).unwrap_or('d');
+    let letter = kind.chars().next_back().filter(|letter| "ouxXcCp".contains(*letter)).unwrap_or('d');
     let value = match letter {
-        'c' => return char::from(value as u8).to_string(),
+        'c' => return padded(options, char::from(value as u8)),
+        'C' => return padded(options, char::from_u32(u32::from(value as u16)).unwrap_or(char::REPLACEMENT_CHARACTER)),
+        'p' => return format!("{value:#x}"),
         _ if kind.starts_with(['l', 'q', 'z', 't', 'j']) => value,
+        'd' if kind.starts_with("hh") => i64::from(value as i8),
+        'd' if kind.starts_with('h') => i64::from(value as i16),
         'd' => i64::from(value as i32),
+        _ if kind.starts_with("hh") => i64::from(value as u8),
+        _ if kind.starts_with('h') => i64::from(value as u16),
         _ => i64::from(value as u32),
     };
     // SAFETY: the format has one conversion, which takes a `long long`, and `render` passes room for `size` bytes.
     render(format!("%{options}ll{letter}"), |out, size, format| unsafe { libc::snprintf(out, size, format, value) })
+}
+
+fn padded(options: &str, scalar: char) -> String {
+    let width = options.trim_start_matches(['-', '+', ' ', '#']).parse::<u16>().map_or(0, usize::from);
+    if options.contains('-') { format!("{scalar:<width$}") } else { format!("{scalar:>width$}") }
 }
 
 /// A floating-point number.

@@ -1,5 +1,8 @@
 //! Numbers to text and back, as Swift writes and reads them.
 
+use std::ffi::{CString, c_char};
+use std::ptr;
+
 use super::text::Text;
 use crate::{Context, Externs, Stop};
 
@@ -21,6 +24,17 @@ pub(super) fn register(externs: &mut Externs) {
     });
     externs.define("parse_double", |_: &mut Context, text: Text| {
         Ok(parse_double(text.as_str()).map_or((0.0, false), |value| (value, true)))
+    });
+    externs.define("parse_float", |_: &mut Context, text: Text| {
+        Ok(parse_float(text.as_str()).map_or((0.0, false), |value| (value, true)))
+    });
+    externs.define("parse_leading_double", |_: &mut Context, text: Text| {
+        // SAFETY: `read_leading` passes a C string and a place for the end.
+        Ok(read_leading(text.as_str(), |start, end| unsafe { libc::strtod(start, end) }))
+    });
+    externs.define("parse_leading_integer", |_: &mut Context, text: Text, radix: i32| {
+        // SAFETY: as above.
+        Ok(read_leading(text.as_str(), |start, end| unsafe { libc::strtoll(start, end, radix) }))
     });
 }
 
@@ -95,20 +109,28 @@ fn parse_integer(text: &str, radix: u32) -> Option<(bool, u64)> {
     Some((is_negative, u64::from_str_radix(digits, radix).ok()?))
 }
 
-/// A decimal or hexadecimal number, an infinity or a NaN, with nothing around it.
+/// A decimal or hexadecimal number, an infinity or a NaN, with nothing around it. Rust reads the decimals faster than C.
 fn parse_double(text: &str) -> Option<f64> {
-    let (is_negative, unsigned) = split_sign(text);
-    let Some(hexadecimal) = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")) else {
-        return text.parse().ok();
-    };
-    let (digits, exponent) = hexadecimal.split_once(['p', 'P']).unwrap_or((hexadecimal, "0"));
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mut values = whole.chars().chain(fraction.chars()).map(|digit| digit.to_digit(16).map(f64::from));
-    let first = values.next()??;
-    let significand = values.try_fold(first, |sum, digit| Some(sum * 16.0 + digit?))?;
-    let scale = f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
-    let magnitude = significand * scale.exp2();
-    Some(if is_negative { -magnitude } else { magnitude })
+    // SAFETY: `read_whole` passes a C string and a place for the end.
+    text.parse().ok().or_else(|| read_whole(text, |start, end| unsafe { libc::strtod(start, end) }))
+}
+
+fn parse_float(text: &str) -> Option<f32> {
+    // SAFETY: `read_whole` passes a C string and a place for the end.
+    text.parse().ok().or_else(|| read_whole(text, |start, end| unsafe { libc::strtof(start, end) }))
+}
+
+fn read_whole<T>(text: &str, read: impl Fn(*const c_char, *mut *mut c_char) -> T) -> Option<T> {
+    let (value, length) = read_leading(text, read);
+    (length == text.len() && text.starts_with(|first: char| !first.is_whitespace())).then_some(value)
+}
+
+/// What one of C's `strto` functions reads, and from how many bytes.
+fn read_leading<T>(text: &str, read: impl Fn(*const c_char, *mut *mut c_char) -> T) -> (T, usize) {
+    let text = CString::new(text.split('\0').next().unwrap_or_default()).unwrap_or_default();
+    let mut end = ptr::null_mut();
+    let value = read(text.as_ptr(), &mut end);
+    (value, end.addr().saturating_sub(text.as_ptr().addr()))
 }
 
 #[cfg(test)]

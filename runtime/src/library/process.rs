@@ -1,5 +1,8 @@
 //! What a program sees of its process: output, input, arguments, random numbers and the ways to end.
 
+use std::io::Write;
+use std::time::UNIX_EPOCH;
+
 use super::text::Text;
 use crate::{Context, Externs, Stop, TrapKind};
 
@@ -10,6 +13,14 @@ pub(super) fn register(externs: &mut Externs) {
         context.unwritten.extend_from_slice(text.as_str().as_bytes());
         Ok(())
     });
+    externs.define("write_error", |context: &mut Context, text: Text| {
+        // Where both streams go to one place, what was printed earlier must come first.
+        context.flush()?;
+        _ = std::io::stderr().write_all(text.as_str().as_bytes());
+        Ok(())
+    });
+    externs.define("flush", Context::flush);
+    externs.define("wall_clock", |_: &mut Context| Ok(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()));
     externs.define("read_line", |context: &mut Context| {
         // A prompt must be seen before the program waits for its answer.
         context.flush()?;

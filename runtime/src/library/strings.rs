@@ -30,7 +30,7 @@ fn register_building(externs: &mut Externs) {
     externs.define("concatenate4", |context: &mut Context, a, b, c, d| Text::concatenated(context, [a, b, c, d], 1));
     externs.define("string_append", |context: &mut Context, a, b| Text::concatenated(context, [a, b], GROWTH));
     externs.define("string_append_in_place", |_: &mut Context, text: Text, suffix: Text| {
-        // SAFETY: the prelude calls this only once it has found the storage to be unique.
+        // SAFETY: the library calls this only once it has found the storage to be unique.
         Ok(unsafe { text.append_in_place(&suffix) }.unwrap_or(0))
     });
     externs.define("string_repeat", |context: &mut Context, text: Text, count| text.repeated(context, count));
@@ -81,32 +81,34 @@ fn register_characters(externs: &mut Externs) {
     externs.define("string_scalar", |_: &mut Context, text: Text, offset| {
         Ok(unicode::part(text.as_str(), offset, text.len()).chars().next().map_or(0, u64::from))
     });
-    externs.define("string_from_scalar", |context: &mut Context, value| {
-        Text::new(context, scalar(value).encode_utf8(&mut [0; 4]))
+    externs.define("string_boundary_within", |_: &mut Context, (text, start, end): Part, offset: usize| {
+        Ok(start + unicode::next_boundary(unicode::part(text.as_str(), start, end), offset.saturating_sub(start)))
     });
-    externs.define("scalar_classes", |_: &mut Context, value| Ok(u64::from(unicode::classes(scalar(value)))));
-    externs.define("character_digit_value", |_: &mut Context, character: Text| {
-        Ok(character.as_str().parse().ok().and_then(unicode::digit_value).map_or(-1, |value| value as i64))
+    externs.define("string_previous_within", |_: &mut Context, (text, start, end): Part, offset: usize| {
+        Ok(start + unicode::previous_boundary(unicode::part(text.as_str(), start, end), offset.saturating_sub(start)))
+    });
+    externs.define("string_align", |_: &mut Context, (text, start, end): Part, offset: usize| {
+        let part = unicode::part(text.as_str(), start, end);
+        Ok(start + unicode::boundary_at_or_before(part, offset.saturating_sub(start)))
+    });
+    externs.define("string_utf16_count", |_: &mut Context, text: Text, start, end| {
+        Ok(unicode::part(text.as_str(), start, end).encode_utf16().count())
     });
 }
 
 fn register_coding(externs: &mut Externs) {
     externs.define("string_decode", |context: &mut Context, first: Address<u8>, count| {
-        // SAFETY: the prelude passes the start of an array with that many bytes.
+        // SAFETY: the library passes the start of an array with that many bytes.
         let bytes = unsafe { std::slice::from_raw_parts(first.as_ptr(), count) };
         // Validating alone is several times faster than searching for what to replace.
         Text::new(context, &str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
     });
     externs.define("string_encode", |_: &mut Context, (text, start, end): Part, first: Address<u8>| {
         let bytes = text.as_str().as_bytes().get(start..end).unwrap_or_default();
-        // SAFETY: the prelude passes the start of a new array of `end - start` bytes.
+        // SAFETY: the library passes the start of a new array of `end - start` bytes.
         unsafe { first.as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
         Ok(())
     });
-}
-
-fn scalar(value: i64) -> char {
-    u32::try_from(value).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 fn slice(context: &mut Context, text: Text, start: usize, end: usize) -> Result<Text, Stop> {
@@ -125,7 +127,7 @@ fn compare(left: &Text, right: &Text) -> Ordering {
     }
 }
 
-/// Two words that equivalent strings share. For plain inline text they are the string itself, as the prelude assumes.
+/// Two words that equivalent strings share. For plain inline text they are the string itself, as the library assumes.
 fn fingerprint(text: &Text) -> (u64, u64) {
     let normal = if text.is_plain() { text.as_str().into() } else { unicode::normal_form(text.as_str()) };
     match Text::inline(&normal, text.is_plain() || unicode::is_plain(&normal)) {

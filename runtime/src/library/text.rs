@@ -1,4 +1,4 @@
-//! A Swift `String` as an extern sees it. The prelude's `builtins.swift` gives the layout.
+//! A Swift `String` as an extern sees it. The library's `builtins.swift` gives the layout.
 
 use std::{ptr, slice, str};
 

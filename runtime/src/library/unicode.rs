@@ -1,4 +1,4 @@
-//! Swift's view of Unicode text: grapheme clusters, canonical equivalence and character classes.
+//! Swift's view of Unicode text: grapheme clusters, canonical equivalence and case.
 //!
 //! A program can apply one string's index to another, so offsets are rounded down to a scalar and never trusted.
 
@@ -6,12 +6,10 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::Write;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use unicode_normalization::char::canonical_combining_class;
+use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
-use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
-use unicode_segmentation::UnicodeSegmentation;
+use unicode_segmentation::{GraphemeCursor, UnicodeSegmentation};
 
 /// The first scalar that can combine with another.
 const FIRST_MARK: char = '\u{300}';
@@ -49,6 +47,17 @@ pub fn previous_boundary(text: &str, offset: usize) -> usize {
     match (scalars.next_back(), scalars.next_back()) {
         (Some((start, last)), Some((_, previous))) if are_apart(previous, last) => start,
         _ => before.grapheme_indices(true).next_back().map_or(0, |(start, _)| start),
+    }
+}
+
+/// The start of the character that holds `offset`.
+pub fn boundary_at_or_before(text: &str, offset: usize) -> usize {
+    let offset = text.floor_char_boundary(offset);
+    let mut cursor = GraphemeCursor::new(offset, text.len(), true);
+    if cursor.is_boundary(text, 0) == Ok(true) {
+        offset
+    } else {
+        cursor.prev_boundary(text, 0).ok().flatten().unwrap_or(0)
     }
 }
 
@@ -130,7 +139,7 @@ pub fn lowercased(text: &str) -> String {
     if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().flat_map(char::to_lowercase).collect() }
 }
 
-/// Each word with its first letter in upper case and the rest in lower case.
+/// Each run of cased letters with its first in title case and the rest in lower case.
 pub fn capitalized(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
     let mut in_word = false;
@@ -138,62 +147,41 @@ pub fn capitalized(text: &str) -> String {
         if in_word {
             result.extend(scalar.to_lowercase());
         } else {
-            result.extend(scalar.to_uppercase());
+            let mut upper = scalar.to_uppercase();
+            result.extend(upper.next().into_iter().chain(upper.flat_map(char::to_lowercase)));
         }
-        in_word = scalar.is_alphabetic() || (in_word && matches!(scalar, '\'' | '’'));
+        let is_inside_word = matches!(scalar, '\'' | '’') || is_combining_mark(scalar);
+        in_word = scalar.is_lowercase() || scalar.is_uppercase() || (in_word && is_inside_word);
     }
     result
 }
 
-/// The text as a string literal.
+/// The text as a string literal. A scalar that would merge with a quote or an escape is escaped as well.
 pub fn quoted(text: &str) -> String {
-    let mut result = String::with_capacity(text.len() + 2);
-    result.push('"');
-    for scalar in text.chars() {
-        match scalar {
-            '\0' => result.push_str("\\0"),
-            '\t' | '\n' | '\r' | '"' | '\'' | '\\' => result.extend(scalar.escape_default()),
-            _ if scalar.is_ascii_control() => _ = write!(result, "\\u{{{:02X}}}", u32::from(scalar)),
-            _ => result.push(scalar),
-        }
+    let are_joined = |first, second| count(&String::from_iter([first, second])) == 1;
+    let body = text.trim_end_matches(|scalar| are_joined(scalar, '"'));
+    let mut result = String::from('"');
+    let mut follows_escape = true;
+    for (offset, scalar) in text.char_indices() {
+        let is_joined = offset >= body.len() || (follows_escape && are_joined('"', scalar));
+        let length = result.len();
+        escape(scalar, is_joined, &mut result);
+        follows_escape = result.len() - length != scalar.len_utf8();
     }
-    result.push('"');
-    result
+    result + "\""
 }
 
-/// The classes of a scalar, one bit each, in the order of the prelude's `_ScalarClass`.
-pub fn classes(scalar: char) -> u32 {
-    static ASCII: LazyLock<[u32; 128]> = LazyLock::new(|| std::array::from_fn(|code| look_up((code as u8).into())));
-    ASCII.get(scalar as usize).copied().unwrap_or_else(|| look_up(scalar))
-}
-
-fn look_up(scalar: char) -> u32 {
-    let (category, group) = (scalar.general_category(), scalar.general_category_group());
-    let is_newline = matches!(scalar, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    let members = [
-        scalar.is_alphabetic(),
-        group == GeneralCategoryGroup::Number,
-        category == GeneralCategory::DecimalNumber,
-        scalar.is_uppercase(),
-        scalar.is_lowercase(),
-        scalar.is_whitespace() && !is_newline,
-        is_newline,
-        group == GeneralCategoryGroup::Punctuation,
-        group == GeneralCategoryGroup::Symbol,
-        category == GeneralCategory::MathSymbol,
-        category == GeneralCategory::CurrencySymbol,
-    ];
-    members.iter().rev().fold(0, |bits, &is_member| bits << 1 | u32::from(is_member))
-}
-
-/// The value of a decimal digit of any script.
-pub fn digit_value(scalar: char) -> Option<usize> {
-    if scalar.is_ascii() {
-        return scalar.to_digit(10).map(|digit| digit as usize);
+/// Appends a scalar as a literal shows it.
+pub fn escape(scalar: char, as_ascii: bool, result: &mut String) {
+    let value = u32::from(scalar);
+    match scalar {
+        '\0' => result.push_str("\\0"),
+        '\t' | '\n' | '\r' | '"' | '\'' | '\\' => result.extend(scalar.escape_default()),
+        _ if scalar.is_ascii_control() => _ = write!(result, "\\u{{{value:02X}}}"),
+        _ if scalar.is_ascii() || !as_ascii => result.push(scalar),
+        ..='\u{ffff}' => _ = write!(result, "\\u{{{value:04X}}}"),
+        _ => _ = write!(result, "\\u{{{value:08X}}}"),
     }
-    // Unicode encodes every script's digits as one run from zero to nine.
-    let run = ('\0'..=scalar).rev().take_while(|c| c.general_category() == GeneralCategory::DecimalNumber).count();
-    run.checked_sub(1).map(|before| before % 10)
 }
 
 #[cfg(test)]
@@ -246,10 +234,5 @@ mod tests {
     #[test]
     fn quoting_escapes_as_swift_does() {
         assert_eq!(quoted("it's\t\"é\"\u{7}\0"), r#""it\'s\t\"é\"\u{07}\0""#);
-    }
-
-    #[test]
-    fn digits_of_any_script_have_values() {
-        assert_eq!(['7', '٣', '𝟗', 'x', 'é'].map(digit_value), [Some(7), Some(3), Some(9), None, None]);
     }
 }

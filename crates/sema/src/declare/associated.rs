@@ -96,8 +96,14 @@ impl Program {
             let is_candidate = move |&member: &Entity| {
                 self.head(member).owner.is_some_and(|owner| self.is_protocol(owner) == from_extensions)
             };
-            let members = members.into_iter().filter(is_candidate);
-            members.filter_map(move |member| self.infer_from_member(&mut solver, id, requirement, member, wanted))
+            // Of several defaults, the one that would be called decides.
+            let mut members = members.into_iter().filter(is_candidate).collect_vec();
+            if let Some(best) = members.iter().position_min_by(|&&a, &&b| self.compare_overloads(a, b)) {
+                members[..=best].rotate_right(1);
+            }
+            members
+                .into_iter()
+                .filter_map(move |member| self.infer_from_member(&mut solver, id, requirement, member, wanted))
         })
     }
 

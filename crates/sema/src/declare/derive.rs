@@ -7,6 +7,9 @@ use itertools::Itertools;
 
 use super::*;
 
+/// For a type that is `Hashable` in the old way.
+const HASH_FROM_HASH_VALUE: &str = "func hash(into hasher: inout Swift.Hasher) { hasher.combine(self.hashValue) }";
+
 impl Program {
     /// The member called `name` that a conformance needs, if it can be written and is not among `declared`.
     pub(super) fn derived_member(&self, id: NominalId, name: Name, declared: &[Entity]) -> Option<Entity> {
@@ -24,7 +27,9 @@ impl Program {
             return self.operator_from_global(id, context, name, declared);
         }
         let has_raw_type = self.inheritance(id).raw_type.is_some();
+        let has_hash_value = !self.declared_members(id, Name::new("hashValue")).is_empty();
         let text = match known {
+            Known::Hashable if has_hash_value => Some(HASH_FROM_HASH_VALUE.to_owned()),
             Known::Equatable | Known::Hashable | Known::Comparable if self.underivable_part(id, known).is_some() => {
                 None
             }

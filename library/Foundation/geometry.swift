@@ -1,0 +1,2 @@
+typealias CGFloat = Double
+typealias TimeInterval = Double

@@ -1,0 +1,13 @@
+// `StaticString`: text that a literal gave.
+
+struct StaticString: ExpressibleByStringLiteral, CustomStringConvertible, CustomDebugStringConvertible {
+    let description: String
+
+    init() { description = "" }
+    init(stringLiteral value: String) { description = value }
+
+    var debugDescription: String { return description.debugDescription }
+    var utf8CodeUnitCount: Int { return description._length }
+    var isASCII: Bool { return description.utf8.allSatisfy { $0 < 0x80 } }
+    var hasPointerRepresentation: Bool { return true }
+}
