@@ -1,12 +1,15 @@
 //! Inserts reference counting into ownership IR, and leaves out all that it can prove needless.
 //!
 //! In the uncounted form an object lives while a slot holds it, or a value that refers to it has a use ahead. Counting
-//! only has to implement that rule, so the work falls in two:
+//! only has to implement that rule, and there are many ways to do it. The work falls in five parts:
 //!
+//! - [`facts`] says what is true of the whole program, and [`slots`] what is true of memory at each point of a function.
 //! - The passes in [`elide`] decide which values need a count of their own, and how soon they may give it up. Each
-//!   argues either that an object is *anchored* by another reference, or that its death is *silent*.
-//! - Insertion then places the copies and destroys that those decisions leave, and lowers them to retains and releases.
-//!   With no decisions made, it gives naive counting.
+//!   argues either that an object is *anchored* by another reference, or that its death is *unobservable*.
+//! - They change nothing on their own word. They leave `evidence`, which an independent checker (`check`) proves.
+//! - `rewrite` acts on what has been proven, and keeps the facts fresh.
+//! - `insert` places the copies and destroys that are left, and lowers them to retains and releases. With no decisions
+//!   made, it gives naive counting.
 //!
 //! ```
 //! let mut module = arclight_ir::parse(
@@ -31,11 +34,15 @@
 //! # Ok::<(), arclight_ir::ParseError>(())
 //! ```
 
+mod check;
 pub mod elide;
+mod evidence;
 pub mod facts;
 mod insert;
 mod notes;
 mod pipeline;
+mod rewrite;
+pub mod slots;
 mod verifier;
 
 pub use notes::Notes;

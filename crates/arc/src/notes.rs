@@ -1,7 +1,7 @@
 //! Collects the passes' reasons, and puts values and slots in the source's terms.
 
 use arclight_ir::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The reasons that the passes give as they decide. No text is built unless remarks were asked for.
 pub struct Notes {
@@ -11,12 +11,20 @@ pub struct Notes {
     pub(crate) elisions: Vec<Elision>,
     /// Why each owned value could not be borrowed, by function name.
     obstacles: FxHashMap<(Name, Value), String>,
+    /// The loads that only read back what was just stored, by function name.
+    read_back: FxHashSet<(Name, Inst)>,
 }
 
 impl Notes {
     /// Notes that are kept only if `enabled`.
     pub fn new(enabled: bool) -> Self {
-        Self { enabled, is_optimising: false, elisions: Vec::new(), obstacles: FxHashMap::default() }
+        Self {
+            enabled,
+            is_optimising: false,
+            elisions: Vec::new(),
+            obstacles: FxHashMap::default(),
+            read_back: FxHashSet::default(),
+        }
     }
 
     /// Empty notes with the same settings, for work that runs beside other work.
@@ -28,6 +36,7 @@ impl Notes {
     pub fn join(&mut self, fork: Self) {
         self.elisions.extend(fork.elisions);
         self.obstacles.extend(fork.obstacles);
+        self.read_back.extend(fork.read_back);
     }
 
     /// [`Module::edit_in_parallel`], for a pass that takes notes.
@@ -67,6 +76,16 @@ impl Notes {
     /// What [`Notes::blocked`] recorded.
     pub(crate) fn obstacle(&self, function: &Function, value: Value) -> Option<String> {
         self.obstacles.get(&(function.name.clone(), value)).cloned()
+    }
+
+    /// Records that `load` stands for a value that was just stored, so that its retain is really the store's.
+    pub(crate) fn reads_back(&mut self, function: &Function, load: Inst) {
+        self.read_back.extend(self.enabled.then(|| (function.name.clone(), load)));
+    }
+
+    /// What [`Notes::reads_back`] recorded.
+    pub(crate) fn is_read_back(&self, function: &Function, load: Inst) -> bool {
+        self.read_back.contains(&(function.name.clone(), load))
     }
 
     /// Attaches a remark to a counting instruction.

@@ -2,27 +2,21 @@
 
 use arclight_ir::{Form, Function, Module};
 
-use crate::elide::Plan;
-use crate::facts::{Facts, Readers};
+use crate::rewrite::{Rewriter, Session};
 use crate::verifier::Verifier;
 use crate::{Notes, elide, insert};
 
-/// The elision passes, in the order in which they first run.
+/// The elision passes, in the order in which they run.
 pub const PASSES: &[&str] = &[
     "promote",
     "unweaken",
     "shorten",
-    "hasten",
     "move-out",
-    "vacate",
     "own-parameters",
     "detach",
-    "dismantle",
-    "reload",
-    "sink",
+    "split",
     "borrow",
     "stack",
-    "move-in",
     "lend",
     "reuse",
 ];
@@ -75,8 +69,8 @@ pub fn count_optimally(module: &mut Module, options: &Options) {
 /// A module on its way to the lowered form. Other optimisations may run between [`Pipeline::start`] and
 /// [`Pipeline::elide`].
 ///
-/// They must keep one invariant, which `start` establishes: *an observable death happens only at an `end_lifetime`*.
-/// Wherever else a value is last used, either its type is silent or something else still holds its object.
+/// They must keep one invariant, which `start` establishes: *an observable death happens only at an `end_lifetime` or a
+/// `store [assign]`*. Wherever else a value is last used, its death is unobservable or something else holds its object.
 pub struct Pipeline<'a> {
     /// The module.
     pub module: &'a mut Module,
@@ -92,6 +86,7 @@ impl<'a> Pipeline<'a> {
     pub fn start(module: &'a mut Module, options: &'a Options) -> Self {
         let mut pipeline = Self { module, options, notes: Notes::new(options.remarks), verifier: Verifier::default() };
         if pipeline.module.form == Form::Uncounted {
+            pipeline.module.selectors.values_mut().for_each(|selector| insert::own_results(&mut selector.signature));
             pipeline.module.edit_in_parallel(|module, _, function| insert::mark_lifetimes(module, function));
             pipeline.verify("mark-lifetimes");
         }
@@ -114,71 +109,52 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Decides which values need a count and for how long, and lowers the module accordingly.
+    ///
+    /// # Panics
+    ///
+    /// If the checker cannot prove what a pass has done. That is a fault in this crate, whatever the module.
     pub fn elide(&mut self) {
         self.notes.is_optimising = true;
-        let facts = Facts::new(self.module);
-        self.run("unweaken", |module, notes| elide::bypass_weak_references(module, &facts, notes));
-        self.run_on_functions("shorten", |_, function, _| elide::shorten_silent_lifetimes(function, &facts));
-        let readers = Readers::new(self.module, &facts.summaries);
-        self.run_on_functions("hasten", |module, function, _| {
-            elide::hasten_quiet_deaths(module, function, &facts, &readers)
-        });
-        self.run_on_functions("move-out", |module, function, notes| {
-            elide::move_out_of_slots(module, function, &facts, notes)
-        });
-        self.run_on_functions("vacate", |module, function, notes| {
-            elide::vacate_dead_slots(module, function, &facts, &readers, notes)
-        });
-
-        let (plan, mut owned) = (Plan::new(self.module, &facts), Default::default());
-        self.run("own-parameters", |module, notes| {
-            owned = elide::own_consumed_parameters(module, &facts, &plan, notes)
-        });
-
-        // Callees now run deinits that their callers used to.
-        let (mut facts, mut has_new_tests) = (Facts::new(self.module), false);
-        self.run("detach", |module, notes| {
-            has_new_tests = elide::detach_from_unique_holders(module, &facts, &plan, &owned, notes)
-        });
-        if has_new_tests {
-            facts = Facts::new(self.module);
-        }
-        let mut plan = Plan::new(self.module, &facts);
-        self.run("dismantle", |module, notes| elide::dismantle_dying_cells(module, &facts, &mut plan, notes));
-        self.run("reload", |module, notes| elide::reload_stored_values(module, &facts, &mut plan, notes));
-        self.run("sink", |module, notes| elide::sink_retains(module, &facts, &mut plan, notes));
-        self.run("borrow", |module, notes| elide::borrow_anchored_values(module, &plan, notes));
+        let session = &mut Session::new(self.module);
+        self.rewrite(session, "unweaken", elide::unweaken);
+        self.rewrite(session, "shorten", elide::shorten);
+        self.rewrite(session, "move-out", elide::move_out);
+        self.run("own-parameters", |module, notes| elide::own_parameters(session, module, notes));
+        self.rewrite(session, "detach", elide::detach);
+        self.run("split", |module, notes| elide::split(session, module, notes));
+        self.run("borrow", |module, notes| session.borrow(module, |module, plan| elide::borrow(module, plan, notes)));
         // Only now is it known which objects a keeper carries into a loop's next trip.
-        self.run("stack", |module, _| elide::allocate_on_stack(module, &facts));
-        self.run_on_functions("move-in", |module, function, notes| {
-            elide::move_into_slots(module, function, &facts, notes)
+        self.run("stack", |module, _| {
+            let facts = session.facts(module);
+            elide::stack(module, facts)
         });
+        session.count(self.module, |module| insert(module, &self.notes));
+        self.verify("insert");
         self.lower();
-        self.run_on_functions("lend", |module, function, notes| {
-            elide::lend_to_stack_objects(module, function, &facts, notes)
-        });
-        self.run_on_functions("reuse", |module, function, notes| {
-            elide::reuse_unique_cells(module, function, &facts, notes)
-        });
+        self.run("lend", |module, notes| session.rewrite_with_lasting_values("lend", module, notes, elide::lend));
+        self.rewrite(session, "reuse", elide::reuse);
+    }
+
+    fn rewrite(&mut self, session: &mut Session, name: &'static str, pass: impl Fn(&mut Rewriter) + Sync) {
+        self.run(name, |module, notes| session.rewrite(name, module, notes, pass));
     }
 
     /// Inserts and lowers whatever counting has not been, and leaves the notes in the module.
     pub fn count(&mut self) {
-        self.lower();
+        if self.module.form == Form::Uncounted {
+            insert(self.module, &self.notes);
+            self.verify("insert");
+        }
+        if self.module.form == Form::Counted {
+            self.lower();
+        }
         self.module.elisions.append(&mut self.notes.elisions);
     }
 
     fn lower(&mut self) {
-        if self.module.form == Form::Uncounted {
-            self.module.edit_in_parallel(|module, _, function| insert::insert_counting(module, function, &self.notes));
-            self.module.form = Form::Counted;
-            self.verify("insert");
-        }
-        if self.module.form == Form::Counted {
-            self.module.edit_in_parallel(|_, _, function| insert::lower_counting(function));
-            self.module.form = Form::Lowered;
-            self.verify("lower");
-        }
+        self.module.edit_in_parallel(|module, _, function| insert::lower_counting(module, function));
+        self.module.form = Form::Lowered;
+        self.verify("lower");
     }
 
     /// A failure here is a bug in a pass, since input is verified before it gets this far.
@@ -189,4 +165,9 @@ impl<'a> Pipeline<'a> {
             panic!("after the pass `{pass}`, {error}");
         }
     }
+}
+
+fn insert(module: &mut Module, notes: &Notes) {
+    module.edit_in_parallel(|module, _, function| insert::insert_counting(module, function, notes));
+    module.form = Form::Counted;
 }

@@ -3,7 +3,6 @@
 //! A comment `// retains: 2 -> 0` gives the retains in the next function without the pass and with it; equal numbers
 //! mean that the pass must refuse. `// releases: 1 -> 1` does the same for releases. `// because: TEXT` must appear in
 //! a remark of the next function, and `// has: TEXT` in its lowered text; `// lacks: TEXT` must not.
-//! A file that starts with `// without: PASS` keeps out another pass that would do the same work.
 
 use std::path::Path;
 
@@ -20,12 +19,10 @@ fn main() {
 fn check_file(pass: &str) -> Result<(), Failed> {
     let read =
         |name| std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/passes/{name}.air")));
-    let own = read(pass)?;
-    let rival = own.lines().next().and_then(|line| line.strip_prefix("// without: "));
-    let text = read("common")? + &own;
+    let text = read("common")? + &read(pass)?;
     let lower = |disabled: &[&str]| {
         let mut module = parse(&text)?;
-        let disabled = disabled.iter().chain(&rival).map(ToString::to_string).collect();
+        let disabled = disabled.iter().map(ToString::to_string).collect();
         let options = Options { remarks: true, verify: true, disabled, ..Options::default() };
         if pass == "naive" {
             count_naively(&mut module, &options)
@@ -37,19 +34,21 @@ fn check_file(pass: &str) -> Result<(), Failed> {
     };
     let (without, with) = (lower(&[pass])?, lower(&[])?);
 
-    let mut expectations = Vec::new();
+    let (mut expectations, mut failures) = (Vec::new(), String::new());
     let mut functions = without.functions.values().zip(with.functions.values());
     for line in text.lines() {
         expectations.extend(line.strip_prefix("// ").and_then(|comment| comment.split_once(": ")));
         if line.starts_with("func ") {
             let (before, after) = functions.next().expect("each function is kept");
-            expectations.drain(..).try_for_each(|(key, expected)| check(&with, before, after, key, expected))?;
+            failures.extend(
+                expectations.drain(..).filter_map(|(key, expected)| fault(&with, before, after, key, expected)),
+            );
         }
     }
-    Ok(())
+    if failures.is_empty() { Ok(()) } else { Err(failures.into()) }
 }
 
-fn check(module: &Module, before: &Function, after: &Function, key: &str, expected: &str) -> Result<(), Failed> {
+fn fault(module: &Module, before: &Function, after: &Function, key: &str, expected: &str) -> Option<String> {
     let text = FunctionText::new(module, after).to_string();
     let change = |counts: fn(Op) -> bool| {
         let count = |function: &Function| function.body().filter(|(_, data)| counts(data.op)).count();
@@ -62,10 +61,8 @@ fn check(module: &Module, before: &Function, after: &Function, key: &str, expect
         "has" | "lacks" => {
             text.lines().map(|line| line.split(" at ").next().unwrap_or(line).trim()).collect::<Vec<_>>().join("; ")
         }
-        _ => return Ok(()),
+        _ => return None,
     };
-    match found.contains(expected) == (key != "lacks") {
-        true => Ok(()),
-        false => Err(format!("expected `{key}: {expected}`, found `{found}` in\n{text}").into()),
-    }
+    let is_met = found.contains(expected) == (key != "lacks");
+    (!is_met).then(|| format!("expected `{key}: {expected}`, found `{found}` in\n{text}\n"))
 }

@@ -8,7 +8,7 @@ use crate::*;
 impl Function {
     /// A copy whose blocks, instructions and values are numbered in the order of the body.
     ///
-    /// It is for the uncounted form before elision: lenders and remarks are left behind.
+    /// It is for the uncounted form before elision: owners and remarks are left behind.
     pub fn compacted(&self) -> Self {
         let inst_count = self.order.iter().map(|&block| self.blocks[block].insts.len()).sum();
         let mut copy = Self {

@@ -101,7 +101,23 @@ impl Function {
         self.blocks[block].insts.splice(position..position, insts);
     }
 
-    /// Replaces every operand and lender that is a key of `replacements`, following chains of replacements.
+    /// Puts the instructions that `before` lists for each instruction of the body just before it.
+    pub fn insert_before(&mut self, mut before: FxHashMap<Inst, Vec<Inst>>) {
+        for &block in &self.order {
+            let insts = &mut self.blocks[block].insts;
+            if !before.is_empty() && insts.iter().any(|inst| before.contains_key(inst)) {
+                *insts =
+                    insts.iter().flat_map(|inst| before.remove(inst).into_iter().flatten().chain([*inst])).collect();
+            }
+        }
+    }
+
+    /// Each instruction of the body but the terminators, with the one that follows it.
+    pub fn successive(&self) -> impl Iterator<Item = (Inst, Inst)> {
+        self.order.iter().flat_map(|&block| self.blocks[block].insts.windows(2)).map(|pair| (pair[0], pair[1]))
+    }
+
+    /// Replaces every operand and owner that is a key of `replacements`, following chains of replacements.
     pub fn replace_values(&mut self, replacements: &FxHashMap<Value, Value>) {
         if replacements.is_empty() {
             return;
@@ -116,6 +132,6 @@ impl Function {
                 self.insts[inst].operands_mut().for_each(replace);
             }
         }
-        self.lenders.values_mut().flatten().for_each(replace);
+        self.owners.values_mut().flatten().for_each(replace);
     }
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use strum::{EnumString, IntoStaticStr};
 
 use crate::op::choices;
-use crate::{Block, Comparison, Inst, Name, Op, Ownership, Remark, Signature, Span, Type, Value};
+use crate::{Block, ClassId, Comparison, Inst, Name, Op, Ownership, Remark, Signature, Span, Type, Value};
 
 /// A short list of values.
 pub type Values = SmallVec<[Value; 4]>;
@@ -34,7 +34,7 @@ pub struct Function {
     /// Every value ever made.
     pub values: PrimaryMap<Value, ValueData>,
     /// For a guaranteed value, the owned values of this function that it borrows from, if there are any.
-    pub lenders: FxHashMap<Value, Values>,
+    pub owners: FxHashMap<Value, Values>,
     /// Why each counting operation is there.
     pub remarks: FxHashMap<Inst, Remark>,
 }
@@ -155,7 +155,7 @@ impl Function {
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
             values: PrimaryMap::new(),
-            lenders: FxHashMap::default(),
+            owners: FxHashMap::default(),
             remarks: FxHashMap::default(),
         }
     }
@@ -209,6 +209,15 @@ impl Function {
         value
     }
 
+    /// The class of an object that this function itself makes or names.
+    #[inline]
+    pub fn exact_class(&self, object: Value) -> Option<ClassId> {
+        match self.def_inst(object)?.op {
+            Op::AllocRef(class, _) | Op::StaticRef(class) => Some(class),
+            _ => None,
+        }
+    }
+
     /// The last instruction of a finished block.
     #[inline]
     pub fn terminator(&self, block: Block) -> Inst {
@@ -239,11 +248,11 @@ impl Function {
         (self.insts[inst].op == Op::EndLifetime).then(|| self.insts[inst].args[0])
     }
 
-    /// The owned values that keep `value` alive: itself, or its lenders.
-    pub fn sources(&self, value: Value) -> Values {
+    /// The owned values that keep `value` alive: itself, or those that it borrows from.
+    pub fn owners_of(&self, value: Value) -> Values {
         match self.ownership(value) {
             Ownership::Owned => Values::from_slice(&[value]),
-            _ => self.lenders.get(&value).cloned().unwrap_or_default(),
+            _ => self.owners.get(&value).cloned().unwrap_or_default(),
         }
     }
 

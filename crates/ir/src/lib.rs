@@ -29,4 +29,4 @@ pub use op::*;
 pub use remark::*;
 pub use text::{ParseError, parse};
 pub use types::*;
-pub use verify::{VerifyError, verify, verify_declarations, verify_function};
+pub use verify::{VerifyError, verify, verify_declarations, verify_function, verify_ownership};

@@ -225,6 +225,11 @@ impl Module {
         if let Layout::Slot(ty) = self.layouts[layout] { Some(ty) } else { None }
     }
 
+    /// The type that the slot at `address` holds, unless a record is there.
+    pub fn type_at(&self, function: &Function, address: Value) -> Option<Type> {
+        self.slot_type(function.ty(address).pointee()?)
+    }
+
     /// The types of all the slots in a layout, depth first.
     pub fn leaves(&self, layout: LayoutId) -> Vec<Type> {
         let (mut leaves, mut pending) = (Vec::new(), vec![layout]);
@@ -296,7 +301,7 @@ impl Module {
     }
 
     /// The operands that an instruction only looks at.
-    pub fn lent_operands<'a>(&'a self, function: &'a Function, data: &'a InstData) -> impl Iterator<Item = Value> {
+    pub fn borrowed_operands<'a>(&'a self, function: &'a Function, data: &'a InstData) -> impl Iterator<Item = Value> {
         (0..data.args.len()).filter(|&index| !self.consumes(function, data.op, index)).map(|index| data.args[index])
     }
 

@@ -64,6 +64,12 @@ pub enum Op {
     TailAddr(ClassId, Mutability),
     /// `address = address` of a record's part.
     StructElementAddr(u32),
+    /// `address = integer`. Nothing is known of the memory there, so every access to it stays as it is written. It is
+    /// memory with no other name, or else memory that [`Op::AddressToPointer`] has given out.
+    PointerToAddress,
+    /// `integer = address`. This counts as reading and overwriting all that is there. The front end repeats it where
+    /// the pointer's validity ends, and in between it neither writes that memory by name nor reads what the pointer writes.
+    AddressToPointer,
 
     // Memory. Each of the first four works on one slot.
     /// `value = address`
@@ -72,7 +78,7 @@ pub enum Op {
     Take,
     /// `= value, address`. Stores to a slot that was never initialised, or has been taken or destroyed.
     Init,
-    /// `= value, address`. Stores to an initialised slot, then lets go of the old value. After insertion, only for
+    /// `= value, address`. Stores to an initialised slot, then lets go of the old value. In the lowered form, only for
     /// types that are not counted.
     Assign,
     /// `= address`. Ends the lifetime of all that a slot or record holds, first to last. Uncounted form only.
@@ -98,7 +104,7 @@ pub enum Op {
     ApplyExtern(ExternId),
 
     // Lifetimes.
-    /// `= reference`: a use that does nothing, so the value lives at least until here. Uncounted form only.
+    /// `= reference`: a use that does nothing, so the value lives at least until here. Not in the lowered form.
     EndLifetime,
     /// `same = reference`, which holds a count of its own from here on. Uncounted form only.
     MoveValue,
@@ -167,6 +173,7 @@ impl Op {
         self.is_projection()
             || matches!(self, Const(_) | Unary(_) | Binary(_) | Overflows(_) | Compare(_) | Convert(_) | Select)
             || matches!(self, StaticRef(_) | StringLiteral(_) | IsObject | IsInstance(_) | GlobalAddr(_))
+            || self == PointerToAddress
     }
 }
 

@@ -35,6 +35,6 @@ choices! {
         /// Another strong reference holds the object throughout, so the release was never the last.
         Anchored,
         /// Nothing can observe when the object dies.
-        Silent,
+        Unobservable,
     }
 }

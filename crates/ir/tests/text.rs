@@ -98,9 +98,9 @@ fn broken_ownership_is_rejected() {
         9,
         "only some",
     );
-    let lender_gone = "%s = ref_element_addr %a, $Node.next; %n = load %s : @guaranteed(%a) $Node?; destroy_value %a; \
+    let owner_gone = "%s = ref_element_addr %a, $Node.next; %n = load %s : @guaranteed(%a) $Node?; destroy_value %a; \
                        %o = is_object %n; return";
-    assert_rejects("counted", owned, lender_gone, 9, "what it borrows from");
+    assert_rejects("counted", owned, owner_gone, 9, "what it borrows from");
     assert_rejects(
         "counted",
         owned,

@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::body;
 use crate::knowledge::Knowledge;
-use crate::memory::Memory;
+use arclight_arc::slots::Memory;
 
 /// Each hoisted load takes a register throughout the loop.
 const MOST_LOADS: usize = 6;
@@ -108,7 +108,7 @@ impl Planner<'_> {
                 let is_steady = match location.root {
                     Root::Global(global) if has_calls && self.knowledge.is_lazy(global) => false,
                     Root::Field(_) if self.memory.is_promised(address) => true,
-                    _ => !writes.contains(location) && self.memory.is_tracked(location),
+                    _ => !writes.contains(location) && location.is_tracked(),
                 };
                 // A loop that never runs reads nothing, so another thread is free to release what the slot holds.
                 let may_race = || {
@@ -141,7 +141,7 @@ impl Planner<'_> {
         let field = match location.root {
             Root::Field(field) => field,
             Root::Global(_) | Root::Param(_) => return true,
-            Root::Stack(_) | Root::Element(_) => return false,
+            Root::Stack(_) | Root::Element(_) | Root::Pointer => return false,
         };
         let (object, class) = (self.function.base(address), self.module.fields[field].class);
         let is_typed = self.function.ty(object).reference().is_some_and(|ty| {

@@ -58,7 +58,7 @@ impl Knowledge {
         receiver: Value,
         selector: SelectorId,
     ) -> Arc<[FuncId]> {
-        if let Some(exact) = exact_class(function, receiver) {
+        if let Some(exact) = function.exact_class(receiver) {
             return module.method(exact, selector).into_iter().collect();
         }
         let class = function.ty(receiver).strong_class().unwrap_or(ClassId::ANY);
@@ -68,7 +68,7 @@ impl Knowledge {
     /// Whether `object` is an instance of `tested`, if all the classes that it may have agree.
     pub fn is_instance(&self, module: &Module, function: &Function, object: Value, tested: ClassId) -> Option<bool> {
         let belongs = |exact| module.supertypes(exact).contains(&tested);
-        if let Some(exact) = exact_class(function, object) {
+        if let Some(exact) = function.exact_class(object) {
             return Some(belongs(exact));
         }
         let class = function.ty(object).strong_class()?;
@@ -76,18 +76,5 @@ impl Knowledge {
             let mut answers = self.facts.classes.instances(class).iter().map(|&exact| belongs(exact));
             answers.next().filter(|&first| answers.all(|answer| answer == first))
         })
-    }
-
-    /// Whether the program can observe when `value` gives up its count, so that its markers must stay.
-    pub fn must_last(&self, function: &Function, value: Value) -> bool {
-        function.ownership(value) == Ownership::Owned && !self.facts.is_silent(function, value)
-    }
-}
-
-/// The class of an object that this function itself makes or names.
-pub(crate) fn exact_class(function: &Function, object: Value) -> Option<ClassId> {
-    match function.def_inst(object)?.op {
-        Op::AllocRef(class, _) | Op::StaticRef(class) => Some(class),
-        _ => None,
     }
 }

@@ -14,7 +14,6 @@ mod hoist;
 mod inline;
 mod knowledge;
 mod loads;
-mod memory;
 mod order;
 mod prune;
 mod ranges;
@@ -33,10 +32,7 @@ use itertools::Itertools;
 pub fn optimize(module: &mut Module, options: &Options) {
     let mut pipeline = Pipeline::start(module, options);
     if pipeline.module.form == Form::Uncounted {
-        // The ordinary passes do not keep track of lenders, which only hand-written IR has at this point.
-        if pipeline.module.functions.values().all(|function| function.lenders.is_empty()) {
-            schedule::run(&mut pipeline);
-        }
+        schedule::run(&mut pipeline);
         pipeline.elide();
     }
     pipeline.count();

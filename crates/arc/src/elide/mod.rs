@@ -1,39 +1,43 @@
-//! The passes that remove counting. All but the last two work on the uncounted form. Each says which argument makes it sound.
+//! The passes that remove counting, one to a file, in the order in which they run:
 //!
-//! The two that are public also serve ordinary optimisation. [`Pipeline::elide`](crate::Pipeline::elide) runs the rest.
+//! | pass | idea | rests on |
+//! | --- | --- | --- |
+//! | `promote` | a variable is the value in it | SSA form |
+//! | `unweaken` | a weak read of a live value is that value | liveness |
+//! | `shorten` | a death that nothing can see may come sooner | the class facts |
+//! | `move-out` | a slot that is about to be overwritten gives up its count | [`slots`](crate::slots) |
+//! | `own-parameters` | a callee that needs a count is handed the caller's | a ledger of costs |
+//! | `detach` | `move-out`, where it takes a uniqueness test to be sure | [`slots`](crate::slots) |
+//! | `split` | one live range becomes two, so that one half can be borrowed | nothing: `borrow` judges |
+//! | `borrow` | a value needs no count while something else holds its object | anchors |
+//! | `stack` | an object that does not escape lives in the frame | escapes |
+//! | `lend` | such an object borrows its fields | anchors |
+//! | `reuse` | a unique cell hands over its parts and its memory | [`slots`](crate::slots) |
+//!
+//! Each opens with the IR before and after, and the conditions that make it legal. The two functions that are public
+//! also serve ordinary optimisation.
 
 mod borrow;
-mod conventions;
 mod detach;
-mod dismantle;
-mod hasten;
 mod lend;
-mod look_back;
-mod move_in;
 mod move_out;
+mod own_parameters;
 mod promote;
-mod reload;
-mod rename;
 mod reuse;
 mod shorten;
-mod sink;
+mod split;
 mod stack;
 mod unweaken;
-mod vacate;
 
-pub(crate) use borrow::{Plan, borrow_anchored_values};
-pub(crate) use conventions::own_consumed_parameters;
-pub(crate) use detach::detach_from_unique_holders;
-pub(crate) use dismantle::dismantle_dying_cells;
-pub(crate) use hasten::hasten_quiet_deaths;
-pub(crate) use lend::lend_to_stack_objects;
-pub(crate) use move_in::move_into_slots;
-pub(crate) use move_out::move_out_of_slots;
+pub(crate) use borrow::{Plan, borrow};
+pub(crate) use detach::detach;
+pub(crate) use lend::lend;
+pub(crate) use move_out::move_out;
+pub(crate) use own_parameters::own_parameters;
 pub use promote::promote_slots;
-pub(crate) use reload::reload_stored_values;
-pub(crate) use reuse::reuse_unique_cells;
-pub use shorten::shorten_silent_lifetimes;
-pub(crate) use sink::sink_retains;
-pub(crate) use stack::allocate_on_stack;
-pub(crate) use unweaken::bypass_weak_references;
-pub(crate) use vacate::vacate_dead_slots;
+pub(crate) use reuse::reuse;
+pub use shorten::remove_unobservable_markers;
+pub(crate) use shorten::shorten;
+pub(crate) use split::split;
+pub(crate) use stack::stack;
+pub(crate) use unweaken::unweaken;

@@ -1,154 +1,268 @@
-//! When a slot is read and then overwritten, gives the reader the slot's count: rotations, splices and swaps.
+//! When a slot is read and then overwritten, gives the reader the slot's own count: rotations, splices and swaps.
 //!
 //! ```text
-//! %pivot = load %right              %pivot = load %right
-//! %old = load [take] %right         %old = load [take] %right
-//! store [init] %inner, %right  =>   store [init] %inner, %right
-//! end_lifetime %old                 end_lifetime %old
-//! return %pivot                     return %old
+//! %head = load %slot                  %head = load [take] %slot
+//!                                     store [init] nil, %slot
+//! %sorted = apply @sort(%head)   =>   %sorted = apply @sort(%head)
+//! store [assign] %sorted, %slot       store [init] %sorted, %slot
 //! ```
 //!
-//! `%pivot` now ends where the slot is emptied, so it can be borrowed. If the value is stored elsewhere first, as in
-//! `right = pivot.left; pivot.left = self`, the `take` moves up to that store.
+//! From the `take` to the overwrite the slot is a *hole*: it holds nil, where the program believes that it holds
+//! `%head`. That is legal if
 //!
-//! **Anchored:** nothing may write the slot between the two, so both are one object.
+//! - the slot holds the value where the hole opens;
+//! - every path overwrites the slot before anything may read it;
+//! - the object's death cannot be observed, or the value lasts for as long as the slot would have held it.
+//!
+//! The two analyses in [`slots`](crate::slots) answer all three. This pass only chooses where to ask.
 
-use arclight_ir::analysis::Cfg;
+use arclight_ir::analysis::{Cfg, Liveness};
 use arclight_ir::*;
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::look_back::look_back;
-use super::rename::{Handovers, rename_after_handovers};
-use crate::Notes;
-use crate::facts::{Facts, Location};
+use crate::evidence::Claim;
+use crate::facts::Location;
+use crate::insert::split_assignment;
 use crate::notes::describe;
+use crate::rewrite::{Rewriter, fill_with_nil};
+use crate::slots::{Content, Contents, Memory, Site, Slot, dead_slots};
 
-/// Lets each `take` stand for the value that its slot is known to hold.
-pub(crate) fn move_out_of_slots(module: &Module, function: &mut Function, facts: &Facts, notes: &mut Notes) {
-    let cfg = Cfg::new(function);
-    let mut handovers = Handovers::default();
-    let mut homes = FxHashMap::default();
-    for &block in &cfg.order {
-        homes.extend(function.blocks[block].insts.iter().map(|&inst| (inst, block)));
-        let mut position = 0;
-        while let Some(&take) = function.blocks[block].insts.get(position) {
-            position += 1;
-            let Some(Content { value, address, span }) = content(module, function, facts, &cfg, block, position - 1)
-            else {
-                continue;
-            };
-            handovers.insert(take, value);
-            let emptying = Emptying { module, function, facts, cfg: &cfg, homes: &homes, take };
-            if let Some(consumer) = emptying.earlier_consumer(position - 1, value) {
-                let home = homes[&consumer];
-                function.insts[take].args[0] = address;
-                function.blocks[block].insts.remove(position - 1);
-                let insts = &mut function.blocks[home].insts;
-                insts.insert(insts.iter().take_while(|&&inst| inst != consumer).count(), take);
-                homes.insert(take, home);
-                position -= usize::from(home != block);
-            }
+pub(crate) fn move_out(rewriter: &mut Rewriter) {
+    let locations = read_and_overwritten(rewriter.module, rewriter.function);
+    if locations.is_empty() {
+        return;
+    }
+    let cfg = Cfg::new(rewriter.function);
+    let mut pass = MoveOut { rewriter, cfg, locations, with_holes: FxHashSet::default() };
+    pass.open_holes_at_loads();
+    pass.prolong_stored_values();
+    pass.open_holes_at_uses();
+    pass.settle_overwrites();
+}
+
+/// The locations of strong references that the function both looks into and empties.
+fn read_and_overwritten(module: &Module, function: &Function) -> FxHashSet<Location> {
+    let accessed_by = |ops: [Op; 2]| {
+        let accesses = function.body().filter(move |(_, data)| {
+            ops.contains(&data.op)
+                && data
+                    .args
+                    .iter()
+                    .chain(&data.results)
+                    .any(|&value| function.is_counted(value) || function.constant(value) == Some(0))
+        });
+        accesses.filter_map(|(inst, _)| Some(Slot::accessed_by(module, function, inst)?.location))
+    };
+    let emptied: FxHashSet<_> =
+        accessed_by([Op::Assign, Op::Take]).filter(|location| location.holds.is_some()).collect();
+    if emptied.is_empty() {
+        return emptied;
+    }
+    accessed_by([Op::Load, Op::Init]).filter(|location| emptied.contains(location)).collect()
+}
+
+/// The operands that may need a count at this instruction. A direct callee or a block parameter may yet become owned.
+fn handed_on<'a>(module: &'a Module, function: &'a Function, data: &'a InstData) -> impl Iterator<Item = Value> {
+    let passed = data.args.iter().filter(|_| matches!(data.op, Op::Apply(_)));
+    let passed = passed.chain(data.edges.iter().flat_map(|edge| &edge.args)).copied();
+    passed
+        .chain(module.consumed_operands(function, data))
+        .filter(|&value| function.ownership(value) == Ownership::Owned)
+}
+
+struct MoveOut<'a, 'r> {
+    rewriter: &'a mut Rewriter<'r>,
+    cfg: Cfg,
+    locations: FxHashSet<Location>,
+    with_holes: FxHashSet<Location>,
+}
+
+impl MoveOut<'_, '_> {
+    /// The earliest place is the load itself. A hole that opens there can outlast writes that may be to the same slot.
+    fn open_holes_at_loads(&mut self) {
+        let Rewriter { module, facts, ref function, .. } = *self.rewriter;
+        let wanted: FxHashSet<_> = function.body().flat_map(|(_, data)| handed_on(module, function, data)).collect();
+        let site = |(load, before): (Inst, Inst)| {
+            let data =
+                Some(&function.insts[load]).filter(|data| data.op == Op::Load && wanted.contains(&data.results[0]))?;
+            let slot =
+                Slot::accessed_by(module, function, load).filter(|slot| self.locations.contains(&slot.location))?;
+            Some(Site { before, slot, value: data.results[0], load })
+        };
+        let sites = function.successive().filter_map(site).collect();
+        let holes = dead_slots(&Memory::new(module, function, facts), &self.cfg, sites);
+        self.open_holes(holes, |function, load| {
+            function.insts[load].op = Op::Take;
+            (load, None)
+        });
+    }
+
+    /// If something reads the slot after the load, a hole may still open just before the value is handed on.
+    fn open_holes_at_uses(&mut self) {
+        let Rewriter { module, facts, ref function, .. } = *self.rewriter;
+        let (memory, mut sites) = (Memory::new(module, function, facts), Vec::new());
+        Contents::sweep(
+            &memory,
+            &self.cfg,
+            |location| self.locations.contains(&location),
+            |before, known| {
+                for value in
+                    handed_on(module, function, &function.insts[before]).filter(|_| !known.facts.is_empty()).unique()
+                {
+                    let mut holders = known.facts.iter().filter(|fact| fact.content == Content::Value(value));
+                    let loaded = holders.find_map(|fact| {
+                        let load = fact.witness.filter(|&witness| function.insts[witness].op == Op::Load)?;
+                        Some(Site { before, slot: fact.slot, value, load })
+                    });
+                    sites.extend(loaded);
+                }
+                None
+            },
+        );
+        let holes = dead_slots(&memory, &self.cfg, sites);
+        self.open_holes(holes, |function, load| {
+            let InstData { ref args, span, .. } = function.insts[load];
+            let take = function.make_inst(Op::Take, &[args[0]], &[function.ty(function.result(load))], span);
+            (take, Some(take))
+        });
+    }
+
+    /// `make_take` is given the load that read each hole's slot. It gives the `take`, and the same again if that is new.
+    fn open_holes(&mut self, holes: Vec<Site>, make_take: impl Fn(&mut Function, Inst) -> (Inst, Option<Inst>)) {
+        let Rewriter { module, facts, ref mut function, ref mut notes, .. } = *self.rewriter;
+        let (mut claims, mut added) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        for Site { before, slot, value, load } in holes {
+            let (take, new) = make_take(function, load);
+            let (address, span) = (function.insts[take].args[0], function.insts[take].span);
+            let nil = fill_with_nil(function, address, function.ty(value), span);
+            added.entry(before).or_default().extend(new.into_iter().chain(nil));
+            claims.push(Claim::Hole { take, value });
+            self.with_holes.insert(slot.location);
+
+            let argument =
+                if facts.holds_observable(slot.location) { Argument::Anchored } else { Argument::Unobservable };
             let reason =
-                || format!("`{}` is overwritten next, and hands over its count", describe(module, function, address));
-            notes.elided(span, "move-out", Argument::Anchored, reason);
+                || format!("nothing reads `{}` again, so it gives up its count", describe(module, function, address));
+            notes.elided(span, "move-out", argument, reason);
         }
-    }
-    rename_after_handovers(function, &handovers);
-}
-
-/// What a slot holds, with the address and position of the load or store that shows it.
-struct Content {
-    value: Value,
-    address: Value,
-    span: Span,
-}
-
-/// What the instruction at `position` takes out of its slot, if it is a `take` and that is known.
-fn content(
-    module: &Module,
-    function: &Function,
-    facts: &Facts,
-    cfg: &Cfg,
-    block: Block,
-    position: usize,
-) -> Option<Content> {
-    let take = &function.insts[function.blocks[block].insts[position]];
-    if take.op != Op::Take || !function.is_counted(take.results[0]) {
-        return None;
-    }
-    let slot_of = |data: &InstData| data.args.last().copied().filter(|_| matches!(data.op, Op::Load | Op::Init));
-    let is_same_slot =
-        |data: &InstData| slot_of(data).is_some_and(|slot| is_same_address(function, slot, take.args[0]));
-    let behind = look_back(function, cfg, block, position, is_same_slot)?;
-    let &[source] = &behind.found[..] else { return None };
-
-    // `target` may be `source`: in `let page = source.page; target.page = blank; source.page = nil`, `page` is not
-    // what the last statement takes out.
-    let location = Location::of(module, function, take.args[0]);
-    if behind.between.iter().any(|&inst| facts.summaries.of(module, function, inst).writes.contains(location)) {
-        return None;
-    }
-    let source = &function.insts[source];
-    let value = if source.op == Op::Load { source.results[0] } else { source.args[0] };
-    (function.ownership(value) == Ownership::Owned).then_some(Content {
-        value,
-        address: slot_of(source)?,
-        span: source.span,
-    })
-}
-
-pub(super) fn is_same_address(function: &Function, a: Value, b: Value) -> bool {
-    a == b
-        || function.def_inst(a).zip(function.def_inst(b)).is_some_and(|(a, b)| {
-            a.op == b.op && a.op.is_pure() && a.args.iter().zip(&b.args).all(|(&a, &b)| is_same_address(function, a, b))
-        })
-}
-
-/// A `take` that might empty its slot sooner.
-struct Emptying<'a> {
-    module: &'a Module,
-    function: &'a Function,
-    facts: &'a Facts,
-    cfg: &'a Cfg,
-    homes: &'a FxHashMap<Inst, Block>,
-    take: Inst,
-}
-
-impl Emptying<'_> {
-    /// The instruction that consumes `value` before the `take` at `position`, if the `take` can move above it.
-    fn earlier_consumer(&self, position: usize, value: Value) -> Option<Inst> {
-        let Self { module, function, homes, .. } = *self;
-        let end = homes[&self.take];
-        let consumes = |data: &InstData| module.consumed_operands(function, data).any(|operand| operand == value);
-        let behind = look_back(function, self.cfg, end, position, consumes)?;
-        let &[consumer] = &behind.found[..] else { return None };
-        let start = *homes.get(&consumer)?;
-
-        // The slot is empty from there on, so every path must come here to fill it, and nothing may look at it first.
-        let stays_on_way = |edge: &Edge| {
-            let is_passed = || behind.between.contains(&function.terminator(edge.target));
-            edge.target != start && (edge.target == end || is_passed())
-        };
-        let is_passable =
-            |&inst: &Inst| function.insts[inst].edges.iter().all(stays_on_way) && !self.may_see_slot(inst, value);
-        behind.between.iter().chain([&consumer]).all(is_passable).then_some(consumer)
+        function.insert_before(added);
+        self.rewriter.commit(&claims);
     }
 
-    fn may_see_slot(&self, inst: Inst, value: Value) -> bool {
-        let Self { module, function, facts, .. } = *self;
-        let data = &function.insts[inst];
-        let slot = Location::of(module, function, function.insts[self.take].args[0]);
-        let covers_slot = |&arg: &Value| {
-            function.ty(arg).pointee().is_some() && Location::all_of(module, function, arg).any(|other| other == slot)
-        };
-        let runs_code = match data.op {
-            // The marker of `value` itself releases nothing, since the slot's count is still there.
-            Op::EndLifetime => {
-                data.args[0] != value
-                    && function.ty(data.args[0]).strong_class().is_some_and(|class| facts.classes.may_run_deinit(class))
+    /// In `a.x = b.x; b.x = nil`, the value that was read ends before `b.x` lets go of it, and so cannot be its heir. But
+    /// if `b.x` still holds it then, nothing changes when the value is made to last until just after that.
+    fn prolong_stored_values(&mut self) {
+        let Rewriter { module, facts, ref mut function, .. } = *self.rewriter;
+        let stores = function.body().filter(|(_, data)| matches!(data.op, Op::Init | Op::Assign));
+        let is_loaded = |value| function.def_inst(value).is_some_and(|data| data.op == Op::Load);
+        let stored =
+            stores.map(|(_, data)| data.args[0]).filter(|&value| is_loaded(value) && facts.must_last(function, value));
+        let stored: FxHashSet<_> = stored.collect();
+        if stored.is_empty() {
+            return;
+        }
+        let mut overwritten = FxHashMap::default();
+        Contents::sweep(
+            &Memory::new(module, function, facts),
+            &self.cfg,
+            |location| self.locations.contains(&location),
+            |inst, known| {
+                let held = known
+                    .values()
+                    .filter(|_| function.insts[inst].op == Op::Assign)
+                    .find(|value| stored.contains(value));
+                overwritten.extend(held.map(|value| (inst, value)));
+                None
+            },
+        );
+
+        let (mut claims, mut added) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        for (assign, next) in function.successive().filter(|pair| overwritten.contains_key(&pair.0)).collect_vec() {
+            let (value, InstData { ref args, span, .. }) = (overwritten[&assign], function.insts[assign].clone());
+            let load = function.make_inst(Op::Load, &[args[1]], &[function.ty(value)], span);
+            added.entry(assign).or_default().push(load);
+            added.entry(next).or_default().push(function.make_inst(
+                Op::EndLifetime,
+                &[function.result(load)],
+                &[],
+                span,
+            ));
+            claims.push(Claim::Redundant { inst: load, value });
+        }
+        function.insert_before(added);
+        self.rewriter.commit(&claims);
+    }
+
+    /// An overwrite that closes a hole has nothing to release. One that finds a value which is still in use hands that
+    /// value its count, so that until then it can be borrowed.
+    fn settle_overwrites(&mut self) {
+        let Rewriter { module, facts, ref mut function, ref mut notes, .. } = *self.rewriter;
+        let mut findings = FxHashMap::default();
+        Contents::sweep_twice(
+            &Memory::new(module, function, facts),
+            &self.cfg,
+            |location| self.locations.contains(&location),
+            |inst, known| {
+                if matches!(function.insts[inst].op, Op::Assign | Op::Take) {
+                    findings.insert(inst, known.in_slot().copied().collect_vec());
+                }
+            },
+        );
+
+        let liveness = Liveness::new(function, &self.cfg);
+        let (mut claims, mut handovers) = (Vec::new(), FxHashMap::default());
+        for &block in &self.cfg.order {
+            liveness.walk_back(
+                function,
+                block,
+                |inst| function.kept_alive_by(inst),
+                |overwrite, live| {
+                    let (data, Some(found)) = (&function.insts[overwrite], findings.get(&overwrite)) else { return };
+                    // A store to a new object is not counted as a write, so it must remain the first.
+                    let closes_hole = |slot: Slot| {
+                        self.with_holes.contains(&slot.location)
+                            && slot.holder.is_none_or(|holder| function.exact_class(holder).is_none())
+                    };
+                    if found.iter().any(|fact| fact.content == Content::Nil && closes_hole(fact.slot)) {
+                        claims.extend(
+                            data.results
+                                .iter()
+                                .all(|old| !live.contains(old))
+                                .then_some(Claim::OverwritesNil { overwrite }),
+                        );
+                        return;
+                    }
+                    let in_use = |value| function.ownership(value) == Ownership::Owned && live.contains(&value);
+                    if let Some(fact) = found.iter().find(|fact| fact.content.value().is_some_and(in_use)) {
+                        handovers.insert(overwrite, *fact);
+                    }
+                },
+            );
+        }
+
+        let mut added = FxHashMap::<_, Vec<_>>::default();
+        for (overwrite, next) in function.successive().filter(|pair| handovers.contains_key(&pair.0)).collect_vec() {
+            let fact = handovers[&overwrite];
+            let mut take = overwrite;
+            if function.insts[overwrite].op == Op::Assign {
+                let [old, marker] = split_assignment(module, function, overwrite, Op::EndLifetime);
+                added.entry(overwrite).or_default().push(old);
+                added.entry(next).or_default().extend(facts.holds_observable(fact.slot.location).then_some(marker));
+                take = old;
             }
-            op => op.is_call() || op == Op::ManualRelease,
-        };
-        !data.op.is_pure() && (data.args.iter().any(covers_slot) || (runs_code && slot.root.is_shared()))
+            claims.extend(fact.content.value().map(|value| Claim::Handover { inst: take, value }));
+            let InstData { ref args, span, .. } = function.insts[take];
+            let reason =
+                || format!("`{}` is overwritten next, and hands over its count", describe(module, function, args[0]));
+            notes.elided(
+                fact.witness.map_or(span, |witness| function.insts[witness].span),
+                "move-out",
+                Argument::Anchored,
+                reason,
+            );
+        }
+        function.insert_before(added);
+        self.rewriter.commit(&claims);
     }
 }

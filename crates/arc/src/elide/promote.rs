@@ -55,7 +55,7 @@ fn promotable_slots(function: &Function) -> FxHashSet<Value> {
 
 /// An open exclusive access counts, since checks compare their address with its own.
 fn needs_real_address(op: Op) -> bool {
-    op.is_call() || matches!(op, Op::BeginAccess(_) | Op::MoveElements)
+    op.is_call() || matches!(op, Op::BeginAccess(_) | Op::MoveElements | Op::AddressToPointer)
 }
 
 struct Promotion<'a> {
@@ -96,20 +96,31 @@ impl Promotion<'_> {
                     self.leaf(function, address).contents.insert(block, None);
                 }
             }
+            Op::Assign if function.ty(args[0]).is_counted() => {
+                let old = self.current(function, block, address, span);
+                function.append(block, Op::EndLifetime, &[old], &[], span);
+                self.write(function, block, address, args[0]);
+            }
             Op::Init | Op::Assign => self.write(function, block, address, args[0]),
             Op::IsUnique(seen) => {
                 // The test takes the variable's count and gives a new value, so another live copy shows as a retain.
-                let ty = self.leaf(function, address).ty;
-                let placeholder = function.make_inst(Op::Take, &[address], &[ty], span);
-                let held = function.result(placeholder);
-                self.read(function, block, address, held);
-                let tested = function.append(block, Op::BeginCow(seen), &[held], &[Type::Bool, ty], span);
+                let held = self.current(function, block, address, span);
+                let tested =
+                    function.append(block, Op::BeginCow(seen), &[held], &[Type::Bool, function.ty(held)], span);
                 self.replacements.insert(results[0], tested[0]);
                 self.write(function, block, address, tested[1]);
             }
             _ => {}
         }
         false
+    }
+
+    /// A placeholder for what the slot holds at this point.
+    fn current(&mut self, function: &mut Function, block: Block, address: Value, span: Span) -> Value {
+        let ty = self.leaf(function, address).ty;
+        let placeholder = function.make_inst(Op::Take, &[address], &[ty], span);
+        self.read(function, block, address, function.result(placeholder));
+        function.result(placeholder)
     }
 
     fn read(&mut self, function: &Function, block: Block, address: Value, result: Value) {
@@ -131,7 +142,7 @@ impl Promotion<'_> {
     fn leaf(&mut self, function: &Function, address: Value) -> &mut Leaf {
         let module = self.module;
         self.leaves.entry(Location::of(module, function, address)).or_insert_with(|| Leaf {
-            ty: function.ty(address).pointee().and_then(|slot| module.slot_type(slot)).expect("the address of a slot"),
+            ty: module.type_at(function, address).expect("the address of a slot"),
             name: function.values[function.base(address)]
                 .name
                 .as_ref()

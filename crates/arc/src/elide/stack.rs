@@ -14,7 +14,7 @@ use itertools::Itertools;
 use crate::facts::{Escapes, Facts};
 
 /// Moves every allocation that does not escape into the frame.
-pub(crate) fn allocate_on_stack(module: &mut Module, facts: &Facts) {
+pub(crate) fn stack(module: &mut Module, facts: &Facts) {
     let escapes = Escapes::new(module, &facts.calls);
     for id in module.functions.keys() {
         let function = &module.functions[id];

@@ -12,6 +12,17 @@ use super::Effects;
 use super::effects::relocated_class;
 use super::graph::{self, Edges};
 
+/// What could tell that a reference has been released. It goes by all that the reference can keep alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Death {
+    /// Nothing could, so the reference may be released at any time after its last use.
+    Unobservable,
+    /// Only a read of a weak or unowned reference could.
+    SeenByWeakReads,
+    /// A deinit may run, or the program looks at a count or an address.
+    Observable,
+}
+
 /// Facts about types. A *type* here is a class with its subclasses, or a union with its members.
 pub struct Classes {
     /// For each type, the classes that the program makes instances of, sorted.
@@ -23,13 +34,13 @@ pub struct Classes {
     /// The types that can keep alive an object whose death or count the program can observe.
     observable: FixedBitSet,
     /// Those of them for which it takes no weak or unowned read to do so.
-    loud: FixedBitSet,
+    observable_directly: FixedBitSet,
     /// The types that can keep alive an object with a deinit.
     with_deinit: FixedBitSet,
     /// The classes whose own instances have weaker references, or have their count or address looked at.
     watched: FxHashSet<ClassId>,
-    /// The classes that unmanaged references may point at.
-    unmanaged: FxHashSet<ClassId>,
+    /// The classes whose objects other code may get hold of while their deinit runs.
+    seen_dying: FxHashSet<ClassId>,
     /// The types whose own objects may be tested for uniqueness.
     tested: FxHashSet<ClassId>,
     /// The types that can keep alive an object that is copied on write.
@@ -56,11 +67,15 @@ impl Classes {
         let with_deinit = module.classes.iter().filter(|(_, class)| class.deinit.is_some()).map(|(id, _)| id);
         let with_deinit = with_deinit.collect_vec();
         let with_deinit = holding(&with_deinit);
-        let loud = &with_deinit | &holding(&uses.inspected);
-        let observable = &loud | &holding(&uses.weakened);
+        let observable_directly = &with_deinit | &holding(&uses.inspected);
+        let observable = &observable_directly | &holding(&uses.weakened);
         let watched = uses.weakened.iter().chain(&uses.inspected).unique();
         let watched = watched.flat_map(|&class| &instances[class]).copied().collect();
-        let unmanaged = uses.unmanaged.iter().unique().flat_map(|&class| &instances[class]).copied().collect();
+        // An unmanaged reference reaches an object with no check that it is alive, even from the deinit of its field.
+        let unmanaged = uses.unmanaged.iter().unique().flat_map(|&class| &instances[class]);
+        let unmanaged = unmanaged.filter(|exact| with_deinit.contains(exact.index()));
+        let shown = instances[ClassId::ANY].iter().filter(|&&exact| deinit_hands_out_self(module, exact));
+        let seen_dying = unmanaged.chain(shown).copied().collect();
         let copy_on_write = holding(&uses.tested);
         let tested = uses.tested.iter().unique().flat_map(|&class| &instances[class]);
         let tested = tested.flat_map(|&exact| module.supertypes(exact)).collect();
@@ -71,10 +86,10 @@ impl Classes {
             held_by,
             holders,
             observable,
-            loud,
+            observable_directly,
             with_deinit,
             watched,
-            unmanaged,
+            seen_dying,
             tested,
             copy_on_write,
         }
@@ -90,15 +105,18 @@ impl Classes {
         self.instances(class).iter().filter_map(|&exact| module.method(exact, selector)).unique().collect()
     }
 
-    /// Whether nothing that a reference of this type can keep alive has a deinit, is the target of a weaker
-    /// reference, or has its count or address looked at. Such a reference may be released at any time after its last use.
-    pub fn is_silent(&self, class: ClassId) -> bool {
-        !self.observable.contains(class.index())
+    /// What could tell that a reference of this type has been released.
+    pub fn death(&self, class: ClassId) -> Death {
+        match (self.observable_directly.contains(class.index()), self.observable.contains(class.index())) {
+            (true, _) => Death::Observable,
+            (false, true) => Death::SeenByWeakReads,
+            (false, false) => Death::Unobservable,
+        }
     }
 
-    /// Whether only a weak or unowned read could tell that a reference of this type has been released.
-    pub(crate) fn is_quiet(&self, class: ClassId) -> bool {
-        !self.loud.contains(class.index())
+    /// Whether every object of type `class` is also of type `wider`.
+    pub(crate) fn is_within(&self, class: ClassId, wider: ClassId) -> bool {
+        class == wider || self.instances(class).iter().all(|exact| self.instances(wider).binary_search(exact).is_ok())
     }
 
     /// Whether the program can reach an object of this type, or see its count, by anything but a strong reference.
@@ -106,9 +124,10 @@ impl Classes {
         self.instances(class).iter().any(|exact| self.watched.contains(exact))
     }
 
-    /// Whether the program can reach an object of this type with no check that it is still alive.
-    pub(crate) fn is_unmanaged(&self, class: ClassId) -> bool {
-        self.instances(class).iter().any(|exact| self.unmanaged.contains(exact))
+    /// Whether a strong reference of this type may be to an object whose deinit has begun. Weak references to such an
+    /// object already read as nil.
+    pub(crate) fn may_be_dying(&self, class: ClassId) -> bool {
+        self.instances(class).iter().any(|exact| self.seen_dying.contains(exact))
     }
 
     /// Whether an object with a field of `class` is of exactly that class, and all that its death does is release its
@@ -148,6 +167,17 @@ impl Classes {
     pub(super) fn held_types(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
         self.holds[class.index()].iter().map(|&held| ClassId::new(held))
     }
+}
+
+/// Whether a deinit of exactly this class uses `self` for anything but reaching its fields.
+fn deinit_hands_out_self(module: &Module, class: ClassId) -> bool {
+    module.ancestry(class).filter_map(|ancestor| module.classes[ancestor].deinit).any(|deinit| {
+        let deinit = &module.functions[deinit];
+        let passes_on = |op: Op| !op.is_pure() && !matches!(op, Op::EndLifetime | Op::Trap(..));
+        deinit
+            .body()
+            .any(|(_, data)| passes_on(data.op) && data.operands().any(|operand| operand == deinit.params()[0]))
+    })
 }
 
 /// The types whose references may be, or keep alive, an object of one of `types`.

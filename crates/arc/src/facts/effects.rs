@@ -66,6 +66,10 @@ impl TypeSet {
         true
     }
 
+    pub(super) fn extend(&mut self, classes: impl IntoIterator<Item = ClassId>) {
+        classes.into_iter().for_each(|class| _ = self.insert(class));
+    }
+
     fn absorb(&mut self, other: &Self) -> bool {
         other.0.iter().filter(|&&class| self.insert(class)).count() > 0
     }
@@ -78,12 +82,17 @@ pub(super) fn direct_effects(module: &Module, function: &Function, data: &InstDa
     let only = |location| LocationSet::from_iter([location]);
     match data.op {
         Op::Take | Op::IsUnique(_) => effects.writes = only(slot(0)),
-        Op::Assign => effects.writes = only(slot(1)),
+        Op::Assign => {
+            effects.writes = only(slot(1));
+            effects.drops.extend(released_class(module, function, data));
+        }
         // Elements of a trivial type are removed without a `take`, so one may have been loaded from here before.
         Op::Init if matches!(slot(1), Location { root: Root::Element(_), holds: None, .. }) => {
             effects.writes = only(slot(1))
         }
-        Op::MoveElements | Op::ApplyExtern(_) => effects.writes = addressed(module, function, data).collect(),
+        Op::MoveElements | Op::AddressToPointer | Op::ApplyExtern(_) => {
+            effects.writes = addressed(module, function, data).collect()
+        }
         Op::CheckAccess(Access::Read) | Op::BeginAccess(Access::Read) => effects.read_checks = only(slot(0)),
         Op::CheckAccess(Access::Modify) | Op::BeginAccess(Access::Modify) => effects.modify_checks = only(slot(0)),
         _ => {}
@@ -102,8 +111,19 @@ pub(super) fn direct_effects(module: &Module, function: &Function, data: &InstDa
         }
         _ => None,
     };
-    tested.into_iter().for_each(|class| _ = effects.tests.insert(class));
+    effects.tests.extend(tested);
     effects
+}
+
+/// The type of the strong reference that the instruction lets go of: its operand, or what an assignment overwrites.
+pub(super) fn released_class(module: &Module, function: &Function, data: &InstData) -> Option<ClassId> {
+    match data.op {
+        Op::Assign => module.type_at(function, data.args[1])?.strong_class(),
+        Op::EndLifetime | Op::ManualRelease | Op::DestroyValue | Op::Release => {
+            function.ty(data.args[0]).strong_class().filter(|_| function.is_counted(data.args[0]))
+        }
+        _ => None,
+    }
 }
 
 /// Whether the instruction itself lets other threads see this one's writes, or this one see theirs.
@@ -120,6 +140,26 @@ pub(crate) fn relocated_by(module: &Module, data: &InstData) -> Option<Value> {
 /// The type of the containers that a function relocates.
 pub(super) fn relocated_class(function: &Function) -> Option<ClassId> {
     function.signature.params.first().filter(|_| function.relocates)?.ty.strong_class()
+}
+
+/// The strong slots whose contents the instruction itself may look at, move or replace. Passing an address counts.
+pub(super) fn touched(module: &Module, function: &Function, data: &InstData) -> SmallVec<[Location; 2]> {
+    let mut slots: SmallVec<[Location; 2]> = match data.op {
+        Op::Load | Op::Take | Op::Assign
+            if !data.args.iter().chain(&data.results).any(|&v| function.ty(v).is_counted()) =>
+        {
+            SmallVec::new()
+        }
+        Op::Load | Op::Take | Op::Assign | Op::IsUnique(_) => {
+            data.args.last().map(|&address| Location::of(module, function, address)).into_iter().collect()
+        }
+        op if op.is_call() || matches!(op, Op::MoveElements | Op::AddressToPointer) => {
+            addressed(module, function, data).collect()
+        }
+        _ => SmallVec::new(),
+    };
+    slots.retain(|slot| slot.holds.is_some());
+    slots
 }
 
 /// An extern that is given a string to keep or to change may append to it in place.

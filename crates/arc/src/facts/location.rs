@@ -17,6 +17,8 @@ pub enum Root {
     Field(FieldId),
     /// Any element of any buffer of this class.
     Element(ClassId),
+    /// Anything that a pointer points at.
+    Pointer,
 }
 
 impl Root {
@@ -43,6 +45,9 @@ pub struct Location {
 }
 
 impl Location {
+    /// Memory behind pointers has no fixed shape, so all of it is one location.
+    const POINTER: Self = Self { root: Root::Pointer, leaf: 0, holds: Some(ClassId::ANY) };
+
     /// The slot at `address`, or the first slot of the record there.
     pub fn of(module: &Module, function: &Function, address: Value) -> Self {
         let pointee = |address| function.ty(address).pointee().expect("an address");
@@ -56,6 +61,7 @@ impl Location {
                 Op::GlobalAddr(global) => break Root::Global(global),
                 Op::RefElementAddr(field, _) => break Root::Field(field),
                 Op::TailAddr(class, _) => break Root::Element(class),
+                Op::PointerToAddress => return Self::POINTER,
                 Op::StructElementAddr(index) => {
                     outer = data.args[0];
                     let earlier = &module.parts(pointee(outer))[..index as usize];
@@ -71,14 +77,23 @@ impl Location {
     pub fn all_of(module: &Module, function: &Function, address: Value) -> impl Iterator<Item = Self> + use<> {
         let first = Self::of(module, function, address);
         let leaves = module.leaves(function.ty(address).pointee().expect("an address"));
-        (first.leaf..).zip(leaves).map(move |(leaf, ty)| Self { leaf, holds: ty.strong_class(), ..first })
+        (0..).zip(leaves).map(move |(leaf, ty)| first.part(leaf, ty.strong_class()))
+    }
+
+    /// The slot that is `leaf` slots into the record that starts here.
+    fn part(self, leaf: u32, holds: Option<ClassId>) -> Self {
+        if self == Self::POINTER { self } else { Self { root: self.root, leaf: self.leaf + leaf, holds } }
+    }
+
+    /// Whether the facts see every write to this location. The runtime writes string bytes and through pointers unseen.
+    pub fn is_tracked(self) -> bool {
+        !matches!(self.root, Root::Pointer | Root::Element(ClassId::BYTES))
     }
 
     /// This location of a callee, as a caller that passes `args` knows it.
     pub fn in_caller(self, module: &Module, caller: &Function, args: &[Value]) -> Self {
         let Some(index) = self.root.param() else { return self };
-        let argument = Self::of(module, caller, args[index]);
-        Self { root: argument.root, leaf: argument.leaf + self.leaf, ..self }
+        Self::of(module, caller, args[index]).part(self.leaf, self.holds)
     }
 
     /// Whether the front end has promised that the slot at `address` cannot change while its object is held.

@@ -3,77 +3,88 @@
 use std::sync::OnceLock;
 
 use arclight_ir::*;
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::effects::{addressed, synchronises};
-use super::summaries::Runners;
-use super::{Location, Summaries};
+use super::digest::Digest;
+use super::effects::{synchronises, touched};
+use super::{Facts, Location, Root};
 
-/// The readers in the module as it stood.
-pub(crate) struct Readers<'a> {
-    summaries: &'a Summaries,
-    of_slots: FxHashMap<Location, Group>,
+#[derive(Default)]
+pub(super) struct Readers {
+    touches: Vec<(Location, FuncId)>,
+    of_slots: OnceLock<FxHashMap<Location, Group>>,
     of_weak_references: Group,
     /// Whoever wakes another thread may have anything read.
     of_everything: Group,
 }
 
-/// The functions that do some reading themselves, and all that may run them.
+/// The functions that do some reading themselves, and the calls and releases that may run them.
 #[derive(Default)]
 struct Group {
     functions: Vec<FuncId>,
-    runners: OnceLock<Runners>,
+    runners: OnceLock<FixedBitSet>,
 }
 
-impl<'a> Readers<'a> {
-    pub fn new(module: &Module, summaries: &'a Summaries) -> Self {
-        let (of_slots, of_weak_references, of_everything) = Default::default();
-        let mut readers = Self { summaries, of_slots, of_weak_references, of_everything };
-        for (id, function) in module.functions.iter() {
-            for (_, data) in function.body() {
-                for slot in read_by(module, function, data).filter(|slot| slot.root.is_shared()) {
-                    readers.of_slots.entry(slot).or_default().add(id);
-                }
-                if data.op == Op::Strengthen {
-                    readers.of_weak_references.add(id);
-                } else if synchronises(module, data.op) {
-                    readers.of_everything.add(id);
-                }
-            }
+impl Readers {
+    pub fn new(module: &Module, digests: &[Digest]) -> Self {
+        let mut readers = Self::default();
+        for (id, digest) in module.functions.keys().zip(digests) {
+            readers.touches.extend(digest.touched.iter().map(|&location| (location, id)));
+            readers.of_weak_references.functions.extend(digest.reads_weakly.then_some(id));
+            readers.of_everything.functions.extend(digest.synchronises.then_some(id));
         }
         readers
     }
 
-    /// Whether the instruction, or any code that it runs, may look at the strong reference in `slot`.
-    pub fn may_read(&self, module: &Module, function: &Function, data: &InstData, slot: Location) -> bool {
-        let by_others = || self.may_run(module, function, data, self.of_slots.get(&slot));
-        read_by(module, function, data).any(|read| read == slot)
-            || (!matches!(slot.root, super::Root::Stack(_)) && by_others())
+    fn of_slot(&self, location: Location) -> Option<&Group> {
+        let by_location = || {
+            let mut groups = FxHashMap::<_, Group>::default();
+            self.touches.iter().for_each(|&(location, id)| groups.entry(location).or_default().functions.push(id));
+            groups
+        };
+        self.of_slots.get_or_init(by_location).get(&location)
+    }
+}
+
+impl Facts {
+    /// Whether the instruction itself may look at, move or replace the strong reference in a slot at `location`.
+    pub(crate) fn touches(&self, module: &Module, function: &Function, inst: Inst, location: Location) -> bool {
+        touched(module, function, &function.insts[inst]).contains(&location)
+    }
+
+    /// Whether other code may do so during the instruction: a callee, a deinit or another thread.
+    pub(crate) fn others_may_touch(
+        &self,
+        module: &Module,
+        function: &Function,
+        inst: Inst,
+        location: Location,
+    ) -> bool {
+        let data = &function.insts[inst];
+        // A slot that this thread is about to overwrite is its own, unless it stops on the way and never does.
+        let goes_on =
+            data.op.is_pure() || matches!(data.op, Op::Load | Op::Take | Op::Init | Op::Assign | Op::EndLifetime);
+        match location.root {
+            Root::Stack(_) => false,
+            _ if self.is_threaded && location.root.is_shared() && !goes_on => true,
+            _ => self.may_run(module, function, data, self.readers.of_slot(location)),
+        }
     }
 
     /// Whether the instruction, or any code that it runs, may read a weak or unowned reference.
-    pub fn may_read_weakly(&self, module: &Module, function: &Function, data: &InstData) -> bool {
-        data.op == Op::Strengthen || self.may_run(module, function, data, Some(&self.of_weak_references))
+    pub(crate) fn may_read_weakly(&self, module: &Module, function: &Function, inst: Inst) -> bool {
+        let data = &function.insts[inst];
+        data.op == Op::Strengthen || self.may_run(module, function, data, Some(&self.readers.of_weak_references))
     }
 
     fn may_run(&self, module: &Module, function: &Function, data: &InstData, group: Option<&Group>) -> bool {
+        let node = self.summaries.nodes.run_by(module, function, data);
         let runs = |group: &Group| {
-            group.runners.get_or_init(|| self.summaries.running(&group.functions)).contains(function, data)
+            node.is_some_and(|node| {
+                group.runners.get_or_init(|| self.summaries.running(&group.functions)).contains(node)
+            })
         };
-        synchronises(module, data.op) || runs(&self.of_everything) || group.is_some_and(runs)
+        synchronises(module, data.op) || runs(&self.readers.of_everything) || group.is_some_and(runs)
     }
-}
-
-impl Group {
-    fn add(&mut self, function: FuncId) {
-        if self.functions.last() != Some(&function) {
-            self.functions.push(function);
-        }
-    }
-}
-
-/// The strong slots that the instruction itself may look at. An exclusivity check counts, as does passing an address.
-fn read_by(module: &Module, function: &Function, data: &InstData) -> impl Iterator<Item = Location> {
-    let looks = !data.op.is_pure() && data.op != Op::Init;
-    looks.then(|| addressed(module, function, data)).into_iter().flatten().filter(|slot| slot.holds.is_some())
 }

@@ -3,7 +3,8 @@
 //! - A use that needs a count takes the value's own if this is its last use, and a copy otherwise.
 //! - An owned value that is last used without being consumed is destroyed right after, or on the edge where it dies.
 //!
-//! A use of a guaranteed value is also a use of its lenders, so they outlive it.
+//! A use of a guaranteed value is also a use of its owners, so they outlive it. The markers stay until lowering, since
+//! they tell the checker how long each object must live.
 
 use arclight_ir::analysis::{Cfg, Liveness};
 use arclight_ir::*;
@@ -104,7 +105,7 @@ impl Counter<'_> {
 
         // A value that the instruction also borrows must outlast it, so it cannot give its count away.
         let borrowed: Values =
-            lent.iter().flat_map(|&index| self.function.sources(self.function.base(args[index]))).collect();
+            lent.iter().flat_map(|&index| self.function.owners_of(self.function.base(args[index]))).collect();
         let (outlasting, mut dying): (Vec<_>, Vec<_>) =
             last_used.filter(|&value| self.is_owned(value)).partition(|value| borrowed.contains(value));
 
@@ -121,7 +122,10 @@ impl Counter<'_> {
                 insts.push(inst);
                 return insts;
             }
-            Op::EndLifetime => {}
+            Op::Assign if self.function.ty(args[0]).is_counted() => {
+                self.notes.remark(self.function, inst, |function| wording::overwrite(self.module, function, args[1]));
+                insts.push(inst);
+            }
             Op::MoveValue => _ = self.moved.insert(results[0], args[0]),
             _ => insts.push(inst),
         }
@@ -164,7 +168,7 @@ impl Counter<'_> {
                 self.function.values[result].def = Def::Result(copy);
                 self.function.insts[inst].results[index] = lent;
                 (self.function.insts[copy].args[0], self.function.insts[copy].results[0]) = (lent, result);
-                self.function.lenders.insert(lent, borrowed.into());
+                self.function.owners.insert(lent, borrowed.into());
                 copies.push(copy);
             }
         }

@@ -4,6 +4,7 @@
 //! %b = copy_value %a                        strong_retain %a
 //! %b = load %slot : @owned $C          =>   %b = load %slot; strong_retain %b
 //! %b = strengthen %weak : @owned $C?        %b = load_weak %weak
+//! store [assign] %a, %slot                  %old = load [take] %slot; store [init] %a, %slot; strong_release %old
 //! ```
 //!
 //! Counting nil does nothing, so it is left out where a branch has shown that a reference is nil.
@@ -12,11 +13,21 @@ use arclight_ir::analysis::{Cfg, Dominators};
 use arclight_ir::*;
 use rustc_hash::FxHashMap;
 
-pub(crate) fn lower_counting(function: &mut Function) {
+pub(crate) fn lower_counting(module: &Module, function: &mut Function) {
     let nils = KnownNils::new(function);
     let mut originals = FxHashMap::default();
     for block in function.order.clone() {
-        let mut insts = std::mem::take(&mut function.blocks[block].insts);
+        let mut insts = Vec::new();
+        for inst in std::mem::take(&mut function.blocks[block].insts) {
+            match function.insts[inst] {
+                InstData { op: Op::EndLifetime, .. } => {}
+                InstData { op: Op::Assign, ref args, .. } if function.ty(args[0]).is_counted() => {
+                    let [take, destroy] = split_assignment(module, function, inst, Op::DestroyValue);
+                    insts.extend([take, inst, destroy]);
+                }
+                _ => insts.push(inst),
+            }
+        }
         fuse_weak_accesses(function, &mut insts);
         for inst in insts {
             let data = &mut function.insts[inst];
@@ -38,7 +49,21 @@ pub(crate) fn lower_counting(function: &mut Function) {
         }
     }
     function.replace_values(&originals);
-    function.lenders.clear();
+    function.owners.clear();
+}
+
+/// Turns an assignment into a `store [init]`. Gives the `take` to put before it, and the instruction to put after it
+/// that ends the old value by `end`.
+pub(crate) fn split_assignment(module: &Module, function: &mut Function, assign: Inst, end: Op) -> [Inst; 2] {
+    let (address, span) = (function.insts[assign].args[1], function.insts[assign].span);
+    let ty = module.type_at(function, address).expect("the address of a slot");
+    function.insts[assign].op = Op::Init;
+    let take = function.make_inst(Op::Take, &[address], &[ty], span);
+    let end = function.make_inst(end, &[function.result(take)], &[], span);
+    if let Some(remark) = function.remarks.remove(&assign) {
+        function.remarks.insert(end, remark);
+    }
+    [take, end]
 }
 
 fn retain_owned_read(function: &mut Function, block: Block, read: Inst) {
@@ -108,13 +133,13 @@ fn strength(function: &Function, value: Value) -> Option<Strength> {
 }
 
 /// For each reference, the blocks that are only entered when it points at no object.
-struct KnownNils {
+pub(crate) struct KnownNils {
     dominators: Dominators,
     from: FxHashMap<Value, Vec<Block>>,
 }
 
 impl KnownNils {
-    fn new(function: &Function) -> Self {
+    pub fn new(function: &Function) -> Self {
         let cfg = Cfg::new(function);
         let mut from = FxHashMap::<_, Vec<_>>::default();
         for &block in &cfg.order {
@@ -129,7 +154,7 @@ impl KnownNils {
         Self { dominators: Dominators::new(&cfg), from }
     }
 
-    fn is_nil(&self, value: Value, block: Block) -> bool {
+    pub fn is_nil(&self, value: Value, block: Block) -> bool {
         self.from.get(&value).is_some_and(|tests| tests.iter().any(|&test| self.dominators.dominates(test, block)))
     }
 }

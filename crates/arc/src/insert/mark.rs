@@ -1,12 +1,11 @@
-//! Makes every end of a lifetime an `end_lifetime` of a value, so that later passes know one way for an object to die.
+//! Spells out where each lifetime ends, so that an object can be seen to die only at a marker or an assignment.
 //!
 //! ```text
-//! store [assign] %new, %slot        %old = load [take] %slot
-//!                              =>   store [init] %new, %slot
-//!                                   end_lifetime %old
+//! destroy_addr %slot           =>   %held = load [take] %slot
+//!                                   end_lifetime %held
 //! ```
 //!
-//! `destroy_addr` is spelled out likewise, and a value with no marker gets one after its last use.
+//! A value with no marker gets one after its last use.
 
 use arclight_ir::analysis::{Cfg, Liveness};
 use arclight_ir::*;
@@ -15,10 +14,34 @@ use itertools::Itertools;
 pub(crate) fn mark_lifetimes(module: &Module, function: &mut Function) {
     for block in function.order.clone() {
         for inst in std::mem::take(&mut function.blocks[block].insts) {
-            spell_out(module, function, block, inst);
+            match function.insts[inst] {
+                InstData { op: Op::DestroyAddr, ref args, span, .. } => destroy(module, function, block, args[0], span),
+                _ => function.blocks[block].insts.push(inst),
+            }
         }
     }
     mark_last_uses(module, function);
+    if forget_borrows(function) {
+        mark_last_uses(module, function);
+    }
+}
+
+/// Makes owned the values that the input calls guaranteed, since it gives no evidence. Tells whether there were any.
+fn forget_borrows(function: &mut Function) -> bool {
+    function.owners.clear();
+    own_results(&mut function.signature);
+    let is_borrowed = |&value: &Value| {
+        let is_immortal = function.def_inst(value).is_some_and(|data| data.op.is_pure());
+        function.ownership(value) == Ownership::Guaranteed && !is_immortal && !function.params().contains(&value)
+    };
+    let borrowed = function.values.keys().filter(is_borrowed).collect_vec();
+    borrowed.iter().for_each(|&value| function.values[value].ownership = Ownership::Owned);
+    !borrowed.is_empty()
+}
+
+/// Gives each result the usual convention. Only `borrow` can show that one needs no count.
+pub(crate) fn own_results(signature: &mut Signature) {
+    signature.results.iter_mut().for_each(|result| *result = Param::owned(result.ty));
 }
 
 /// The textbook retains an argument for the length of the call, even one that the caller's caller already holds.
@@ -44,29 +67,10 @@ pub(crate) fn retain_passed_parameters(function: &mut Function) {
     }
 }
 
-/// Appends `inst`, or what it stands for, to `block`.
-fn spell_out(module: &Module, function: &mut Function, block: Block, inst: Inst) {
-    let InstData { op, span, ref args, .. } = function.insts[inst];
-    match (op, &args[..]) {
-        (Op::Assign, &[new, slot]) if function.ty(new).is_counted() => {
-            let old = take(module, function, block, slot, span);
-            function.append(block, Op::Init, &[new, slot], &[], span);
-            function.append(block, Op::EndLifetime, &[old], &[], span);
-        }
-        (Op::DestroyAddr, &[address]) => destroy(module, function, block, address, span),
-        _ => function.blocks[block].insts.push(inst),
-    }
-}
-
-fn take(module: &Module, function: &mut Function, block: Block, slot: Value, span: Span) -> Value {
-    let ty = function.ty(slot).pointee().and_then(|layout| module.slot_type(layout)).expect("the address of a slot");
-    function.append(block, Op::Take, &[slot], &[ty], span)[0]
-}
-
 fn destroy(module: &Module, function: &mut Function, block: Block, address: Value, span: Span) {
     let layout = function.ty(address).pointee().expect("an address");
-    if module.slot_type(layout).is_some_and(Type::is_counted) {
-        let held = take(module, function, block, address, span);
+    if let Some(ty) = module.slot_type(layout).filter(|ty| ty.is_counted()) {
+        let held = function.append(block, Op::Take, &[address], &[ty], span)[0];
         function.append(block, Op::EndLifetime, &[held], &[], span);
     }
     for (index, &(_, part)) in (0..).zip(module.parts(layout)) {

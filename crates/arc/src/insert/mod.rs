@@ -6,5 +6,5 @@ mod mark;
 mod wording;
 
 pub(crate) use count::insert_counting;
-pub(crate) use lower::lower_counting;
-pub(crate) use mark::{mark_last_uses, mark_lifetimes, retain_passed_parameters};
+pub(crate) use lower::{KnownNils, lower_counting, split_assignment};
+pub(crate) use mark::{mark_last_uses, mark_lifetimes, own_results, retain_passed_parameters};

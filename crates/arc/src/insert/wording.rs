@@ -33,6 +33,15 @@ pub(super) fn copy(module: &Module, function: &Function, notes: &Notes, value: V
     };
     let (subject, cause, obstacle) = match (site, data.op) {
         (Site::Read(_), Op::Weaken) => (name(value), format!("makes a new reference to `{}`", name(value)), None),
+        (Site::Read(load), _) if notes.is_read_back(function, load) => {
+            let because =
+                notes.obstacle(function, value).map(|obstacle| format!(", and {obstacle}")).unwrap_or_default();
+            (
+                name(data.args[0]),
+                format!("stores `{}` in `{}`", name(value), name(data.args[0])),
+                Some(stays() + &because),
+            )
+        }
         (Site::Read(_), op) => {
             let source = if op.is_call() { callee_name(module, op).into() } else { name(data.args[0]) };
             let cause =
@@ -47,7 +56,7 @@ pub(super) fn copy(module: &Module, function: &Function, notes: &Notes, value: V
             },
             notes.obstacle(function, param).or_else(|| Some(stays())),
         ),
-        (_, Op::Init) => {
+        (_, Op::Init | Op::Assign) => {
             (name(data.args[1]), format!("stores `{}` in `{}`", name(value), name(data.args[1])), Some(stays()))
         }
         (_, Op::Return) => (name(value), format!("returns `{}`", name(value)), Some(stays())),
@@ -59,6 +68,11 @@ pub(super) fn copy(module: &Module, function: &Function, notes: &Notes, value: V
         (_, op) => (name(value), format!("hands `{}` to `{}`", name(value), callee_name(module, op)), Some(stays())),
     };
     Remark { subject, cause, obstacle: obstacle.filter(|_| notes.is_optimising) }
+}
+
+pub(super) fn overwrite(module: &Module, function: &Function, address: Value) -> Remark {
+    let subject = describe(module, function, address);
+    Remark { cause: format!("`{subject}` lets go of what it held"), subject, obstacle: None }
 }
 
 pub(super) fn destroy(module: &Module, function: &Function, value: Value, last_use: Inst) -> Remark {

@@ -54,24 +54,21 @@ impl Liveness {
         self.live_in[block].binary_search(&value).is_ok()
     }
 
-    /// Whether `value` has a use ahead, from before the instruction at `position` in `block`. `uses` is what this
-    /// liveness was made with. A use after the value's definition belongs to a loop's next trip, and does not count.
-    pub fn is_live_at(
+    /// Shows `visit` each instruction of `block`, last first, with the values that are live after it. `uses` is what
+    /// this liveness was made with.
+    pub fn walk_back(
         &self,
         function: &Function,
-        value: Value,
         block: Block,
-        position: usize,
         uses: impl Fn(Inst) -> Values,
-    ) -> bool {
-        for &inst in &function.blocks[block].insts[position..] {
-            if uses(inst).contains(&value) {
-                return true;
-            } else if function.insts[inst].results.contains(&value) {
-                return false;
-            }
+        mut visit: impl FnMut(Inst, &FxHashSet<Value>),
+    ) {
+        let mut live = self.live_out(function, block);
+        for &inst in function.blocks[block].insts.iter().rev() {
+            visit(inst, &live);
+            function.insts[inst].results.iter().for_each(|result| _ = live.remove(result));
+            live.extend(uses(inst));
         }
-        function.edges(block).iter().any(|edge| self.is_live_in(value, edge.target))
     }
 
     /// The values that are live on entry to a successor of `block`.
@@ -87,7 +84,7 @@ impl Function {
         let mut kept = Values::new();
         for reference in self.references_used_by(inst) {
             kept.push(reference);
-            kept.extend(self.lenders.get(&reference).into_iter().flatten().copied());
+            kept.extend(self.owners.get(&reference).into_iter().flatten().copied());
         }
         kept
     }
@@ -110,7 +107,7 @@ impl Function {
     }
 
     /// Whether `value` is a guaranteed parameter, which the caller keeps alive throughout.
-    pub fn is_lent_parameter(&self, value: Value) -> bool {
+    pub fn is_guaranteed_parameter(&self, value: Value) -> bool {
         self.ownership(value) == crate::Ownership::Guaranteed && self.params().contains(&value)
     }
 

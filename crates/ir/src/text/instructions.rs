@@ -3,12 +3,14 @@
 use crate::*;
 
 /// The instructions that have no immediate, with their mnemonics and attributes.
-const PLAIN: [(Op, &str, Option<&str>); 25] = [
+const PLAIN: [(Op, &str, Option<&str>); 27] = [
     (Op::Select, "select", None),
     (Op::IsObject, "is_object", None),
     (Op::Weaken, "weaken", None),
     (Op::Strengthen, "strengthen", None),
     (Op::AllocStack, "alloc_stack", None),
+    (Op::PointerToAddress, "pointer_to_address", None),
+    (Op::AddressToPointer, "address_to_pointer", None),
     (Op::Load, "load", None),
     (Op::Take, "load", Some("take")),
     (Op::Init, "store", Some("init")),

@@ -36,6 +36,7 @@ pub(crate) fn implied_types(module: &Module, function: &Function, op: Op, args: 
     }
     Some(vec![match op {
         Op::Unary(_) | Op::Binary(_) | Op::Checked(_) | Op::MoveValue | Op::CopyValue => operand(0)?,
+        Op::AddressToPointer => Type::I64,
         Op::Select => operand(1)?,
         Op::Overflows(_) | Op::Compare(_) | Op::IsObject | Op::IsInstance(_) | Op::IsUnique(_) => Type::Bool,
         Op::AllocRef(class, _) | Op::StaticRef(class) => Type::object(class),

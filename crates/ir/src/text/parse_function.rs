@@ -52,10 +52,10 @@ struct Body<'a, 'p> {
     positions: Positions,
 }
 
-/// A value's ownership, lenders and type, as written.
+/// A value's ownership, owners and type, as written.
 struct Annotation {
     ownership: Option<Ownership>,
-    lenders: Values,
+    owners: Values,
     ty: Type,
 }
 
@@ -207,15 +207,15 @@ impl<'a> Body<'a, '_> {
     }
 
     fn annotation(&mut self) -> Parsed<Annotation> {
-        Ok(Annotation { ownership: self.parser.ownership()?, lenders: self.value_list()?, ty: self.parser.ty()? })
+        Ok(Annotation { ownership: self.parser.ownership()?, owners: self.value_list()?, ty: self.parser.ty()? })
     }
 
     fn annotate(&mut self, value: Value, annotation: Annotation) {
         if let Some(ownership) = annotation.ownership {
             self.function.values[value].ownership = ownership;
         }
-        if !annotation.lenders.is_empty() {
-            self.function.lenders.insert(value, annotation.lenders);
+        if !annotation.owners.is_empty() {
+            self.function.owners.insert(value, annotation.owners);
         }
     }
 

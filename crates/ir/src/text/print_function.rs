@@ -142,13 +142,13 @@ impl<'a> FunctionText<'a> {
             .join(", ")
     }
 
-    /// A value's ownership, lenders and type.
+    /// A value's ownership, owners and type.
     fn typed(&self, value: Value) -> String {
         let ty = ty(self.module, self.function.ty(value));
-        let lenders = self.function.lenders.get(&value).map(|lenders| self.values(lenders)).unwrap_or_default();
+        let owners = self.function.owners.get(&value).map(|owners| self.values(owners)).unwrap_or_default();
         match self.function.ownership(value) {
             Ownership::Trivial => ty.to_string(),
-            ownership => format!("@{}{} {ty}", word(ownership), parenthesised(lenders)),
+            ownership => format!("@{}{} {ty}", word(ownership), parenthesised(owners)),
         }
     }
 }

@@ -11,7 +11,7 @@
 //!
 //! In the counted form also:
 //! - each owned value is consumed exactly once on every path that returns, and is not used afterwards;
-//! - no guaranteed value is consumed, or used after one of its lenders was.
+//! - no guaranteed value is consumed, or used after one of its owners was.
 
 mod declarations;
 mod ownership;
@@ -46,6 +46,22 @@ impl Fault {
     fn at(inst: Inst, rule: impl Into<String>) -> Self {
         Self { inst: Some(inst), rule: rule.into() }
     }
+
+    /// The error, with the text of the instruction. The function's blocks must be whole.
+    fn shown_in(self, module: &Module, function: &Function) -> VerifyError {
+        let text = self.inst.map(|inst| FunctionText::new(module, function).inst(inst));
+        self.into_error(function, text)
+    }
+
+    fn into_error(self, function: &Function, text: Option<String>) -> VerifyError {
+        let text = text.map(|text| format!(": `{text}`")).unwrap_or_default();
+        VerifyError {
+            function: None,
+            inst: self.inst,
+            span: self.inst.map_or(function.span, |inst| function.insts[inst].span),
+            message: format!("in `{}`: {}{text}", function.name, self.rule),
+        }
+    }
 }
 
 /// Checks all of `module`.
@@ -68,25 +84,14 @@ pub fn verify_declarations(module: &Module) -> Result<(), VerifyError> {
 
 /// Checks one function against the rules of `form`, and against the declarations of `module`.
 pub fn verify_function(module: &Module, function: &Function, form: Form) -> Result<(), VerifyError> {
-    let error = |fault: Fault, text: Option<String>| VerifyError {
-        function: None,
-        inst: fault.inst,
-        span: fault.inst.map_or(function.span, |inst| function.insts[inst].span),
-        message: format!(
-            "in `{}`: {}{}",
-            function.name,
-            fault.rule,
-            text.map(|text| format!(": `{text}`")).unwrap_or_default()
-        ),
-    };
-    structure::check_blocks(function).map_err(|fault| error(fault, None))?;
-
+    structure::check_blocks(function).map_err(|fault| fault.into_error(function, None))?;
     let cfg = Cfg::new(function);
-    let checked = structure::check_flow(function, &cfg)
-        .and_then(|()| types::check(module, function, &cfg, form))
-        .and_then(|()| if form == Form::Counted { ownership::check(module, function, &cfg) } else { Ok(()) });
-    checked.map_err(|fault| {
-        let text = fault.inst.map(|inst| FunctionText::new(module, function).inst(inst));
-        error(fault, text)
-    })
+    let checked = structure::check_flow(function, &cfg).and_then(|()| types::check(module, function, &cfg, form));
+    checked.map_err(|fault| fault.shown_in(module, function))?;
+    if form == Form::Counted { verify_ownership(module, function, &cfg) } else { Ok(()) }
+}
+
+/// Checks only the rules that the counted form adds, in a function that keeps the others.
+pub fn verify_ownership(module: &Module, function: &Function, cfg: &Cfg) -> Result<(), VerifyError> {
+    ownership::check(module, function, cfg).map_err(|fault| fault.shown_in(module, function))
 }

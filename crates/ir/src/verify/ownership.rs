@@ -1,15 +1,38 @@
 //! The rules of the counted form, checked by following which owned values hold their count along every path.
 
-use std::collections::BTreeSet;
-
 use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
 
 use super::Fault;
 use crate::analysis::Cfg;
 use crate::*;
 
 /// The owned values that have not been consumed.
-type Held = BTreeSet<Value>;
+#[derive(Clone, Default, PartialEq)]
+struct Held(SmallVec<[Value; 8]>);
+
+impl Held {
+    fn contains(&self, value: &Value) -> bool {
+        self.0.binary_search(value).is_ok()
+    }
+
+    fn is_subset(&self, other: &Self) -> bool {
+        self.0.iter().all(|value| other.contains(value))
+    }
+
+    /// Tells whether the value was there.
+    fn remove(&mut self, value: &Value) -> bool {
+        self.0.binary_search(value).map(|position| self.0.remove(position)).is_ok()
+    }
+
+    fn extend(&mut self, values: impl Iterator<Item = Value>) {
+        for value in values {
+            if let Err(position) = self.0.binary_search(&value) {
+                self.0.insert(position, value);
+            }
+        }
+    }
+}
 
 pub(super) fn check(module: &Module, function: &Function, cfg: &Cfg) -> Result<(), Fault> {
     // A trap releases nothing, so paths that can only trap need not agree on what they hold.
@@ -32,7 +55,7 @@ pub(super) fn check(module: &Module, function: &Function, cfg: &Cfg) -> Result<(
                 Some(expected)
                     if !can_return.contains(edge.target) && (!is_back_edge || expected.is_subset(&arriving)) =>
                 {
-                    expected.retain(|value| arriving.contains(value));
+                    expected.0.retain(|value| arriving.contains(value));
                 }
                 Some(_) => return Err(fault("an owned value is consumed on only some of the paths that meet here")),
             }
@@ -57,11 +80,11 @@ fn step(module: &Module, function: &Function, inst: Inst, held: &mut Held) -> Re
     }
     if data.op.is_call() || data.op == Op::Return {
         let lent = data.args.iter().enumerate().filter(|&(index, _)| !consumes(index));
-        if !lent.flat_map(|(_, &arg)| function.sources(function.base(arg))).all(|source| held.contains(&source)) {
+        if !lent.flat_map(|(_, &arg)| function.owners_of(function.base(arg))).all(|source| held.contains(&source)) {
             return Err("one operand borrows from another that is consumed");
         }
     }
-    if data.op == Op::Return && !held.is_empty() {
+    if data.op == Op::Return && !held.0.is_empty() {
         return Err("an owned value is never consumed");
     }
 
@@ -89,17 +112,19 @@ fn consume(function: &Function, value: Value, held: &mut Held) -> Result<(), &'s
 fn follow(function: &Function, edge: &Edge, mut held: Held) -> Result<Held, &'static str> {
     let passed = || edge.args.iter().zip(&function.blocks[edge.target].params);
     for (&arg, &param) in passed() {
-        // A lender that is passed along the same edge, itself or as a copy, is listed by its new name.
+        // An owner that is passed along the same edge, itself or as a copy, is listed by its new name.
         let is_listed = |source: &Value| {
             let copies = |arg: Value| {
                 function.def_inst(arg).is_some_and(|data| data.op == Op::CopyValue && data.args[0] == *source)
             };
             let heirs = passed().filter(|&(arg, _)| arg == source || copies(*arg)).map(|(_, heir)| heir);
-            heirs.chain([source]).any(|name| function.sources(param).contains(name))
+            // In a loop, the edge gives the old name of a parameter to another object.
+            let unchanged = Some(source).filter(|source| !function.blocks[edge.target].params.contains(source));
+            heirs.chain(unchanged).any(|name| function.owners_of(param).contains(name))
         };
         if function.ownership(param) == Ownership::Owned {
             consume(function, arg, &mut held)?;
-        } else if !function.sources(arg).iter().all(is_listed) {
+        } else if !function.owners_of(arg).iter().all(is_listed) {
             return Err("a guaranteed parameter does not list all that its argument borrows from");
         }
     }

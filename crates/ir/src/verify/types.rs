@@ -78,8 +78,9 @@ fn has_fitting_ownership(function: &Function, value: Value) -> bool {
 
 fn belongs_to(form: Form, op: Op, args: &[Type]) -> bool {
     match op {
-        Op::EndLifetime | Op::MoveValue | Op::DestroyAddr => form == Form::Uncounted,
-        Op::Assign => form == Form::Uncounted || !args[0].is_counted(),
+        Op::MoveValue | Op::DestroyAddr => form == Form::Uncounted,
+        Op::EndLifetime => form != Form::Lowered,
+        Op::Assign => form != Form::Lowered || !args[0].is_counted(),
         Op::CopyValue | Op::DestroyValue => form == Form::Counted,
         Op::Retain | Op::Release | Op::DeallocRef(_) | Op::StrongRetainUnowned | Op::LoadWeak | Op::StoreWeak => {
             form == Form::Lowered
@@ -148,6 +149,7 @@ fn is_well_typed(module: &Module, function: &Function, op: Op, args: &[Type], re
         }
         (Op::TailAddr(class, _), [buffer, I64], [_]) => is_strong(buffer) && module.classes[class].element.is_some(),
         (Op::StructElementAddr(index), [Addr(record)], [_]) => (index as usize) < module.parts(*record).len(),
+        (Op::PointerToAddress, [I64], [Addr(_)]) | (Op::AddressToPointer, [Addr(_)], [_]) => true,
         (Op::Load | Op::Take, [Addr(slot)], [_]) => module.slot_type(*slot).is_some(),
         (Op::Init | Op::Assign, [value, Addr(slot)], []) => module.slot_type(*slot).is_some_and(|ty| value.fits(ty)),
         (Op::MoveElements, [target @ Addr(_), source, I64], []) => target == source,

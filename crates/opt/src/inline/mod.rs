@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::body;
 use crate::heat::{self, HOTTEST, Heat};
-use crate::knowledge::{Knowledge, exact_class};
+use crate::knowledge::Knowledge;
 
 /// By heat, how much larger than its call a callee may be.
 const ALLOWANCE: [usize; HOTTEST as usize + 1] = [2, 30, 60, 90];
@@ -183,7 +183,7 @@ fn allowance(module: &Module, caller: &Function, call: &InstData, heat: Heat) ->
     let is_temporary = |class: ClassId| matches!(module.classes[class].kind, ClassKind::Closure | ClassKind::Box);
     let is_promising = |&arg: &Value| {
         let is_variable = || caller.def_inst(caller.base(arg)).is_some_and(|data| data.op == Op::AllocStack);
-        exact_class(caller, arg).is_some_and(is_temporary) || is_variable()
+        caller.exact_class(arg).is_some_and(is_temporary) || is_variable()
     };
     ALLOWANCE[heat as usize] * if heat > 0 && call.args.iter().any(is_promising) { 2 } else { 1 }
 }

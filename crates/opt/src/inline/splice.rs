@@ -37,7 +37,8 @@ fn survivors(caller: &Function, sites: &FxHashMap<Inst, &Function>, knowledge: &
     if survivors.is_empty() {
         return survivors;
     }
-    let uses = |inst| caller.references_used_by(inst).filter(|&value| knowledge.must_last(caller, value)).collect();
+    let uses =
+        |inst| caller.references_used_by(inst).filter(|&value| knowledge.facts.must_last(caller, value)).collect();
     let liveness = Liveness::of_uses(caller, &Cfg::new(caller), uses);
     for &block in &caller.order {
         let insts = &caller.blocks[block].insts;

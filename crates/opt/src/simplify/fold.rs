@@ -243,7 +243,7 @@ impl Folder<'_> {
     /// teach that: if it fails, only the markers after it keep the object alive up to the trap.
     fn shows_nil(&self, flag: Value, holds: bool, depth: u32) -> bool {
         let Some(data) = self.function.def_inst(flag).filter(|_| depth < DEEPEST_CONDITION) else { return false };
-        let must_last = || self.knowledge.must_last(self.function, data.args[0]);
+        let must_last = || self.knowledge.facts.must_last(self.function, data.args[0]);
         match data.op {
             Op::Binary(op) => {
                 data.args.iter().any(|&part| self.shows_nil(part, holds != (op == BinaryOp::Xor), depth + 1))

@@ -10,7 +10,7 @@ mod params;
 mod thread;
 
 use arclight_arc::Options;
-use arclight_arc::elide::shorten_silent_lifetimes;
+use arclight_arc::elide::remove_unobservable_markers;
 use arclight_ir::{Function, Module};
 
 pub(crate) use self::algebra::opposite;
@@ -25,7 +25,7 @@ pub(crate) fn simplify(module: &Module, function: &mut Function, knowledge: &Kno
         params::simplify_params(function, &cfg);
         let mut affects_flow = fold::fold(module, function, &cfg, knowledge);
         if options.enables("shorten") {
-            shorten_silent_lifetimes(function, &knowledge.facts);
+            remove_unobservable_markers(function, &knowledge.facts);
         }
         affects_flow |= dead::remove_dead_code(module, function, &cfg);
         affects_flow |= options.enables("thread-jumps") && thread::thread_jumps(module, function, &cfg, knowledge);

@@ -62,7 +62,7 @@ fn narrow_types(function: &mut Function, cfg: &Cfg, block: Block) {
         let args = || cfg.incoming(function, block).map(|(_, edge)| edge.args[index]).filter(|&arg| arg != param);
         ty.nullable &= !args().all(|arg| super::algebra::is_never_nil(function, arg));
         let mut classes = args().filter(|&arg| function.is_counted(arg)).map(|arg| function.ty(arg).strong_class());
-        let is_made_here = |arg| !function.is_counted(arg) || crate::knowledge::exact_class(function, arg).is_some();
+        let is_made_here = |arg| !function.is_counted(arg) || function.exact_class(arg).is_some();
         if let Some(class) = classes.next().flatten()
             && classes.all(|other| other == Some(class))
             && args().all(is_made_here)

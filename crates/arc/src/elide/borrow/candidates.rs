@@ -4,10 +4,10 @@ use arclight_ir::*;
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
-use super::anchor::{Anchor, ResultAnchors};
-use super::scene::Scene;
+use super::problem::Problem;
 use super::solve::Borrows;
 use super::threat::{Refusal, Threat};
+use crate::evidence::{Anchor, ResultAnchors};
 use crate::facts::Location;
 
 /// Where a value that might be borrowed gets its object.
@@ -19,34 +19,34 @@ pub(super) struct Candidate {
     pub sources: Values,
     /// Whether it is a block parameter that may have a keeper.
     pub may_keep: bool,
-    pub is_second_chance: bool,
+    pub is_anchored_by_class: bool,
 }
 
 impl Candidate {
     fn new(value: Value, own: Anchor, sources: Values) -> Self {
-        Self { value, own, sources, may_keep: false, is_second_chance: false }
+        Self { value, own, sources, may_keep: false, is_anchored_by_class: false }
     }
 
     /// A value whose slot may be overwritten is still safe if nothing of its class is freed, as when it is only swapped.
     /// Changes to that anchor, and tells whether it is worth a try.
-    pub fn take_second_chance(&mut self, scene: &Scene, refusal: &Refusal) -> bool {
-        let function = scene.function;
+    pub fn fall_back_on_class(&mut self, problem: &Problem, refusal: &Refusal) -> bool {
+        let function = problem.function;
         let Some(class) = function.ty(self.value).strong_class() else { return false };
-        let was_tried = self.is_second_chance || (self.sources.is_empty() && self.own.slots.is_empty());
-        // A block parameter still borrows from its arguments' lenders.
+        let was_tried = self.is_anchored_by_class || (self.sources.is_empty() && self.own.slots.is_empty());
+        // A block parameter still borrows from its arguments' owners.
         if function.def_inst(self.value).is_some() {
             self.sources.clear();
         }
-        self.own = Anchor { holders_of: smallvec![class], ..Anchor::default() };
-        self.is_second_chance = true;
+        self.own = Anchor { classes: smallvec![class], ..Anchor::default() };
+        self.is_anchored_by_class = true;
         let may_help = |threat: &Threat| {
-            matches!(threat, Threat::Overwrite(..) | Threat::HolderEnds(..)) || self.sources.is_empty()
+            matches!(threat, Threat::Effect { .. } | Threat::HolderEnds(..)) || self.sources.is_empty()
         };
-        !was_tried && !scene.is_threaded && refusal.iter().all(may_help)
+        !was_tried && !problem.facts.is_threaded && refusal.iter().all(may_help)
     }
 }
 
-impl Scene<'_> {
+impl Problem<'_> {
     /// The values that might be borrowed, each after the sources that dominate it.
     pub fn candidates(&self, results: &ResultAnchors, borrows: &mut Borrows) -> Vec<Candidate> {
         let function = self.function;
@@ -61,7 +61,7 @@ impl Scene<'_> {
             for data in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
                 for (index, &value) in data.results.iter().enumerate().filter(|&(_, &value)| is_owned(value)) {
                     match self.origin(data, index, results) {
-                        Some((own, _)) if !own.holders_of.is_empty() && self.is_threaded => {
+                        Some((own, _)) if !own.classes.is_empty() && self.facts.is_threaded => {
                             borrows.refused.insert(value, smallvec![smallvec![Threat::OtherThread]]);
                         }
                         Some((own, sources)) => candidates.push(Candidate::new(value, own, sources)),
@@ -85,9 +85,10 @@ impl Scene<'_> {
         let (module, function) = (self.module, self.function);
         let holder = |address| Some(function.base(address)).filter(|&base| function.is_counted(base));
         let mut own = Anchor::default();
-        let mut sources = Values::new();
+        let (mut sources, mut is_tracked) = (Values::new(), true);
         let mut depend_on = |slot: Location, address: Option<Value>| {
             sources.extend(address.and_then(holder));
+            is_tracked &= slot.is_tracked();
             if self.facts.summaries.is_mutable(slot)
                 && !address.is_some_and(|address| Location::is_immutable(function, address))
             {
@@ -96,20 +97,20 @@ impl Scene<'_> {
         };
         match data.op {
             Op::Load => depend_on(Location::of(module, function, data.args[0]), Some(data.args[0])),
-            Op::Strengthen => own.holders_of.extend(function.ty(data.results[0]).strong_class()),
+            Op::Strengthen => own.classes.extend(function.ty(data.results[0]).strong_class()),
             Op::Apply(callee) => {
-                let lent = results[callee].get(index)?.as_ref()?;
-                for &slot in &lent.slots {
+                let returned = results[callee].get(index)?.as_ref()?;
+                for &slot in &returned.slots {
                     depend_on(
                         slot.in_caller(module, function, &data.args),
                         slot.root.param().map(|param| data.args[param]),
                     );
                 }
-                own.holders_of.clone_from(&lent.holders_of);
-                sources.extend(lent.params.iter().map(|&param| data.args[param]));
+                own.classes.clone_from(&returned.classes);
+                sources.extend(returned.params.iter().map(|&param| data.args[param]));
             }
             _ => return None,
         }
-        Some((own, sources))
+        is_tracked.then_some((own, sources))
     }
 }

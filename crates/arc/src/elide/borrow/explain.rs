@@ -2,9 +2,10 @@
 
 use arclight_ir::*;
 
-use super::anchor::{Anchor, Breach};
+use super::threat::Damage;
 use super::{Borrows, Threat};
 use crate::Notes;
+use crate::evidence::Anchor;
 use crate::facts::{Location, Root};
 use crate::notes::{callee_name, describe};
 
@@ -26,7 +27,7 @@ pub(super) fn record(module: &Module, function: &Function, borrows: &Borrows, no
 
 fn reason(module: &Module, function: &Function, data: &InstData, value: Value, anchor: &Anchor) -> String {
     match data.op {
-        _ if !anchor.holders_of.is_empty() && anchor.slots.is_empty() => {
+        _ if !anchor.classes.is_empty() && anchor.slots.is_empty() => {
             format!("nothing can free `{}` while it is in use", describe(module, function, value))
         }
         Op::Load if anchor.depends_on_memory() => {
@@ -42,11 +43,13 @@ impl Threat {
     pub fn obstacle(self, module: &Module, function: &Function, value: Value) -> Option<String> {
         let name = |value| describe(module, function, value);
         Some(match self {
-            Self::Overwrite(inst, breach) => {
+            Self::Effect { inst, released, damage } => {
                 let target = |slot| slot_name(module, function, slot, value);
                 let data = &function.insts[inst];
                 let (actor, verb) = match data.op {
-                    Op::EndLifetime => (format!("a deinit run by releasing `{}`", name(data.args[0])), "may overwrite"),
+                    _ if let Some(released) = released => {
+                        (format!("a deinit run by releasing `{}`", name(released)), "may overwrite")
+                    }
                     Op::ManualRelease => ("a manual release".into(), "may free what holds"),
                     Op::ApplyExtern(callee) if module.externs[callee].effect == ExternEffect::Sync => {
                         ("another thread".into(), "may overwrite")
@@ -54,20 +57,24 @@ impl Threat {
                     Op::IsUnique(_) => (format!("the change to `{}`", name(data.args[0])), "may replace"),
                     op if callee_name(module, op).starts_with('_') => ("the library".into(), "may overwrite"),
                     op if op.is_call() => (format!("`{}`", callee_name(module, op)), "may overwrite"),
-                    _ => (format!("the write to `{}`", name(data.args[0])), "may overwrite"),
+                    _ => (
+                        format!("the write to `{}`", name(data.args[usize::from(data.op == Op::Assign)])),
+                        "may overwrite",
+                    ),
                 };
-                let object = match breach {
-                    Breach::Slot(slot) => target(slot),
-                    Breach::Holder(Some(slot)) => format!("{}, which may be what keeps it alive", target(slot)),
-                    Breach::Count => return Some(format!("its count may be tested{}", on_line(data.span))),
-                    Breach::Holder(None) => "what keeps it alive".into(),
+                let object = match damage {
+                    Damage::Overwrites(slot) => target(slot),
+                    Damage::Frees(Some(slot)) => format!("{}, which may be what keeps it alive", target(slot)),
+                    Damage::TestsCount => return Some(format!("its count may be tested{}", on_line(data.span))),
+                    Damage::Frees(None) => "what keeps it alive".into(),
                 };
                 format!("{actor}{} {verb} {object}", on_line(data.span))
             }
-            Self::LenderEnds(_, keeper) if keeper == value => "on another path it has a count to hand on".into(),
-            Self::LenderEnds(inst, lender) => {
-                let earlier = if name(lender) == name(value) { "the earlier " } else { "" };
-                format!("{earlier}`{}`, which holds it, goes first{}", name(lender), on_line(function.insts[inst].span))
+            Self::Consumed(..) => "on another path it has a count to hand on".into(),
+            Self::OwnerEnds(_, keeper) if keeper == value => "on another path it has a count to hand on".into(),
+            Self::OwnerEnds(inst, owner) => {
+                let earlier = if name(owner) == name(value) { "the earlier " } else { "" };
+                format!("{earlier}`{}`, which holds it, goes first{}", name(owner), on_line(function.insts[inst].span))
             }
             Self::HolderEnds(inst, holder) => {
                 format!(
@@ -76,8 +83,8 @@ impl Threat {
                     on_line(function.insts[inst].span)
                 )
             }
-            Self::LenderOnSomePaths(lender) | Self::Consumed(_, lender) => {
-                format!("on another path it comes from `{}`, which does not last until here", name(lender))
+            Self::OwnerOnSomePaths(owner) => {
+                format!("on another path it comes from `{}`, which does not last until here", name(owner))
             }
             Self::OtherThread => "another thread may release the object".into(),
             Self::NothingToGain => return None,
@@ -100,6 +107,7 @@ fn slot_name(module: &Module, function: &Function, slot: Location, value: Value)
         (_, Root::Field(field)) => {
             format!("{}.{}", module.classes[module.fields[field].class].name, module.fields[field].name)
         }
+        (_, Root::Pointer) => return "memory behind a pointer".into(),
         (_, Root::Element(buffer)) => return format!("an element of a `{}`", module.classes[buffer].name),
     };
     format!("`{name}`")

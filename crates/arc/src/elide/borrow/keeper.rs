@@ -8,16 +8,16 @@
 //!
 //! `%found` no longer needs a retain merely to match `%new`. While solving, the parameter stands for its own keeper.
 //!
-//! **Anchored** on the keeper, whose death is **silent**, so it can last as long as what borrows from it.
+//! Only a count whose end cannot be observed is kept like this, since it lasts as long as what borrows from it.
 
 use arclight_ir::*;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scene::Scene;
+use super::problem::Problem;
 use super::solve::Borrows;
 
-impl Scene<'_> {
+impl Problem<'_> {
     /// The block parameters that a keeper could save retains for: those that a borrowed value may reach. One that only
     /// enters a loop is retained once, which is better than keeping the loop's own values from moving.
     pub(super) fn worth_keeping(&self, may_be_borrowed: impl Fn(Value) -> bool) -> FxHashSet<Value> {
@@ -37,37 +37,34 @@ impl Scene<'_> {
         }
         let mut worthwhile = FxHashSet::default();
         while let Some(param) = pending.pop() {
-            if self.facts.is_silent(function, param) && worthwhile.insert(param) {
+            if !self.facts.is_observable(function, param) && worthwhile.insert(param) {
                 pending.extend(flows.get(&param).into_iter().flatten());
             }
         }
         worthwhile
     }
 
-    /// The position among an argument's `lenders` of the one to hand to the keeper of `param`: the only one that other
+    /// The position among an argument's `owners` of the one to hand to the keeper of `param`: the only one that other
     /// paths lack, or else an earlier keeper whose own parameter is done with.
-    pub(super) fn lender_to_keep(&self, param: Value, lenders: &[Value], borrows: &Borrows) -> Option<usize> {
+    pub(super) fn owner_to_keep(&self, param: Value, owners: &[Value], borrows: &Borrows) -> Option<usize> {
         let Def::Param(block) = self.function.values[param].def else { return None };
-        let is_spent_keeper = |lender| borrows.has_keeper(lender) && !self.liveness.is_live_in(lender, block);
+        let is_spent_keeper = |owner| borrows.has_keeper(owner) && !self.liveness.is_live_in(owner, block);
         let ending =
-            lenders.iter().enumerate().filter(|&(_, &lender)| !self.precedes(lender, param) || is_spent_keeper(lender));
-        let (position, &lender) = ending.exactly_one().ok()?;
-        // The parameter's type must speak for all that the keeper may hold.
-        let class = self.function.ty(lender).strong_class()?;
-        let instances = self.facts.classes.instances(class);
-        let may_hold = |&exact: &ClassId| self.facts.may_hold(self.module, self.function, param, exact);
-        (!instances.is_empty() && instances.iter().all(may_hold)).then_some(position)
+            owners.iter().enumerate().filter(|&(_, &owner)| !self.precedes(owner, param) || is_spent_keeper(owner));
+        let (position, &owner) = ending.exactly_one().ok()?;
+        // The keeper has the parameter's type.
+        let (class, wider) = self.function.ty(owner).strong_class().zip(self.function.ty(param).strong_class())?;
+        (!self.facts.is_observable(self.function, owner) && self.facts.classes.is_within(class, wider))
+            .then_some(position)
     }
 }
 
-/// Adds the keepers that a solution relies on, once its lenders are in the function.
+/// Adds the keepers that a solution relies on, once its owners are in the function.
 pub(super) fn add_keepers(function: &mut Function, borrows: &Borrows) {
     let mut keepers = FxHashMap::default();
     for block in function.order.clone() {
         for param in function.blocks[block].params.clone().into_iter().filter(|&param| borrows.has_keeper(param)) {
-            let class = borrows.kept_lenders(param).map(|lender| function.ty(lender).strong_class());
-            let class = class.chain([function.ty(param).strong_class()]).all_equal_value().ok().flatten();
-            let keeper = function.add_param(block, Param::owned(Type::nullable(class.unwrap_or(ClassId::ANY))));
+            let keeper = function.add_param(block, Param::owned(function.ty(param).or_nil()));
             function.values[keeper].name = function.values[param].name.clone();
             keepers.insert(param, keeper);
         }
@@ -76,15 +73,15 @@ pub(super) fn add_keepers(function: &mut Function, borrows: &Borrows) {
         return;
     }
     let nil = function.zero(Type::nullable(ClassId::ANY));
-    let real = |lender| keepers.get(&lender).copied().unwrap_or(lender);
+    let real = |owner| keepers.get(&owner).copied().unwrap_or(owner);
     for block in function.order.clone() {
         let branch = function.terminator(block);
         for edge in &mut function.insts[branch].edges {
             let passed = edge.args.iter().zip(&function.blocks[edge.target].params);
             let kept = passed.filter(|(_, param)| keepers.contains_key(param));
-            let counts: Values = kept.map(|(&arg, &param)| borrows.kept_lender(param, arg).map_or(nil, real)).collect();
+            let counts: Values = kept.map(|(&arg, &param)| borrows.kept_owner(param, arg).map_or(nil, real)).collect();
             edge.args.extend(counts);
         }
     }
-    function.lenders.values_mut().flatten().for_each(|lender| *lender = real(*lender));
+    function.owners.values_mut().flatten().for_each(|owner| *owner = real(*owner));
 }

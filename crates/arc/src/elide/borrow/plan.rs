@@ -5,10 +5,9 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::anchor::{Anchor, ResultAnchors};
 use super::solve::Borrows;
-use crate::Notes;
-use crate::facts::Facts;
+use crate::evidence::{Anchor, Anchors, ResultAnchors};
+use crate::facts::{Facts, Root};
 
 /// What can be borrowed throughout a module, as it stands.
 pub(crate) struct Plan {
@@ -23,29 +22,19 @@ impl Plan {
         plan
     }
 
-    /// What could be borrowed in `function`, given what its callees lend.
+    /// What could be borrowed in `function`, given what its callees return borrowed.
     pub(in crate::elide) fn solve(&self, module: &Module, function: &Function, facts: &Facts) -> Borrows {
         Borrows::solve(module, function, facts, &self.results)
     }
 
-    /// Runs `rewrite` on each function, and solves again those that it says it changed.
-    pub(in crate::elide) fn rewrite(
-        &mut self,
-        module: &mut Module,
-        facts: &Facts,
-        notes: &mut Notes,
-        rewrite: impl Fn(&Module, FuncId, &mut Function, &Self, &mut Notes) -> bool + Sync,
-    ) -> EntitySet<FuncId> {
-        let changes = notes.edit_in_parallel(module, |module, id, function, notes| {
-            rewrite(module, id, function, self, notes).then_some(id)
-        });
-        let changed = changes.into_iter().flatten().collect::<Vec<_>>();
-        self.update(module, facts, changed.iter().copied());
-        set_of(changed)
+    /// The evidence for what is borrowed.
+    pub(super) fn into_anchors(mut self) -> Anchors {
+        let values = self.borrows.iter_mut().map(|(id, borrows)| (id, std::mem::take(&mut borrows.anchors))).collect();
+        Anchors { values, results: self.results }
     }
 
     /// Solves the `changed` functions, and then the callers of any whose results are now anchored differently.
-    fn update(&mut self, module: &Module, facts: &Facts, changed: impl Iterator<Item = FuncId>) {
+    pub fn update(&mut self, module: &Module, facts: &Facts, changed: impl Iterator<Item = FuncId>) {
         let mut stale = set_of(changed);
         for layer in &facts.calls.layers {
             let groups = layer.iter().map(|&index| &facts.calls.components[index]);
@@ -92,12 +81,12 @@ impl Plan {
     }
 
     /// Whether the function's `index`th result needs no count.
-    pub(in crate::elide) fn lends_result(&self, id: FuncId, index: usize) -> bool {
+    pub(in crate::elide) fn returns_borrowed(&self, id: FuncId, index: usize) -> bool {
         matches!(self.results[id].get(index), Some(Some(_)))
     }
 
     /// Whether one of the function's borrowed results is anchored on its `index`th parameter.
-    pub(in crate::elide) fn lends_from_parameter(&self, id: FuncId, index: usize) -> bool {
+    pub(in crate::elide) fn returns_borrowed_from(&self, id: FuncId, index: usize) -> bool {
         self.results[id].iter().flatten().any(|anchor| anchor.params.contains(&index))
     }
 
@@ -110,7 +99,7 @@ impl Plan {
         for returned in returns.filter(|data| data.op == Op::Return) {
             for (result, &value) in self.results[id].iter_mut().zip(&returned.args) {
                 let found = self.borrows[id].anchor(function, value);
-                match (result.as_mut(), found.filter(|anchor| anchor.outlives_frame() && round < MOST_ROUNDS)) {
+                match (result.as_mut(), found.filter(|anchor| outlives_frame(anchor) && round < MOST_ROUNDS)) {
                     (Some(known), Some(found)) => _ = known.absorb(&found),
                     _ => *result = None,
                 }
@@ -118,6 +107,11 @@ impl Plan {
         }
         self.results[id] != before
     }
+}
+
+/// Whether an anchor still means something to the caller.
+fn outlives_frame(anchor: &Anchor) -> bool {
+    anchor.owners.is_empty() && !anchor.slots.iter().any(|slot| matches!(slot.root, Root::Stack(_)))
 }
 
 fn set_of(functions: impl IntoIterator<Item = FuncId>) -> EntitySet<FuncId> {

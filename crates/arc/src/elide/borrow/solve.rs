@@ -7,16 +7,17 @@ use arclight_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::anchor::{Anchor, ResultAnchors};
 use super::candidates::Candidate;
-use super::scene::Scene;
+use super::problem::Problem;
 use super::threat::{self, Refusal};
+use crate::evidence::{Anchor, ResultAnchors};
 use crate::facts::Facts;
 
 /// The outcome for one function.
 #[derive(Clone, Default)]
 pub(in crate::elide) struct Borrows {
-    anchors: FxHashMap<Value, Anchor>,
+    /// A borrowed block parameter among an anchor's owners stands for its [keeper](super::keeper).
+    pub(super) anchors: FxHashMap<Value, Anchor>,
     /// For each parameter with a keeper, its arguments that hand the keeper a count, and whose count each hands it.
     keepers: FxHashMap<Value, SmallVec<[(Value, Value); 2]>>,
     /// The values that could not be borrowed, each with what stood in the way of every anchor that was tried.
@@ -26,23 +27,23 @@ pub(in crate::elide) struct Borrows {
 /// Giving up one layer a round finds the fewest owners. A chain deeper than this is given up whole.
 const MOST_LAYERS: usize = 12;
 /// A value that would borrow from more owners than this keeps its count, so that anchors stay small.
-const MOST_LENDERS: usize = 16;
+const MOST_OWNERS: usize = 16;
 
 impl Borrows {
-    pub(super) fn solve(module: &Module, function: &Function, facts: &Facts, results: &ResultAnchors) -> Self {
+    pub fn solve(module: &Module, function: &Function, facts: &Facts, results: &ResultAnchors) -> Self {
         let mut borrows = Self::default();
         if !function.values.values().any(|value| value.ownership == Ownership::Owned) {
             return borrows;
         }
-        let scene = Scene::new(module, function, facts);
-        let mut candidates = scene.candidates(results, &mut borrows);
+        let problem = Problem::new(module, function, facts);
+        let mut candidates = problem.candidates(results, &mut borrows);
         for layer in 0.. {
-            borrows.find_anchors(&scene, &candidates);
+            borrows.find_anchors(&problem, &candidates);
             while borrows.anchors.len() < candidates.len() {
                 candidates.retain(|candidate| borrows.anchors.contains_key(&candidate.value));
-                borrows.find_anchors(&scene, &candidates);
+                borrows.find_anchors(&problem, &candidates);
             }
-            let mut threats = threat::find(&scene, &borrows);
+            let mut threats = threat::find(&problem, &borrows);
             if threats.is_empty() {
                 break;
             }
@@ -56,7 +57,7 @@ impl Borrows {
                     shaken.insert(candidate.value);
                 }
                 let Some(found) = found.filter(|_| !may_recover) else { return true };
-                let stays = candidate.take_second_chance(&scene, &found);
+                let stays = candidate.fall_back_on_class(&problem, &found);
                 borrows.refused.entry(candidate.value).or_default().push(found);
                 stays
             });
@@ -81,12 +82,12 @@ impl Borrows {
     }
 
     /// The values whose counts the keeper of `param` may be handed.
-    pub(super) fn kept_lenders(&self, param: Value) -> impl Iterator<Item = Value> {
-        self.keepers.get(&param).into_iter().flatten().map(|&(_, lender)| lender)
+    pub(super) fn kept_owners(&self, param: Value) -> impl Iterator<Item = Value> {
+        self.keepers.get(&param).into_iter().flatten().map(|&(_, owner)| owner)
     }
 
     /// The value whose count the keeper of `param` is handed along with `arg`.
-    pub(super) fn kept_lender(&self, param: Value, arg: Value) -> Option<Value> {
+    pub(super) fn kept_owner(&self, param: Value, arg: Value) -> Option<Value> {
         self.keepers.get(&param)?.iter().find(|kept| kept.0 == arg).map(|kept| kept.1)
     }
 
@@ -105,8 +106,8 @@ impl Borrows {
     }
 
     /// Spreads anchors from sources to the values that come from them, round loops too. If a candidate is left with
-    /// none, for having too many lenders, the others' anchors must be found again without it.
-    fn find_anchors(&mut self, scene: &Scene, candidates: &[Candidate]) {
+    /// none, for having too many owners, the others' anchors must be found again without it.
+    fn find_anchors(&mut self, problem: &Problem, candidates: &[Candidate]) {
         self.keepers.clear();
         self.anchors = candidates.iter().map(|candidate| (candidate.value, candidate.own.clone())).collect();
         let mut changed = true;
@@ -114,17 +115,17 @@ impl Borrows {
             for candidate in candidates {
                 let (mut found, mut kept) = (Anchor::default(), SmallVec::new());
                 for &source in &candidate.sources {
-                    let lent = || Cow::Owned(Anchor { lenders: smallvec![source], ..Anchor::default() });
-                    let mut anchor = self.anchor(scene.function, source).unwrap_or_else(lent);
+                    let on_source = || Cow::Owned(Anchor { owners: smallvec![source], ..Anchor::default() });
+                    let mut anchor = self.anchor(problem.function, source).unwrap_or_else(on_source);
                     if candidate.may_keep
-                        && let Some(position) = scene.lender_to_keep(candidate.value, &anchor.lenders, self)
+                        && let Some(position) = problem.owner_to_keep(candidate.value, &anchor.owners, self)
                     {
-                        kept.push((source, std::mem::replace(&mut anchor.to_mut().lenders[position], candidate.value)));
+                        kept.push((source, std::mem::replace(&mut anchor.to_mut().owners[position], candidate.value)));
                     }
                     found.absorb(&anchor);
                 }
-                if candidate.is_second_chance {
-                    found = Anchor { lenders: found.lenders, ..Anchor::default() };
+                if candidate.is_anchored_by_class {
+                    found = Anchor { owners: found.owners, ..Anchor::default() };
                 }
                 // A keeper stays once the anchor names it, even if it is now handed nothing.
                 if !kept.is_empty() || self.has_keeper(candidate.value) {
@@ -132,7 +133,7 @@ impl Borrows {
                 }
                 let Entry::Occupied(mut anchor) = self.anchors.entry(candidate.value) else { continue };
                 changed |= anchor.get_mut().absorb(&found);
-                if anchor.get().lenders.len() > MOST_LENDERS {
+                if anchor.get().owners.len() > MOST_OWNERS {
                     anchor.remove();
                 }
             }

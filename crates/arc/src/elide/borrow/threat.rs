@@ -1,88 +1,118 @@
 //! Walks each borrowed value's live range, looking for what could break its anchor.
 
-use std::borrow::Cow;
-use std::cell::LazyCell;
-
+use arclight_ir::analysis::Liveness;
 use arclight_ir::*;
+use itertools::{Either, Itertools};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::anchor::{Anchor, Breach};
-use super::scene::Scene;
+use super::problem::Problem;
 use super::solve::Borrows;
-use crate::facts::relocated_by;
+use crate::evidence::Anchor;
+use crate::facts::{Effects, Location, relocated_by};
 
 /// Why a value needs a count of its own.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::elide) enum Threat {
-    /// The instruction, or a function or deinit that it runs, may overwrite a slot of the anchor.
-    Overwrite(Inst, Breach),
-    /// The lender is released or handed on by the instruction, or is already gone there.
-    LenderEnds(Inst, Value),
-    /// The instruction or its edge may release this value, which may be the unknown holder.
+    /// The instruction may damage the anchor: itself, or by a deinit that runs when it lets go of `released`.
+    Effect { inst: Inst, released: Option<Value>, damage: Damage },
+    /// The owner is released or handed on by the instruction, or is already gone there.
+    OwnerEnds(Inst, Value),
+    /// The instruction or its edge may release this value, which may be what holds the object.
     HolderEnds(Inst, Value),
-    /// The value is a block parameter, and this lender exists on only some of the paths to it.
-    LenderOnSomePaths(Value),
-    /// The value has a keeper that may hold this lender's count, and the instruction or its edge needs that count.
-    Consumed(Inst, Value),
+    /// The value is a block parameter, and this owner exists on only some of the paths to it.
+    OwnerOnSomePaths(Value),
+    /// The value has a keeper that may hold a count, and the instruction or its edge needs that count.
+    Consumed(Inst),
     /// The value is a block parameter, and every argument has a count to spare.
     NothingToGain,
-    /// The object's strong holder is unknown, and may belong to another thread.
+    /// What holds the object is unknown, and may belong to another thread.
     OtherThread,
 }
 
+/// What some code may do to an anchor.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::elide) enum Damage {
+    /// Overwrite a slot on the way to the object.
+    Overwrites(Location),
+    /// Free an object of its class, by emptying this slot or any slot at all.
+    Frees(Option<Location>),
+    /// Test an object of its class for uniqueness. The test would not see the borrowed reference, and so would let a
+    /// write go into a buffer that is being read.
+    TestsCount,
+}
+
 impl Threat {
-    /// The instruction by which the value must have its count, unless it needs one from the start.
-    pub fn site(self) -> Option<Inst> {
-        match self {
-            Self::Overwrite(inst, _)
-            | Self::LenderEnds(inst, _)
-            | Self::HolderEnds(inst, _)
-            | Self::Consumed(inst, _) => Some(inst),
-            Self::LenderOnSomePaths(_) | Self::NothingToGain | Self::OtherThread => None,
-        }
+    /// The instruction by which `value` must have its count, unless it needs one from the start.
+    pub fn site(self, function: &Function, value: Value) -> Option<Inst> {
+        let (Self::Effect { inst, .. } | Self::OwnerEnds(inst, _) | Self::HolderEnds(inst, _) | Self::Consumed(inst)) =
+            self
+        else {
+            return None;
+        };
+        // A threat on the way to a block parameter is to the value that it is about to have.
+        let defines_value = |edge: &Edge| function.values[value].def == Def::Param(edge.target);
+        (!function.insts[inst].edges.iter().any(defines_value)).then_some(inst)
     }
 }
 
 /// The threats to one anchor of one value.
 pub(in crate::elide) type Refusal = SmallVec<[Threat; 2]>;
 
-type Threats = FxHashMap<Value, Refusal>;
-
 /// The first threat to each borrowed value in each block.
-pub(super) fn find(scene: &Scene, borrows: &Borrows) -> Threats {
-    let mut hunt = Hunt { scene, borrows, threats: Threats::default() };
-    for &block in &scene.cfg.order {
-        hunt.check_parameters(block);
-        hunt.check_edges(block);
-        hunt.check_instructions(block);
+pub(super) fn find(problem: &Problem, borrows: &Borrows) -> FxHashMap<Value, Refusal> {
+    // An owner that is kept for a borrower runs no deinit, so only an anchor on a class cares when it is released.
+    let has_class_anchor = borrows.anchors().any(|(_, anchor)| !anchor.classes.is_empty());
+    let extended = has_class_anchor
+        .then(|| Liveness::of_uses(problem.function, &problem.cfg, |inst| kept_by(problem, borrows, inst)));
+    let held = extended.as_ref().unwrap_or(&problem.liveness);
+    let mut finder = Finder { problem, borrows, held, threats: FxHashMap::default() };
+    for &block in &problem.cfg.order {
+        finder.check_parameters(block);
+        (0..problem.function.edges(block).len()).for_each(|index| finder.check_edge(block, index));
+        finder.check_instructions(block);
     }
-    hunt.threats
+    finder.threats
 }
 
-/// The borrowed values that must survive an instruction.
-type Exposed<'a> = FxHashMap<Value, &'a Anchor>;
+/// The references that `inst` uses, and their owners.
+fn kept_by(problem: &Problem, borrows: &Borrows, inst: Inst) -> Values {
+    let owners = |value| borrows.borrowed(value).into_iter().flat_map(|anchor| anchor.owners.iter().copied());
+    problem.function.references_used_by(inst).flat_map(|value| owners(value).chain([value])).collect()
+}
 
-struct Hunt<'a> {
-    scene: &'a Scene<'a>,
+struct Finder<'a> {
+    problem: &'a Problem<'a>,
     borrows: &'a Borrows,
-    threats: Threats,
+    /// Where each value would still hold its count: while it, or what borrows from it, has a use ahead.
+    held: &'a Liveness,
+    threats: FxHashMap<Value, Refusal>,
 }
 
-impl<'a> Hunt<'a> {
+/// The state of the backward walk through a block.
+struct After<'a> {
+    /// The values that have a use of their own ahead.
+    live: FxHashSet<Value>,
+    /// Those, and their owners.
+    held: FxHashSet<Value>,
+    /// The borrowed values that must survive.
+    exposed: FxHashMap<Value, &'a Anchor>,
+}
+
+impl<'a> Finder<'a> {
     fn check_parameters(&mut self, block: Block) {
-        let Scene { function, cfg, liveness, .. } = self.scene;
+        let Problem { function, cfg, liveness, .. } = self.problem;
         for (index, &param) in function.blocks[block].params.iter().enumerate() {
             let Some(anchor) = self.borrows.borrowed(param) else { continue };
             let args = || cfg.incoming(function, block).map(|(_, edge)| edge.args[index]);
             // What borrows from the last trip's keeper is lost, unless this trip's is handed that count.
             let loses_keeper = |arg| {
-                self.borrows.borrowed(arg).is_some_and(|anchor| anchor.lenders.contains(&param))
-                    && self.borrows.kept_lender(param, arg) != Some(param)
+                self.borrows.borrowed(arg).is_some_and(|anchor| anchor.owners.contains(&param))
+                    && self.borrows.kept_owner(param, arg) != Some(param)
             };
-            let is_absent = |&&lender: &&Value| match lender == param {
+            let is_absent = |&&owner: &&Value| match owner == param {
                 true => args().any(loses_keeper),
-                false => !self.scene.precedes(lender, param),
+                false => !self.problem.precedes(owner, param),
             };
             let is_spare = |arg| {
                 arg == param
@@ -92,161 +122,199 @@ impl<'a> Hunt<'a> {
             let threat = if args().all(is_spare) {
                 Some(Threat::NothingToGain)
             } else {
-                anchor.lenders.iter().find(is_absent).map(|&lender| Threat::LenderOnSomePaths(lender))
+                anchor.owners.iter().find(is_absent).map(|&owner| Threat::OwnerOnSomePaths(owner))
             };
-            if let Some(threat) = threat {
-                self.threats.entry(param).or_default().push(threat);
-            }
+            self.record(threat.map(|threat| (param, threat)));
         }
     }
 
-    fn check_edges(&mut self, block: Block) {
-        let Scene { function, facts, liveness, .. } = self.scene;
-        let branch = function.terminator(block);
-        for (index, edge) in function.edges(block).iter().enumerate() {
-            let params = &function.blocks[edge.target].params;
-            let crossing = liveness.live_in(edge.target).iter().chain(params).filter_map(|&value| self.fragile(value));
-            let is_handed_on = |value| {
-                edge.args
-                    .iter()
-                    .zip(params)
-                    .any(|(&arg, &param)| arg == value && self.borrows.is_owned(function, param))
+    fn check_edge(&mut self, block: Block, index: usize) {
+        let Problem { function, facts, liveness, .. } = self.problem;
+        let (branch, edge) = (function.terminator(block), &function.edges(block)[index]);
+        let params = &function.blocks[edge.target].params;
+        let pairs = edge.args.iter().copied().zip(params);
+        let (to_owned, to_borrowed): (Values, Values) = pairs.partition_map(|(arg, &param)| {
+            if self.borrows.is_owned(function, param) { Either::Left(arg) } else { Either::Right(arg) }
+        });
+        let ends = |value| !liveness.is_live_in(value, edge.target);
+        let is_handed_on = |value| to_owned.contains(&value);
+        let moved = to_owned.iter().copied().filter(|&arg| ends(arg));
+        let mut found: Vec<_> = moved.filter_map(|arg| Some((arg, self.needs_kept_count(branch, arg)?))).collect();
+
+        let arriving = || liveness.live_in(edge.target).iter().chain(params).filter_map(|&value| self.fragile(value));
+        let must_end = |&&owner: &&Value| ends(owner) && (is_handed_on(owner) || facts.is_observable(function, owner));
+        let owner_ends = |(value, anchor): (Value, &Anchor)| {
+            Some((value, Threat::OwnerEnds(branch, *anchor.owners.iter().find(must_end)?)))
+        };
+        found.extend(arriving().filter_map(owner_ends));
+
+        let mut crossing = arriving().chain(to_borrowed.iter().filter_map(|&arg| self.fragile(arg))).peekable();
+        if crossing.peek().is_some() {
+            let is_nil = |value| function.nil_on_edge(block, index) == Some(value) && !self.borrows.has_keeper(value);
+            let is_released = |&value: &Value| {
+                self.has_count(value)
+                    && !self.held.is_live_in(value, edge.target)
+                    && !is_nil(value)
+                    && (self.borrows.has_keeper(value) || !is_handed_on(value))
             };
-            let ends = |value| !liveness.is_live_in(value, edge.target);
-            let released = LazyCell::new(|| {
-                let live = liveness.live_out(function, block).into_iter().chain(function.references_used_by(branch));
-                let dying = live.filter(|&value| ends(value) && function.nil_on_edge(block, index) != Some(value));
-                self.owners_of(dying).filter(|&owner| ends(owner) && !is_handed_on(owner)).collect::<Values>()
-            });
-            let threat_to = |(value, anchor): (Value, &Anchor)| {
-                let must_end =
-                    |&&lender: &&Value| ends(lender) && (is_handed_on(lender) || !facts.is_silent(function, lender));
-                let lender_ends =
-                    anchor.lenders.iter().find(must_end).map(|&lender| Threat::LenderEnds(branch, lender));
-                Some((value, lender_ends.or_else(|| self.holder_ends(branch, anchor, || &released))?))
-            };
-            let moved = edge.args.iter().filter(|&&arg| ends(arg) && is_handed_on(arg));
-            let to_moved = moved.filter_map(|&arg| Some((arg, self.needs_kept_count(branch, arg)?)));
-            for (value, threat) in crossing.filter_map(threat_to).chain(to_moved).collect::<Vec<_>>() {
-                self.threats.entry(value).or_default().push(threat);
-            }
+            let held = function.edges(block).iter().flat_map(|edge| self.held.live_in(edge.target)).copied();
+            let released: Values =
+                held.chain(kept_by(self.problem, self.borrows, branch)).filter(is_released).collect();
+            found.extend(
+                crossing.filter_map(|(value, anchor)| Some((value, self.release_threat(branch, anchor, &released)?))),
+            );
         }
+        self.record(found);
     }
 
     fn check_instructions(&mut self, block: Block) {
-        let Scene { module, function, liveness, .. } = self.scene;
-        let mut live = liveness.live_out(function, block);
-        let mut exposed: Exposed = live.iter().filter_map(|&value| self.fragile(value)).collect();
+        let Problem { module, function, liveness, .. } = self.problem;
+        let live = liveness.live_out(function, block);
+        let exposed = live.iter().filter_map(|&value| self.fragile(value)).collect();
+        let mut after = After { live, held: self.held.live_out(function, block), exposed };
         let mut earliest = FxHashMap::default();
         for &inst in function.blocks[block].insts.iter().rev() {
             let data = &function.insts[inst];
             // A callee relies on its guaranteed arguments until it returns: `appraise(worn.gem)` may replace `worn`.
-            if data.op.is_call() {
-                exposed.extend(module.lent_operands(function, data).filter_map(|arg| self.fragile(function.base(arg))));
-            }
-            if data.op == Op::Return {
-                exposed.extend(data.args.iter().filter_map(|&arg| self.fragile(arg)));
+            if data.op.is_call() || data.op == Op::Return {
+                after.exposed.extend(
+                    module.borrowed_operands(function, data).filter_map(|arg| self.fragile(function.base(arg))),
+                );
             }
             if data.edges.is_empty() && !matches!(data.op, Op::Trap(..)) {
-                earliest.extend(self.threats_at(inst, &exposed, &live));
+                earliest.extend(self.threats_at(inst, &after));
             }
             for result in &data.results {
-                live.remove(result);
-                exposed.remove(result);
+                after.live.remove(result);
+                after.held.remove(result);
+                after.exposed.remove(result);
             }
             for used in function.references_used_by(inst) {
-                live.insert(used);
-                exposed.extend(self.fragile(used));
+                after.live.insert(used);
+                after.held.insert(used);
+                if let Some((used, anchor)) = self.fragile(used) {
+                    after.held.extend(anchor.owners.iter().copied());
+                    after.exposed.insert(used, anchor);
+                }
             }
         }
-        let unused: Values = self
-            .owners_of(function.blocks[block].params.iter().copied().filter(|param| !live.contains(param)))
-            .collect();
+        let is_unused = |&param: &Value| self.has_count(param) && !after.held.contains(&param);
+        let unused: Values = function.blocks[block].params.iter().copied().filter(is_unused).collect();
         let first = function.blocks[block].insts[0];
         earliest.extend(
-            exposed.iter().filter_map(|(&value, anchor)| Some((value, self.holder_ends(first, anchor, || &unused)?))),
+            after
+                .exposed
+                .iter()
+                .filter_map(|(&value, anchor)| Some((value, self.release_threat(first, anchor, &unused)?))),
         );
-        for (value, threat) in earliest {
-            self.threats.entry(value).or_default().push(threat);
-        }
+        self.record(earliest);
     }
 
-    /// The threats that one instruction poses, given what is `live` after it.
-    fn threats_at(&self, inst: Inst, exposed: &Exposed, live: &FxHashSet<Value>) -> Vec<(Value, Threat)> {
-        let Scene { module, function, facts, .. } = self.scene;
+    /// The threats that one instruction poses.
+    fn threats_at(&self, inst: Inst, after: &After) -> Vec<(Value, Threat)> {
+        let Problem { module, function, facts, .. } = self.problem;
         let data = &function.insts[inst];
         let consumed: Values = module.consumed_operands(function, data).collect();
-        if exposed.is_empty() && consumed.is_empty() {
+        if after.exposed.is_empty() && consumed.is_empty() {
             return Vec::new();
         }
+        // A marker does nothing itself. Its release is among those below.
         let effects =
-            if self.is_idle_marker(data, live) { Cow::default() } else { facts.summaries.of(module, function, inst) };
-        // A count that goes into a slot or to the caller lives on. One that goes to a callee may not, though the contents
-        // of an array that grows do.
-        let released = LazyCell::new(|| {
-            let dying = function
-                .references_used_by(inst)
-                .chain(data.results.iter().copied())
-                .filter(|value| !live.contains(value));
-            let is_kept = |owner: Value| !data.op.is_call() || relocated_by(module, data) == Some(owner);
-            let lives_on = |owner: &Value| live.contains(owner) || (consumed.contains(owner) && is_kept(*owner));
-            self.owners_of(dying).filter(|owner| !lives_on(owner)).collect::<Values>()
-        });
-        // A silent lender can be kept past its own last use, unless that would cost a retain or a copy of a buffer.
-        let would_share = |lender| {
-            let class = function.ty(lender).strong_class();
+            if data.op == Op::EndLifetime { Default::default() } else { facts.summaries.of(module, function, inst) };
+        let dying = kept_by(self.problem, self.borrows, inst).into_iter().chain(data.results.iter().copied());
+        let (handed_on, released): (Values, Values) = dying
+            .filter(|&value| self.has_count(value) && !after.held.contains(&value))
+            .partition(|&value| consumed.contains(&value) && self.is_moved(inst, value));
+        // A count that goes into a slot lives on. One that goes to a callee may not, though the contents of an array
+        // that grows do.
+        let given_away: Values = handed_on
+            .into_iter()
+            .filter(|&value| data.op.is_call() && relocated_by(module, data) != Some(value))
+            .collect();
+
+        // An unobservable owner can be kept past its own last use, unless that would cost a retain or a copy of a buffer.
+        let would_share = |owner| {
+            let class = function.ty(owner).strong_class();
             class.is_some_and(|class| facts.classes.may_share_buffer(module, class, &effects))
         };
-        let must_end = |lender| !facts.is_silent(function, lender) || consumed.contains(&lender) || would_share(lender);
+        let must_end = |owner| facts.is_observable(function, owner) || consumed.contains(&owner) || would_share(owner);
         let ended = |anchor: &Anchor, ends: &dyn Fn(Value) -> bool| {
-            let lender = anchor.lenders.iter().find(|&&lender| !live.contains(&lender) && ends(lender))?;
-            Some(Threat::LenderEnds(inst, *lender))
+            let owner = anchor.owners.iter().find(|&&owner| !after.live.contains(&owner) && ends(owner))?;
+            Some(Threat::OwnerEnds(inst, *owner))
         };
 
-        let to_exposed = exposed.iter().filter_map(|(&value, anchor)| {
-            let breach = anchor.broken_by(module, facts, &effects).filter(|_| !data.results.contains(&value));
-            let threat = breach.map(|breach| Threat::Overwrite(inst, breach)).or_else(|| ended(anchor, &must_end));
-            Some((value, threat.or_else(|| self.holder_ends(inst, anchor, || &released))?))
+        let to_exposed = after.exposed.iter().filter_map(|(&value, anchor)| {
+            let damage = self.damage(anchor, &effects).filter(|_| !data.results.contains(&value));
+            let threat = (damage.map(|damage| Threat::Effect { inst, released: None, damage }))
+                .or_else(|| ended(anchor, &must_end))
+                .or_else(|| self.holder_ends(inst, anchor, &given_away))
+                .or_else(|| self.release_threat(inst, anchor, &released));
+            Some((value, threat?))
         });
         // What the instruction consumes is retained just before it, so only a shared buffer matters.
         let to_consumed = consumed.iter().filter_map(|&value| {
-            let is_moved = data.op != Op::MoveValue && !live.contains(&value);
-            let wasted = self.needs_kept_count(inst, value).filter(|_| is_moved);
+            let is_last_use = data.op != Op::MoveValue && !after.live.contains(&value);
+            let wasted = self.needs_kept_count(inst, value).filter(|_| is_last_use);
             Some((value, wasted.or_else(|| ended(self.borrows.borrowed(value)?, &would_share))?))
         });
         to_consumed.chain(to_exposed).collect()
     }
 
+    /// Whether the last use of `value` takes its own count. If the instruction also borrows it, it takes a copy.
+    fn is_moved(&self, inst: Inst, value: Value) -> bool {
+        let Problem { module, function, .. } = self.problem;
+        let relies_on_it = |operand| {
+            let base = function.base(operand);
+            base == value || self.borrows.borrowed(base).is_some_and(|anchor| anchor.owners.contains(&value))
+        };
+        self.borrows.is_owned(function, value)
+            && !module.borrowed_operands(function, &function.insts[inst]).any(relies_on_it)
+    }
+
+    /// How code with these effects may break an anchor.
+    fn damage(&self, anchor: &Anchor, effects: &Effects) -> Option<Damage> {
+        let Problem { module, facts, .. } = self.problem;
+        let overwritten = anchor.slots.iter().find(|&&slot| effects.writes.contains(slot));
+        let to_class = |&class: &ClassId| match facts.classes.may_be_tested(class, effects) {
+            true => Some(Damage::TestsCount),
+            false => facts.may_free(module, effects, class).map(Damage::Frees),
+        };
+        overwritten.map(|&slot| Damage::Overwrites(slot)).or_else(|| anchor.classes.iter().find_map(to_class))
+    }
+
+    /// How releasing these values may break an anchor: by the deinits that run, or by freeing the object itself.
+    fn release_threat(&self, inst: Inst, anchor: &Anchor, released: &[Value]) -> Option<Threat> {
+        let Problem { function, facts, .. } = self.problem;
+        let by_deinit = |&value: &Value| {
+            let damage = self.damage(anchor, facts.summaries.of_release(function.ty(value).strong_class()?))?;
+            Some(Threat::Effect { inst, released: Some(value), damage })
+        };
+        released.iter().find_map(by_deinit).or_else(|| self.holder_ends(inst, anchor, released))
+    }
+
+    fn holder_ends(&self, inst: Inst, anchor: &Anchor, ending: &[Value]) -> Option<Threat> {
+        let Problem { module, function, facts, .. } = self.problem;
+        let holder_of = |&class| ending.iter().find(|&&value| facts.may_hold(module, function, value, class));
+        anchor.classes.iter().find_map(holder_of).map(|&holder| Threat::HolderEnds(inst, holder))
+    }
+
     /// A value that is consumed had better own the count that its keeper would hold.
     fn needs_kept_count(&self, inst: Inst, value: Value) -> Option<Threat> {
-        self.borrows.kept_lenders(value).next().map(|lender| Threat::Consumed(inst, lender))
+        self.borrows.kept_owners(value).next().map(|_| Threat::Consumed(inst))
     }
 
-    /// The owned values that may be released when `values` are last used: themselves, or silent lenders kept for them.
-    fn owners_of(&self, values: impl Iterator<Item = Value>) -> impl Iterator<Item = Value> {
-        values.flat_map(|value| {
-            let lenders = self.borrows.borrowed(value).into_iter().flat_map(|anchor| anchor.lenders.iter().copied());
-            let kept = lenders.filter(|&lender| self.scene.facts.is_silent(self.scene.function, lender));
-            kept.chain(self.borrows.is_owned(self.scene.function, value).then_some(value))
-        })
-    }
-
-    /// The threat to an anchor with an unknown holder, if one of the `released` values may be that holder.
-    fn holder_ends<'v>(&self, inst: Inst, anchor: &Anchor, released: impl Fn() -> &'v Values) -> Option<Threat> {
-        let Scene { module, function, facts, .. } = self.scene;
-        let holder_of = |&class| released().iter().find(|&&value| facts.may_hold(module, function, value, class));
-        anchor.holders_of.iter().find_map(holder_of).map(|&holder| Threat::HolderEnds(inst, holder))
+    /// Whether the end of `value` releases anything: its own count, or its keeper's.
+    fn has_count(&self, value: Value) -> bool {
+        self.borrows.is_owned(self.problem.function, value) || self.borrows.has_keeper(value)
     }
 
     /// A borrowed value with its anchor, if anything could break that.
     fn fragile(&self, value: Value) -> Option<(Value, &'a Anchor)> {
         let anchor = self.borrows.borrowed(value)?;
-        (anchor.depends_on_memory() || !anchor.lenders.is_empty()).then_some((value, anchor))
+        (anchor.depends_on_memory() || !anchor.owners.is_empty()).then_some((value, anchor))
     }
 
-    /// Only the last marker of an owned value releases it, and so may run a deinit.
-    fn is_idle_marker(&self, data: &InstData, live: &FxHashSet<Value>) -> bool {
-        let releases = |value| self.borrows.is_owned(self.scene.function, value) && !live.contains(&value);
-        data.op == Op::EndLifetime && !releases(data.args[0])
+    fn record(&mut self, found: impl IntoIterator<Item = (Value, Threat)>) {
+        found.into_iter().for_each(|(value, threat)| self.threats.entry(value).or_default().push(threat));
     }
 }

@@ -1,4 +1,4 @@
-//! One function, with the analyses that the search for anchors and the hunt for threats both look at.
+//! One function, with the analyses that the search for anchors and the search for threats both look at.
 
 use arclight_ir::analysis::{Cfg, Dominators, Liveness};
 use arclight_ir::*;
@@ -6,29 +6,28 @@ use cranelift_entity::SecondaryMap;
 
 use crate::facts::Facts;
 
-pub(super) struct Scene<'a> {
+pub(super) struct Problem<'a> {
     pub module: &'a Module,
     pub function: &'a Function,
     pub facts: &'a Facts,
     pub cfg: Cfg,
     dominators: Dominators,
     pub liveness: Liveness,
-    pub is_threaded: bool,
     homes: SecondaryMap<Value, Option<Block>>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Problem<'a> {
     pub fn new(module: &'a Module, function: &'a Function, facts: &'a Facts) -> Self {
         let cfg = Cfg::new(function);
         let (dominators, liveness) = (Dominators::new(&cfg), Liveness::new(function, &cfg));
-        let (is_threaded, homes) = (module.is_threaded(), function.defining_blocks());
-        Self { module, function, facts, cfg, dominators, liveness, is_threaded, homes }
+        let homes = function.defining_blocks();
+        Self { module, function, facts, cfg, dominators, liveness, homes }
     }
 
-    /// Whether `lender` is the same object on every path to the block parameter `param`. One made inside a loop is a
+    /// Whether `owner` is the same object on every path to the block parameter `param`. One made inside a loop is a
     /// new object by the next trip: `best = Term(i)` must own it.
-    pub fn precedes(&self, lender: Value, param: Value) -> bool {
-        let homes = self.homes[lender].zip(self.homes[param]);
+    pub fn precedes(&self, owner: Value, param: Value) -> bool {
+        let homes = self.homes[owner].zip(self.homes[param]);
         homes.is_some_and(|(home, block)| home != block && self.dominators.dominates(home, block))
     }
 }

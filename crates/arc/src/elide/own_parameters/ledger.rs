@@ -13,7 +13,7 @@ pub(super) struct Ledger {
     /// ...and how often it passes the value on to a parameter that might.
     pub passed_on: Vec<(Parameter, f32)>,
     /// Per call, how often a part of the value is consumed after the value's own last use. If the value is owned and
-    /// unique, `dismantle` takes the part out of it.
+    /// unique, `reuse` takes the part out of it.
     pub parts_consumed: f32,
     pub calls: Vec<Call>,
 }

@@ -7,6 +7,12 @@ use rustc_hash::FxHashMap;
 /// Each instruction whose last result takes over from an earlier value, with that value.
 pub(super) type Handovers = FxHashMap<Inst, Value>;
 
+/// Lets the result of each of these `move_value`s stand for its operand from there on.
+pub(crate) fn split_ranges(function: &mut Function, moves: impl IntoIterator<Item = Inst>) {
+    let handovers = moves.into_iter().filter(|&inst| function.insts[inst].op == Op::MoveValue);
+    rename_after_handovers(function, &handovers.map(|inst| (inst, function.insts[inst].args[0])).collect());
+}
+
 /// Points each use of a handed-over value at whichever value stands for it there, merging them where paths meet.
 pub(super) fn rename_after_handovers(function: &mut Function, handovers: &Handovers) {
     if handovers.is_empty() {
@@ -22,7 +28,7 @@ pub(super) fn rename_after_handovers(function: &mut Function, handovers: &Handov
     for &block in &cfg.order {
         for inst in &function.blocks[block].insts {
             if let Some(exits) = handovers.get(inst).and_then(|value| at_exit.get_mut(value)) {
-                exits.insert(block, heir_of(function, *inst));
+                exits.insert(block, successor_of(function, *inst));
             }
         }
     }
@@ -51,16 +57,16 @@ pub(super) fn rename_after_handovers(function: &mut Function, handovers: &Handov
             }
             rewritten.push(inst);
             if let Some(&value) = handovers.get(&inst) {
-                let (heir, name) = (heir_of(function, inst), function.values[value].name.clone());
-                function.values[heir].name = function.values[heir].name.take().or(name);
-                current.insert(value, heir);
+                let (successor, name) = (successor_of(function, inst), function.values[value].name.clone());
+                function.values[successor].name = function.values[successor].name.take().or(name);
+                current.insert(value, successor);
             }
         }
         function.blocks[block].insts = rewritten;
     }
 }
 
-fn heir_of(function: &Function, handover: Inst) -> Value {
+fn successor_of(function: &Function, handover: Inst) -> Value {
     *function.insts[handover].results.last().expect("a handover has a result")
 }
 

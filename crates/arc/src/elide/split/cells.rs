@@ -12,50 +12,35 @@
 //! Left alone, `%left` and `%right` would borrow from `%cell` and keep it to the end. Now both are retained where it is
 //! released, and `reuse` can take them out of it instead whenever it is unique.
 //!
-//! **Silent:** the cell dies at its last use. Like `sink`, this pass only splits live ranges.
+//! Only a cell whose death cannot be observed is chosen, since any other lasts to its marker anyway.
 
 use arclight_ir::analysis::{Cfg, Liveness};
 use arclight_ir::*;
-use cranelift_entity::EntitySet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::borrow::{Borrows, Plan};
-use super::rename::{Handovers, rename_after_handovers};
-use crate::Notes;
+use crate::elide::borrow::{Borrows, Plan};
 use crate::facts::{Facts, Location, Root};
 use crate::notes::describe;
+use crate::rewrite::{Rewriter, split_ranges};
 
-/// How many levels of cells within cells are taken apart.
-const DEEPEST: usize = 3;
-
-/// Gives the parts of each dying cell counts of their own, if one of them will need it anyway.
-pub(crate) fn dismantle_dying_cells(module: &mut Module, facts: &Facts, plan: &mut Plan, notes: &mut Notes) {
-    let mut changed = None::<EntitySet<FuncId>>;
-    // A part that now has a count may be a dying cell in turn.
-    for _ in 0..DEEPEST {
-        changed = Some(plan.rewrite(module, facts, notes, |module, id, function, plan, notes| {
-            changed.as_ref().is_none_or(|changed| changed.contains(id))
-                && dismantle_in(module, function, facts, &plan.borrows[id], notes)
-        }));
-    }
-}
-
-/// The cell that `value` was loaded from: a silent object that can be taken apart, and whose field never changes.
-pub(super) fn cell_of(module: &Module, function: &Function, facts: &Facts, value: Value) -> Option<Value> {
+/// The cell that `value` was loaded from: an unobservable object that can be taken apart, whose field never changes.
+pub(in crate::elide) fn cell_of(module: &Module, function: &Function, facts: &Facts, value: Value) -> Option<Value> {
     let address = function.def_inst(value).filter(|data| data.op == Op::Load && function.is_counted(value))?.args[0];
     let location = Location::of(module, function, address);
     let Root::Field(field) = location.root else { return None };
     let (class, cell) = (module.fields[field].class, function.base(address));
     let is_cell = facts.classes.can_take_apart(module, class);
-    (is_cell && !facts.summaries.is_mutable(location) && facts.is_silent(function, cell)).then_some(cell)
+    (is_cell && !facts.summaries.is_mutable(location) && !facts.is_observable(function, cell)).then_some(cell)
 }
 
-/// Tells whether any cell was dismantled.
-fn dismantle_in(module: &Module, function: &mut Function, facts: &Facts, borrows: &Borrows, notes: &mut Notes) -> bool {
+/// Gives the parts of each dying cell counts of their own, if one of them will need it anyway.
+pub(super) fn at_dying_cells(rewriter: &mut Rewriter, plan: &Plan) {
+    let Rewriter { module, facts, id, ref mut function, ref mut notes, .. } = *rewriter;
+    let borrows = &plan.borrows[id];
     let parts = parts_by_cell(module, function, facts, borrows);
     if parts.is_empty() {
-        return false;
+        return;
     }
     let cfg = Cfg::new(function);
     let liveness = Liveness::new(function, &cfg);
@@ -102,14 +87,14 @@ fn dismantle_in(module: &Module, function: &mut Function, facts: &Facts, borrows
         }
     }
 
-    let mut handovers = Handovers::default();
+    let mut moves = Vec::new();
     let mut split = |function: &mut Function, cell: Value, parts: Vec<Value>, after: Inst| {
         let split_one = |part| {
             let split = function.make_inst(Op::MoveValue, &[part], &[function.ty(part)], function.insts[after].span);
             notes.blocked(function, function.result(split), || {
                 format!("`{}`, which holds it, is shared", describe(module, function, cell))
             });
-            handovers.insert(split, part);
+            moves.push(split);
             split
         };
         parts.into_iter().map(split_one).collect_vec()
@@ -123,8 +108,10 @@ fn dismantle_in(module: &Module, function: &mut Function, facts: &Facts, borrows
         let splits = deaths.flat_map(|(.., cell, parts)| split(function, cell, parts, branch)).collect();
         function.insert_on_edge(&cfg, block, index, splits);
     }
-    rename_after_handovers(function, &handovers);
-    !handovers.is_empty()
+    if !moves.is_empty() {
+        split_ranges(function, moves);
+        rewriter.note_splits();
+    }
 }
 
 /// For each owned cell, the borrowed values that were loaded from it or from its parts.

@@ -5,10 +5,10 @@ use arclight_ir::*;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Parameter;
 use super::ledger::{Call, Ledgers, Supply};
+use super::{Parameter, takes_address};
 use crate::elide::borrow::Plan;
-use crate::elide::dismantle::cell_of;
+use crate::elide::split::cell_of;
 use crate::facts::Facts;
 
 /// A ledger for each parameter that is consumed or passed anything.
@@ -64,11 +64,11 @@ impl Survey<'_> {
             let is_last_use = !live.contains(&arg);
             match data.op {
                 Op::Apply(callee) if self.may_change((callee, index)) => {
-                    let is_done = is_last_use && self.facts.is_silent(self.function, arg);
+                    let is_done = is_last_use && !self.facts.is_observable(self.function, arg);
                     let behind = is_done.then(Vec::new).or_else(|| self.ends_with_call(callee, data, index, following));
                     self.note_call((callee, index), self.whole_of(arg, live), behind, weight);
                 }
-                Op::Return if self.plan.lends_result(self.id, index) => {}
+                Op::Return if self.plan.returns_borrowed(self.id, index) => {}
                 op if is_last_use && self.module.consumes(self.function, op, index) => {
                     self.note_consumed(arg, live, weight)
                 }
@@ -137,11 +137,9 @@ impl Survey<'_> {
     fn may_change(&self, (id, index): Parameter) -> bool {
         let function = &self.module.functions[id];
         let param = function.params()[index];
-        // A deinit must not move into a callee that counts on having its `inout` memory to itself.
-        let takes_address = || function.signature.params.iter().any(|param| param.ty.pointee().is_some());
         function.ownership(param) == Ownership::Guaranteed
             && !self.facts.calls.is_pinned(id)
-            && !self.plan.lends_from_parameter(id, index)
-            && (self.facts.is_silent(function, param) || !takes_address())
+            && !self.plan.returns_borrowed_from(id, index)
+            && !(self.facts.is_observable(function, param) && takes_address(function))
     }
 }

@@ -9,8 +9,6 @@
 //! ```
 //!
 //! `%node` now ends before the threat, so it can be borrowed, and a search loop retains only what it finds.
-//!
-//! **Anchored**, though this pass proves nothing itself: it only splits a live range, and `borrow` judges the halves.
 
 use std::borrow::Cow;
 
@@ -20,37 +18,38 @@ use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::borrow::{Borrows, Plan, Refusal, Threat, expected_retains};
-use super::rename::{Handovers, rename_after_handovers};
 use crate::Notes;
-use crate::facts::Facts;
+use crate::elide::borrow::{Borrows, Plan, Refusal, Threat, expected_retains};
+use crate::rewrite::{Rewriter, split_ranges};
 
 /// A split may expose what was loaded from the value to the same threat, so that it needs splitting in turn.
 const ROUNDS: usize = 2;
 
 /// Splits each owned value that is threatened on only some of its paths, where that is expected to save retains.
-pub(crate) fn sink_retains(module: &mut Module, facts: &Facts, plan: &mut Plan, notes: &mut Notes) {
-    plan.rewrite(module, facts, notes, |module, id, function, plan, notes| {
-        let mut borrows = Cow::Borrowed(&plan.borrows[id]);
-        let (mut draft, mut draft_notes) = (Cow::Borrowed(&*function), notes.fork());
-        let (mut best, mut fewest) = (None, None);
-        for _ in 0..ROUNDS {
-            let splits = rarely_threatened(&draft, &borrows);
-            if splits.is_empty() {
-                break;
-            }
-            let fewest = fewest.get_or_insert_with(|| expected_retains(module, &draft, &borrows));
-            split(module, draft.to_mut(), &splits, &mut draft_notes);
-            borrows = Cow::Owned(plan.solve(module, &draft, facts));
-            let retains = expected_retains(module, &draft, &borrows);
-            if retains < *fewest {
-                *fewest = retains;
-                best = Some(Function::clone(&draft));
-                notes.join(std::mem::replace(&mut draft_notes, notes.fork()));
-            }
+pub(super) fn before_rare_threats(rewriter: &mut Rewriter, plan: &Plan) {
+    let Rewriter { module, facts, id, ref mut function, ref mut notes, .. } = *rewriter;
+    let mut borrows = Cow::Borrowed(&plan.borrows[id]);
+    let (mut draft, mut draft_notes) = (Cow::Borrowed(&**function), notes.fork());
+    let (mut best, mut fewest) = (None, None);
+    for _ in 0..ROUNDS {
+        let splits = rarely_threatened(&draft, &borrows);
+        if splits.is_empty() {
+            break;
         }
-        best.map(|best| *function = best).is_some()
-    });
+        let fewest = fewest.get_or_insert_with(|| expected_retains(module, &draft, &borrows));
+        split(module, draft.to_mut(), &splits, &mut draft_notes);
+        borrows = Cow::Owned(plan.solve(module, &draft, facts));
+        let retains = expected_retains(module, &draft, &borrows);
+        if retains < *fewest {
+            *fewest = retains;
+            best = Some(Function::clone(&draft));
+            notes.join(std::mem::replace(&mut draft_notes, notes.fork()));
+        }
+    }
+    if let Some(best) = best {
+        **function = best;
+        rewriter.note_splits();
+    }
 }
 
 /// The values that can wait for their counts, each with the first threat on each path.
@@ -72,12 +71,7 @@ fn rarely_threatened(function: &Function, borrows: &Borrows) -> Vec<(Value, Inst
     for (&value, refusals) in borrows.refused.iter().sorted_by_key(|entry| entry.0) {
         let Some(home) = homes[value] else { continue };
         let site = |&threat: &Threat| {
-            // A threat on the way to a block parameter is to the value that it is about to have.
-            let is_early = |&inst: &Inst| {
-                function.values[value].def == Def::Param(home)
-                    && function.insts[inst].edges.iter().any(|edge| edge.target == home)
-            };
-            let inst = threat.site().filter(|inst| !is_early(inst))?;
+            let inst = threat.site(function, value)?;
             Some((inst, blocks[inst].filter(|&block| block != home)?, threat))
         };
         let rare_sites = |threats: &Refusal| {
@@ -96,7 +90,6 @@ fn rarely_threatened(function: &Function, borrows: &Borrows) -> Vec<(Value, Inst
 
 /// Gives each value a count of its own just before its instruction.
 fn split(module: &Module, function: &mut Function, splits: &[(Value, Inst, Threat)], notes: &mut Notes) {
-    let mut handovers = Handovers::default();
     let mut before = FxHashMap::<Inst, Vec<Inst>>::default();
     for &(value, inst, threat) in splits {
         let split = function.make_inst(Op::MoveValue, &[value], &[function.ty(value)], function.insts[inst].span);
@@ -104,11 +97,8 @@ fn split(module: &Module, function: &mut Function, splits: &[(Value, Inst, Threa
             notes.blocked(function, function.result(split), || obstacle);
         }
         before.entry(inst).or_default().push(split);
-        handovers.insert(split, value);
     }
-    for block in function.order.clone() {
-        let with_splits = |&inst: &Inst| before.remove(&inst).into_iter().flatten().chain([inst]);
-        function.blocks[block].insts = function.blocks[block].insts.iter().flat_map(with_splits).collect();
-    }
-    rename_after_handovers(function, &handovers);
+    let moves = before.values().flatten().copied().collect_vec();
+    function.insert_before(before);
+    split_ranges(function, moves);
 }

@@ -1,0 +1,268 @@
+//! The forward analysis: which value each slot is known to hold.
+//!
+//! A load or a store shows what its slot holds, until something may write that location.
+//!
+//! The analysis makes one sweep over the blocks. A loop's header keeps the facts about locations that the loop does not
+//! write. Each fact that a sweep finds is true, so a second sweep may use the first one's for the back edges, and then
+//! finds the facts that each trip sets up for the next.
+
+use std::cell::LazyCell;
+
+use arclight_ir::analysis::{Cfg, Dominators, Loops};
+use arclight_ir::*;
+use cranelift_entity::SecondaryMap;
+use itertools::iproduct;
+use rustc_hash::FxHashMap;
+
+use super::{Memory, Renaming, Slot};
+use crate::facts::{Location, LocationSet};
+
+/// The most facts that are kept at one point.
+const MOST_FACTS: usize = 48;
+
+/// What a slot holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// The same as this value.
+    Value(Value),
+    /// Nil, whichever constant each path stored.
+    Nil,
+}
+
+impl Content {
+    /// The value, unless all that is known is that it is nil.
+    pub fn value(self) -> Option<Value> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
+}
+
+/// One fact.
+#[derive(Clone, Copy, Debug)]
+pub struct Holding {
+    /// The slot.
+    pub slot: Slot,
+    /// What it holds.
+    pub content: Content,
+    /// The load or store that shows it, if that is the same on every path and no name has changed since.
+    pub witness: Option<Inst>,
+    /// Whether no write can change it, as for a `let` field.
+    is_fixed: bool,
+}
+
+/// What is known at one point, oldest first.
+#[derive(Clone, Default)]
+pub struct Contents(Vec<Holding>);
+
+type AtExits = SecondaryMap<Block, Contents>;
+
+impl Contents {
+    /// Shows `visit` each instruction, with what is known before it of the locations that are `wanted`.
+    ///
+    /// If it gives a value for a load, that value stands for the load's result from then on. So after two loads of
+    /// `a.b` have been found equal, two loads of `a.b.c` are too.
+    pub fn sweep(
+        memory: &Memory,
+        cfg: &Cfg,
+        wanted: impl Fn(Location) -> bool,
+        visit: impl FnMut(Inst, &Known) -> Option<Value>,
+    ) {
+        Sweep::new(memory, cfg, &wanted).run(None, visit);
+    }
+
+    /// Like [`Contents::sweep`], but also knows what one trip of a loop leaves for the next.
+    pub(crate) fn sweep_twice(
+        memory: &Memory,
+        cfg: &Cfg,
+        wanted: impl Fn(Location) -> bool,
+        mut visit: impl FnMut(Inst, &Known),
+    ) {
+        let mut sweep = Sweep::new(memory, cfg, &wanted);
+        let first = sweep.run(None, |_, _| None);
+        sweep.run(Some(&first), |inst, known| {
+            visit(inst, known);
+            None
+        });
+    }
+
+    fn learn(&mut self, fact: Holding) {
+        self.0.retain(|old| (old.slot, old.content) != (fact.slot, fact.content));
+        if self.0.len() == MOST_FACTS {
+            self.0.remove(0);
+        }
+        self.0.push(fact);
+    }
+
+    fn forget(&mut self, writes: &LocationSet) {
+        if !writes.is_empty() {
+            self.0.retain(|fact| fact.is_fixed || !writes.contains(fact.slot.location));
+        }
+    }
+
+    /// Keeps what `other` knows too.
+    fn meet(mut self, other: Self) -> Self {
+        self.0.retain_mut(|fact| {
+            let same = other.0.iter().find(|same| (same.slot, same.content) == (fact.slot, fact.content));
+            same.inspect(|same| {
+                fact.witness = fact.witness.filter(|_| fact.witness == same.witness);
+                fact.is_fixed &= same.is_fixed;
+            })
+            .is_some()
+        });
+        self
+    }
+
+    /// The same facts, under each of the names that their values have after an edge.
+    fn renamed(&self, renaming: Renaming) -> Self {
+        if renaming.params.is_empty() {
+            return self.clone();
+        }
+        let names = |value: Option<Value>| {
+            value
+                .into_iter()
+                .flat_map(move |value| renaming.after(value))
+                .map(Some)
+                .chain(value.is_none().then_some(None))
+        };
+        let mut renamed = Vec::with_capacity(self.0.len());
+        for &fact in &self.0 {
+            let value = fact.content.value();
+            for (holder, index, value) in iproduct!(names(fact.slot.holder), names(fact.slot.index), names(value)) {
+                let (slot, content) = (Slot { holder, index, ..fact.slot }, value.map_or(Content::Nil, Content::Value));
+                let is_unchanged =
+                    !slot.mentions(renaming.params) && value.is_none_or(|v| !renaming.params.contains(&v));
+                renamed.push(if is_unchanged {
+                    fact
+                } else {
+                    Holding { slot, content, witness: None, is_fixed: false }
+                });
+            }
+        }
+        renamed.drain(..renamed.len().saturating_sub(MOST_FACTS));
+        Self(renamed)
+    }
+}
+
+/// What is known before an instruction.
+pub struct Known<'a> {
+    /// The slot that the instruction loads, takes or stores to, if it is one that is wanted.
+    pub slot: Option<Slot>,
+    /// All the facts.
+    pub facts: &'a [Holding],
+}
+
+impl Known<'_> {
+    /// The facts about the instruction's own slot.
+    pub fn in_slot(&self) -> impl Iterator<Item = &Holding> {
+        self.facts.iter().filter(|fact| Some(fact.slot) == self.slot)
+    }
+
+    /// The values that are the same as what the instruction's own slot holds.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.in_slot().filter_map(|fact| fact.content.value())
+    }
+}
+
+struct Sweep<'a> {
+    memory: &'a Memory<'a>,
+    cfg: &'a Cfg,
+    wanted: &'a dyn Fn(Location) -> bool,
+    /// The value that stands for each load that was found redundant.
+    stand_ins: FxHashMap<Value, Value>,
+}
+
+impl<'a> Sweep<'a> {
+    fn new(memory: &'a Memory<'a>, cfg: &'a Cfg, wanted: &'a dyn Fn(Location) -> bool) -> Self {
+        Self { memory, cfg, wanted, stand_ins: FxHashMap::default() }
+    }
+
+    fn run(&mut self, earlier: Option<&AtExits>, mut visit: impl FnMut(Inst, &Known) -> Option<Value>) -> AtExits {
+        let (memory, cfg) = (self.memory, self.cfg);
+        let loop_writes = LazyCell::new(|| loop_writes(memory, cfg));
+        let mut at_exits = AtExits::with_capacity(memory.function.blocks.len());
+        for &block in &cfg.order {
+            let is_back = |source: Block| cfg.rank(source) >= cfg.rank(block);
+            let mut contents = self.arriving(block, |source| (!is_back(source)).then(|| &at_exits[source]));
+            if !contents.0.is_empty() && cfg.predecessors(block).iter().any(|&source| is_back(source)) {
+                let carried = earlier.map(|earlier| {
+                    contents.clone().meet(self.arriving(block, |source| is_back(source).then(|| &earlier[source])))
+                });
+                match loop_writes.get(&block) {
+                    Some(writes) => contents.forget(writes),
+                    None => contents.0.clear(),
+                }
+                let params = &memory.function.blocks[block].params;
+                let is_param = |content: Content| content.value().is_some_and(|value| params.contains(&value));
+                contents.0.retain(|fact| !fact.slot.mentions(params) && !is_param(fact.content));
+                carried.into_iter().flat_map(|carried| carried.0).for_each(|fact| contents.learn(fact));
+            }
+            for &inst in &memory.function.blocks[block].insts {
+                self.step(inst, &mut contents, &mut visit);
+            }
+            at_exits[block] = contents;
+        }
+        at_exits
+    }
+
+    /// What all the edges into `block` agree on, among those whose source has facts `at_exit`.
+    fn arriving<'c>(&self, block: Block, at_exit: impl Fn(Block) -> Option<&'c Contents>) -> Contents {
+        let function = self.memory.function;
+        let arrivals = self.cfg.incoming(function, block).filter_map(|(source, edge)| {
+            let args: Values = edge.args.iter().map(|&arg| self.stand_in(arg)).collect();
+            Some(at_exit(source)?.renamed(Renaming { args: &args, ..Renaming::along(function, edge) }))
+        });
+        arrivals.reduce(Contents::meet).unwrap_or_default()
+    }
+
+    fn step(&mut self, inst: Inst, contents: &mut Contents, visit: &mut impl FnMut(Inst, &Known) -> Option<Value>) {
+        let Memory { module, function, .. } = *self.memory;
+        let data = &function.insts[inst];
+        let slot = Slot::accessed_by(module, function, inst).filter(|slot| (self.wanted)(slot.location));
+        let slot = slot.map(|slot| slot.renamed(|value| self.stand_in(value)));
+        if let Some(stand_in) = visit(inst, &Known { slot, facts: &contents.0 }) {
+            self.stand_ins.insert(data.results[0], stand_in);
+            return;
+        }
+        if !contents.0.is_empty() {
+            contents.forget(&self.memory.writes(inst));
+        }
+        let Some(slot) = slot else { return };
+        let (value, address) = match data.op {
+            Op::Load => (data.results[0], data.args[0]),
+            Op::Init | Op::Assign if self.memory.store_lasts(inst, slot.location) => {
+                (self.stand_in(data.args[0]), data.args[1])
+            }
+            _ => return,
+        };
+        if data.op != Op::Load {
+            contents.0.retain(|fact| fact.slot != slot);
+        }
+        let is_fixed = data.op != Op::Assign && self.memory.is_fixed(address, slot.location);
+        let fact = Holding { slot, content: Content::Value(value), witness: Some(inst), is_fixed };
+        contents.learn(fact);
+        if slot.location.holds.is_some() && function.constant(value) == Some(0) {
+            contents.learn(Holding { content: Content::Nil, ..fact });
+        }
+    }
+
+    fn stand_in(&self, value: Value) -> Value {
+        self.stand_ins.get(&value).copied().unwrap_or(value)
+    }
+}
+
+/// What each loop may write, by its header. A cycle that can be entered in the middle has no entry here.
+fn loop_writes(memory: &Memory, cfg: &Cfg) -> FxHashMap<Block, LocationSet> {
+    let dominators = Dominators::new(cfg);
+    let mut of_blocks = SecondaryMap::<Block, Option<LocationSet>>::new();
+    let mut of_loops = FxHashMap::default();
+    for found in Loops::new(cfg, &dominators).all {
+        let is_orderly =
+            |&source: &Block| cfg.rank(source) < cfg.rank(found.header) || dominators.dominates(found.header, source);
+        if cfg.predecessors(found.header).iter().all(is_orderly) {
+            let writes: &mut LocationSet = of_loops.entry(found.header).or_default();
+            for block in found.blocks {
+                writes.absorb(of_blocks[block].get_or_insert_with(|| memory.block_writes(block)));
+            }
+        }
+    }
+    of_loops
+}
