@@ -1,6 +1,8 @@
 //! The Swift library's source, with an [outline](arclight_syntax::outline) of each file that is made at build time.
 //!
-//! Each folder beside `src` is one module. An import in any of a module's files holds for all of them.
+//! Each folder of Swift files is one module. An import in any of a module's files holds for all of them.
+
+pub mod catalogue;
 
 use std::ops::Range;
 

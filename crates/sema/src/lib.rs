@@ -10,6 +10,7 @@
 mod check;
 mod declare;
 mod flow;
+mod left_out;
 mod limits;
 mod missing_imports;
 mod model;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use arclight_syntax::{Conditions, Diagnostic, FileId, OperatorDeclarations, ast};
 
 use crate::validate::{self, Author};
-use crate::{Program, flow, missing_imports};
+use crate::{Program, flow, left_out, missing_imports};
 
 /// The modules that are compiled together. Their files are numbered in order, as by [`FileId::user`].
 pub struct Project<'a> {
@@ -74,7 +74,7 @@ impl<'a> Project<'a> {
     pub fn check(&self, trees: Vec<ast::SourceFile>) -> (Program, Vec<Diagnostic>) {
         let (program, diagnostics) = self.check_importing(trees, &[]);
         let diagnostics = missing_imports::explain(self, &program, diagnostics);
-        (program, diagnostics)
+        (program, left_out::without_follow_on_errors(diagnostics))
     }
 
     /// Checks as if every file also imported the library's modules `assumed`.

@@ -2,6 +2,8 @@
 
 use crate::Span;
 
+const UNSUPPORTED: &str = " is not supported";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     Error,
@@ -47,7 +49,7 @@ impl Diagnostic {
 
     /// The error for valid Swift outside the subset: "`construct` is not supported".
     pub fn unsupported(span: Span, construct: &str) -> Diagnostic {
-        Diagnostic::error(span, format!("{construct} is not supported"))
+        Diagnostic::error(span, format!("{construct}{UNSUPPORTED}"))
     }
 
     pub fn with_label(mut self, label: impl Into<String>) -> Diagnostic {
@@ -67,6 +69,11 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// Whether it was made by [`Diagnostic::unsupported`].
+    pub fn is_unsupported(&self) -> bool {
+        self.message.ends_with(UNSUPPORTED)
     }
 
     pub(crate) fn too_deep(span: Span) -> Self {

@@ -28,8 +28,11 @@ impl Checker<'_> {
         };
         let Err(error) = self.match_labels(nearest, &site.args, site.style) else { return };
         let labels: Vec<_> = site.args.iter().map(|arg| arg.label).collect();
+        let base = site.overloads.base.as_ref().map(|base| self.solver.shallow(base.ty));
+        let receiver = base.map(|ty| program.instance_type(ty).unwrap_or(ty));
+        let candidates: Vec<_> = site.overloads.candidates.iter().map(|it| it.entity).collect();
         if let Some(diagnostic) =
-            suggest::left_out_overload(site.overloads.name, &labels).filter(|_| program.head(nearest).in_prelude)
+            left_out::overload(&mut self.solver, receiver, site.overloads.name, &candidates, &labels)
         {
             self.report(diagnostic);
             return;

@@ -117,7 +117,6 @@ impl Checker<'_> {
         let (text, shown) = (name.name, self.solver.describe(ty));
         let is_type = self.program.instance_type(self.solver.shallow(base.ty)).is_some();
         let error = |message| Diagnostic::error(name.span, message);
-        let is_library_type = self.program.as_nominal(ty).is_some_and(|(id, _)| self.program.nominal(id).in_prelude);
         match self.solver.optional_payload(ty) {
             _ if self.solver.is_unknown(ty) => {
                 Diagnostic::error(base.span, "the type of this value cannot be inferred").with_hint("write its type")
@@ -137,10 +136,7 @@ impl Checker<'_> {
                 error(format!("a value of optional type '{shown}' must be unwrapped to {use_}"))
                     .with_hint("use '?' to go on only if there is a value, or '!' to trap if there is none")
             }
-            _ if is_library_type && suggest::LEFT_OUT_MEMBERS.contains(&text.as_str()) => {
-                Diagnostic::unsupported(name.span, &format!("'{text}' of '{shown}'"))
-                    .with_hint("write it in an extension of your own")
-            }
+            _ if let Some(diagnostic) = left_out::member(&mut self.solver, ty, name) => diagnostic,
             _ if text == "subscript" => error(format!("a value of type '{shown}' has no subscripts")),
             _ if text == "init" => error(format!("'{shown}' has no initialiser that can be called")),
             _ => {

@@ -151,7 +151,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_name(&mut self, name: ast::Ident) -> Expr {
-        if let Some(diagnostic) = self.program.inaccessible_global(name).or_else(|| suggest::left_out(name)) {
+        if let Some(diagnostic) =
+            self.program.inaccessible_global(name).or_else(|| left_out::global(self.program, name))
+        {
             return self.report(diagnostic);
         }
         let program = self.program;

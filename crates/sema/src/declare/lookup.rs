@@ -93,15 +93,20 @@ impl Solver<'_> {
         members
     }
 
-    /// The names of all the members of `ty`, for suggestions.
-    pub fn member_names(&mut self, ty: Type) -> Vec<Name> {
+    /// The types and protocols that `ty` gets its members from, the nearest first.
+    pub fn member_owners(&mut self, ty: Type) -> Vec<NominalId> {
         let program = self.program;
-        let owners: Vec<NominalId> = match program.as_nominal(self.shallow(ty)) {
+        match program.as_nominal(self.shallow(ty)) {
             Some((id, _)) => {
-                program.ancestors(id).flat_map(|id| program.conformances(id).keys().copied().chain([id])).collect()
+                let protocols = program.ancestors(id).flat_map(|id| program.conformances(id).keys().copied());
+                program.ancestors(id).chain(protocols).collect()
             }
             None => self.bounds(ty).protocols.clone(),
-        };
-        owners.into_iter().flat_map(|id| program.declared_member_names(id)).collect()
+        }
+    }
+
+    /// The names of all the members of `ty`, for suggestions.
+    pub fn member_names(&mut self, ty: Type) -> Vec<Name> {
+        self.member_owners(ty).into_iter().flat_map(|id| self.program.declared_member_names(id)).collect()
     }
 }

@@ -44,13 +44,18 @@ impl Program {
         *cached(cell, || {
             let head = self.head(entity);
             let depth = if head.name == "init" { 1 } else { usize::MAX };
-            self.ancestors(head.owner?).skip(1).take(depth).find_map(|class| {
-                self.members_named(class, head.name).iter().copied().find(|&base| self.can_override(entity, base))
-            })
+            let find = |may_widen| {
+                self.ancestors(head.owner?).skip(1).take(depth).find_map(|class| {
+                    let members = self.members_named(class, head.name);
+                    members.iter().copied().find(|&base| self.can_override(entity, base, may_widen))
+                })
+            };
+            find(false).or_else(|| find(head.modifiers.is_override && entity.as_func().is_some()))
         })
     }
 
-    fn can_override(&self, entity: Entity, base: Entity) -> bool {
+    /// If it `may_widen`, a parameter may also have a supertype of the inherited one's type.
+    fn can_override(&self, entity: Entity, base: Entity, may_widen: bool) -> bool {
         let (head, base_head) = (self.head(entity), self.head(base));
         let is_hidden = base_head.modifiers.access == Some(ast::Access::Private)
             || !self.is_exposed_to(self.exposure(base), self.context(head.context).file);
@@ -64,7 +69,10 @@ impl Program {
         let (own, mut solver) = (self.entity_signature(entity), self.solver_in(head.context));
         let own = own.map_types(|ty| solver.reduce(ty));
         own.has_labels_of(&inherited)
-            && own.params.iter().zip(&inherited.params).all(|(a, b)| a.param_type() == b.param_type())
+            && own.params.iter().zip(&inherited.params).all(|(a, b)| {
+                a.param_type() == b.param_type()
+                    || (may_widen && !a.is_inout() && !b.is_inout() && solver.coerce(b.ty, a.ty))
+            })
             && (head.name == "init" || solver.coerce(own.result, inherited.result))
     }
 
@@ -149,15 +157,20 @@ impl Program {
         }
     }
 
-    /// An override may throw less than its base, and promise more of its result.
+    /// An override may throw less than its base, accept more, and promise more of its result.
     fn override_with_signature(&self, id: FuncId, base: FuncId) -> FuncId {
         let (func, own) = (self.func(id), self.signature(id));
         let Some(wanted) = self.signature_seen_from(Entity::Func(base), Entity::Func(id)) else { return id };
-        let result = self.solver_in(func.detail.context).reduce(own.result);
+        let mut solver = self.solver_in(func.detail.context);
+        let result = solver.reduce(own.result);
+        let same_params = own.params.iter().zip(&wanted.params).all(|(a, b)| solver.reduce(a.ty) == b.ty);
         let is_object = |ty| self.is_class(self.optional_payload(ty).unwrap_or(ty));
         let same_optionality =
             self.optional_payload(result).is_some() == self.optional_payload(wanted.result).is_some();
-        if !self.needs_adapter(base, id) && (result == wanted.result || is_object(wanted.result) && same_optionality) {
+        if same_params
+            && !self.needs_adapter(base, id)
+            && (result == wanted.result || is_object(wanted.result) && same_optionality)
+        {
             return id;
         }
         *func.detail.adapters.borrow_mut().entry(base).or_insert_with(|| {

@@ -137,10 +137,12 @@ impl<'a> TypeResolver<'a> {
         let built_in = || self.built_in(name.name).filter(|_| module == ModuleId::SWIFT).map(Found::Complete);
         match declared.map(|entity| Found::Generic(entity, Vec::new())).or_else(built_in) {
             Some(found) => self.apply(found, name, arguments),
-            None => self.fail(program.inaccessible_global(name).or(suggest::left_out(name)).unwrap_or_else(|| {
-                let module = program.modules.get(module).name;
-                Diagnostic::error(name.span, format!("the module '{module}' has no member '{}'", name.name))
-            })),
+            None => {
+                self.fail(program.inaccessible_global(name).or(left_out::global(program, name)).unwrap_or_else(|| {
+                    let module = program.modules.get(module).name;
+                    Diagnostic::error(name.span, format!("the module '{module}' has no member '{}'", name.name))
+                }))
+            }
         }
     }
 
@@ -172,7 +174,11 @@ impl<'a> TypeResolver<'a> {
         match self.member(base, name, arguments) {
             Some(ty) => ty,
             None if program.contents(base).error => Type::ERROR,
-            None => self.fail(Diagnostic::error(name.span, missing())),
+            None if self.is_quiet => Type::ERROR,
+            None => {
+                let left_out = left_out::member(&mut program.concrete_solver(), base, name);
+                self.fail(left_out.unwrap_or_else(|| Diagnostic::error(name.span, missing())))
+            }
         }
     }
 

@@ -20,7 +20,7 @@ pub(super) fn too_low_for_witness(
     protocol: NominalId,
     context: ContextId,
 ) -> Option<Access> {
-    let conformance = reach(program, Some(Access::Public), context).min(type_reach(program, protocol));
+    let conformance = surest_reach(program, Some(Access::Public), context).min(type_reach(program, protocol));
     let (own, is_own_member) = (program.exposure(witness).access, program.head(witness).owner == Some(id));
     let is_too_low = own == Access::Private || (is_own_member && own < conformance);
     (is_too_low && is_written(program, witness)).then_some(own)
@@ -31,7 +31,7 @@ pub(super) fn check_exposure(program: &Program, entity: Entity) {
         return;
     }
     let (head, signature) = (program.head(entity), program.entity_signature(entity));
-    let own = reach(program, head.modifiers.access, head.context);
+    let own = surest_reach(program, head.modifiers.access, head.context);
     if let Some(hidden) = signature.types().find_map(|ty| narrower_type(program, ty, own)) {
         let hidden = program.nominal(hidden);
         let message = format!("'{}' is more visible than the type '{}' that it uses", head.name, hidden.name);
@@ -82,18 +82,20 @@ fn reach(program: &Program, written: Option<Access>, context: ContextId) -> Acce
     let access = match (context.kind, context.decl.as_deref(), context.parent) {
         (ContextKind::Inner, _, Some(parent)) => reach(program, written, parent),
         (ContextKind::Type(id), ..) => written.unwrap_or(Access::Internal).min(type_reach(program, id)),
-        // The types in an extension's conditions narrow its members too, so nothing is known of those.
-        (ContextKind::Extension(_), Some(ast::Decl { kind: ast::DeclKind::Extension(extension), .. }), _)
-            if is_conditional(extension) =>
-        {
-            Access::Private
-        }
         (ContextKind::Extension(id), Some(decl), _) => {
             written.unwrap_or(at_file_scope(decl.modifiers.access)).min(type_reach(program, id))
         }
         _ => at_file_scope(written),
     };
     access.min(Access::Public)
+}
+
+/// Like [`reach`], but never too far. The types in an extension's conditions narrow all that is inside it, so nothing is
+/// known there.
+fn surest_reach(program: &Program, written: Option<Access>, context: ContextId) -> Access {
+    let mut decls = program.enclosing(context).filter_map(|id| program.context(id).decl.as_deref());
+    let has_conditions = decls.any(|decl| matches!(&decl.kind, ast::DeclKind::Extension(it) if is_conditional(it)));
+    if has_conditions { Access::Private } else { reach(program, written, context) }
 }
 
 fn is_conditional(extension: &ast::ExtensionDecl) -> bool {

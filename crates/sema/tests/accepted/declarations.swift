@@ -148,3 +148,8 @@ class HiddenHolder {
 extension HiddenHolder { private func entry() -> Entry { Entry() } }
 extension Array where Element == HiddenJob { func head() -> HiddenJob? { first } }
 func hiddenLocally() { struct Local { var job: HiddenJob } }
+
+// A type in a conditional extension is as visible as it says.
+struct Shelf<Item> {}
+extension Shelf where Item: Equatable { struct Slot {} }
+struct Bookmark { let slot: Shelf<Int>.Slot }

@@ -1,11 +1,11 @@
-// Valid Swift outside the subset.
+// Valid Swift outside the subset. Each missing thing gets one error, and nothing follows from it.
 import Foundation
 class A {}
-let v = UIView()
 print(_getRetainCount(A()))
-let p: UnsafeMutablePointer<Int>
-let now = Date()
-struct User: Codable {}
-_ = "text".range(of: "T", options: .caseInsensitive)
-_ = "text".data(using: .utf8)
-let path = \String.count
+let formatter: ByteCountFormatter = ByteCountFormatter()
+struct Archive<T: NSSecureCoding & Equatable> { func same(_ a: T, _ b: T) -> Bool { a == b } }
+let child = fork()
+_ = "text".fastestEncoding
+_ = "text".lowercased(with: nil)
+_ = [1].difference(from: [2])
+let options: String.EnumerationOptions? = nil
