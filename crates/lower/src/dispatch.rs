@@ -80,8 +80,7 @@ impl Lowering<'_> {
             MethodKind::InVariable(kind) => {
                 self.method_name(&Method { receiver: method.receiver, kind: (**kind).clone() })
             }
-            MethodKind::Describe(Style::Plain) => format!("describe {receiver}"),
-            MethodKind::Describe(Style::Debug) => format!("debug describe {receiver}"),
+            MethodKind::Describe(style) => format!("{} of {receiver}", style.name()),
             MethodKind::Copy => format!("copy {receiver}"),
             MethodKind::Abandon => format!("abandon {receiver}"),
             MethodKind::TypeOf => format!("type of {receiver}"),

@@ -67,23 +67,20 @@ impl Layouts {
     }
 
     fn shape(&self, layout: &Layout) -> Result<Shape, Error> {
-        let (name, parts) = match layout {
-            Layout::Record { name, parts } => (name, parts),
-            &Layout::Slot(ty) => {
-                let size = crate::emit::machine_type(ty).bytes() as usize;
-                return Ok(Shape { size, align: size, parts: Vec::new(), is_counted: ty.is_counted() });
+        let (Extent { size, align, parts }, is_counted) = match layout {
+            &Layout::Slot(ty) => (Extent::of_slot(ty), ty.is_counted()),
+            Layout::Record { parts, .. } => {
+                let shapes = || parts.iter().map(|part| &self.shapes[part.1]);
+                (
+                    Extent::of_record(shapes().map(|shape| (shape.size, shape.align))),
+                    shapes().any(|shape| shape.is_counted),
+                )
             }
         };
-        let mut record = Shape { align: 1, ..Shape::default() };
-        for part in parts.iter().map(|part| &self.shapes[part.1]) {
-            let offset = record.size.next_multiple_of(part.align);
-            record.parts.push(offset);
-            record.size = offset + part.size;
-            record.align = record.align.max(part.align);
-            record.is_counted |= part.is_counted;
+        match layout {
+            Layout::Record { name, .. } if size > MAX_SIZE => Err(Error::TooLarge(format!("`{name}`"))),
+            _ => Ok(Shape { size, align, parts, is_counted }),
         }
-        record.size = record.size.next_multiple_of(record.align);
-        if record.size > MAX_SIZE { Err(Error::TooLarge(format!("`{name}`"))) } else { Ok(record) }
     }
 
     /// The widest first, which leaves no gaps and keeps a buffer's count and capacity in front.

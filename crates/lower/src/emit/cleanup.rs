@@ -194,7 +194,10 @@ impl<'p> Emitter<'_, 'p> {
         let span = self.b.span;
         match cleanup {
             Cleanup::End(values) | Cleanup::Linger(values) => self.end(&values),
-            Cleanup::Destroy(address) => self.b.effect(Op::DestroyAddr, &[address]),
+            Cleanup::Destroy(address) => {
+                self.paths.forget_consumed(address);
+                self.b.effect(Op::DestroyAddr, &[address]);
+            }
             Cleanup::EndAccess(address) => self.b.effect(Op::EndAccess, &[address]),
             Cleanup::Defer(frame, block) => self.in_frame(frame, |this| this.block(block)),
             Cleanup::Resume(frame, stmts) => self.in_frame(frame, |this| {

@@ -51,7 +51,7 @@ impl<'p> Emitter<'_, 'p> {
             }
             let object = this.b.alloc_ref(class);
             for (&local, field) in closure.captures.iter().zip(this.cx.module.classes[class].fields.clone()) {
-                let values = this.captured_values(local);
+                let values = this.captured_values(local, closure.is_escaping);
                 this.init_field(object, field, &values);
             }
             holds.into_iter().for_each(|hold| this.hand_on(hold));
@@ -81,8 +81,8 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    /// What is passed or stored for a captured local.
-    pub fn captured_values(&mut self, local: LocalId) -> Values {
+    /// What is passed or stored for a captured local. A closure that `may_keep` it makes its accesses dynamic.
+    pub fn captured_values(&mut self, local: LocalId, may_keep: bool) -> Values {
         let (stored, binding) = (self.stored_local(local), self.binding(local));
         // swiftc reads an `unowned let` variable to capture it, which traps if its object is gone.
         let is_unowned_let = stored.strength == Strength::Unowned && !self.body().locals[local].is_mutable;
@@ -95,7 +95,12 @@ impl<'p> Emitter<'_, 'p> {
             Binding::Address(address) if self.capture(local) == Capture::Address => smallvec![address],
             Binding::Address(address) => self.load(address, stored),
             Binding::Captured { closure, field } => self.load_field(closure, field, stored),
-            Binding::Boxed(variable) => smallvec![self.box_of(variable)],
+            Binding::Boxed(variable) => {
+                if may_keep {
+                    self.paths.note_captured(local);
+                }
+                smallvec![self.box_of(variable)]
+            }
             Binding::Unevaluated(..) => unreachable!("a transparent function only calls its autoclosures"),
         }
     }

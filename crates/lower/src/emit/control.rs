@@ -32,10 +32,12 @@ impl Emitter<'_, '_> {
     /// Continues in `block`, which is dead code unless live code has jumped to it, and gives its parameters.
     pub fn enter(&mut self, block: Block) -> Values {
         self.is_live = self.reached.contains(&block);
+        let params = self.b.switch_to(block);
         if self.is_live {
             self.placed.push(block);
+            self.join_paths(block);
         }
-        self.b.switch_to(block)
+        params
     }
 
     /// Jumps to `block` and continues there.
@@ -47,6 +49,7 @@ impl Emitter<'_, '_> {
     pub fn terminate(&mut self, op: Op, args: &[Value], edges: Vec<Edge>) {
         if std::mem::take(&mut self.is_live) {
             self.reached.extend(edges.iter().map(|edge| edge.target));
+            edges.iter().for_each(|edge| self.paths.lead_to(edge.target));
             self.b.terminate(op, args, edges);
         }
         self.b.switch_to(self.discarded);

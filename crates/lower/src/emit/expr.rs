@@ -4,6 +4,7 @@ use arclight_ir::{Value, Values};
 use arclight_sema::{Conversion, Expr, ExprKind, Stmt, TryKind, Type};
 use smallvec::smallvec;
 
+use super::local::Binding;
 use super::place::Place;
 use super::{Emitter, Exits};
 
@@ -90,7 +91,13 @@ impl<'p> Emitter<'_, 'p> {
             }
             ExprKind::Try(TryKind::Plain, inner) => self.lingering_expr(inner),
             ExprKind::Try(kind, inner) => self.caught(*kind, inner, ty),
-            ExprKind::Consume(local) => self.consume(*local),
+            ExprKind::Consume(local) => {
+                let values = self.consume(*local);
+                if let Binding::Address(slot) = self.binding(*local) {
+                    self.paths.note_consumed(slot);
+                }
+                values
+            }
             ExprKind::Let { pattern, value, body } => self.scoped(|this| {
                 let values = this.expr(value);
                 this.destructure(pattern, &values, None);

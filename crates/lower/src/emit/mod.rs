@@ -17,6 +17,7 @@ mod entry;
 mod enums;
 mod existential;
 mod expr;
+mod fields;
 mod frame;
 mod function;
 mod global;
@@ -27,6 +28,7 @@ mod local;
 mod loops;
 mod memory;
 mod nested;
+mod paths;
 mod pattern;
 mod place;
 mod sharing;
@@ -51,6 +53,7 @@ pub use self::frame::BodyFacts;
 use self::frame::Frame;
 use self::initializer::Construction;
 pub use self::nested::Nested;
+use self::paths::Paths;
 use crate::context::Lowering;
 use crate::instances::Job;
 
@@ -91,6 +94,7 @@ struct Emitter<'a, 'p> {
     /// The values on their way to a jump's target while cleanups run.
     in_flight: Vec<Value>,
     exits: Exits,
+    paths: Paths,
     /// Set in a class's designated initialiser.
     construction: Option<Construction>,
 
@@ -129,6 +133,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
             cleanups: Vec::new(),
             in_flight: Vec::new(),
             exits: Exits::default(),
+            paths: Paths::default(),
             construction: None,
             is_live: true,
             discarded: b.block(&[]),

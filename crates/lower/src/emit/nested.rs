@@ -96,7 +96,7 @@ impl Emitter<'_, '_> {
         let (interface, captures) = (self.function_interface(ty), self.captures(closure));
         let (mut capture_leaves, mut passed) = (Vec::new(), Values::new());
         for (&local, &capture) in closure.captures.iter().zip(&captures) {
-            let values = self.captured_values(local);
+            let values = self.captured_values(local, true);
             match capture {
                 Capture::Copy => {
                     capture_leaves.extend(&self.cx.shape(self.stored_local(local)).leaves);

@@ -6,7 +6,7 @@ use arclight_sema::{ClosureId, Conversion, Expr, ExprKind, LocalId, Strength, Ty
 use super::Emitter;
 use super::accessor::Computed;
 use super::change::Action;
-use super::cleanup::Cleanup;
+use super::cleanup::{Cleanup, Pending};
 use super::invoke::Operand;
 use super::local::Binding;
 use super::sharing::Checks;
@@ -318,18 +318,32 @@ impl<'p> Emitter<'_, 'p> {
     fn local_address(&mut self, local: LocalId, intent: Intent) -> Value {
         match self.binding(local) {
             Binding::Values(values) => self.scratch_copy(self.stored_local(local), &values),
-            Binding::Address(address) => address,
+            Binding::Address(address) => {
+                self.paths.forget_consumed(address);
+                address
+            }
             Binding::Captured { closure, field } => self.field_addr(closure, field),
             Binding::Unevaluated(..) => unreachable!("a transparent function only calls its autoclosures"),
             Binding::Boxed(variable) => {
                 let object = self.box_of(variable);
                 let address = self.field_addr(object, variable.field);
-                if variable.checks == Checks::Whole && !self.in_prelude() {
+                if variable.checks == Checks::Whole && !self.in_prelude() && !self.is_only_used_here(local, object) {
                     self.begin_access(address, intent);
                 }
                 address
             }
         }
+    }
+
+    /// Whether this function is accessing the variable in the box `object`, which it has not yet shared. A second
+    /// access is then one that the static check has allowed, as in `swap(&pair.0, &pair.1)`.
+    fn is_only_used_here(&self, local: LocalId, object: Value) -> bool {
+        let function = &self.b.function;
+        let is_open =
+            |pending: &Pending| matches!(pending.cleanup, Cleanup::EndAccess(open) if function.base(open) == object);
+        function.def_inst(object).is_some_and(|inst| matches!(inst.op, Op::AllocRef(..)))
+            && !self.paths.may_be_captured(local)
+            && self.cleanups.iter().rev().any(is_open)
     }
 
     /// Begins an access to the storage of a property or global, with a check if it is a `var` of the user's.

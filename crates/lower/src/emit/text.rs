@@ -1,7 +1,7 @@
 //! Strings: literals, interpolation and `print`.
 
 use arclight_ir::{self as ir, ClassId, Op, Values};
-use arclight_sema::{Argument, Conversion, Expr, ExprKind, Type, TypeKind};
+use arclight_sema::{Argument, Conversion, Expr, ExprKind};
 use itertools::Itertools;
 use smallvec::smallvec;
 
@@ -103,11 +103,10 @@ impl<'p> Emitter<'_, 'p> {
             let mut texts = Vec::new();
             for (index, item) in evaluated.into_iter().enumerate() {
                 texts.extend((index > 0).then(|| separator.clone()));
-                // A description may itself print, and that comes after the items so far.
-                if index > 0 && item.as_ref().is_ok_and(|item| !this.is_described_by_library(item.ty)) {
-                    this.write("_writeStart", std::mem::take(&mut texts));
+                match item {
+                    Ok(value) => this.append_description(&mut texts, &value, Style::PRINTED),
+                    Err(literal) => texts.push(literal),
                 }
-                texts.push(item.map_or_else(|text| text, |item| this.describe(item.ty, &item.values, Style::Plain)));
             }
             let ends_line = matches!(&terminator, Text::Literal(literal) if literal == "\n");
             texts.extend((!ends_line).then_some(terminator));
@@ -115,19 +114,9 @@ impl<'p> Emitter<'_, 'p> {
         }))
     }
 
-    fn write(&mut self, writer: &str, texts: Vec<Text>) -> Values {
+    pub fn write(&mut self, writer: &str, texts: Vec<Text>) -> Values {
         let text = Operand::value(self.cx.prelude_type("String"), self.concatenate(texts));
         self.call_prelude(writer, &[text])
-    }
-
-    fn is_described_by_library(&self, ty: Type) -> bool {
-        match self.program.kind(ty) {
-            TypeKind::Nominal(id, args) => {
-                self.program.nominal(*id).in_prelude && args.iter().all(|&arg| self.is_described_by_library(arg))
-            }
-            TypeKind::Tuple(elements) => elements.iter().all(|element| self.is_described_by_library(element.ty)),
-            _ => !self.program.is_existential(ty),
-        }
     }
 
     /// The value of an item before it would be put in an `Any`, or its text if it is a literal.

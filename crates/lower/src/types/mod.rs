@@ -4,6 +4,7 @@ mod classes;
 mod enums;
 mod limits;
 mod shape;
+mod swift_layout;
 
 pub use classes::{Classes, FieldInfo};
 pub use enums::{CaseForm, EnumForm};

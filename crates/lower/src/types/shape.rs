@@ -8,6 +8,7 @@ use arclight_sema::{NominalId, NominalKind, Representation, Strength, Type, Type
 use rustc_hash::FxHashMap;
 
 use super::EnumForm;
+use super::swift_layout::SwiftLayout;
 use crate::context::{Lowering, Namespace};
 
 /// The shapes worked out so far.
@@ -16,6 +17,7 @@ pub struct Shapes {
     known: FxHashMap<Stored, Rc<Shape>>,
     /// The types that are within the limits, with about how many leaves each has.
     pub(super) widths: FxHashMap<Type, usize>,
+    pub(super) swift_layouts: FxHashMap<Type, Rc<SwiftLayout>>,
 }
 
 /// A type as a variable holds it.

@@ -128,7 +128,11 @@ fn add_self(all: &mut Vec<Slot>, function: &Function<'_>, graph: &Graph<'_>, loc
 
 /// A tuple may be initialised one element at a time.
 fn add_elements(all: &mut Vec<Slot>, function: &Function<'_>, slot: Slot, ty: Type) {
-    let TypeKind::Tuple(elements) = function.program.kind(ty) else { return all.push(slot) };
+    let elements = match function.program.kind(ty) {
+        TypeKind::Tuple(elements) if !elements.is_empty() => elements,
+        TypeKind::Tuple(_) => return all.push(Slot { starts_set: true, is_let: false, ..slot }),
+        _ => return all.push(slot),
+    };
     for (index, element) in elements.iter().enumerate() {
         let path = slot.path.clone().then(Step::Element(index));
         add_elements(all, function, Slot { path, ..slot }, element.ty);

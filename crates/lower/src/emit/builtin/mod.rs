@@ -2,6 +2,7 @@
 
 mod buffer;
 mod numeric;
+mod reflection;
 
 use arclight_ir::{self as ir, ClassId, Comparison, Conversion, Mutability, Op, TrapKind, Uniqueness, Value, Values};
 use arclight_sema::{FuncRef, Type};
@@ -17,6 +18,8 @@ struct Builtin<'c> {
     name: &'c str,
     /// The type that it is a member of.
     owner: Option<Type>,
+    /// Its generic arguments.
+    types: &'c [Type],
     /// The receiver, unless that is a type, and then the arguments.
     operands: Vec<&'c Operand>,
     result: Type,
@@ -34,13 +37,15 @@ impl Emitter<'_, '_> {
         let owner = receiver.as_ref().map(|receiver| self.program.instance_type(receiver.ty).unwrap_or(receiver.ty));
         let receiver = receiver.filter(|receiver| Some(receiver.ty) == owner);
         let operands = receiver.iter().chain(args).collect();
-        let call = Builtin { name, owner, operands, result: self.cx.interface(func).result };
-        if let Some(operation) = name.strip_prefix("buffer.") {
-            return self.buffer_builtin(operation, &call);
+        let call = Builtin { name, owner, types: &func.args, operands, result: self.cx.interface(func).result };
+        match name.split_once('.') {
+            Some(("buffer", operation)) => return self.buffer_builtin(operation, &call),
+            Some(("reflect", operation)) => return self.reflection_builtin(operation, &call),
+            _ => {}
         }
         match name {
             "describe" | "debug_describe" => {
-                let style = if name == "describe" { Style::Plain } else { Style::Debug };
+                let style = if name == "describe" { Style::PLAIN } else { Style::DEBUG };
                 let text = self.describe(args[0].ty, &args[0].values, style);
                 return self.concatenate(vec![text]);
             }

@@ -1,0 +1,12 @@
+// The sizes that swiftc gives types.
+
+enum MemoryLayout<T> {
+    @_builtin("reflect.size") static var size: Int { get }
+    @_builtin("reflect.alignment") static var alignment: Int { get }
+
+    static var stride: Int { return Swift.max(1, (size + alignment - 1) & -alignment) }
+
+    static func size(ofValue value: T) -> Int { return size }
+    static func stride(ofValue value: T) -> Int { return stride }
+    static func alignment(ofValue value: T) -> Int { return alignment }
+}
