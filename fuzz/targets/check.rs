@@ -3,7 +3,7 @@
 #![no_main]
 
 use arclight_fuzz::assert_located;
-use arclight_syntax::{Diagnostic, FileId, LineIndex, parse};
+use arclight_syntax::{Diagnostic, FileId, parse};
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 const FILE: &str = "fuzz.swift";
@@ -16,7 +16,7 @@ fuzz_target!(|text: &str| -> Corpus {
     let (program, diagnostics) = arclight_sema::check(parsed.file, FILE, text);
     assert_located(&diagnostics, text);
     if !diagnostics.iter().any(Diagnostic::is_error) {
-        match arclight_lower::lower(&program, FILE, &LineIndex::new(text)) {
+        match arclight_lower::lower(&program) {
             Ok(module) => arclight_ir::verify(&module).unwrap(),
             Err(diagnostics) => assert_located(&diagnostics, text),
         }

@@ -1,4 +1,5 @@
-//! A test program, and the files beside it that say what it must do.
+//! A test program, and the files beside it that say what it must do. A program is a `.swift` or `.air` file, or a folder
+//! with a `.out` beside it: a package, or loose files.
 //!
 //! | file | holds |
 //! | --- | --- |
@@ -12,11 +13,11 @@ use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use arclight::{Build, Ending, Environment, Error, Instrumentation, Outcome, Source, Trap, Trial};
+use arclight::{Build, Ending, Environment, Error, Instrumentation, Outcome, Project, Source, Targets, Trap, Trial};
 use libtest_mimic::Failed;
 use walkdir::WalkDir;
 
-const FOLDERS: [&str; 4] = ["samples", "tests/conformance", "tests/programs", "tests/bench"];
+const FOLDERS: [&str; 5] = ["samples", "tests/conformance", "tests/programs", "tests/bench", "tests/released"];
 
 #[derive(Clone)]
 pub struct Case {
@@ -28,16 +29,28 @@ pub struct Case {
 impl Case {
     pub fn all() -> Vec<Self> {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the workspace");
-        let entries = FOLDERS.iter().flat_map(|folder| WalkDir::new(root.join(folder)).sort_by_file_name());
-        let paths = entries.map(|entry| entry.expect("a readable folder").into_path());
-        paths
-            .filter(|path| path.extension().is_some_and(|extension| extension == "swift"))
-            .map(|path| Self { name: path.strip_prefix(root).expect("a path within").display().to_string(), path })
-            .collect()
+        let mut cases = Vec::new();
+        for folder in FOLDERS {
+            let mut entries = WalkDir::new(root.join(folder)).sort_by_file_name().into_iter();
+            while let Some(entry) = entries.next() {
+                let path = entry.expect("a readable folder").into_path();
+                if path.is_dir() && path.with_extension("out").exists() {
+                    entries.skip_current_dir();
+                } else if !path.extension().is_some_and(|extension| extension == "swift" || extension == "air") {
+                    continue;
+                }
+                cases.push(Self { name: path.strip_prefix(root).expect("a path within").display().to_string(), path });
+            }
+        }
+        cases
     }
 
-    pub fn source(&self) -> Result<Source, Failed> {
-        Ok(Source::decode(&self.name, fs::read(&self.path)?)?)
+    /// A single file goes by the case's name, since programs print `#file`.
+    pub fn source(&self) -> Result<Project, Failed> {
+        if self.path.is_dir() {
+            return Ok(Project::open(&[&self.path], &Targets::Executable)?);
+        }
+        Ok(Source::decode(&self.name, fs::read(&self.path)?)?.into())
     }
 
     /// The text of the file beside the program that has this extension.
@@ -47,8 +60,8 @@ impl Case {
 
     /// The program's arguments and input.
     pub fn trial(&self) -> Result<Trial<'static>, Failed> {
-        let source = self.source()?;
-        let sizes = source.text().lines().find_map(|line| line.strip_prefix("// sizes: "));
+        let text = fs::read_to_string(&self.path).unwrap_or_default();
+        let sizes = text.lines().find_map(|line| line.strip_prefix("// sizes: "));
         let size = sizes.and_then(|sizes| sizes.split(' ').next());
         let mut trial = Trial::with_input(Cursor::new(self.expected("in").unwrap_or_default()));
         trial.arguments = [&*self.name].into_iter().chain(size).map(String::from).collect();

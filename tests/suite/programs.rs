@@ -21,7 +21,8 @@ fn main() {
             Some(_) => trials.push(trial("reject", case, is_rejected)),
             None => {
                 trials.extend(case.expected("leaks").map(|_| trial("leaks", case.clone(), leaks)));
-                trials.extend([trial("run", case.clone(), runs), trial("air", case, round_trips)]);
+                trials.extend((!case.name.ends_with(".air")).then(|| trial("air", case.clone(), round_trips)));
+                trials.push(trial("run", case, runs));
             }
         }
     }

@@ -71,7 +71,7 @@ impl Program {
         if selection.functions(module).is_empty() {
             self.explain_absence(selection)?;
         }
-        let (lines, owners) = (&self.source().lines(), &Owners::new(self.module()));
+        let (lines, owners) = (&self.lines(), &Owners::new(self.module()));
         Ok(Dump { module, lines, owners, selection, palette }.to_string())
     }
 

@@ -5,9 +5,11 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use arclight_codegen::Trap;
 use arclight_inspect::Palette;
+use arclight_ir::SourceMap;
 use arclight_syntax::{Diagnostic, Severity, Span};
 
 use crate::Source;
+use crate::source::Sources;
 
 /// How many diagnostics are shown. The rest are only counted.
 const MAX_SHOWN: usize = 50;
@@ -29,23 +31,27 @@ pub enum Error {
     /// The module is valid, but cannot be compiled or started: it may lack `main`, or declare an unknown extern.
     #[error(transparent)]
     Backend(#[from] arclight_codegen::Error),
-    /// The caller named a pass, a function or a target that does not exist.
+    /// The caller named a pass, a function, a target or a product that does not exist, or files that make no program.
     #[error("{0}")]
     Unknown(String),
 }
 
-/// The errors and warnings in one source: errors first, and each kind in source order.
+/// The errors and warnings in a program: errors first, and each kind in source order.
 #[derive(Clone, Debug)]
 pub struct Diagnostics {
-    source: Source,
+    sources: Sources,
     items: Vec<Diagnostic>,
 }
 
 impl Diagnostics {
-    pub(crate) fn new(source: Source, mut items: Vec<Diagnostic>) -> Self {
+    pub(crate) fn new(sources: Sources, mut items: Vec<Diagnostic>) -> Self {
         items.sort_by_key(|item| (item.severity, item.span.file, item.span.start));
         items.dedup();
-        Self { source, items }
+        Self { sources, items }
+    }
+
+    pub(crate) fn of_file(source: Source, error: Diagnostic) -> Self {
+        Self::new(Sources::from_iter([source]), vec![error])
     }
 
     /// The diagnostics.
@@ -58,9 +64,14 @@ impl Diagnostics {
         self.items.iter().any(Diagnostic::is_error)
     }
 
-    /// The line, counted from one, that a diagnostic points at.
+    /// The file that a diagnostic points into.
+    pub fn source(&self, diagnostic: &Diagnostic) -> &Source {
+        self.sources.of(diagnostic.span).unwrap_or(&self.sources.all()[0])
+    }
+
+    /// The line of that file, counted from one.
     pub fn line(&self, diagnostic: &Diagnostic) -> u32 {
-        self.source.index().line(diagnostic.span.start)
+        self.source(diagnostic).index().line(diagnostic.span.start)
     }
 
     /// Each diagnostic with its `FILE:LINE:COLUMN`, source line, notes and hint.
@@ -78,18 +89,16 @@ impl Diagnostics {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let is_about_the_file = self.source.text().is_empty();
+        let source = self.source(diagnostic);
+        let quote = |span, label| snippet(self.sources.of(span)?, span, label);
         let main = Group::with_title(level.primary_title(&diagnostic.message))
-            .elements(is_about_the_file.then(|| Origin::path(self.source.name()).line(1).char_column(1)))
-            .elements(snippet(&self.source, diagnostic.span, diagnostic.label.as_deref()))
+            .elements(source.text().is_empty().then(|| Origin::path(source.name()).line(1).char_column(1)))
+            .elements(quote(diagnostic.span, diagnostic.label.as_deref()))
             .elements(diagnostic.hint.as_ref().map(|hint| Level::HELP.message(hint)));
-        let notes = diagnostic.notes.iter().map(|note| {
-            Group::with_title(Level::NOTE.secondary_title(&note.message)).elements(snippet(
-                &self.source,
-                note.span,
-                None,
-            ))
-        });
+        let notes = diagnostic
+            .notes
+            .iter()
+            .map(|note| Group::with_title(Level::NOTE.secondary_title(&note.message)).elements(quote(note.span, None)));
         [main].into_iter().chain(notes).collect()
     }
 }
@@ -107,12 +116,19 @@ impl std::error::Error for Diagnostics {}
 pub struct LocatedTrap {
     /// Its kind, message and position.
     pub trap: Trap,
-    source: Source,
+    sources: Sources,
+    map: SourceMap,
 }
 
 impl LocatedTrap {
-    pub(crate) fn new(trap: Trap, source: Source) -> Self {
-        Self { trap, source }
+    pub(crate) fn new(trap: Trap, sources: Sources, map: SourceMap) -> Self {
+        Self { trap, sources, map }
+    }
+
+    /// The file and the line in it, unless none of the user's code was running.
+    pub fn file_and_line(&self) -> Option<(&str, u32)> {
+        let (file, line) = self.map.file_and_line(self.trap.span.line);
+        Some((file?, line))
     }
 
     /// `trap[KIND]`, the message, the position and the source line.
@@ -131,13 +147,15 @@ impl LocatedTrap {
 
     /// Adds a position, and its line unless only the name of the source is known.
     fn at<'a>(&'a self, group: Group<'a>, position: arclight_ir::Span) -> Group<'a> {
-        let origin = Origin::path(self.source.name());
-        match self.source.span_at(position).filter(|_| !self.source.text().is_empty()) {
-            Some(span) => group.elements(snippet(&self.source, span, None)),
-            None if position.is_user() => {
-                group.element(origin.line(position.line as usize).char_column(position.column as usize))
+        let Some((file, line)) = self.map.locate(position.line) else {
+            return group.elements((!self.map.has_several_files()).then(|| Origin::path(self.sources.all()[0].name())));
+        };
+        let source = &self.sources.all()[file];
+        match source.span_at(arclight_ir::Span { line, ..position }).filter(|_| !source.text().is_empty()) {
+            Some(span) => group.elements(snippet(source, span, None)),
+            None => {
+                group.element(Origin::path(source.name()).line(line as usize).char_column(position.column as usize))
             }
-            None => group.element(origin),
         }
     }
 }
@@ -148,14 +166,14 @@ impl fmt::Display for LocatedTrap {
     }
 }
 
-/// The first line of a span, underlined. There is none to show for the prelude, or for a file that was not read.
+/// The first line of a span, underlined. There is none to show for a file that was not read.
 fn snippet<'a>(
     source: &'a Source,
     span: Span,
     label: Option<&'a str>,
 ) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
     let number = source.index().line(span.start);
-    let line = source.line_range(number).filter(|_| !span.is_prelude() && !source.text().is_empty())?;
+    let line = source.line_range(number).filter(|_| !source.text().is_empty())?;
     let text = &source.text()[line.clone()];
     let start = text.floor_char_boundary(span.start as usize - line.start);
     let end = text.ceil_char_boundary((span.end as usize).saturating_sub(line.start)).max(start);

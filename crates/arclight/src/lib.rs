@@ -13,7 +13,7 @@
 //! # Ok::<(), arclight::Error>(())
 //! ```
 //!
-//! For more, make a [`Program`] of a [`Source`]. It can [`compare`](Program::compare) its naive and optimised counts,
+//! For more, make a [`Program`] of a [`Source`] or a [`Project`]. It can [`compare`](Program::compare) its naive and optimised counts,
 //! [`explain`](Program::explain) them and [`dump`](Program::dump) its IR, or become a [`Build`] that runs in an
 //! [`Environment`] of your choice.
 //!
@@ -33,7 +33,8 @@
 //! # Ok::<(), arclight::Error>(())
 //! ```
 //!
-//! The library does no I/O of its own and holds no global state: each run owns its code and heap, and gives both back.
+//! Only [`Project::open`] reads files. The library holds no global state: each run owns its code and heap, and gives
+//! both back.
 
 #![warn(missing_docs)]
 
@@ -43,6 +44,7 @@ mod error;
 mod measure;
 mod memory;
 mod program;
+mod project;
 mod report;
 mod source;
 mod trial;
@@ -61,6 +63,7 @@ pub use error::{Diagnostics, Error, LocatedTrap};
 pub use measure::Measured;
 pub use memory::{Observed, Survivors};
 pub use program::{Build, ENTRY, Mode, Program, Timings};
+pub use project::{OpenError, Project, Targets};
 pub use source::{Language, Source};
 pub use trial::Trial;
 
@@ -69,9 +72,5 @@ pub fn run(source: &str) -> Result<String, Error> {
     let build = Program::new(Source::new("main.swift", source))?.build(Mode::Optimized, &PassOptions::default());
     let mut output = Vec::new();
     let outcome = build.run(Instrumentation::default(), Environment::new(&mut output))?;
-    let output = String::from_utf8_lossy(&output).into_owned();
-    match outcome.ending {
-        Ending::Trapped(trap) => Err(Error::Trapped { output, trap: Box::new(build.locate(trap)) }),
-        _ => Ok(output),
-    }
+    build.output_unless_trapped(outcome.ending, &output)
 }

@@ -47,7 +47,7 @@ impl Build {
     /// [naive](Mode::Naive) build, whose closures and stores are still where the source has them.
     pub fn leaks(&self, survivors: &Survivors, environment: Environment<'_>) -> Result<Observed<Leaks>, Error> {
         let executable = self.compile(Instrumentation { snapshot: true, ..self.guards() })?;
-        let (outcome, lines) = (executable.run(ENTRY, &[], environment)?, self.source().lines());
+        let (outcome, lines) = (executable.run(ENTRY, &[], environment)?, self.lines());
         let heap = FinalHeap::new(&executable, &outcome, &lines);
         let report = match survivors {
             Survivors::None => heap.leaks(),

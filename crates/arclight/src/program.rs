@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use arclight_codegen::{Executable, Trap};
-use arclight_ir::Module;
-use arclight_runtime::{Environment, Externs, Instrumentation, Outcome};
-use arclight_syntax::{Diagnostic, FileId};
+use arclight_ir::{Module, SourceMap};
+use arclight_runtime::{Ending, Environment, Externs, Instrumentation, Outcome};
+use arclight_syntax::Diagnostic;
 
-use crate::{Diagnostics, Error, Language, LocatedTrap, PassOptions, Source};
+use crate::source::Sources;
+use crate::{Diagnostics, Error, Language, LocatedTrap, PassOptions, Project, Source};
 
 /// The function in which a program starts.
 pub const ENTRY: &str = "main";
@@ -41,30 +42,58 @@ impl Timings {
 /// A program that has no errors, as ownership IR.
 #[derive(Clone, Debug)]
 pub struct Program {
-    source: Source,
+    name: String,
+    sources: Sources,
     module: Module,
+    has_entry_point: bool,
     warnings: Diagnostics,
     timings: Timings,
 }
 
 impl Program {
-    /// Parses and checks a source, and lowers what its top-level code reaches.
-    pub fn new(source: Source) -> Result<Self, Diagnostics> {
-        let (mut diagnostics, mut timings) = (Vec::new(), Timings::default());
-        let module = on_large_stack(|| match source.language() {
-            Language::Swift => read_swift(&source, &mut diagnostics, &mut timings),
-            Language::Air => timings.measure("parse", || read_air(&source, &mut diagnostics)),
+    /// Parses and checks a [`Source`] or a [`Project`], and lowers what its entry point reaches.
+    pub fn new(project: impl Into<Project>) -> Result<Self, Diagnostics> {
+        let project = project.into();
+        let sources: Sources = project.sources().cloned().collect();
+        let (first, mut diagnostics, mut timings) = (&sources.all()[0], Vec::new(), Timings::default());
+        let read = on_large_stack(|| match first.language() {
+            Language::Swift => read_swift(&project, &mut diagnostics, &mut timings),
+            Language::Air => timings.measure("parse", || Some((read_air(first, &mut diagnostics)?, true))),
         });
-        let diagnostics = Diagnostics::new(source.clone(), diagnostics);
-        let Some(module) = module else { return Err(diagnostics) };
-        let source = if *module.source_name == *source.name() { source } else { Source::new(&*module.source_name, "") };
-        Ok(Self { source, module, warnings: diagnostics, timings })
+        let warnings = Diagnostics::new(sources.clone(), diagnostics);
+        let Some((module, has_entry_point)) = read else { return Err(warnings) };
+        let files = module.sources.files();
+        let (name, sources) = match files.iter().map(|file| &*file.name).eq(sources.all().iter().map(Source::name)) {
+            true => (project.name(), sources),
+            false => (&*files[0].name, files.iter().map(|file| Source::new(&*file.name, "")).collect()),
+        };
+        Ok(Self { name: name.to_owned(), sources, module, has_entry_point, warnings, timings })
     }
 
-    /// The text that the IR's positions point into. For `.air` that was dumped from another file, only that file's name
-    /// is known.
+    /// What to call it: its file, its folder or its package.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The texts that the IR's positions point into. For `.air` that was dumped from other files, only their names are
+    /// known.
+    pub fn sources(&self) -> &[Source] {
+        self.sources.all()
+    }
+
+    /// The first of those, which in a program of one file is all there is.
     pub fn source(&self) -> &Source {
-        &self.source
+        &self.sources()[0]
+    }
+
+    /// The lines of all files, as a report's `render` takes them.
+    pub fn lines(&self) -> Vec<&str> {
+        self.sources.lines(&self.module.sources)
+    }
+
+    /// Whether it has top-level code or a `@main` type. A library has neither, and does nothing when it is run.
+    pub fn has_entry_point(&self) -> bool {
+        self.has_entry_point
     }
 
     /// The IR, as the front end made it.
@@ -88,27 +117,32 @@ impl Program {
 
     /// Inserts counting. To build a program both ways, clone it first.
     pub fn build(self, mode: Mode, options: &PassOptions) -> Build {
-        let Self { source, mut module, mut timings, .. } = self;
+        let Self { sources, mut module, mut timings, .. } = self;
         on_large_stack(|| match mode {
             Mode::Naive => timings.measure("count", || arclight_arc::count_naively(&mut module, options)),
             Mode::Optimized => timings.measure("optimize", || arclight_opt::optimize(&mut module, options)),
         });
-        Build { source, module, timings }
+        Build { sources, module, timings }
     }
 }
 
 /// A program whose counting is explicit, ready to become machine code.
 #[derive(Clone, Debug)]
 pub struct Build {
-    source: Source,
+    sources: Sources,
     module: Module,
     timings: Timings,
 }
 
 impl Build {
-    /// The text that the IR's positions point into.
+    /// The program's first file; see [`Program::source`].
     pub fn source(&self) -> &Source {
-        &self.source
+        &self.sources.all()[0]
+    }
+
+    /// The lines of all files, as a report's `render` takes them.
+    pub fn lines(&self) -> Vec<&str> {
+        self.sources.lines(&self.module.sources)
     }
 
     /// The lowered IR.
@@ -133,22 +167,33 @@ impl Build {
 
     /// Joins a trap of this program to its source, so that it can be shown.
     pub fn locate(&self, trap: Trap) -> LocatedTrap {
-        LocatedTrap::new(trap, self.source.clone())
+        LocatedTrap::new(trap, self.sources.clone(), self.module.sources.clone())
+    }
+
+    /// What a run printed, or the trap that ended it as an error.
+    pub(crate) fn output_unless_trapped(&self, ending: Ending<Trap>, output: &[u8]) -> Result<String, Error> {
+        let output = String::from_utf8_lossy(output).into_owned();
+        match ending {
+            Ending::Trapped(trap) => Err(Error::Trapped { output, trap: Box::new(self.locate(trap)) }),
+            _ => Ok(output),
+        }
     }
 }
 
-fn read_swift(source: &Source, diagnostics: &mut Vec<Diagnostic>, timings: &mut Timings) -> Option<Module> {
+/// The module, and whether it has an entry point.
+fn read_swift(project: &Project, diagnostics: &mut Vec<Diagnostic>, timings: &mut Timings) -> Option<(Module, bool)> {
     let mut accept = |found: Vec<Diagnostic>| {
         let is_clean = !found.iter().any(Diagnostic::is_error);
         diagnostics.extend(found);
         is_clean.then_some(())
     };
-    let parse = timings.measure("parse", || arclight_syntax::parse(source.text(), FileId::USER));
-    accept(parse.diagnostics)?;
-    let (program, found) = timings.measure("check", || arclight_sema::check(parse.file, source.name(), source.text()));
+    let project = project.for_checker();
+    let (trees, found) = timings.measure("parse", || project.parse());
     accept(found)?;
-    let lowered = timings.measure("lower", || arclight_lower::lower(&program, source.name(), source.index()));
-    lowered.map_err(accept).ok()
+    let (program, found) = timings.measure("check", || project.check(trees));
+    accept(found)?;
+    let module = timings.measure("lower", || arclight_lower::lower(&program)).map_err(accept).ok()?;
+    Some((module, program.has_entry_point()))
 }
 
 fn read_air(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
@@ -156,8 +201,8 @@ fn read_air(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Module
         diagnostics.push(Diagnostic::error(source.span_at(error.position).unwrap_or_default(), error.message));
     });
     let mut module = parsed.ok()?;
-    if module.source_name.is_empty() {
-        module.source_name = source.name().into();
+    if module.sources == SourceMap::default() {
+        module.sources = SourceMap::new(source.name());
     }
     Some(module)
 }

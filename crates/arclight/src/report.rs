@@ -26,8 +26,8 @@ impl Program {
         let explanation = Explanation::new(&naive_run.profile, &optimized_run.profile, &Owners::new(self.module()));
         let trap = recorded_trap.or(naive_run.trap).or(optimized_run.trap);
         let report = Report {
-            file: self.source().name(),
-            source: &self.source().lines(),
+            file: self.name(),
+            source: &self.lines(),
             naive: naive.module(),
             optimized: optimized.module(),
             comparison: &comparison,
@@ -62,7 +62,7 @@ impl Program {
         } else {
             (&traced, outcome)
         };
-        let lines = self.source().lines();
+        let lines = self.lines();
         let heap = FinalHeap::new(executable, &outcome, &lines);
         timeline.finish(&heap);
         let leaks = heap.leaks_and_survivors(None)?;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use arclight_ir::SourceMap;
 use arclight_syntax::{Diagnostic, FileId, LineIndex, Span};
 
 use crate::Diagnostics;
@@ -64,7 +65,7 @@ impl Source {
     pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Self, Diagnostics> {
         let refuse = |message: &str, hint: &str| {
             let error = Diagnostic::error(Span::default(), message).with_hint(hint);
-            Err(Diagnostics::new(Self::new(name, ""), vec![error]))
+            Err(Diagnostics::of_file(Self::new(name, ""), error))
         };
         let limit = Language::of_file(name).max_bytes();
         if is_utf16(&bytes) {
@@ -82,7 +83,7 @@ impl Source {
             let error = Diagnostic::error(Span::new(FileId::USER, start, start), "this file is not valid UTF-8")
                 .with_label(format!("the byte 0x{:02X} is here", bytes[valid]))
                 .with_hint("it may be in an older encoding, such as Latin-1 or EUC-KR; save it as UTF-8");
-            Diagnostics::new(Self::new(name, String::from_utf8_lossy(bytes)), vec![error])
+            Diagnostics::of_file(Self::new(name, String::from_utf8_lossy(bytes)), error)
         })
     }
 
@@ -118,7 +119,14 @@ impl Source {
         Some(start..start + self.text()[start..end].trim_end_matches(['\n', '\r']).len())
     }
 
-    /// The word or the one character at an IR position.
+    /// The text of a line, without its indentation.
+    pub(crate) fn span_of_line(&self, line: u32) -> Span {
+        let range = self.line_range(line).unwrap_or_default();
+        let start = range.end - self.text()[range.clone()].trim_start().len();
+        Span::new(FileId::USER, start as u32, range.end as u32)
+    }
+
+    /// The word or the one character at a line and column of this file.
     pub(crate) fn span_at(&self, position: arclight_ir::Span) -> Option<Span> {
         let line = self.line_range(position.line)?;
         let text = &self.text()[line.clone()];
@@ -127,6 +135,37 @@ impl Source {
         let word = text[offset..].split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
         let start = line.start + offset;
         Some(Span::new(FileId::USER, start as u32, (start + word.len()) as u32))
+    }
+}
+
+/// The files of a program, in the order in which they are numbered. There is at least one, and it is cheap to clone.
+#[derive(Clone, Debug)]
+pub(crate) struct Sources(Arc<[Source]>);
+
+impl FromIterator<Source> for Sources {
+    fn from_iter<I: IntoIterator<Item = Source>>(sources: I) -> Self {
+        Self(sources.into_iter().collect())
+    }
+}
+
+impl Sources {
+    pub fn all(&self) -> &[Source] {
+        &self.0
+    }
+
+    /// The file that a span is in, unless that is the library's.
+    pub fn of(&self, span: Span) -> Option<&Source> {
+        self.0.get(span.file.user_index()?)
+    }
+
+    /// The lines of all files, numbered as the IR's positions number them.
+    pub fn lines(&self, map: &SourceMap) -> Vec<&str> {
+        let mut lines = Vec::new();
+        for (source, file) in self.0.iter().zip(map.files()).filter(|(source, _)| !source.text().is_empty()) {
+            lines.resize(file.lines_before as usize, "");
+            lines.extend(source.lines());
+        }
+        lines
     }
 }
 

@@ -4,7 +4,7 @@ const isCounting = (row) => row.kind === "retain" || row.kind === "release";
 
 function codeView(go) {
   let clicked = null;
-  let current = data.explanation.lines[0]?.line ?? 0;
+  let current = lineOf(data.explanation.lines[0] ?? { line: 0 });
   const onClick = (line, column) => {
     clicked = column;
     go(line);
@@ -51,11 +51,11 @@ function verdict(row) {
 }
 
 function showReasons(line) {
-  const cost = data.explanation.lines.find((cost) => cost.line === line);
+  const cost = data.explanation.lines.find((cost) => lineOf(cost) === line);
   const ran = cost
     ? `: ran ${counted(cost.naive_retains, "retain")} naive, ${grouped(cost.optimized_retains)} optimized`
     : "";
-  find("#reasons small").textContent = line ? `line ${line}${ran}` : "";
+  find("#reasons small").textContent = line ? lineLabel(line) + ran : "";
 
   const at = (mode) => data.listings[mode].rows.filter((row) => line > 0 && row.line === line && isCounting(row));
   const sentence = (...parts) => html("td", { class: "prose" }, prose(parts.filter(Boolean).join("; ")));

@@ -52,10 +52,23 @@ function highlighted(text) {
   return [...parts, text.slice(end)];
 }
 
+// The page numbers lines right through all files. Reports give a file and a line in it, and so does what is shown.
+
+const linesBefore = new Map(data.files);
+
+/** The page's number for the `file` and `line` of a report. */
+const lineOf = ({ file, line }) => (linesBefore.get(file) ?? 0) + line;
+
+const fileAt = (line) => data.files.findLast(([, before]) => before < line) ?? data.files[0];
+
+const numberInFile = (line) => line - fileAt(line)[1];
+
+const lineLabel = (line) => (data.files.length > 1 ? `${fileAt(line)[0]}:${numberInFile(line)}` : `line ${line}`);
+
 const sourceOf = (line) => html("code", {}, highlighted((data.source[line - 1] ?? "").trim()));
 
 /** A link to a line in the code view. */
-const lineLink = (line) => line > 0 && html("a", { href: `#code/${line}` }, `line ${line}`);
+const lineLink = (line) => line > 0 && html("a", { href: `#code/${line}` }, lineLabel(line));
 
 /** A scrolling column of rows, each of which belongs to a source line. */
 class Column {
@@ -67,6 +80,7 @@ class Column {
       const line = Number(row.dataset.line);
       if (!this.byLine.has(line)) this.byLine.set(line, []);
       this.byLine.get(line).push(row);
+      row.dataset.number = numberInFile(line);
       this.element.append(row);
     }
     this.element.addEventListener("click", ({ target }) => {
@@ -76,9 +90,11 @@ class Column {
   }
 
   static ofSource(selector, onClick) {
-    const rows = data.source.map((text, index) =>
+    const titles = new Map(data.files.length > 1 ? data.files.map(([name, before]) => [before, name]) : []);
+    const rows = data.source.flatMap((text, index) => [
+      ...(titles.has(index) ? [html("div", { class: "row function", "data-line": 0 }, titles.get(index))] : []),
       html("div", { class: "row", "data-line": index + 1 }, highlighted(text)),
-    );
+    ]);
     return new Column(selector, rows, onClick);
   }
 

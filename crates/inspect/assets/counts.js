@@ -15,7 +15,7 @@ function countsView() {
   const lines = data.explanation.lines
     .filter((cost) => cost.line > 0 && cost.naive_retains + cost.optimized_retains > 0)
     .slice(0, HOTTEST_LINES)
-    .map((cost) => [[lineLink(cost.line), " ", sourceOf(cost.line)], cost.naive_retains, cost.optimized_retains]);
+    .map((cost) => [[lineLink(lineOf(cost)), " ", sourceOf(lineOf(cost))], cost.naive_retains, cost.optimized_retains]);
   const behaviour = same_output
     ? "Both builds printed the same and ended alike."
     : "The two runs differed; `arclight compare` says where and why.";

@@ -35,7 +35,7 @@ function cycleCard(cycle) {
         ? `A cycle of ${members}`
         : `${grouped(cycle.count)} cycles like this one, of ${members} in all`,
     ),
-    cycle.loops.map((loop) => [pathTable(loop, true), fixNote(loop.fix.line, loop.fix.advice)]),
+    cycle.loops.map((loop) => [pathTable(loop, true), fixNote(lineOf(loop.fix), loop.fix.advice)]),
     hangingNote(cycle),
     cycle.seen_by.map((name) =>
       html("p", {}, prose(`\`${name}\` still sees it, but only a strong reference makes an object reachable.`)),
@@ -46,8 +46,8 @@ function cycleCard(cycle) {
 function retainCard(retain) {
   return [
     html("h3", {}, `${counted(retain.count, "retain")} that nothing balances: ${retain.example}`),
-    html("p", {}, sourceOf(retain.line)),
-    fixNote(retain.line, retain.advice),
+    html("p", {}, sourceOf(lineOf(retain))),
+    fixNote(lineOf(retain), retain.advice),
     hangingNote(retain),
   ];
 }
@@ -69,7 +69,7 @@ function pathTable({ edges, omitted }, marksLast) {
         : link.is_capture
           ? `${link.from} captures ${link.via}`
           : `${link.from}.${link.via}`;
-    const cells = [html("code", {}, `${holder} → ${link.to}`), lineLink(link.line), sourceOf(link.line)];
+    const cells = [html("code", {}, `${holder} → ${link.to}`), lineLink(lineOf(link)), sourceOf(lineOf(link))];
     return [
       isLast && omitted > 0 && wide(`${grouped(omitted)} more`),
       html(

@@ -50,7 +50,7 @@ function memoryView(go) {
 
 function showEvents(step) {
   const place = step && [
-    `line ${step.line}`,
+    lineLabel(step.line),
     step.function && `in ${step.function}`,
     step.thread && `on thread ${step.thread}`,
   ];

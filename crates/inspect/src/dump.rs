@@ -72,7 +72,7 @@ fn is_named(function: &Function, name: &str) -> bool {
 pub struct Dump<'a> {
     /// The module, at any stage.
     pub module: &'a Module,
-    /// The lines of the source. They may be missing.
+    /// The lines of all files, numbered as by the module's spans. They may be missing.
     pub lines: &'a [&'a str],
     /// Where each position was written.
     pub owners: &'a Owners,
@@ -126,7 +126,7 @@ impl Dump<'_> {
     fn function(&self, f: &mut Formatter, function: &Function, mut removed: Removed) -> fmt::Result {
         let text = FunctionText::new(self.module, function);
         let position = |previous, span| match self.selection {
-            Selection::All => FunctionText::position(previous, span),
+            Selection::All => text.position(previous, span),
             _ => String::new(),
         };
         writeln!(f, "{}{} {{", paint(self.palette.heading, text.header()), position(Span::LIBRARY, function.span))?;
@@ -179,7 +179,8 @@ impl Dump<'_> {
     fn source_line(&self, f: &mut Formatter, line: u32, inlined_from: Option<&str>) -> fmt::Result {
         let text = self.lines.get(line as usize - 1).map_or("", |text| text.trim());
         let (shown, rest) = text.split_at(text.floor_char_boundary(LONGEST_LINE));
-        let shown = format!("{line} | {shown}{}", if rest.is_empty() { "" } else { " ..." });
+        let place = self.module.sources.short_label(line);
+        let shown = format!("{place} | {shown}{}", if rest.is_empty() { "" } else { " ..." });
         write!(f, "  {}", paint(self.palette.source, comment(shown.trim_end())))?;
         if let Some(name) = inlined_from {
             write!(f, "{}", paint(self.palette.faint, printable(&format!("   (inlined from {name})"))))?;

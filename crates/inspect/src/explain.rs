@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
+use arclight_ir::SourceMap;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -23,12 +24,16 @@ const MAX_REASONS: usize = 4;
 pub struct Explanation {
     /// Hottest first. Work in the library is charged to the line that called it.
     pub lines: Vec<LineCost>,
+    #[serde(skip)]
+    sources: SourceMap,
 }
 
 /// What one source line cost.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct LineCost {
-    /// The line, counted from 1; 0 for work that no line asked for.
+    /// The file; none for work that no line asked for.
+    pub file: Option<String>,
+    /// The line in that file, counted from 1; 0 if there is no file.
     pub line: u32,
     /// The function that it is in.
     pub function: Option<String>,
@@ -61,10 +66,10 @@ impl Explanation {
     /// Charges the work of two runs to source lines. The optimised build needs its remarks.
     pub fn new(naive: &Profile, optimized: &Profile, owners: &Owners) -> Self {
         let costs = |work: &&Work| work.increments + work.copies > 0;
-        let blank = |work: &Work| LineCost {
-            line: work.span.line,
-            function: owners.name(work.span).map(Into::into),
-            ..LineCost::default()
+        let blank = |work: &Work| {
+            let (file, line) = naive.sources.file_and_line(work.span.line);
+            let function = owners.name(work.span).map(Into::into);
+            LineCost { file: file.map(Into::into), line, function, ..LineCost::default() }
         };
         let mut lines = BTreeMap::new();
         for work in naive.work.iter().filter(costs) {
@@ -78,16 +83,22 @@ impl Explanation {
         let mut lines = lines.into_values().collect_vec();
         lines.iter_mut().for_each(|line| line.kept.sort_by_key(|kept| Reverse(kept.retains)));
         lines.sort_by_key(|line| Reverse((line.optimized_retains + line.optimized_copies, line.naive_retains)));
-        Self { lines }
+        Self { lines, sources: naive.sources.clone() }
     }
 
-    /// A summary, the hottest lines, and then the whole `source` with its counts in the margin.
+    /// A summary, the hottest lines, and then each file that costs anything, with its counts in the margin. `source`
+    /// holds the lines of all files.
     pub fn render(&self, source: &[&str], palette: Palette) -> String {
         let mut text = String::new();
         self.write_summary(&mut text, source, palette)
-            .and_then(|()| self.write_listing(&mut text, source, palette))
+            .and_then(|()| self.write_listings(&mut text, source, palette))
             .expect("writing to a string");
         text
+    }
+
+    /// Where a cost is among the lines of all files.
+    fn span_line(&self, cost: &LineCost) -> u32 {
+        self.sources.span_line(cost.file.as_deref(), cost.line)
     }
 
     fn total(&self, figure: impl Fn(&LineCost) -> u64) -> u64 {
@@ -110,12 +121,13 @@ impl Explanation {
 
         let hottest = self.lines.iter().filter(|line| line.optimized_retains + line.optimized_copies > 0).take(HOTTEST);
         for (rank, cost) in hottest.enumerate() {
-            let place = match (cost.line, &cost.function) {
+            let line = self.span_line(cost);
+            let place = match (line, &cost.function) {
                 (0, _) => "in the library".to_owned(),
-                (line, Some(function)) => format!("line {line}, in {function}"),
-                (line, None) => format!("line {line}"),
+                (line, Some(function)) => format!("{}, in {function}", self.sources.label(line)),
+                (line, None) => self.sources.label(line),
             };
-            let text = (cost.line as usize).checked_sub(1).and_then(|index| source.get(index));
+            let text = (line as usize).checked_sub(1).and_then(|index| source.get(index));
             writeln!(out, "\n{}. {}", rank + 1, paint(palette.heading, place))?;
             text.iter().try_for_each(|text| writeln!(out, "   {}", paint(palette.source, text.trim())))?;
             cost.reasons().iter().try_for_each(|reason| writeln!(out, "   {}", paint(palette.cost, reason)))?;
@@ -123,11 +135,27 @@ impl Explanation {
         Ok(())
     }
 
-    fn write_listing(&self, out: &mut String, source: &[&str], palette: Palette) -> fmt::Result {
-        if source.is_empty() || self.lines.is_empty() {
-            return Ok(());
+    fn write_listings(&self, out: &mut String, mut source: &[&str], palette: Palette) -> fmt::Result {
+        let (files, by_file) = (self.sources.files(), self.lines.iter().into_group_map_by(|cost| cost.file.as_deref()));
+        for (index, file) in files.iter().enumerate() {
+            let length =
+                files.get(index + 1).map_or(usize::MAX, |next| (next.lines_before - file.lines_before) as usize);
+            let mut lines;
+            (lines, source) = source.split_at(length.min(source.len()));
+            while let [rest @ .., ""] = lines {
+                lines = rest;
+            }
+            if let Some(costs) = by_file.get(&Some(&*file.name)).filter(|_| !lines.is_empty()) {
+                let title = self.sources.has_several_files().then(|| paint(palette.heading, &file.name));
+                title.iter().try_for_each(|title| write!(out, "\n{title}"))?;
+                self.write_listing(out, costs, lines, palette)?;
+            }
         }
-        let by_line: BTreeMap<_, _> = self.lines.iter().map(|cost| (cost.line as usize, cost)).collect();
+        Ok(())
+    }
+
+    fn write_listing(&self, out: &mut String, costs: &[&LineCost], source: &[&str], palette: Palette) -> fmt::Result {
+        let by_line: BTreeMap<_, _> = costs.iter().map(|&cost| (cost.line as usize, cost)).collect();
         let largest = self.lines.iter().map(|cost| cost.naive_retains.max(cost.optimized_retains)).max();
         let width = grouped(largest.unwrap_or_default()).len();
         let [naive_width, left_width] = ["naive", "optimized"].map(|heading| heading.len().max(width));

@@ -70,7 +70,7 @@ impl<'a> Names<'a> {
     pub fn new(executable: &'a Executable<'a>) -> Self {
         let (module, mut taken) = (executable.module(), FxHashSet::default());
         let classes = module.classes.iter().map(|(id, class)| {
-            let (role, mut name) = present(id, class);
+            let (role, mut name) = present(module, id);
             if class.kind != ClassKind::Union && !taken.insert(name.clone()) {
                 name = format!("{name}/{}", id.as_u32());
             }
@@ -96,6 +96,12 @@ impl<'a> Names<'a> {
     /// `Person#2`
     pub fn object(&self, object: ObjectId) -> String {
         format!("{}#{}", self.class(object.class), object.number)
+    }
+
+    /// The file and its own line for a span's `line`, as reports hold them.
+    pub fn file_and_line(&self, line: u32) -> (Option<String>, u32) {
+        let (file, line) = self.module.sources.file_and_line(line);
+        (file.map(String::from), line)
     }
 
     pub fn span(&self, site: Site) -> Span {
@@ -219,12 +225,15 @@ impl<'a> Names<'a> {
 }
 
 /// Recognises the classes that the Swift front end makes. Those of another front end keep their names.
-pub(crate) fn present(id: ClassId, class: &Class) -> (Role, String) {
+pub(crate) fn present(module: &Module, id: ClassId) -> (Role, String) {
+    let class = &module.classes[id];
     let name = without_repeat(&class.name);
     match class.kind {
         ClassKind::Instance if name.starts_with('_') && !class.span.is_user() => (Role::Plumbing, name.to_owned()),
         ClassKind::Instance | ClassKind::Metatype | ClassKind::Union => (Role::Instance, class.name.to_string()),
-        ClassKind::Closure if class.span.is_user() => (Role::Closure, format!("Closure@{}", class.span.line)),
+        ClassKind::Closure if class.span.is_user() => {
+            (Role::Closure, format!("Closure@{}", module.sources.short_label(class.span.line)))
+        }
         ClassKind::Closure => (Role::Plumbing, "LibraryClosure".to_owned()),
         ClassKind::Box => match (name.strip_prefix("captured "), name.strip_prefix("boxed ")) {
             (Some(variable), _) => (Role::Variable, format!("Box({variable})")),

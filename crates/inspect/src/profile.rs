@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arclight_ir::{ClassId, ClassKind, FuncId, Function, Inst, Module, Name, Op, Remark, Span, Uniqueness};
+use arclight_ir::{ClassId, ClassKind, FuncId, Function, Inst, Module, Name, Op, Remark, SourceMap, Span, Uniqueness};
 use arclight_runtime::{Counts, Site};
 
 use crate::names::{LIBRARY, Role, present};
@@ -16,6 +16,8 @@ pub struct Profile {
     pub work: Vec<Work>,
     /// The number of live objects of each class at the end.
     pub live_at_exit: BTreeMap<Name, u64>,
+    /// The files that the positions are in.
+    pub sources: SourceMap,
 }
 
 /// What one instruction did for one position in the user's source.
@@ -62,11 +64,16 @@ impl Profile {
         let mut live_at_exit = BTreeMap::new();
         for live in &counts.live_at_exit {
             let class = ClassId::from_u32(live.class);
-            let (role, name) = present(class, &module.classes[class]);
+            let (role, name) = present(module, class);
             let name = if role == Role::Plumbing { LIBRARY } else { &name };
             *live_at_exit.entry(name.into()).or_default() += live.objects;
         }
-        Self { instructions: instructions.collect(), work: work.collect(), live_at_exit }
+        Self {
+            instructions: instructions.collect(),
+            work: work.collect(),
+            live_at_exit,
+            sources: module.sources.clone(),
+        }
     }
 
     /// Every increment of an object's strong count.

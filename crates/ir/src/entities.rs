@@ -1,4 +1,4 @@
-//! Typed handles into the arenas of a module or a function, and source positions.
+//! Typed handles into the arenas of a module or a function.
 
 use std::sync::Arc;
 
@@ -47,22 +47,3 @@ impl ClassId {
 
 /// A name that is cheap to clone.
 pub type Name = Arc<str>;
-
-/// A position in the user's source file, counted from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Span {
-    /// The line, or 0 for library code.
-    pub line: u32,
-    /// The column, in characters.
-    pub column: u32,
-}
-
-impl Span {
-    /// The position of library code, whose work is charged to the user's line that called it.
-    pub const LIBRARY: Self = Self { line: 0, column: 0 };
-
-    /// Whether this is a position in the user's file.
-    pub fn is_user(self) -> bool {
-        self.line != 0
-    }
-}

@@ -10,8 +10,8 @@ use crate::*;
 /// A whole program. Names are unique within each table, and may hold any text.
 #[derive(Clone, Debug)]
 pub struct Module {
-    /// The file that spans refer to.
-    pub source_name: Name,
+    /// The files that spans point into.
+    pub sources: SourceMap,
     /// Which rules the functions follow.
     pub form: Form,
     /// The classes, starting with [`ClassId::ANY`] and [`ClassId::BYTES`].
@@ -165,7 +165,7 @@ impl Module {
     /// An empty module in the uncounted form.
     pub fn new(source_name: impl Into<Name>) -> Self {
         Self {
-            source_name: source_name.into(),
+            sources: SourceMap::new(source_name),
             form: Form::Uncounted,
             classes: [Class::new("Any", ClassKind::Union), Class::new("Bytes", ClassKind::Buffer)]
                 .into_iter()

@@ -18,7 +18,7 @@ fn assert_rejects(form: &str, params: &str, body: &str, line: u32, message: &str
 
 #[test]
 fn every_kind_of_declaration_and_operand_round_trips() {
-    let text = r#"air 1 uncounted
+    let text = r#"air 2 uncounted
 source "목록.swift"
 
 record Point { x: f64, "the \"y\"": weak $Shape? }
@@ -64,7 +64,10 @@ bb2(%점.x'2: f64):
 
 #[test]
 fn malformed_text_is_rejected() {
-    assert_eq!(parse("air 2 lowered").unwrap_err().to_string(), "1:5: this is format version 2; this release reads 1");
+    assert_eq!(
+        parse("air 3 lowered").unwrap_err().to_string(),
+        "1:5: this is format version 3; this release reads 1 to 2"
+    );
     assert!(
         parse("air 1 lowered\nclass $A: $B {}\nclass $B: $A {}").unwrap_err().message.contains("inherits from itself")
     );
@@ -108,4 +111,38 @@ fn broken_ownership_is_rejected() {
         6,
         "does not list",
     );
+}
+
+#[test]
+fn positions_name_their_files() {
+    let text = r#"air 2 lowered
+source "main.swift" lines 40
+source "list.swift"
+
+
+func @f() at "list.swift":2:1 {
+  return at "main.swift":40:3
+}
+"#;
+    let module = parse(text).unwrap();
+    let function = module.functions.values().next().unwrap();
+    assert_eq!(module.sources.file_and_line(function.span.line), (Some("list.swift"), 2));
+    assert_eq!(module.to_string(), text);
+    for (good, bad, message) in [
+        (":40:3", ":41:3", "past the end of its file"),
+        ("at \"list", "at \"tree", "no `source` is named `tree.swift`"),
+        (" lines 40", "", "needs `lines COUNT`"),
+        ("source \"list", "source \"main", "declared twice"),
+    ] {
+        assert!(parse(&text.replace(good, bad)).unwrap_err().message.contains(message), "{message}");
+    }
+}
+
+#[test]
+fn version_1_migrates_to_a_map_of_one_file() {
+    let text = "air 1 lowered\nsource \"old.swift\"\n\n\nfunc @f() at 2:1 {\n  return at 7:3\n}\n";
+    let module = parse(text).unwrap();
+    assert_eq!(module.sources.file_and_line(7), (Some("old.swift"), 7));
+    assert_eq!(module.to_string(), text.replace("air 1", "air 2"));
+    assert!(parse("air 1 lowered\nsource \"a\"\nsource \"b\"").unwrap_err().message.contains("only one `source`"));
 }

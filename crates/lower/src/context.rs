@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use arclight_ir as ir;
 use arclight_sema::{FuncId, FuncRef, NominalId, Program, Substitution, Type, TypeKind};
-use arclight_syntax::{Diagnostic, LineIndex, Span};
+use arclight_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::globals::Globals;
@@ -29,7 +29,6 @@ pub struct Lowering<'p> {
     pub blame: Span,
     /// The first reason why the program cannot be compiled.
     pub refusal: OnceCell<Diagnostic>,
-    lines: &'p LineIndex,
     names: FxHashSet<(Namespace, ir::Name)>,
     name_repeats: FxHashMap<(Namespace, ir::Name), u32>,
 }
@@ -46,8 +45,11 @@ pub enum Namespace {
 }
 
 impl<'p> Lowering<'p> {
-    pub fn new(program: &'p Program, source_name: &str, lines: &'p LineIndex) -> Self {
-        let module = ir::Module::new(source_name);
+    pub fn new(program: &'p Program) -> Self {
+        let mut module = ir::Module::new(&*program.files()[0].path);
+        for pair in program.files().windows(2) {
+            module.sources.add_after(pair[0].lines.line_count(), &*pair[1].path);
+        }
         Self {
             program,
             names: module.classes.values().map(|class| (Namespace::Class, class.name.clone())).collect(),
@@ -61,7 +63,6 @@ impl<'p> Lowering<'p> {
             hierarchy: Hierarchy::new(program),
             blame: Span::default(),
             refusal: OnceCell::new(),
-            lines,
             name_repeats: FxHashMap::default(),
         }
     }
@@ -85,11 +86,10 @@ impl<'p> Lowering<'p> {
 
     /// The line and column where `span` starts.
     pub fn position(&self, span: Span) -> ir::Span {
-        if span.is_prelude() {
-            return ir::Span::LIBRARY;
-        }
-        let position = self.lines.position(span.start);
-        ir::Span { line: position.line, column: position.column }
+        self.program.position(span).map_or(ir::Span::LIBRARY, |(file, position)| ir::Span {
+            line: self.module.sources.files()[file].lines_before + position.line,
+            column: position.column,
+        })
     }
 
     /// `name`, with a number after it if it is taken.

@@ -22,15 +22,15 @@ mod types;
 
 use arclight_ir::Module;
 use arclight_sema::{FuncRef, Program};
-use arclight_syntax::{Diagnostic, LineIndex};
+use arclight_syntax::Diagnostic;
 
 use crate::context::Lowering;
 
-/// Lowers a program that has no errors to a module that exports `main`. `lines` indexes the text of the user's file.
+/// Lowers a program that has no errors to a module that exports `main`.
 ///
 /// Fails if the program needs too many generic instances, or a value too wide to flatten.
-pub fn lower(program: &Program, source_name: &str, lines: &LineIndex) -> Result<Module, Vec<Diagnostic>> {
-    let mut cx = Lowering::new(program, source_name, lines);
+pub fn lower(program: &Program) -> Result<Module, Vec<Diagnostic>> {
+    let mut cx = Lowering::new(program);
     let main = cx.function(&FuncRef { func: program.main(), args: Vec::new() });
     cx.module.exports.push(main);
     cx.lower_reached();

@@ -2,14 +2,14 @@
 
 use arclight_ir::text::FunctionText;
 use arclight_ir::{ClassKind, Module};
-use arclight_syntax::{Diagnostic, FileId, LineIndex};
+use arclight_syntax::{Diagnostic, FileId};
 
 fn lower(source: &str) -> Result<Module, Vec<Diagnostic>> {
     let parse = arclight_syntax::parse(source, FileId::USER);
     assert_eq!(parse.diagnostics, []);
     let (program, diagnostics) = arclight_sema::check(parse.file, "main.swift", source);
     assert!(!diagnostics.iter().any(Diagnostic::is_error), "{diagnostics:?}");
-    let module = arclight_lower::lower(&program, "main.swift", &LineIndex::new(source))?;
+    let module = arclight_lower::lower(&program)?;
     arclight_ir::verify(&module).expect("lowering gives valid IR");
     Ok(module)
 }

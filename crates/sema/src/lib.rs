@@ -48,5 +48,5 @@ pub fn check_prelude() -> Vec<Diagnostic> {
     let all: Vec<_> = arclight_library::MODULES.iter().map(|module| module.name).collect();
     let program = Program::new(&Project::of_file("", ""), vec![ast::SourceFile::default()], &all);
     validate::check_program(&program, validate::Author::Prelude);
-    program.take_diagnostics()
+    program.obstacles().cloned().chain(program.take_diagnostics()).collect()
 }

@@ -24,7 +24,7 @@ pub(crate) fn explain(project: &Project, program: &Program, mut diagnostics: Vec
                 && program.modules.lacks_import(error.span.file, module.name)
                 && (module.name == FOUNDATION || module.declares(text_at(error.span)))
         };
-        if !program.modules.are_all_found() || !diagnostics.iter().any(is_suspect) {
+        if program.obstacles().next().is_some() || !diagnostics.iter().any(is_suspect) {
             continue;
         }
         let (_, remaining) = project.check_importing(project.parse().0, &[module.name]);

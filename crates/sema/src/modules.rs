@@ -163,10 +163,6 @@ impl Modules {
             .with_hint("if it is a module of your own, give the folder of the package that builds it")
     }
 
-    pub fn are_all_found(&self) -> bool {
-        self.errors.is_empty()
-    }
-
     pub fn get(&self, id: ModuleId) -> &Module {
         &self.modules[id]
     }

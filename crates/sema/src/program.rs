@@ -97,7 +97,7 @@ impl Program {
             files: project.files().zip(&trees).map(|(source, tree)| UserFile::new(source, tree)).collect(),
             entry_points: OnceCell::new(),
             in_progress: RefCell::default(),
-            diagnostics: RefCell::new(modules.errors.clone()),
+            diagnostics: RefCell::default(),
             modules,
         };
         cached(&program.entry_points, || program.declare_files(project, library, trees));
@@ -106,6 +106,12 @@ impl Program {
 
     pub(crate) fn entry_points(&self) -> &EntryPoints {
         self.entry_points.get().expect("set by the constructor")
+    }
+
+    /// The errors from which any number of others would follow, so that nothing else is checked: a module that is
+    /// missing, or files that are programs of their own.
+    pub(crate) fn obstacles(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.modules.errors.iter().chain(&self.entry_points().stray_code)
     }
 
     /// The top-level code of the module in which the program starts. It is empty if there is none.

@@ -80,10 +80,11 @@ impl<'a> Project<'a> {
     /// Checks as if every file also imported the library's modules `assumed`.
     pub(crate) fn check_importing(&self, trees: Vec<ast::SourceFile>, assumed: &[&str]) -> (Program, Vec<Diagnostic>) {
         let program = Program::new(self, trees, assumed);
-        // Each use of a module that is missing would be one more error.
-        if program.modules.are_all_found() {
-            validate::check_program(&program, Author::User);
+        let obstacles: Vec<_> = program.obstacles().cloned().collect();
+        if !obstacles.is_empty() {
+            return (program, obstacles);
         }
+        validate::check_program(&program, Author::User);
         if !program.has_errors() {
             flow::check(&program).into_iter().for_each(|diagnostic| program.report(diagnostic));
         }

@@ -93,12 +93,11 @@ fn source_location(lexer: &mut Lexer<'_>, directive: Token, rest: &mut &[Token])
 fn condition(lexer: &mut Lexer<'_>, conditions: &Conditions, directive: Token, rest: &mut &[Token]) -> bool {
     let source = lexer.source;
     let line = |rest: &mut &[Token]| take_line(rest).iter().map(|token| token.text(source)).collect::<String>();
-    let is_connective = |text: &str| text.ends_with("&&") || text.ends_with("||");
     let mut text = line(rest);
-    // A condition goes on over a line break that is inside parentheses or next to an operator.
+    // A condition goes on over a line break that is inside parentheses.
     while let [next, after @ ..] = *rest
         && !matches!(next.kind, Tok::Eof | Tok::Pound)
-        && (is_connective(&text) || is_connective(next.text(source)) || is_inside_parentheses(&text))
+        && is_inside_parentheses(&text)
     {
         *rest = after;
         text += next.text(source);

@@ -7,6 +7,8 @@ mod input;
 mod leaks;
 mod limits;
 mod measure;
+mod packages;
+mod projects;
 mod report;
 mod run;
 mod trace;
@@ -40,6 +42,13 @@ impl Done {
     fn reports(self, text: &str) -> Self {
         assert!(self.err.contains(text), "no {text:?} in:\n{}", self.err);
         self
+    }
+
+    /// It failed with exactly one error, which has this text and this position.
+    #[track_caller]
+    fn refuses(self, text: &str, position: &str) -> Self {
+        assert_eq!(self.err.lines().filter(|line| line.starts_with("error")).count(), 1, "{}", self.err);
+        self.exits(1).reports(text).reports(&format!("--> {position}"))
     }
 
     #[track_caller]
@@ -88,4 +97,15 @@ fn with_file(arguments: &str, contents: impl AsRef<[u8]>, input: &str) -> Done {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(arguments.split(' ').nth(1).unwrap()), contents).unwrap();
     finish(command(arguments).current_dir(&folder), input)
+}
+
+/// Runs in a fresh folder that holds these files, each given by its path and its text.
+fn with_files(arguments: &str, files: &[(&str, &str)]) -> Done {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    finish(command(arguments).current_dir(&folder), "")
 }

@@ -58,8 +58,8 @@ fn a_seed_repeats_the_random_numbers() {
 #[test]
 fn bad_usage_and_unreadable_files_exit_with_two() {
     arclight("run missing.swift").exits(2).reports("cannot read missing.swift");
-    arclight("run samples").exits(2).reports("cannot read samples");
-    arclight("run").exits(2).reports("<FILE>");
+    arclight("run docs").exits(2).reports("cannot read docs");
+    arclight("run").exits(2).reports("<INPUT>");
     arclight("run samples/list.swift --max-heap lots").exits(2).reports("256M");
     arclight("run samples/list.swift --disable-pass borow").exits(2).reports("borrow");
 }

@@ -80,12 +80,15 @@ fn path_to(graph: &Graph, visits: &[Visit], mut position: usize) -> Path {
 
     let (names, Visit { node, edge, .. }) = (graph.names, visits[position]);
     let global = edge.map(|edge| names.place(Place { owner: Owner::Globals, offset: edge.offset() }));
+    let site = edge.map_or(graph.snapshot.objects[node as usize].site, |edge| edge.site);
+    let (file, line) = names.file_and_line(names.span(site).line);
     let root = Link {
         from: None,
         via: global.unwrap_or_else(|| "a running function".to_owned()),
         is_capture: false,
         to: names.object(graph.id(node)),
-        line: names.span(edge.map_or(graph.snapshot.objects[node as usize].site, |edge| edge.site)).line,
+        file,
+        line,
         note: None,
     };
     let (within_root, rest) = hops.split_at(hops.iter().take_while(|hop| !hop.starts_link(graph)).count());

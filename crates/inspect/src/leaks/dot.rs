@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use arclight_ir::SourceMap;
+
 use super::text::list;
 use super::{Leaks, Loss, Path};
 use crate::table::grouped;
@@ -27,7 +29,7 @@ impl Leaks {
         writeln!(out, "  edge [fontname=Helvetica, fontsize=11];")?;
         for (index, cycle) in self.cycles.iter().enumerate() {
             let title = if cycle.count == 1 { "cycle".to_owned() } else { format!("{} cycles", grouped(cycle.count)) };
-            let mut cluster = Cluster::open(out, format!("cycle{index}"), &title)?;
+            let mut cluster = Cluster::open(out, &self.sources, format!("cycle{index}"), &title)?;
             for way in &cycle.loops {
                 cluster.path(&way.path, Some(&way.fix.advice))?;
             }
@@ -36,15 +38,15 @@ impl Leaks {
             cluster.close()?;
         }
         for (index, retain) in self.unbalanced.iter().enumerate() {
-            let mut cluster = Cluster::open(out, format!("retain{index}"), "unbalanced retain")?;
-            let from = cluster.node(&format!("line {}", retain.line), "shape=plaintext")?;
+            let mut cluster = Cluster::open(out, &self.sources, format!("retain{index}"), "unbalanced retain")?;
+            let from = cluster.node(&cluster.place(&retain.file, retain.line), "shape=plaintext")?;
             let to = cluster.node(&retain.example, "")?;
             writeln!(cluster.out, "    {from} -> {to} [label=\"+{}\", {RED}];", retain.count)?;
             cluster.hanging(&retain.example, &retain.loss)?;
             cluster.close()?;
         }
         if let Some(alive) = self.alive.as_ref().filter(|alive| !alive.is_empty()) {
-            let mut cluster = Cluster::open(out, "alive".to_owned(), "still reachable")?;
+            let mut cluster = Cluster::open(out, &self.sources, "alive".to_owned(), "still reachable")?;
             alive.iter().try_for_each(|alive| cluster.path(&alive.path, None))?;
             cluster.close()?;
         }
@@ -55,6 +57,7 @@ impl Leaks {
 /// A box around the objects of one cause.
 struct Cluster<'a> {
     out: &'a mut String,
+    sources: &'a SourceMap,
     name: String,
     /// The labels of its nodes, and the statements of its edges, so that each is written once.
     nodes: indexmap::IndexSet<String>,
@@ -62,9 +65,13 @@ struct Cluster<'a> {
 }
 
 impl<'a> Cluster<'a> {
-    fn open(out: &'a mut String, name: String, title: &str) -> Result<Self, fmt::Error> {
+    fn open(out: &'a mut String, sources: &'a SourceMap, name: String, title: &str) -> Result<Self, fmt::Error> {
         writeln!(out, "  subgraph cluster_{name} {{\n    graph [label={}, color=gray];", quote(title))?;
-        Ok(Self { out, name, nodes: Default::default(), edges: Default::default() })
+        Ok(Self { out, sources, name, nodes: Default::default(), edges: Default::default() })
+    }
+
+    fn place(&self, file: &Option<String>, line: u32) -> String {
+        self.sources.label(self.sources.span_line(file.as_deref(), line))
     }
 
     fn close(self) -> fmt::Result {
@@ -103,7 +110,8 @@ impl<'a> Cluster<'a> {
             if let Some(previous) = previous.filter(|_| is_last && path.omitted > 0) {
                 self.edge(&previous, &from, &format!("label=\"{} more\", style=dotted", grouped(path.omitted)))?;
             }
-            let (to, label) = (self.node(&link.to, "")?, quote(&format!("{label}line {}", link.line)));
+            let (to, label) =
+                (self.node(&link.to, "")?, quote(&format!("{label}{}", self.place(&link.file, link.line))));
             let emphasis =
                 advice.filter(|_| is_last).map(|advice| format!(", {RED}, penwidth=2, tooltip={}", quote(advice)));
             self.edge(&from, &to, &format!("label={label}{}", emphasis.unwrap_or_default()))?;

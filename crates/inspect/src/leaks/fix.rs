@@ -98,6 +98,7 @@ impl<'a> Adviser<'a> {
         let (graph, last) = (self.graph, hops[hops.len() - 1]);
         let link = links::describe(graph, hops);
         let subject = hops[0].slot(graph).map_or(link.via.clone(), |slot| self.property(&slot, hops[0]));
+        let linked = graph.names.module.sources.span_line(link.file.as_deref(), link.line);
         let (action, line, advice) = match (self.remedy(hops), Capture::of(graph, hops), last.slot(graph)) {
             (Remedy::CaptureWeakly, Some(capture), Some(slot)) => {
                 (capture.action(), capture.span.line, capture.advice(self.lines) + &self.bound_note(&slot, last))
@@ -107,7 +108,7 @@ impl<'a> Adviser<'a> {
                     "every link here is `{subject}`: set one to nil when the ring is done with, or keep the objects \
                      elsewhere and declare it `weak`"
                 );
-                (Action::Clear, link.line, advice)
+                (Action::Clear, linked, advice)
             }
             (Remedy::Weaken, _, Some(slot)) => return self.weaken(&slot, last),
             (Remedy::Wrap, _, slot) => {
@@ -120,17 +121,22 @@ impl<'a> Adviser<'a> {
                     ),
                     false => format!("let `{subject}` hold {wrapper}, or empty it when done"),
                 };
-                (Action::Wrap, link.line, advice)
+                (Action::Wrap, linked, advice)
             }
             (Remedy::ClearCapture, ..) => {
                 let advice = format!(
                     "clear `{subject}` when done, in a `defer`; a closure that only calls itself can be a nested `func`"
                 );
-                (Action::Clear, link.line, advice)
+                (Action::Clear, linked, advice)
             }
-            _ => (Action::Clear, link.line, format!("clear `{subject}` when done")),
+            _ => (Action::Clear, linked, format!("clear `{subject}` when done")),
         };
-        Fix { action, subject, line, advice }
+        self.fix_at(line, action, subject, advice)
+    }
+
+    fn fix_at(&self, line: u32, action: Action, subject: String, advice: String) -> Fix {
+        let (file, line) = self.graph.names.file_and_line(line);
+        Fix { action, subject, file, line, advice }
     }
 
     fn weaken(&self, slot: &Slot, hop: Hop) -> Fix {
@@ -160,7 +166,7 @@ impl<'a> Adviser<'a> {
         };
         advice += &self.bound_note(slot, hop);
         let line = self.declaration(slot).unwrap_or_else(|| names.span(hop.edge.site).line);
-        Fix { action, subject, line, advice }
+        self.fix_at(line, action, subject, advice)
     }
 
     /// What else must change before the slot can be weak, if its type is not known to be a class.
@@ -187,7 +193,7 @@ impl<'a> Adviser<'a> {
             "the wrapper `@{wrapper}` holds `{subject}` strongly: declare it as an optional `weak var` without the \
              wrapper, or use one whose storage is weak"
         );
-        Some(Fix { action: Action::Weak, subject, line, advice })
+        Some(self.fix_at(line, Action::Weak, subject, advice))
     }
 
     /// `Apartment.tenant`, or the bare name of a capture.

@@ -77,7 +77,7 @@ struct Ledger<'a> {
 }
 
 pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
-    let mut leaks = totals(graph);
+    let mut leaks = Leaks { sources: graph.names.module.sources.clone(), ..totals(graph) };
     if leaks.bytes == 0 {
         return leaks;
     }
@@ -108,7 +108,8 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
                         "its strong count is higher than the references to it; add the missing `strong_release`".into()
                     }
                 };
-                leaks.unbalanced.push(Unbalanced { example, count, is_manual, line, advice, loss });
+                let (file, line) = names.file_and_line(line);
+                leaks.unbalanced.push(Unbalanced { example, count, is_manual, file, line, advice, loss });
             }
         }
     }
@@ -121,10 +122,10 @@ fn manual_advice(graph: &Graph, object: Node, line: u32) -> String {
     let advice = "balance it with one `takeRetainedValue()` or `release()`";
     let doubted = graph.snapshot.doubted_retains.iter().filter(|retain| retain.0 == object);
     let lines = doubted.map(|retain| graph.names.span(retain.1).line).filter(|&other| other != line);
-    match lines.sorted().dedup().join(" or ") {
+    match lines.sorted().dedup().map(|line| graph.names.module.sources.label(line)).join(" or ") {
         others if others.is_empty() => advice.to_owned(),
         others => format!(
-            "{advice}. A release does not say which retain it balances, so the one that lacks it may be on line {others}"
+            "{advice}. A release does not say which retain it balances, so the one that lacks it may be on {others}"
         ),
     }
 }

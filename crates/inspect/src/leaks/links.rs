@@ -68,12 +68,14 @@ pub(super) fn path(count: usize, mut link: impl FnMut(usize) -> Link) -> Path {
 pub(super) fn describe(graph: &Graph, hops: &[Hop]) -> Link {
     let (first, slot) = (hops[0], hops[0].slot(graph));
     let is_capture = first.role(graph) == Role::Closure;
+    let (file, line) = graph.names.file_and_line(graph.names.span(first.edge.site).line);
     let start = Link {
         from: Some(graph.names.object(graph.id(first.from))),
         via: slot.as_ref().map(Slot::path).unwrap_or_default(),
         is_capture,
         to: graph.names.object(graph.id(first.edge.target)),
-        line: graph.names.span(first.edge.site).line,
+        file,
+        line,
         note: is_capture.then(|| captures::Capture::of(graph, hops)?.note()).flatten(),
     };
     extend(graph, start, &hops[1..])
@@ -92,7 +94,7 @@ pub(super) fn extend(graph: &Graph, mut link: Link, hops: &[Hop]) -> Link {
         };
         link.to = graph.names.object(graph.id(hop.edge.target));
         if is_element || role == Role::Variable {
-            link.line = graph.names.span(hop.edge.site).line;
+            (link.file, link.line) = graph.names.file_and_line(graph.names.span(hop.edge.site).line);
         }
     }
     let is_private = link.via.split('.').any(|part| part.starts_with('_'));

@@ -19,6 +19,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use arclight_codegen::{Executable, Trap};
+use arclight_ir::SourceMap;
 use arclight_runtime::{Ending, ObjectId, Outcome, Snapshot};
 use serde::Serialize;
 
@@ -53,6 +54,8 @@ pub struct Leaks {
     /// Why they are, if that was asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alive: Option<Vec<Alive>>,
+    #[serde(skip)]
+    sources: SourceMap,
 }
 
 /// Groups of objects that hold each other, all through the same fields and captures.
@@ -111,7 +114,9 @@ pub struct Link {
     pub is_capture: bool,
     /// The object that it holds.
     pub to: String,
-    /// The line that made it; 0 if none did.
+    /// The file of the line that made it, if one did.
+    pub file: Option<String>,
+    /// That line; 0 if there is none.
     pub line: u32,
     /// Why it is there, where the source does not make that plain.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -125,7 +130,9 @@ pub struct Fix {
     pub action: Action,
     /// What to change: a property such as `Apartment.tenant`, or a captured variable.
     pub subject: String,
-    /// Where to change it; 0 if that is not known.
+    /// The file in which to change it, if that is known.
+    pub file: Option<String>,
+    /// The line there; 0 if it is not known.
     pub line: u32,
     /// The change, as a sentence.
     pub advice: String,
@@ -156,7 +163,9 @@ pub struct Unbalanced {
     pub count: u64,
     /// Whether the program retained by hand, as `Unmanaged` does. Otherwise it is lowered IR that lacks a release.
     pub is_manual: bool,
-    /// The line of a manual retain, or else the line that made the object.
+    /// The file of a manual retain, or else the one that made the object.
+    pub file: Option<String>,
+    /// The line there.
     pub line: u32,
     /// What to do about it.
     pub advice: String,
@@ -178,7 +187,7 @@ pub struct Alive {
 }
 
 impl<'a> FinalHeap<'a> {
-    /// `lines` are those of the source, and may be missing.
+    /// `lines` are those of all files, and may be missing.
     /// The heap is empty unless the program was compiled to keep a [snapshot](arclight_runtime::Instrumentation).
     pub fn new(executable: &'a Executable<'a>, outcome: &'a Outcome<Trap>, lines: &'a [&'a str]) -> Self {
         static EMPTY: LazyLock<Snapshot> = LazyLock::new(Snapshot::default);

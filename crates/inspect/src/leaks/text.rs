@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::{self, Write};
 
+use arclight_ir::SourceMap;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -21,9 +22,10 @@ const MAX_CLASSES: usize = 6;
 const WIDTH: usize = 100;
 
 impl Leaks {
-    /// A summary, each cause with its fix, and why things are alive if that was asked. `source` holds the lines of `file`.
+    /// A summary, each cause with its fix, and why things are alive if that was asked. `source` holds the lines of
+    /// all files, and `file` is what to call a program of one file.
     pub fn render(&self, file: &str, source: &[&str], palette: Palette) -> String {
-        let mut page = Page { out: String::new(), file, source, palette };
+        let mut page = Page { out: String::new(), file, sources: &self.sources, source, palette };
         page.leaks(self).expect("writing to a string");
         page.out
     }
@@ -42,6 +44,7 @@ impl Leaks {
 struct Page<'a> {
     out: String,
     file: &'a str,
+    sources: &'a SourceMap,
     source: &'a [&'a str],
     palette: Palette,
 }
@@ -95,7 +98,7 @@ impl Page<'_> {
                 writeln!(self.out, "  and also")?;
             }
             self.path(&way.path, true)?;
-            self.fix(way.fix.line, &way.fix.advice)?;
+            self.fix(&way.fix.file, way.fix.line, &way.fix.advice)?;
         }
         if let Some(rest) = cycle.loops.get(MAX_LOOPS..).filter(|rest| !rest.is_empty()) {
             let subjects = rest.iter().map(|way| format!("`{}`", way.fix.subject)).join(", ");
@@ -115,8 +118,8 @@ impl Page<'_> {
         };
         writeln!(self.out, "{}", paint(self.palette.heading, heading))?;
         let verb = if retain.is_manual { "retained" } else { "made" };
-        writeln!(self.out, "  {verb} at{}", self.quote(retain.line))?;
-        self.fix(retain.line, &retain.advice)?;
+        writeln!(self.out, "  {verb} at{}", self.quote(&retain.file, retain.line))?;
+        self.fix(&retain.file, retain.line, &retain.advice)?;
         self.hanging(&retain.loss)
     }
 
@@ -150,7 +153,7 @@ impl Page<'_> {
             } else {
                 format!("  {arrow}")
             };
-            let line = format!("  {shown}{:1$}  {2}", "", width - arrow.width(), self.quote(link.line));
+            let line = format!("  {shown}{:1$}  {2}", "", width - arrow.width(), self.quote(&link.file, link.line));
             writeln!(self.out, "{}", line.trim_end())?;
             link.note.iter().try_for_each(|note| self.paragraph(self.palette.faint, 6, note))?;
         }
@@ -171,17 +174,19 @@ impl Page<'_> {
         lines.iter().try_for_each(|line| writeln!(self.out, "{}", paint(style, line)))
     }
 
-    fn fix(&mut self, line: u32, advice: &str) -> fmt::Result {
-        let heading = if line == 0 { "fix:".to_owned() } else { format!("fix, at {}:{line}:", self.file) };
+    fn fix(&mut self, file: &Option<String>, line: u32, advice: &str) -> fmt::Result {
+        let file = file.as_deref().filter(|_| self.sources.has_several_files()).unwrap_or(self.file);
+        let heading = if line == 0 { "fix:".to_owned() } else { format!("fix, at {file}:{line}:") };
         writeln!(self.out, "  {}", paint(self.palette.good, heading))?;
         self.paragraph(self.palette.good, 4, advice)
     }
 
-    fn quote(&self, line: u32) -> String {
+    fn quote(&self, file: &Option<String>, line: u32) -> String {
+        let line = self.sources.span_line(file.as_deref(), line);
         match (line, quoted_line(self.source, line)) {
             (0, _) => String::new(),
-            (_, text) if text.is_empty() => format!(" line {line}"),
-            (_, text) => format!(" line {line}: {}", paint(self.palette.source, text)),
+            (_, text) if text.is_empty() => format!(" {}", self.sources.label(line)),
+            (_, text) => format!(" {}: {}", self.sources.label(line), paint(self.palette.source, text)),
         }
     }
 }

@@ -30,9 +30,9 @@ const SCRIPT: &str = concat!(
 /// What the page shows.
 #[derive(Serialize)]
 pub struct Report<'a> {
-    /// The name of the source.
+    /// The name of the program.
     pub file: &'a str,
-    /// Its lines. They may be missing.
+    /// The lines of all its files. They may be missing.
     pub source: &'a [&'a str],
     /// The naive build, with remarks.
     #[serde(skip)]
@@ -59,11 +59,14 @@ impl Report<'_> {
         struct Data<'a> {
             #[serde(flatten)]
             report: &'a Report<'a>,
+            /// Each file's name, and how many lines come before it.
+            files: Vec<(&'a str, u32)>,
             listings: Listings,
             leak_summary: String,
         }
         let listings = Listings::new(self.naive, self.optimized);
-        let data = Data { report: self, listings, leak_summary: self.leaks.summary() };
+        let files = self.naive.sources.files().iter().map(|file| (&*file.name, file.lines_before)).collect();
+        let data = Data { report: self, files, listings, leak_summary: self.leaks.summary() };
         // With no `<` in it, the data can neither close its element nor open a comment.
         let data = serde_json::to_string(&data).expect("the data has only string keys").replace('<', "\\u003c");
         MARKUP.replacen("{{style}}", STYLE, 1).replacen("{{script}}", SCRIPT, 1).replacen("{{data}}", &data, 1)

@@ -286,7 +286,7 @@ impl Moment {
             output += "\n[the rest of this line's output is left out]\n";
         }
         let function = step.function.as_deref().map(String::from);
-        Self { line: step.line, function, thread: step.thread, notes, more_notes: words.count(), output, changed }
+        Self { line: step.span_line, function, thread: step.thread, notes, more_notes: words.count(), output, changed }
     }
 }
 

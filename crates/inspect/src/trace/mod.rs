@@ -55,8 +55,14 @@ pub enum WeakModel {
 /// What one source line did, in order.
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// The line; 0 for work that no line asked for.
+    /// The file; none for work that no line asked for.
+    pub file: Option<Name>,
+    /// The line in that file; 0 if there is no file.
     pub line: u32,
+    /// The same line among those of all files.
+    pub(crate) span_line: u32,
+    /// Whether the program has other files too.
+    pub(crate) needs_file: bool,
     /// The function that holds the line.
     pub function: Option<Name>,
     /// The thread; the first is 0.
@@ -189,14 +195,20 @@ impl Step {
     pub fn to_json_lines(&self) -> String {
         #[derive(Serialize)]
         struct Record<'a> {
+            file: Option<&'a str>,
             line: u32,
             function: Option<&'a str>,
             thread: u32,
             #[serde(flatten)]
             change: &'a Change,
         }
-        let record =
-            |change| Record { line: self.line, function: self.function.as_deref(), thread: self.thread, change };
+        let record = |change| Record {
+            file: self.file.as_deref(),
+            line: self.line,
+            function: self.function.as_deref(),
+            thread: self.thread,
+            change,
+        };
         self.changes.iter().map(|change| json_line(&record(change))).collect()
     }
 }

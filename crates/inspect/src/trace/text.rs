@@ -1,5 +1,6 @@
 //! Steps as text, between the program's own output.
 
+use arclight_ir::Name;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -22,12 +23,14 @@ pub struct TraceText<'a> {
     number_width: usize,
     /// Whether the program's last output left its line open.
     is_mid_line: bool,
+    /// The file that the numbers in the gutter belong to, in a program of several.
+    file: Option<Name>,
 }
 
 impl<'a> TraceText<'a> {
-    /// `source` holds the program's lines. They may be missing.
+    /// `source` holds the lines of all files. They may be missing.
     pub fn new(source: &'a [&'a str], palette: Palette) -> Self {
-        Self { source, palette, number_width: source.len().to_string().len().max(3), is_mid_line: false }
+        Self { source, palette, number_width: source.len().to_string().len().max(3), is_mid_line: false, file: None }
     }
 
     /// The text of the next step.
@@ -41,6 +44,7 @@ impl<'a> TraceText<'a> {
             }
             text += self.end_line();
             if !std::mem::replace(&mut has_heading, true) {
+                text += &self.file_heading(step);
                 text += &self.heading(step);
             }
             text += &format!("{}   {}\n", self.gutter(""), self.change(change));
@@ -67,8 +71,17 @@ impl<'a> TraceText<'a> {
         paint(self.palette.faint, format!("{number:>0$} |", self.number_width))
     }
 
+    /// Names the step's file, if the last step that was shown was in another.
+    fn file_heading(&mut self, step: &Step) -> String {
+        let Some(file) = step.file.as_ref().filter(|_| step.needs_file && self.file != step.file) else {
+            return String::new();
+        };
+        self.file = Some(file.clone());
+        format!("{} {}\n", self.gutter("in"), paint(self.palette.heading, file))
+    }
+
     fn heading(&self, step: &Step) -> String {
-        let quoted = quoted_line(self.source, step.line);
+        let quoted = quoted_line(self.source, step.span_line);
         // A closing brace says little by itself.
         let function = step.function.as_ref().filter(|_| !quoted.contains(char::is_alphanumeric));
         let notes = function.map(|function| format!("in {function}")).into_iter();

@@ -5,6 +5,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::parse_function::{Positions, parse_body};
+use super::sources::Sources;
 use super::tokens::{Cursor, Kind, ParseError, Parsed};
 use super::{FORMAT_VERSION, SCALARS};
 use crate::*;
@@ -12,8 +13,12 @@ use crate::*;
 /// Parses and verifies `.air` text. Without a `source` line, the module's spans are positions in the text itself, and
 /// its source name is empty.
 pub fn parse(text: &str) -> Result<Module, ParseError> {
-    let mut parser =
-        Parser { cursor: Cursor::new(text)?, module: Module::new(""), names: Names::default(), has_source: false };
+    let mut parser = Parser {
+        cursor: Cursor::new(text)?,
+        module: Module::new(""),
+        names: Names::default(),
+        sources: Sources::default(),
+    };
     parser.preamble()?;
     parser.collect_names()?;
     let mut bodies = Vec::new();
@@ -75,8 +80,7 @@ pub(super) struct Parser<'a> {
     pub cursor: Cursor<'a>,
     pub module: Module,
     pub names: Names,
-    /// Whether positions refer to another file than this text.
-    has_source: bool,
+    sources: Sources,
 }
 
 impl Parser<'_> {
@@ -84,18 +88,15 @@ impl Parser<'_> {
         self.cursor.skip_newlines();
         self.cursor.expect("air")?;
         let version: u32 = self.cursor.literal("a format version")?;
-        if version != FORMAT_VERSION {
+        if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(self
                 .cursor
-                .reject(format!("this is format version {version}; this release reads {FORMAT_VERSION}")));
+                .reject(format!("this is format version {version}; this release reads 1 to {FORMAT_VERSION}")));
         }
         self.module.form = self.cursor.literal("`uncounted`, `counted` or `lowered`")?;
         self.cursor.expect_line_end()?;
-        self.has_source = self.cursor.eat("source");
-        if self.has_source {
-            self.module.source_name = self.cursor.name()?;
-            self.cursor.expect_line_end()?;
-        }
+        self.sources = Sources::read(&mut self.cursor, version)?;
+        self.module.sources = self.sources.map.clone().unwrap_or_default();
         Ok(())
     }
 
@@ -170,7 +171,7 @@ impl Parser<'_> {
         while self.cursor.eat(if self.module.classes[id].unions.is_empty() { "in" } else { "," }) {
             self.module.classes[id].unions.push(self.names.classes.read(&mut self.cursor, "$")?);
         }
-        self.module.classes[id].span = self.cursor.position()?.unwrap_or_default();
+        self.module.classes[id].span = self.sources.position(&mut self.cursor)?.unwrap_or_default();
         self.cursor.expect("{")?;
         loop {
             self.cursor.skip_newlines();
@@ -207,7 +208,7 @@ impl Parser<'_> {
 
     /// The position that follows, or else `previous` if positions refer to another file, or else `here`.
     pub fn span(&mut self, here: Span, previous: Span) -> Parsed<Span> {
-        Ok(self.cursor.position()?.unwrap_or(if self.has_source { previous } else { here }))
+        Ok(self.sources.position(&mut self.cursor)?.unwrap_or(if self.sources.map.is_some() { previous } else { here }))
     }
 
     fn signature(&mut self) -> Parsed<Signature> {

@@ -5,6 +5,7 @@ mod instructions;
 mod parse_function;
 mod print;
 mod print_function;
+mod sources;
 mod tokens;
 
 pub use declarations::parse;
@@ -14,8 +15,8 @@ pub use tokens::ParseError;
 
 use crate::{Function, Module, Op, Type, Value};
 
-/// The version on the first line of every `.air` file.
-pub const FORMAT_VERSION: u32 = 1;
+/// The version on the first line of the `.air` files that this release writes. It reads every earlier one too.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The names of the types that are not references or addresses.
 const SCALARS: [(&str, Type); 7] = [

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, from_fn};
 
 use itertools::Itertools;
 
-use super::{FORMAT_VERSION, FunctionText, SCALARS};
+use super::{FORMAT_VERSION, FunctionText, SCALARS, sources};
 use crate::*;
 
 impl Display for Module {
@@ -20,7 +20,7 @@ pub struct Declarations<'a>(pub &'a Module);
 impl Display for Declarations<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let module = self.0;
-        writeln!(f, "air {FORMAT_VERSION} {}\nsource {}\n", word(module.form), quoted(&module.source_name))?;
+        writeln!(f, "air {FORMAT_VERSION} {}\n{}", word(module.form), sources::declarations(&module.sources))?;
         for record in module.layouts.values() {
             if let Layout::Record { name: record, parts } = record {
                 let parts = parts.iter().map(|(part, shape)| format!("{}: {}", name(part), layout(module, *shape)));
@@ -61,7 +61,7 @@ fn write_class(f: &mut Formatter, module: &Module, declared: &Class) -> fmt::Res
         write!(f, " in {}", declared.unions.iter().map(|&union| class(module, union)).format(", "))?;
     }
     if declared.span.is_user() {
-        write!(f, "{}", position(declared.span))?;
+        write!(f, "{}", sources::position(&module.sources, declared.span))?;
     }
 
     let function = |id: FuncId| name(&module.functions[id].name);
@@ -78,10 +78,6 @@ fn write_class(f: &mut Formatter, module: &Module, declared: &Class) -> fmt::Res
 
 pub(super) fn word(choice: impl Into<&'static str>) -> &'static str {
     choice.into()
-}
-
-pub(super) fn position(span: Span) -> impl Display {
-    from_fn(move |f| write!(f, " at {}:{}", span.line, span.column))
 }
 
 pub(super) fn quoted(text: &str) -> impl Display {

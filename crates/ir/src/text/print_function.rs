@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::implied_types;
 use super::instructions::spelling;
-use super::print::{class, name, position, quoted, results, ty, word};
+use super::print::{class, name, quoted, results, ty, word};
+use super::sources::position;
 use crate::analysis::Cfg;
 use crate::*;
 
@@ -103,8 +104,8 @@ impl<'a> FunctionText<'a> {
 
     /// The position to append to an instruction at `span`, if that differs from the one before it. The first
     /// instruction follows the function's own span.
-    pub fn position(previous: Span, span: Span) -> String {
-        if span == previous { String::new() } else { position(span).to_string() }
+    pub fn position(&self, previous: Span, span: Span) -> String {
+        if span == previous { String::new() } else { position(&self.module.sources, span).to_string() }
     }
 
     fn immediate(&self, data: &InstData) -> String {
@@ -156,14 +157,14 @@ impl<'a> FunctionText<'a> {
 impl Display for FunctionText<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let mut span = self.function.span;
-        writeln!(f, "{}{} {{", self.header(), Self::position(Span::LIBRARY, span))?;
+        writeln!(f, "{}{} {{", self.header(), self.position(Span::LIBRARY, span))?;
         for &block in self.blocks() {
             if let Some(header) = self.block_header(block) {
                 writeln!(f, "{header}")?;
             }
             for &inst in &self.function.blocks[block].insts {
                 let previous = std::mem::replace(&mut span, self.function.insts[inst].span);
-                writeln!(f, "  {}{}", self.inst(inst), Self::position(previous, span))?;
+                writeln!(f, "  {}{}", self.inst(inst), self.position(previous, span))?;
             }
         }
         f.write_char('}')?;

@@ -146,14 +146,4 @@ impl<'a> Cursor<'a> {
             .map(Name::from)
             .map_err(|_| self.reject("invalid escape in string".into()))
     }
-
-    /// `at LINE:COLUMN`, if it is there.
-    pub fn position(&mut self) -> Parsed<Option<Span>> {
-        if !self.eat("at") {
-            return Ok(None);
-        }
-        let line = self.literal("a line")?;
-        self.expect(":")?;
-        Ok(Some(Span { line, column: self.literal("a column")? }))
-    }
 }

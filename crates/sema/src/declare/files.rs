@@ -15,6 +15,8 @@ pub(crate) struct EntryPoints {
     pub main: FuncId,
     /// Each type that is marked `@main`, by name and with the span of that attribute.
     pub main_types: Vec<(ast::Ident, Span)>,
+    /// An error for the first statement in a file that may have none.
+    pub stray_code: Option<Diagnostic>,
 }
 
 impl Program {
@@ -35,6 +37,7 @@ impl Program {
         }
         let overriding: Vec<_> = trees.iter().flat_map(|tree| &tree.overriding_properties).copied().collect();
         let (mut trees, mut all, mut main, mut main_types) = (trees.into_iter(), Vec::new(), None, Vec::new());
+        let mut stray_code = None;
         for (index, module) in project.modules.iter().enumerate() {
             let files: Vec<_> = trees.by_ref().take(module.files.len()).collect();
             let main_type = self.main_type(module, &files);
@@ -45,8 +48,10 @@ impl Program {
                 let block = self.declare_file(tree, &mut extensions);
                 match block.statements.first() {
                     _ if script == Some(block.span.file) => code = Some(block),
-                    Some(stray) => self.report(stray_statement(module, main_type.is_some(), stray.span)),
-                    None => {}
+                    Some(stray) if stray_code.is_none() => {
+                        stray_code = Some(stray_statement(module, main_type.is_some(), stray.span))
+                    }
+                    _ => {}
                 }
             }
             let code = code.map(|block| self.top_level_code(block));
@@ -57,7 +62,7 @@ impl Program {
         self.bind_extensions(extensions);
         self.globals.overrides.borrow_mut().note_local_ones(&overriding);
         let nothing = || self.top_level_code(ast::Block { statements: Vec::new(), span: Span::default() });
-        EntryPoints { all, main: main.unwrap_or_else(nothing), main_types }
+        EntryPoints { all, main: main.unwrap_or_else(nothing), main_types, stray_code }
     }
 
     fn top_level_code(&self, block: ast::Block) -> FuncId {

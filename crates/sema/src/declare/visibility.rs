@@ -61,11 +61,12 @@ impl Program {
         }
     }
 
-    /// All that the library declares is open, except what is private or starts with `_`: that it keeps to itself.
+    /// All that the library declares is open, except what it keeps to itself: what is private, or starts with `_` and
+    /// is not marked `public`.
     fn exposure_in(&self, context: ContextId, modifiers: ast::Modifiers, name: Name) -> Exposure {
         let (file, is_unavailable) = (self.context(context).file, modifiers.is_unavailable);
         if file.is_prelude() {
-            let is_hidden = name.starts_with('_') || modifiers.access.is_some_and(|it| it <= Access::FilePrivate);
+            let is_hidden = modifiers.access.map_or(name.starts_with('_'), |access| access < Access::Public);
             return Exposure { file, access: if is_hidden { Access::Internal } else { Access::Open }, is_unavailable };
         }
         let scope = self.enclosing(context).map(|id| self.context(id)).find(|scope| scope.kind != ContextKind::Inner);

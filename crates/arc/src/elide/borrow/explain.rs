@@ -65,22 +65,28 @@ impl Threat {
                 let object = match damage {
                     Damage::Overwrites(slot) => target(slot),
                     Damage::Frees(Some(slot)) => format!("{}, which may be what keeps it alive", target(slot)),
-                    Damage::TestsCount => return Some(format!("its count may be tested{}", on_line(data.span))),
+                    Damage::TestsCount => {
+                        return Some(format!("its count may be tested{}", on_line(module, data.span)));
+                    }
                     Damage::Frees(None) => "what keeps it alive".into(),
                 };
-                format!("{actor}{} {verb} {object}", on_line(data.span))
+                format!("{actor}{} {verb} {object}", on_line(module, data.span))
             }
             Self::Consumed(..) => "on another path it has a count to hand on".into(),
             Self::OwnerEnds(_, keeper) if keeper == value => "on another path it has a count to hand on".into(),
             Self::OwnerEnds(inst, owner) => {
                 let earlier = if name(owner) == name(value) { "the earlier " } else { "" };
-                format!("{earlier}`{}`, which holds it, goes first{}", name(owner), on_line(function.insts[inst].span))
+                format!(
+                    "{earlier}`{}`, which holds it, goes first{}",
+                    name(owner),
+                    on_line(module, function.insts[inst].span)
+                )
             }
             Self::HolderEnds(inst, holder) => {
                 format!(
                     "`{}`, which may be what keeps it alive, is released{}",
                     name(holder),
-                    on_line(function.insts[inst].span)
+                    on_line(module, function.insts[inst].span)
                 )
             }
             Self::OwnerOnSomePaths(owner) => {
@@ -92,8 +98,8 @@ impl Threat {
     }
 }
 
-fn on_line(span: Span) -> String {
-    if span.is_user() { format!(" on line {}", span.line) } else { String::new() }
+fn on_line(module: &Module, span: Span) -> String {
+    if span.is_user() { format!(" on {}", module.sources.label(span.line)) } else { String::new() }
 }
 
 /// The slot as `value` reached it, such as `node.left`, or else by its declaration, such as `Node.left`.

@@ -11,6 +11,7 @@ use crate::memory_args;
 const EXAMPLES: &str = "\
 Examples:
   arclight run list.swift -- 1000          run a program, with an argument
+  arclight run MyPackage                   run a SwiftPM package, or a folder of files
   arclight compare list.swift              count its retains, naive and optimized
   arclight explain list.swift              see why each retain that is left is there
   arclight leaks cycle.swift               find out why an object was never freed
@@ -19,7 +20,7 @@ Examples:
 
 Exit codes:
   0 success   1 errors in the input   2 bad usage or an unreadable file
-  3 a leak, or a difference between the modes   4 the program trapped
+  3 a leak, or a difference between the modes   4 the program trapped   70 a fault in Arclight
 
 Output is coloured on a terminal, unless NO_COLOR is set.";
 
@@ -76,9 +77,15 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Input {
-    /// A .swift or .air file, or - for Swift on standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    pub file: PathBuf,
+    /// Swift files, a folder of them, a SwiftPM package, an .air file, or - for Swift on standard input
+    #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// The product or target of a package, if it has several
+    #[arg(long, value_name = "NAME")]
+    pub product: Option<String>,
+    /// Set a flag for #if; may be repeated
+    #[arg(short = 'D', long, value_name = "FLAG")]
+    pub define: Vec<String>,
     /// Print the time of each phase to standard error
     #[arg(long, hide = true)]
     pub timings: bool,

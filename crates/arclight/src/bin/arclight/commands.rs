@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 
 use arclight::inspect::Verdict;
 use arclight::{
-    DumpOptions, ENTRY, Ending, Environment, Instrumentation, LocatedTrap, Measured, Mode, Palette, Program, Selection,
-    Stage, Timings, Trial,
+    DumpOptions, ENTRY, Ending, Environment, Instrumentation, LocatedTrap, Measured, Mode, Palette, Program, Project,
+    Selection, Stage, Targets, Timings, Trial,
 };
 use clap::CommandFactory;
 
@@ -29,10 +29,7 @@ pub fn execute(command: Command) -> Result<Status, Failure> {
 }
 
 fn run(args: &args::Run) -> Result<Status, Failure> {
-    let mut options = args.passes.options();
-    // A checked trap says where an object died, which must be where the source lets go of it.
-    options.disabled.extend(args.checked.then(|| "hasten".into()));
-    let build = load(&args.input)?.build(args.arc.into(), &options);
+    let build = load(&args.input)?.build(args.arc.into(), &args.passes.options());
     let mut timings = build.timings().clone();
     let instrumentation = Instrumentation { checked: args.checked, ..Instrumentation::default() };
     let executable = timings.measure("codegen", || build.compile(instrumentation))?;
@@ -69,7 +66,7 @@ pub fn status_of(ending: Ending<arclight::Trap>, build: &arclight::Build) -> Res
 }
 
 fn check(input: &Input) -> Result<Status, Failure> {
-    report_timings(input, load(input)?.timings());
+    report_timings(input, compile(input, Targets::All)?.timings());
     Ok(Status::Success)
 }
 
@@ -109,7 +106,7 @@ fn explain(args: &args::Measure) -> Result<Status, Failure> {
     let program = load(&args.input)?;
     let mut trial = trial(&args.input, &args.conditions, &args.passes);
     let Measured { report, trap } = with_progress("counting in both modes", || program.explain(&mut trial))?;
-    print_report(args.format, &report, |palette| report.render(&program.source().lines(), palette))?;
+    print_report(args.format, &report, |palette| report.render(&program.lines(), palette))?;
     Ok(report_trap(trap.as_ref()))
 }
 
@@ -120,9 +117,20 @@ fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
     Ok(Status::Success)
 }
 
-/// Reads and checks the program, and reports its warnings.
+/// Reads and checks a program that is to be run, and reports its warnings.
 pub fn load(input: &Input) -> Result<Program, Failure> {
-    let program = Program::new(console::read_source(&input.file)?).map_err(arclight::Error::from)?;
+    let program = compile(input, Targets::Executable)?;
+    if program.has_entry_point() { Ok(program) } else { Err(Failure::NoEntryPoint(program.name().to_owned())) }
+}
+
+/// `targets` are those of a package for which no product is named.
+fn compile(input: &Input, targets: Targets) -> Result<Program, Failure> {
+    let mut project = match &input.paths[..] {
+        [only] if only.as_os_str() == "-" => console::read_source()?.into(),
+        paths => Project::open(paths, &input.product.clone().map_or(targets, Targets::Named))?,
+    };
+    input.define.iter().for_each(|flag| project.define(flag));
+    let program = Program::new(project).map_err(arclight::Error::from)?;
     console::report(|palette| program.warnings().render(palette));
     Ok(program)
 }
@@ -146,7 +154,7 @@ pub fn environment<'a>(
 }
 
 fn arguments(input: &Input, conditions: &Conditions) -> Vec<String> {
-    [input.file.display().to_string()].into_iter().chain(conditions.args.iter().cloned()).collect()
+    [input.paths[0].display().to_string()].into_iter().chain(conditions.args.iter().cloned()).collect()
 }
 
 pub fn trial(input: &Input, conditions: &Conditions, passes: &Passes) -> Trial<'static> {

@@ -1,27 +1,17 @@
-//! Files and the standard streams.
+//! The standard streams.
 
-use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
 
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
-use arclight::{Language, Palette, Source};
+use arclight::{Language, OpenError, Palette, Source};
 
-use crate::Failure;
-
-/// Reads a file, or standard input for `-`. It stops just past the size limit, so that an endless file is refused too.
-pub fn read_source(path: &Path) -> Result<Source, Failure> {
-    let is_stdin = path == Path::new("-");
-    let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
-    let limit = Language::of_file(&name).max_bytes() as u64 + 1;
-    let mut bytes = Vec::new();
-    let read = match is_stdin {
-        true => io::stdin().take(limit).read_to_end(&mut bytes),
-        false => File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)),
-    };
-    read.map_err(|error| Failure::Read(name.clone(), error))?;
-    Ok(Source::decode(&name, bytes).map_err(arclight::Error::from)?)
+/// Reads Swift from standard input. It stops just past the size limit, so that an endless stream is refused too.
+pub fn read_source() -> Result<Source, OpenError> {
+    let (name, mut bytes) = ("<stdin>", Vec::new());
+    let read = io::stdin().take(Language::Swift.max_bytes() as u64 + 1).read_to_end(&mut bytes);
+    read.map_err(|error| OpenError::Read(name.into(), error))?;
+    Ok(Source::decode(name, bytes)?)
 }
 
 /// The colours that standard output takes.

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use arclight::Source;
 use tempfile::NamedTempFile;
 
 use crate::{Failure, console};
@@ -13,11 +14,12 @@ use crate::{Failure, console};
 pub struct Destination(PathBuf);
 
 impl Destination {
-    /// Refuses a path that cannot be written, or that is the `source`, before any long work is done.
-    pub fn open(path: &Path, source: &Path) -> Result<Self, Failure> {
+    /// Refuses a path that cannot be written, or that is one of the `inputs` or `sources`, before any long work is done.
+    pub fn open(path: &Path, inputs: &[PathBuf], sources: &[Source]) -> Result<Self, Failure> {
         // Following links first lets a link stay one.
         let destination = Self(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
-        if fs::canonicalize(source).is_ok_and(|source| source == destination.0) {
+        let own = inputs.iter().map(PathBuf::as_path).chain(sources.iter().map(|source| Path::new(source.name())));
+        if own.flat_map(fs::canonicalize).any(|file| file == destination.0 && !file.is_dir()) {
             return Err(destination.failure(io::Error::other("it is the program itself")));
         }
         if destination.is_replaceable() {

@@ -8,9 +8,12 @@ mod memory;
 mod memory_args;
 mod progress;
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::ErrorKind;
+use std::panic::PanicHookInfo;
 use std::process::ExitCode;
 
+use arclight::OpenError;
 use clap::Parser;
 
 use crate::args::Cli;
@@ -34,15 +37,41 @@ enum Status {
 enum Failure {
     #[error(transparent)]
     Library(#[from] arclight::Error),
-    #[error("cannot read {0}: {1}")]
-    Read(String, std::io::Error),
+    #[error(transparent)]
+    Read(OpenError),
+    #[error("{0} has nothing to run: it needs top-level code in a main.swift, or a @main type")]
+    NoEntryPoint(String),
     #[error("cannot write {0}: {1}")]
     Save(String, std::io::Error),
     #[error("cannot write the output: {0}")]
     Write(#[from] std::io::Error),
 }
 
+impl From<OpenError> for Failure {
+    fn from(error: OpenError) -> Self {
+        match error {
+            OpenError::Invalid(error) => Self::Library(error),
+            OpenError::Read(..) => Self::Read(error),
+        }
+    }
+}
+
+/// Ends the process at a panic on any thread, with the code that `sysexits.h` has for an internal error.
+fn report_internal_error(panic: &PanicHookInfo) {
+    let message = panic.payload_as_str().unwrap_or("a panic");
+    let place = panic.location().map(|place| format!(", at {place}")).unwrap_or_default();
+    let backtrace = Some(Backtrace::capture()).filter(|it| it.status() == BacktraceStatus::Captured);
+    console::report(|palette| {
+        let (bad, backtrace) = (palette.bad, backtrace.map(|it| it.to_string()).unwrap_or_default());
+        format!(
+            "{bad}internal error{bad:#}: {message}\nThis is a fault in Arclight{place}, and not in your program.\n{backtrace}"
+        )
+    });
+    std::process::exit(70);
+}
+
 fn main() -> ExitCode {
+    std::panic::set_hook(Box::new(report_internal_error));
     ExitCode::from(match commands::execute(Cli::parse().command) {
         Ok(Status::Success) => 0,
         Ok(Status::Finding) => 3,
@@ -53,9 +82,18 @@ fn main() -> ExitCode {
             console::report(|palette| diagnostics.render(palette));
             1
         }
+        // Only a package's manifest traps as an error, and that is an error in the input.
+        Err(Failure::Library(arclight::Error::Trapped { trap, .. })) => {
+            console::report(|palette| trap.render(palette));
+            1
+        }
         Err(failure) => {
             console::report(|palette| format!("{0}error{0:#}: {failure}\n", palette.bad));
-            if matches!(failure, Failure::Library(arclight::Error::Backend(_))) { 1 } else { 2 }
+            if matches!(failure, Failure::Library(arclight::Error::Backend(_)) | Failure::NoEntryPoint(_)) {
+                1
+            } else {
+                2
+            }
         }
     })
 }

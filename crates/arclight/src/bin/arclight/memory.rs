@@ -24,7 +24,7 @@ pub fn trace(args: &args::Trace) -> Result<Status, Failure> {
     };
     let build = program.build(mode, &PassOptions { remarks: args.all, ..args.passes.options() });
 
-    let lines = build.source().lines();
+    let lines = build.lines();
     let mut text = TraceText::new(&lines, console::palette());
     let (mut out, mut written, is_eager) = (BufWriter::new(io::stdout()), Ok(()), io::stdout().is_terminal());
     let mut saw_an_object = false;
@@ -55,7 +55,9 @@ pub fn trace(args: &args::Trace) -> Result<Status, Failure> {
 }
 
 pub fn leaks(args: &args::Leaks) -> Result<Status, Failure> {
-    let build = load(&args.input)?.build(Mode::Naive, &args.passes.options());
+    let program = load(&args.input)?;
+    let name = program.name().to_owned();
+    let build = program.build(Mode::Naive, &args.passes.options());
     let survivors = match args.only.as_deref() {
         Some(name) => Survivors::Only(name.into()),
         None if args.alive => Survivors::All,
@@ -67,11 +69,10 @@ pub fn leaks(args: &args::Leaks) -> Result<Status, Failure> {
     let Observed { report, ending } =
         build.leaks(&survivors, environment(&args.input, &args.conditions, &mut input, &mut output))?;
 
-    let source = build.source();
     console::print(&match args.format {
-        GraphFormat::Text => format!("\n{}", report.render(source.name(), &source.lines(), console::palette())),
+        GraphFormat::Text => format!("\n{}", report.render(build.source().name(), &build.lines(), console::palette())),
         GraphFormat::Json => serde_json::to_string_pretty(&report).map_err(io::Error::from)? + "\n",
-        GraphFormat::Dot => report.to_dot(source.name()),
+        GraphFormat::Dot => report.to_dot(&name),
     })?;
     Ok(match status_of(ending, &build)? {
         Status::Trapped => Status::Trapped,
@@ -82,7 +83,7 @@ pub fn leaks(args: &args::Leaks) -> Result<Status, Failure> {
 
 pub fn report(args: &args::Report) -> Result<Status, Failure> {
     let program = load(&args.input)?;
-    let destination = Destination::open(&args.output, &args.input.file)?;
+    let destination = Destination::open(&args.output, &args.input.paths, program.sources())?;
     let mut trial = trial(&args.input, &args.conditions, &args.passes);
     let Measured { report, trap } = with_progress("running in every mode", || program.report(&mut trial))?;
     destination.write(&report)?;

@@ -232,9 +232,13 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
             Owner::Object(owner) if pending.is_fleeting(owner) => None,
             _ => self.slot_change(place, count, content),
         });
-        let Position { thread, line, site, .. } = self.statement;
+        let Position { thread, line: span_line, site, .. } = self.statement;
+        let sources = &self.names.module.sources;
+        let (file, line) =
+            sources.locate(span_line).map(|(file, line)| (sources.files()[file].name.clone(), line)).unzip();
+        let (line, needs_file) = (line.unwrap_or(0), sources.has_several_files());
         let function = self.names.function(site).map(|function| function.name.clone());
-        let step = Step { line, function, thread, changes, slots: slots.collect() };
+        let step = Step { file, line, span_line, needs_file, function, thread, changes, slots: slots.collect() };
         self.flow = (self.sink)(step);
         for (place, (_, content)) in pending.slots {
             if let (Owner::Variable { address, .. }, Content::Ended) = (place.owner, content)

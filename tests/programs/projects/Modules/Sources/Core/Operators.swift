@@ -1,0 +1,2 @@
+precedencegroup PowerPrecedence { higherThan: MultiplicationPrecedence  associativity: right }
+infix operator ** : PowerPrecedence
