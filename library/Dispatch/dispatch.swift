@@ -3,8 +3,6 @@
 /// Runs `job` on a worker. Only a program that reaches this pays for atomic counts.
 @_sync @_spawns @_extern("thread_spawn") func _spawn(_ job: consuming @escaping () -> Void)
 @_extern("thread_cores") func _coreCount() -> Int
-/// The first thread is number 0.
-@_extern("thread_number") func _threadNumber() -> Int
 
 /// One block's place in a queue.
 final class _Turn {

@@ -1,6 +1,8 @@
 // The clock and the semaphore, which every module that waits builds on.
 // A time is in nanoseconds since the run began.
 
+/// The first thread is number 0.
+@_extern("thread_number") func _threadNumber() -> Int
 @_extern("thread_now") func _now() -> Int
 @_sync @_extern("thread_sleep") func _sleep(until deadline: Int)
 
