@@ -21,13 +21,13 @@ pub(crate) enum Claim {
     /// The slot held `value`, which the result stands for from there on.
     Hole { take: Inst, value: Value },
     /// Likewise, because `test` has found that the slot's object has no other reference.
-    HoleInUnique { take: Inst, test: Inst },
+    HoleInUnique { take: Inst, test: Inst, value: Value },
     /// This assignment or unused `take` finds nil in its slot, and so has nothing to release.
     OverwritesNil { overwrite: Inst },
     /// Nothing can tell whether the marked value lasts until this marker, so the marker can go.
     NeedlessMarker { marker: Inst },
-    /// The callee ends the marked value's lifetime just as this marker would, so the marker can go.
-    EndsInCallee { marker: Inst, call: Inst },
+    /// The callee's last acts are to end the values of the `markers` markers that follow this call, so those can go.
+    EndsInCallee { call: Inst, markers: usize },
 }
 
 /// The conditions under which a borrowed value's object stays alive. With none, it lives until the function returns.

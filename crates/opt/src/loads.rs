@@ -11,10 +11,9 @@
 //! that a marker may run. A reference then lives longer only while the slot holds it too.
 
 use arclight_arc::facts::Facts;
-use arclight_arc::slots::{Contents, Holding, Memory};
+use arclight_arc::slots::{Contents, Holding, Known, Memory};
 use arclight_ir::analysis::Cfg;
 use arclight_ir::*;
-use rustc_hash::FxHashMap;
 
 use crate::body;
 
@@ -23,18 +22,9 @@ pub(crate) fn forward_loads(module: &Module, function: &mut Function, facts: &Fa
     if !body::contains(function, |op| op == Op::Load) {
         return false;
     }
-    let mut replacements = FxHashMap::default();
-    Contents::sweep(
-        &Memory::new(module, function, facts),
-        &Cfg::new(function),
-        |_| true,
-        |inst, known| {
-            let data = Some(&function.insts[inst]).filter(|data| data.op == Op::Load)?;
-            let value = known.in_slot().find_map(|fact| worth_forwarding(module, function, fact))?;
-            replacements.insert(data.results[0], value);
-            Some(value)
-        },
-    );
+    let (memory, cfg) = (Memory::new(module, function, facts), Cfg::new(function));
+    let choose = |known: &Known| known.in_slot().find_map(|fact| worth_forwarding(module, function, fact));
+    let replacements = Contents::new(&memory, &cfg, |_| true).redundant_loads(choose);
     function.retain_insts(|function, inst| {
         function.insts[inst].results.first().is_none_or(|result| !replacements.contains_key(result))
     });

@@ -58,7 +58,7 @@ impl Paths<'_> {
 
     /// Proves that `take` runs only once `test` has found its slot's holder unique, that the one call before the slot is
     /// overwritten cannot reach the holder, and that this call keeps `value` to its very end.
-    pub fn hole_in_unique(&self, take: Inst, test: Inst, value: Option<Value>) -> Proof {
+    pub fn hole_in_unique(&self, take: Inst, test: Inst, value: Value) -> Proof {
         let Self { module, function, facts, .. } = *self;
         let (slot, refill) = self.emptied_by(take)?;
         let (Root::Field(field), Some(holder)) = (slot.location.root, slot.holder) else {
@@ -92,7 +92,7 @@ impl Paths<'_> {
         let is_overwritten =
             function.insts[assign].op == Op::Assign && Slot::accessed_by(module, function, assign) == Some(slot);
         ensure(is_overwritten, assign, "the slot is not overwritten right after the call")?;
-        let ends_last = facts.held_to_end(callee).first().is_some_and(|&index| Some(args[index]) == value);
+        let ends_last = facts.held_to_end(callee).first().is_some_and(|&index| args[index] == value);
         ensure(
             ends_last || !facts.holds_observable(slot.location),
             call,

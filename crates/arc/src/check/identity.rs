@@ -28,8 +28,18 @@ impl Paths<'_> {
         }
     }
 
+    /// Proves that an assignment, or a `take` whose result is not used, finds nil.
+    pub fn overwrites_nil(&self, overwrite: Inst) -> Proof {
+        let is_blind = match &self.function.insts[overwrite] {
+            InstData { op: Op::Take, results, .. } => !self.is_live_after(overwrite, results[0]),
+            data => data.op == Op::Assign,
+        };
+        ensure(is_blind, overwrite, "it is not a blind overwrite")?;
+        self.slot_holds(overwrite, None)
+    }
+
     /// Proves that the slot which `access` works on holds `value` just before, or nil if that is `None`.
-    pub fn slot_holds(&self, access: Inst, value: Option<Value>) -> Proof {
+    fn slot_holds(&self, access: Inst, value: Option<Value>) -> Proof {
         match Slot::accessed_by(self.module, self.function, access) {
             Some(slot) => self.holds_before(access, slot, value),
             None => object(access, "nothing is known of its slot"),

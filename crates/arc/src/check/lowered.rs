@@ -67,6 +67,9 @@ pub(crate) fn teardowns(module: &Module, function: &Function, facts: &Facts, tea
             release,
             "an instruction serves twice",
         )?;
+        let is_in_frame =
+            function.def_inst(cell.value).is_some_and(|data| matches!(data.op, Op::AllocRef(_, Placement::Stack)));
+        ensure(!is_in_frame, release, "memory in the frame cannot be freed or reused")?;
         paths.cell_holds_parts(release, cell)?;
         if !reusers.is_empty() {
             paths.token_is_used_once(teardown)?;

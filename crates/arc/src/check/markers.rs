@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::paths::Paths;
 use super::{Objection, Proof, ensure, object};
-use crate::evidence::Claim;
 use crate::facts::{Death, Facts};
 
 /// The markers at which an observable death may happen.
@@ -71,8 +70,8 @@ impl Paths<'_> {
         Ok(())
     }
 
-    /// Proves that the callee's last acts are the releases of the markers from `call` up to `marker`, in that order.
-    pub fn ends_in_callee(&self, marker: Inst, call: Inst, claims: &[Claim]) -> Proof {
+    /// Proves that the callee's last acts are the releases that the first `markers` markers after `call` stand for, in order.
+    pub fn ends_in_callee(&self, call: Inst, markers: usize) -> Proof {
         let Self { module, function, facts, .. } = *self;
         let InstData { op: Op::Apply(callee), ref args, .. } = function.insts[call] else {
             return object(call, "it is not a direct call");
@@ -81,20 +80,16 @@ impl Paths<'_> {
         ensure(!takes_address, call, "a deinit would run while the callee has `inout` memory to itself")?;
 
         let mut still_to_end = facts.held_to_end(callee).iter().rev().map(|&index| args[index]);
-        for &next in self.around(call)?.2 {
-            let is_claimed =
-                claims.iter().any(|claim| matches!(*claim, Claim::EndsInCallee { marker, .. } if marker == next));
-            let value = function.marked_by(next).filter(|_| is_claimed);
+        for &marker in self.around(call)?.2.iter().take(markers) {
+            let value = function.marked_by(marker);
             ensure(
                 still_to_end.any(|arg| Some(arg) == value),
-                next,
+                marker,
                 "the callee does not end the value at this point",
             )?;
-            if next == marker {
-                let uses = function.references_used_by(call).filter(|&used| Some(used) == value);
-                return ensure(uses.count() == 1, call, "the value is passed twice");
-            }
+            let uses = function.references_used_by(call).filter(|&used| Some(used) == value);
+            ensure(uses.count() == 1, call, "the value is passed twice")?;
         }
-        object(marker, "the marker does not follow the call")
+        Ok(())
     }
 }

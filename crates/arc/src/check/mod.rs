@@ -23,8 +23,6 @@ mod paths;
 #[cfg(test)]
 mod tests;
 
-use std::cell::LazyCell;
-
 pub(crate) use anchors::counting;
 use arclight_ir::text::FunctionText;
 use arclight_ir::*;
@@ -65,7 +63,7 @@ pub(crate) fn require<T>(module: &Module, function: &Function, pass: &str, proof
 
 /// Proves each of `claims`, of a function in the uncounted form.
 pub(crate) fn claims(module: &Module, function: &Function, facts: &Facts, claims: &[Claim]) -> Proof {
-    let paths = LazyCell::new(|| Paths::new(module, function, facts));
+    let paths = Paths::new(module, function, facts);
     let mut needless = Vec::new();
     for &claim in claims {
         match claim {
@@ -74,24 +72,13 @@ pub(crate) fn claims(module: &Module, function: &Function, facts: &Facts, claims
                 paths.same_object(take, value)?;
                 paths.hole(take, value)?
             }
-            Claim::HoleInUnique { take, test } => {
-                let handed_over = |claim: &Claim| match *claim {
-                    Claim::Handover { inst, value } if inst == take => Some(value),
-                    _ => None,
-                };
-                paths.hole_in_unique(take, test, claims.iter().find_map(handed_over))?
+            Claim::HoleInUnique { take, test, value } => {
+                paths.same_object(take, value)?;
+                paths.hole_in_unique(take, test, value)?
             }
-            Claim::OverwritesNil { overwrite } => {
-                let results = &function.insts[overwrite].results;
-                ensure(
-                    results.iter().all(|&old| !paths.is_live_after(overwrite, old)),
-                    overwrite,
-                    "its result is used",
-                )?;
-                paths.slot_holds(overwrite, None)?
-            }
+            Claim::OverwritesNil { overwrite } => paths.overwrites_nil(overwrite)?,
             Claim::NeedlessMarker { marker } => needless.push(marker),
-            Claim::EndsInCallee { marker, call } => paths.ends_in_callee(marker, call, claims)?,
+            Claim::EndsInCallee { call, markers } => paths.ends_in_callee(call, markers)?,
         }
     }
     if needless.is_empty() { Ok(()) } else { paths.needless_markers(&needless) }

@@ -25,7 +25,7 @@ use crate::evidence::Claim;
 use crate::facts::{Facts, Root};
 use crate::notes::describe;
 use crate::rewrite::{Rewriter, fill_with_nil};
-use crate::slots::{Content, Contents, Memory, Slot};
+use crate::slots::{Contents, Memory, Slot};
 
 /// Guards each such call with a test.
 pub(crate) fn detach(rewriter: &mut Rewriter) {
@@ -44,17 +44,15 @@ pub(crate) fn detach(rewriter: &mut Rewriter) {
 
     let (borrows, mut sites) = (Borrows::solve(module, function, facts, &Default::default()), Vec::new());
     let is_wanted = |location| candidates.values().any(|site| site.slot.location == location);
-    Contents::sweep(&Memory::new(module, function, facts), &Cfg::new(function), is_wanted, |inst, known| {
-        let site = candidates.get(&inst)?;
-        let child = Content::Value(function.insts[inst].args[site.argument]);
+    let (memory, cfg) = (Memory::new(module, function, facts), Cfg::new(function));
+    Contents::new(&memory, &cfg, is_wanted).visit(|inst, known| {
+        let Some(&site) = candidates.get(&inst) else { return };
         // A holder that is borrowed, or was retained out of a slot, is never unique.
         let is_loaded = function.def_inst(site.holder).is_some_and(|data| matches!(data.op, Op::Load | Op::Strengthen));
         let may_be_unique = borrows.is_owned(function, site.holder) && !is_loaded;
-        sites.extend(
-            (may_be_unique && known.facts.iter().any(|fact| (fact.slot, fact.content) == (site.slot, child)))
-                .then_some(*site),
-        );
-        None
+        if may_be_unique && known.holds(site.slot, function.insts[inst].args[site.argument]) {
+            sites.push(site);
+        }
     });
     for site in &sites {
         let reason = || format!("a unique `{}` hands over its field's count", describe(module, function, site.holder));
@@ -107,7 +105,7 @@ impl Site {
     }
 
     /// Splits the block before the call.
-    fn guard(&self, module: &Module, function: &mut Function) -> [Claim; 3] {
+    fn guard(&self, module: &Module, function: &mut Function) -> [Claim; 2] {
         let position = function.blocks[self.block].insts.iter().take_while(|&&inst| inst != self.call).count();
         let rest = function.blocks[self.block].insts.split_off(position);
         let (child, span) = (function.insts[self.call].args[self.argument], function.insts[self.call].span);
@@ -131,8 +129,7 @@ impl Site {
             builder.br(join, &[]);
 
             builder.function.blocks[join].insts = rest;
-            let [taken, loaded] = [take, load].map(|inst| Claim::Handover { inst, value: child });
-            [Claim::HoleInUnique { take, test }, taken, loaded]
+            [Claim::HoleInUnique { take, test, value: child }, Claim::Handover { inst: load, value: child }]
         })
     }
 }

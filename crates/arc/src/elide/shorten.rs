@@ -40,60 +40,62 @@ pub(crate) fn shorten(rewriter: &mut Rewriter) {
     let Rewriter { module, facts, .. } = *rewriter;
     remove_unobservable_markers(rewriter.function, facts);
     let unwatched = unwatched_markers(module, rewriter.function, facts);
-    if unwatched.is_empty() {
-        return;
+    if !unwatched.is_empty() {
+        let claims = unwatched.values().flatten().map(|&marker| Claim::NeedlessMarker { marker });
+        rewriter.commit(&claims.collect_vec());
+        mark_earlier(module, rewriter.function, &unwatched);
     }
-    let claims = unwatched.values().flatten().map(|&marker| Claim::NeedlessMarker { marker });
-    rewriter.commit(&claims.collect_vec());
+}
 
-    let function = &mut *rewriter.function;
+/// Gives each value new markers at its last uses, with the position of its `old` ones. A trap on a dangling reference
+/// says where the object died, and that must be where the source lets go of it.
+fn mark_earlier(module: &Module, function: &mut Function, old: &FxHashMap<Value, Vec<Inst>>) {
     let first_new = function.insts.next_key();
     mark_last_uses(module, function);
-    // A trap on a dangling reference says where the object died, which must be where the source lets go of it.
-    for marker in function.insts.keys().filter(|&inst| inst >= first_new) {
-        if let Some(&old) = function.marked_by(marker).and_then(|value| unwatched.get(&value)?.last()) {
-            function.insts[marker].span = function.insts[old].span;
-        }
-    }
-    // A marker would make a holder outlive the old value that an assignment to its field releases.
-    let follows_assignment =
-        |&(last_use, marker): &(Inst, Inst)| marker >= first_new && function.insts[last_use].op == Op::Assign;
-    let is_shortened = |marker: &Inst| function.marked_by(*marker).is_some_and(|value| unwatched.contains_key(&value));
-    let needless = function.successive().filter(follows_assignment).map(|pair| pair.1).filter(is_shortened);
-    let claims = needless.map(|marker| Claim::NeedlessMarker { marker }).collect_vec();
-    rewriter.commit(&claims);
-    remove_unobservable_markers(rewriter.function, facts);
+    // After an assignment to its field, a marker would make the holder outlive the old value for nothing.
+    let mut follows_assignment = false;
+    let mut moved = Vec::new();
+    function.retain_insts(|function, inst| {
+        let Some(value) = function.marked_by(inst).filter(|_| inst >= first_new) else {
+            follows_assignment = function.insts[inst].op == Op::Assign;
+            return true;
+        };
+        let earlier = old.get(&value).and_then(|markers| markers.last()).filter(|_| !follows_assignment);
+        moved.extend(earlier.map(|&marker| (inst, function.insts[marker].span)));
+        earlier.is_some()
+    });
+    moved.into_iter().for_each(|(marker, span)| function.insts[marker].span = span);
 }
 
 /// The markers of each value that only weak reads can see die, if none of those can happen after its last use.
 fn unwatched_markers(module: &Module, function: &Function, facts: &Facts) -> FxHashMap<Value, Vec<Inst>> {
     let mut markers = FxHashMap::<_, Vec<_>>::default();
-    for (inst, _) in function.body() {
+    for (marker, value) in function.body().filter_map(|(inst, _)| Some((inst, function.marked_by(inst)?))) {
         // An old value had better wait for the store that replaces it, which needs the slot's holder alive.
-        let is_taken = |value| function.def_inst(value).is_some_and(|data| data.op == Op::Take);
-        let is_candidate = |&value: &Value| facts.death(function, value) == Death::SeenByWeakReads && !is_taken(value);
-        function.marked_by(inst).filter(is_candidate).inspect(|&value| markers.entry(value).or_default().push(inst));
+        let is_taken = function.def_inst(value).is_some_and(|data| data.op == Op::Take);
+        if facts.death(function, value) == Death::SeenByWeakReads && !is_taken {
+            markers.entry(value).or_default().push(marker);
+        }
     }
     if markers.is_empty() {
         return markers;
     }
 
     let cfg = Cfg::new(function);
-    let (marked, needed) =
-        (Liveness::new(function, &cfg), Liveness::of_uses(function, &cfg, |inst| function.needed_by(inst)));
+    let with_markers = Liveness::new(function, &cfg);
+    let without_markers = Liveness::of_uses(function, &cfg, |inst| function.needed_by(inst));
     for &block in &cfg.order {
+        let mut needed = without_markers.live_out(function, block);
         // The values that have nothing but markers ahead.
-        let needed_after = needed.live_out(function, block);
-        let (mut needed, mut lingering) = (needed_after, marked.live_out(function, block));
+        let mut lingering = with_markers.live_out(function, block);
         lingering.retain(|value| markers.contains_key(value) && !needed.contains(value));
         for &inst in function.blocks[block].insts.iter().rev() {
             let data = &function.insts[inst];
             data.results.iter().for_each(|result| _ = lingering.remove(result));
             // A callee that is lent the value has it throughout. One that takes its count could let go, and then look.
-            module
-                .borrowed_operands(function, data)
-                .filter(|_| data.op.is_call())
-                .for_each(|lent| _ = lingering.remove(&lent));
+            if data.op.is_call() {
+                module.borrowed_operands(function, data).for_each(|argument| _ = lingering.remove(&argument));
+            }
             if !lingering.is_empty() && facts.may_read_weakly(module, function, inst) {
                 lingering.drain().for_each(|watched| _ = markers.remove(&watched));
             }

@@ -26,29 +26,18 @@ pub(crate) fn unweaken(rewriter: &mut Rewriter) {
     if !function.body().any(|(_, data)| original_of(function, data).is_some()) {
         return;
     }
-    let cfg = Cfg::new(function);
-    let liveness = Liveness::new(function, &cfg);
     let (mut claims, mut unused) = (Vec::new(), FxHashSet::default());
-    for &block in &cfg.order {
-        liveness.walk_back(
-            function,
-            block,
-            |inst| function.kept_alive_by(inst),
-            |inst, live| {
-                let read = &function.insts[inst];
-                let Some(value) = original_of(function, read) else { return };
-                let is_alive = function.is_guaranteed_parameter(value) || live.contains(&value);
-                if is_alive && function.ty(value).strong_class().is_some_and(|class| !facts.classes.may_be_dying(class))
-                {
-                    let reason =
-                        || format!("`{}` is alive here, so it is used as it is", describe(module, function, value));
-                    notes.elided(read.span, "unweaken", Argument::Anchored, reason);
-                    claims.push(Claim::Redundant { inst, value });
-                    unused.insert(read.args[0]);
-                }
-            },
-        );
-    }
+    Liveness::walk_back(function, &Cfg::new(function), |inst, live| {
+        let read = &function.insts[inst];
+        let Some(value) = original_of(function, read) else { return };
+        let is_alive = function.is_guaranteed_parameter(value) || live.contains(&value);
+        if is_alive && function.ty(value).strong_class().is_some_and(|class| !facts.classes.may_be_dying(class)) {
+            let reason = || format!("`{}` is alive here, so it is used as it is", describe(module, function, value));
+            notes.elided(read.span, "unweaken", Argument::Anchored, reason);
+            claims.push(Claim::Redundant { inst, value });
+            unused.insert(read.args[0]);
+        }
+    });
     rewriter.commit(&claims);
 
     for (_, data) in rewriter.function.body().filter(|(_, data)| data.op != Op::EndLifetime) {

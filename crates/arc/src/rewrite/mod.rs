@@ -3,14 +3,15 @@
 //! A pass sees the facts only through a [`Rewriter`], and the [`Session`] that lends those drops whatever a proven claim
 //! has made untrue. So no pass can read a stale fact.
 
+mod edits;
 mod handover;
 mod lowered;
 mod session;
 
 use arclight_ir::*;
+use edits::Edits;
 pub(crate) use handover::split_ranges;
-use handover::{Handovers, rename_after_handovers};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 pub(crate) use session::Session;
 
 use crate::evidence::{Claim, Loan, Teardown};
@@ -48,43 +49,12 @@ impl Rewriter<'_> {
             return;
         }
         self.require(check::claims(self.module, self.function, self.facts, claims));
-        let function = &mut *self.function;
-        let (mut handovers, mut replacements, mut removed) =
-            (Handovers::default(), FxHashMap::default(), FxHashSet::default());
-        for &claim in claims {
-            let makes_hole = matches!(claim, Claim::Hole { .. } | Claim::HoleInUnique { .. });
-            self.change = self.change.max(if makes_hole { Change::Effects } else { Change::Lifetimes });
-            match claim {
-                Claim::Hole { take, value } if value == function.result(take) => {}
-                Claim::Handover { inst, value } | Claim::Hole { take: inst, value } => {
-                    _ = handovers.insert(inst, value)
-                }
-                Claim::HoleInUnique { test, .. } => _ = handovers.insert(test, function.insts[test].args[0]),
-                Claim::Redundant { inst, value } => {
-                    replacements.insert(function.result(inst), value);
-                    removed.insert(inst);
-                }
-                Claim::OverwritesNil { overwrite } => match function.insts[overwrite].op {
-                    Op::Assign => function.insts[overwrite].op = Op::Init,
-                    _ => _ = removed.insert(overwrite),
-                },
-                Claim::NeedlessMarker { marker } | Claim::EndsInCallee { marker, .. } => {
-                    self.waived.push(marker);
-                    removed.insert(marker);
-                }
-            }
-        }
-        if !removed.is_empty() {
-            function.retain_insts(|_, inst| !removed.contains(&inst));
-        }
-        if !replacements.is_empty() {
-            function.replace_values(&replacements);
-            // A marker may now be of a guaranteed parameter, which has no count to give up.
-            let is_idle =
-                |&inst: &Inst| function.marked_by(inst).is_some_and(|value| !self.facts.must_last(function, value));
-            self.waived.extend(function.body().map(|(inst, _)| inst).filter(is_idle));
-        }
-        rename_after_handovers(function, &handovers);
+        let makes_hole = |claim: &Claim| matches!(claim, Claim::Hole { .. } | Claim::HoleInUnique { .. });
+        self.change = self.change.max(if claims.iter().any(makes_hole) { Change::Effects } else { Change::Lifetimes });
+
+        let mut edits = Edits::default();
+        claims.iter().for_each(|&claim| edits.add(self.function, claim));
+        edits.make(self.function, &mut self.waived);
     }
 
     /// Notes that the pass has changed the function by [`split_ranges`] alone, which needs no proof.

@@ -51,39 +51,11 @@ pub struct Holding {
 
 /// What is known at one point, oldest first.
 #[derive(Clone, Default)]
-pub struct Contents(Vec<Holding>);
+struct State(Vec<Holding>);
 
-type AtExits = SecondaryMap<Block, Contents>;
+type AtExits = SecondaryMap<Block, State>;
 
-impl Contents {
-    /// Shows `visit` each instruction, with what is known before it of the locations that are `wanted`.
-    ///
-    /// If it gives a value for a load, that value stands for the load's result from then on. So after two loads of
-    /// `a.b` have been found equal, two loads of `a.b.c` are too.
-    pub fn sweep(
-        memory: &Memory,
-        cfg: &Cfg,
-        wanted: impl Fn(Location) -> bool,
-        visit: impl FnMut(Inst, &Known) -> Option<Value>,
-    ) {
-        Sweep::new(memory, cfg, &wanted).run(None, visit);
-    }
-
-    /// Like [`Contents::sweep`], but also knows what one trip of a loop leaves for the next.
-    pub(crate) fn sweep_twice(
-        memory: &Memory,
-        cfg: &Cfg,
-        wanted: impl Fn(Location) -> bool,
-        mut visit: impl FnMut(Inst, &Known),
-    ) {
-        let mut sweep = Sweep::new(memory, cfg, &wanted);
-        let first = sweep.run(None, |_, _| None);
-        sweep.run(Some(&first), |inst, known| {
-            visit(inst, known);
-            None
-        });
-    }
-
+impl State {
     fn learn(&mut self, fact: Holding) {
         self.0.retain(|old| (old.slot, old.content) != (fact.slot, fact.content));
         if self.0.len() == MOST_FACTS {
@@ -156,74 +128,100 @@ impl Known<'_> {
         self.facts.iter().filter(|fact| Some(fact.slot) == self.slot)
     }
 
+    /// Whether `slot` is known to hold `value`.
+    pub fn holds(&self, slot: Slot, value: Value) -> bool {
+        self.facts.iter().any(|fact| (fact.slot, fact.content) == (slot, Content::Value(value)))
+    }
+
     /// The values that are the same as what the instruction's own slot holds.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         self.in_slot().filter_map(|fact| fact.content.value())
     }
 }
 
-struct Sweep<'a> {
+/// The analysis of one function, for the locations that are wanted.
+pub struct Contents<'a> {
     memory: &'a Memory<'a>,
     cfg: &'a Cfg,
-    wanted: &'a dyn Fn(Location) -> bool,
+    wanted: Box<dyn Fn(Location) -> bool + 'a>,
     /// The value that stands for each load that was found redundant.
     stand_ins: FxHashMap<Value, Value>,
 }
 
-impl<'a> Sweep<'a> {
-    fn new(memory: &'a Memory<'a>, cfg: &'a Cfg, wanted: &'a dyn Fn(Location) -> bool) -> Self {
-        Self { memory, cfg, wanted, stand_ins: FxHashMap::default() }
+impl<'a> Contents<'a> {
+    /// Nothing is worked out until a visit.
+    pub fn new(memory: &'a Memory<'a>, cfg: &'a Cfg, wanted: impl Fn(Location) -> bool + 'a) -> Self {
+        Self { memory, cfg, wanted: Box::new(wanted), stand_ins: FxHashMap::default() }
     }
 
-    fn run(&mut self, earlier: Option<&AtExits>, mut visit: impl FnMut(Inst, &Known) -> Option<Value>) -> AtExits {
+    /// Shows `visit` each instruction, with what is known before it.
+    pub(crate) fn visit(mut self, visit: impl FnMut(Inst, &Known)) {
+        self.sweep(None, without_stand_ins(visit));
+    }
+
+    /// Like [`Contents::visit`], but also knows what one trip of a loop leaves for the next.
+    pub(crate) fn visit_across_trips(mut self, visit: impl FnMut(Inst, &Known)) {
+        let first = self.sweep(None, |_, _| None);
+        self.sweep(Some(&first), without_stand_ins(visit));
+    }
+
+    /// Asks `choose` of each load for a value that can stand for its result, and gives the answers. They count from then
+    /// on: after two loads of `a.b` have been found equal, two loads of `a.b.c` are too.
+    pub fn redundant_loads(mut self, choose: impl Fn(&Known) -> Option<Value>) -> FxHashMap<Value, Value> {
+        let function = self.memory.function;
+        self.sweep(None, |inst, known| (function.insts[inst].op == Op::Load).then(|| choose(known))?);
+        self.stand_ins
+    }
+
+    fn sweep(&mut self, earlier: Option<&AtExits>, mut visit: impl FnMut(Inst, &Known) -> Option<Value>) -> AtExits {
         let (memory, cfg) = (self.memory, self.cfg);
         let loop_writes = LazyCell::new(|| loop_writes(memory, cfg));
         let mut at_exits = AtExits::with_capacity(memory.function.blocks.len());
         for &block in &cfg.order {
             let is_back = |source: Block| cfg.rank(source) >= cfg.rank(block);
-            let mut contents = self.arriving(block, |source| (!is_back(source)).then(|| &at_exits[source]));
-            if !contents.0.is_empty() && cfg.predecessors(block).iter().any(|&source| is_back(source)) {
+            let mut state = self.arriving(block, |source| (!is_back(source)).then(|| &at_exits[source]));
+            if !state.0.is_empty() && cfg.predecessors(block).iter().any(|&source| is_back(source)) {
                 let carried = earlier.map(|earlier| {
-                    contents.clone().meet(self.arriving(block, |source| is_back(source).then(|| &earlier[source])))
+                    state.clone().meet(self.arriving(block, |source| is_back(source).then(|| &earlier[source])))
                 });
                 match loop_writes.get(&block) {
-                    Some(writes) => contents.forget(writes),
-                    None => contents.0.clear(),
+                    Some(writes) => state.forget(writes),
+                    None => state.0.clear(),
                 }
                 let params = &memory.function.blocks[block].params;
                 let is_param = |content: Content| content.value().is_some_and(|value| params.contains(&value));
-                contents.0.retain(|fact| !fact.slot.mentions(params) && !is_param(fact.content));
-                carried.into_iter().flat_map(|carried| carried.0).for_each(|fact| contents.learn(fact));
+                state.0.retain(|fact| !fact.slot.mentions(params) && !is_param(fact.content));
+                carried.into_iter().flat_map(|carried| carried.0).for_each(|fact| state.learn(fact));
             }
             for &inst in &memory.function.blocks[block].insts {
-                self.step(inst, &mut contents, &mut visit);
+                self.step(inst, &mut state, &mut visit);
             }
-            at_exits[block] = contents;
+            at_exits[block] = state;
         }
         at_exits
     }
 
     /// What all the edges into `block` agree on, among those whose source has facts `at_exit`.
-    fn arriving<'c>(&self, block: Block, at_exit: impl Fn(Block) -> Option<&'c Contents>) -> Contents {
+    fn arriving<'c>(&self, block: Block, at_exit: impl Fn(Block) -> Option<&'c State>) -> State {
         let function = self.memory.function;
         let arrivals = self.cfg.incoming(function, block).filter_map(|(source, edge)| {
             let args: Values = edge.args.iter().map(|&arg| self.stand_in(arg)).collect();
             Some(at_exit(source)?.renamed(Renaming { args: &args, ..Renaming::along(function, edge) }))
         });
-        arrivals.reduce(Contents::meet).unwrap_or_default()
+        arrivals.reduce(State::meet).unwrap_or_default()
     }
 
-    fn step(&mut self, inst: Inst, contents: &mut Contents, visit: &mut impl FnMut(Inst, &Known) -> Option<Value>) {
+    fn step(&mut self, inst: Inst, state: &mut State, visit: &mut impl FnMut(Inst, &Known) -> Option<Value>) {
         let Memory { module, function, .. } = *self.memory;
         let data = &function.insts[inst];
         let slot = Slot::accessed_by(module, function, inst).filter(|slot| (self.wanted)(slot.location));
         let slot = slot.map(|slot| slot.renamed(|value| self.stand_in(value)));
-        if let Some(stand_in) = visit(inst, &Known { slot, facts: &contents.0 }) {
+        if let Some(stand_in) = visit(inst, &Known { slot, facts: &state.0 }) {
             self.stand_ins.insert(data.results[0], stand_in);
             return;
         }
-        if !contents.0.is_empty() {
-            contents.forget(&self.memory.writes(inst));
+        if !state.0.is_empty() {
+            state.forget(&self.memory.writes(inst));
         }
         let Some(slot) = slot else { return };
         let (value, address) = match data.op {
@@ -234,18 +232,25 @@ impl<'a> Sweep<'a> {
             _ => return,
         };
         if data.op != Op::Load {
-            contents.0.retain(|fact| fact.slot != slot);
+            state.0.retain(|fact| fact.slot != slot);
         }
         let is_fixed = data.op != Op::Assign && self.memory.is_fixed(address, slot.location);
         let fact = Holding { slot, content: Content::Value(value), witness: Some(inst), is_fixed };
-        contents.learn(fact);
+        state.learn(fact);
         if slot.location.holds.is_some() && function.constant(value) == Some(0) {
-            contents.learn(Holding { content: Content::Nil, ..fact });
+            state.learn(Holding { content: Content::Nil, ..fact });
         }
     }
 
     fn stand_in(&self, value: Value) -> Value {
         self.stand_ins.get(&value).copied().unwrap_or(value)
+    }
+}
+
+fn without_stand_ins(mut visit: impl FnMut(Inst, &Known)) -> impl FnMut(Inst, &Known) -> Option<Value> {
+    move |inst, known| {
+        visit(inst, known);
+        None
     }
 }
 

@@ -89,44 +89,30 @@ fn meet(mut facts: Vec<Dead>, others: Vec<Dead>) -> Vec<Dead> {
 /// The fact that each overwrite of a `wanted` location starts.
 fn overwrites(memory: &Memory, cfg: &Cfg, wanted: &FxHashSet<Location>) -> FxHashMap<Inst, Dead> {
     let Memory { module, function, facts, .. } = *memory;
-    let liveness = Liveness::new(function, cfg);
-    let mut overwrites = FxHashMap::default();
-    for &block in &cfg.order {
-        let mut following: Option<Inst> = None;
-        liveness.walk_back(
-            function,
-            block,
-            |inst| function.kept_alive_by(inst),
-            |inst, live| {
-                let data = &function.insts[inst];
-                if data.op.is_pure() {
-                    return;
-                }
-                // With nothing in between, it makes no difference whether the object dies at this marker or at the overwrite.
-                if let Some(Dead { heirs, .. }) = following.replace(inst).and_then(|next| overwrites.get_mut(&next)) {
-                    heirs.extend(function.marked_by(inst));
-                }
-                let slot = || Slot::accessed_by(module, function, inst).filter(|slot| wanted.contains(&slot.location));
-                let heirs = match (data.op, matches!(data.op, Op::Assign | Op::Take).then(slot).flatten()) {
-                    (Op::Assign, Some(Slot { location, .. })) if facts.holds_observable(location) => {
-                        let may_be_old = |&value: &Value| {
-                            let classes = location.holds.zip(function.ty(value).strong_class());
-                            classes.is_some_and(|(old, class)| facts.classes.may_hold(module, old, class))
-                        };
-                        live.iter().copied().filter(may_be_old).k_largest(MOST_FACTS).chain([data.args[0]]).collect()
-                    }
-                    (Op::Assign, Some(_)) => Values::new(),
-                    (Op::Take, Some(slot))
-                        if !facts.holds_observable(slot.location) && !live.contains(&data.results[0]) =>
-                    {
-                        Values::new()
-                    }
-                    _ => return,
-                };
-                overwrites.extend(slot().map(|slot| (inst, Dead { slot, heirs })));
-            },
-        );
-    }
+    let (mut overwrites, mut following) = (FxHashMap::<Inst, Dead>::default(), None);
+    Liveness::walk_back(function, cfg, |inst, live| {
+        let data = &function.insts[inst];
+        if data.op.is_pure() {
+            return;
+        }
+        // With nothing in between, it makes no difference whether an object dies at this marker or at the overwrite.
+        if let Some(next) = following.replace(inst).and_then(|next| overwrites.get_mut(&next)) {
+            next.heirs.extend(function.marked_by(inst));
+        }
+        let may_overwrite = data.op == Op::Assign || (data.op == Op::Take && !live.contains(&data.results[0]));
+        let slot = may_overwrite.then(|| Slot::accessed_by(module, function, inst)).flatten();
+        let Some(slot) = slot.filter(|slot| wanted.contains(&slot.location)) else { return };
+        if !facts.holds_observable(slot.location) {
+            overwrites.insert(inst, Dead { slot, heirs: Values::new() });
+        } else if data.op == Op::Assign {
+            let may_be_old = |&value: &Value| {
+                let classes = slot.location.holds.zip(function.ty(value).strong_class());
+                classes.is_some_and(|(old, class)| facts.classes.may_hold(module, old, class))
+            };
+            let outliving = live.iter().copied().filter(may_be_old).k_largest(MOST_FACTS);
+            overwrites.insert(inst, Dead { slot, heirs: outliving.chain([data.args[0]]).collect() });
+        }
+    });
     overwrites
 }
 

@@ -54,20 +54,16 @@ impl Liveness {
         self.live_in[block].binary_search(&value).is_ok()
     }
 
-    /// Shows `visit` each instruction of `block`, last first, with the values that are live after it. `uses` is what
-    /// this liveness was made with.
-    pub fn walk_back(
-        &self,
-        function: &Function,
-        block: Block,
-        uses: impl Fn(Inst) -> Values,
-        mut visit: impl FnMut(Inst, &FxHashSet<Value>),
-    ) {
-        let mut live = self.live_out(function, block);
-        for &inst in function.blocks[block].insts.iter().rev() {
-            visit(inst, &live);
-            function.insts[inst].results.iter().for_each(|result| _ = live.remove(result));
-            live.extend(uses(inst));
+    /// Shows `visit` each instruction, with the values that are live after it. It goes backward through each block.
+    pub fn walk_back(function: &Function, cfg: &Cfg, mut visit: impl FnMut(Inst, &FxHashSet<Value>)) {
+        let liveness = Self::new(function, cfg);
+        for &block in &cfg.order {
+            let mut live = liveness.live_out(function, block);
+            for &inst in function.blocks[block].insts.iter().rev() {
+                visit(inst, &live);
+                function.insts[inst].results.iter().for_each(|result| _ = live.remove(result));
+                live.extend(function.kept_alive_by(inst));
+            }
         }
     }
 

@@ -20,6 +20,7 @@ mod explain;
 mod keeper;
 mod plan;
 mod problem;
+mod scan;
 mod solve;
 mod threat;
 

@@ -9,7 +9,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::candidates::Candidate;
 use super::problem::Problem;
-use super::threat::{self, Refusal};
+use super::scan;
+use super::threat::Refusal;
 use crate::evidence::{Anchor, ResultAnchors};
 use crate::facts::Facts;
 
@@ -43,7 +44,7 @@ impl Borrows {
                 candidates.retain(|candidate| borrows.anchors.contains_key(&candidate.value));
                 borrows.find_anchors(&problem, &candidates);
             }
-            let mut threats = threat::find(&problem, &borrows);
+            let mut threats = scan::threats(&problem, &borrows);
             if threats.is_empty() {
                 break;
             }

@@ -72,18 +72,18 @@ fn hand_markers_to_callees(rewriter: &mut Rewriter) {
             if takes_address(&module.functions[callee]) {
                 continue;
             }
-            let mut following = insts[position + 1..].iter().copied().peekable();
+            let mut markers = 0;
             for arg in facts.held_to_end(callee).iter().rev().map(|&index| args[index]) {
                 // If the call also borrows the argument, the callee's release is not the last.
                 let is_passed_once = function.references_used_by(call).filter(|&used| used == arg).count() == 1;
-                if let Some(marker) = following.next_if(|&next| is_passed_once && function.marked_by(next) == Some(arg))
-                {
+                if is_passed_once && function.marked_by(insts[position + 1 + markers]) == Some(arg) {
                     let name = || describe(module, function, arg);
                     let reason = || format!("`{}` takes over the count of `{}`", callee_name(module, op), name());
                     notes.elided(span, "own-parameters", Argument::Anchored, reason);
-                    claims.push(Claim::EndsInCallee { marker, call });
+                    markers += 1;
                 }
             }
+            claims.extend((markers > 0).then_some(Claim::EndsInCallee { call, markers }));
         }
     }
     rewriter.commit(&claims);

@@ -82,15 +82,9 @@ fn is_inert(op: Op) -> bool {
 
 fn contents_at_releases(memory: &Memory, function: &Function, cfg: &Cfg) -> FxHashMap<Inst, Vec<Holding>> {
     let mut contents = FxHashMap::default();
-    Contents::sweep(
-        memory,
-        cfg,
-        |location| location.holds.is_some(),
-        |inst, known| {
-            contents.extend((function.insts[inst].op == Op::Release).then(|| (inst, known.facts.to_vec())));
-            None
-        },
-    );
+    Contents::new(memory, cfg, |location| location.holds.is_some()).visit(|inst, known| {
+        contents.extend((function.insts[inst].op == Op::Release).then(|| (inst, known.facts.to_vec())));
+    });
     contents
 }
 

@@ -66,17 +66,14 @@ fn stores_with_later_uses(function: &Function, borrows: &Borrows) -> FxHashSet<I
 
     let mut stores = FxHashSet::default();
     for &block in &cfg.order {
-        liveness.walk_back(
-            function,
-            block,
-            |inst| function.kept_alive_by(inst),
-            |inst, live| {
-                let data = &function.insts[inst];
-                if is_candidate(data) && live.contains(&data.args[0]) && !meets_other_paths(data.args[0], block) {
-                    stores.insert(inst);
-                }
-            },
-        );
+        let mut live = liveness.live_out(function, block);
+        for &inst in function.blocks[block].insts.iter().rev() {
+            let data = &function.insts[inst];
+            if is_candidate(data) && live.contains(&data.args[0]) && !meets_other_paths(data.args[0], block) {
+                stores.insert(inst);
+            }
+            live.extend(function.references_used_by(inst));
+        }
     }
     stores
 }
