@@ -12,10 +12,12 @@
 //! - Only a weak or unowned read can, and none lies between the last use and the marker. The next such read then finds
 //!   what it would have found.
 
+use std::cell::LazyCell;
+
 use arclight_ir::analysis::{Cfg, Liveness};
 use arclight_ir::*;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::evidence::Claim;
 use crate::facts::{Death, Facts};
@@ -70,10 +72,18 @@ fn mark_earlier(module: &Module, function: &mut Function, old: &FxHashMap<Value,
 /// The markers of each value that only weak reads can see die, if none of those can happen after its last use.
 fn unwatched_markers(module: &Module, function: &Function, facts: &Facts) -> FxHashMap<Value, Vec<Inst>> {
     let mut markers = FxHashMap::<_, Vec<_>>::default();
+    let consumed: LazyCell<FxHashSet<_>, _> =
+        LazyCell::new(|| function.body().flat_map(|(_, data)| module.consumed_operands(function, data)).collect());
     for (marker, value) in function.body().filter_map(|(inst, _)| Some((inst, function.marked_by(inst)?))) {
-        // An old value had better wait for the store that replaces it, which needs the slot's holder alive.
-        let is_taken = function.def_inst(value).is_some_and(|data| data.op == Op::Take);
-        if facts.death(function, value) == Death::SeenByWeakReads && !is_taken {
+        let may_gain = match function.def_inst(value).map(|data| data.op) {
+            _ if facts.death(function, value) != Death::SeenByWeakReads => false,
+            // An old value had better wait for the store that replaces it, which needs the slot's holder alive.
+            Some(Op::Take) => false,
+            // A new object cannot be borrowed, and while it lasts others can borrow from it.
+            Some(Op::AllocRef(..)) => consumed.contains(&value),
+            _ => true,
+        };
+        if may_gain {
             markers.entry(value).or_default().push(marker);
         }
     }
