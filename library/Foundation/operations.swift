@@ -9,6 +9,27 @@ func _withOperationLock<Result>(_ body: () -> Result) -> Result {
     return body()
 }
 
+/// Counts unfinished work, and lets threads wait until there is none.
+final class _Unfinished {
+    var count: Int = 0
+    var waiting: [_Semaphore] = []
+
+    func enter() { _withOperationLock { count += 1 } }
+
+    func leave() {
+        _withOperationLock {
+            count -= 1
+            while count == 0, let waiter = waiting.popLast() { waiter.signal() }
+        }
+    }
+
+    func wait() {
+        let finished: _Semaphore = _Semaphore(0)
+        _withOperationLock { if count == 0 { finished.signal() } else { waiting.append(finished) } }
+        finished.wait()
+    }
+}
+
 class Operation: NSObject, @unchecked Sendable {
     enum _State { case waiting, dispatched, executing, finished }
 
@@ -19,7 +40,7 @@ class Operation: NSObject, @unchecked Sendable {
     var _dependencies: [Operation] = []
     /// Its own queue and those of the operations that depend on it, which look for work when it has finished.
     var _queues: [OperationQueue] = []
-    let _unfinished: DispatchGroup = DispatchGroup()
+    let _unfinished: _Unfinished = _Unfinished()
 
     override init() { _unfinished.enter() }
 
@@ -95,7 +116,7 @@ class OperationQueue: NSObject, @unchecked Sendable {
     var _isSuspended: Bool = false
     var _operations: [Operation] = []
     var _dispatched: Int = 0
-    let _unfinished: DispatchGroup = DispatchGroup()
+    let _unfinished: _Unfinished = _Unfinished()
 
     override init() {}
 
