@@ -22,13 +22,12 @@ protocol CustomNSError: Error {
 
 extension CustomNSError {
     static var errorDomain: String { return _debugDescribe(Self.self) }
-    var errorCode: Int { return _defaultCode }
+    var errorCode: Int { return _code }
     var errorUserInfo: [String: Any] { return [:] }
 }
 
 extension Error {
     var localizedDescription: String { return _bridgedError(self).localizedDescription }
-    var _defaultCode: Int { return (self as? any RawRepresentable)?.rawValue as? Int ?? _errorCode(self) }
 }
 
 /// What any error is as an `NSError`.
@@ -41,8 +40,8 @@ func _bridgedError(_ error: any Error) -> NSError {
         if let text = localized.failureReason { userInfo[NSLocalizedFailureReasonErrorKey] = text }
         if let text = localized.recoverySuggestion { userInfo[NSLocalizedRecoverySuggestionErrorKey] = text }
     }
-    let domain: String = custom.map { type(of: $0).errorDomain } ?? _debugDescribe(type(of: error))
-    return NSError(domain: domain, code: custom?.errorCode ?? error._defaultCode, userInfo: userInfo)
+    let domain: String = custom.map { type(of: $0).errorDomain } ?? error._domain
+    return NSError(domain: domain, code: custom?.errorCode ?? error._code, userInfo: userInfo)
 }
 
 /// Tells a true `NSError` from an error that a cast would turn into one.
@@ -62,7 +61,7 @@ func NSLocalizedString(_ key: String, tableName: String? = nil, value: String = 
     return value.isEmpty ? key : value
 }
 
-class NSError: NSObject, Error, _NSErrorProtocol {
+class NSError: NSObject, Error, _NSErrorProtocol, _BridgingObject {
     let domain: String
     let code: Int
     let userInfo: [String: Any]
@@ -72,7 +71,14 @@ class NSError: NSObject, Error, _NSErrorProtocol {
         super.init()
     }
 
+    static func _bridging(_ value: Any) -> AnyObject? {
+        guard let error = value as? any Error else { return nil }
+        return _bridgedError(error)
+    }
+
     var _nsError: NSError { return self }
+    public var _code: Int { return code }
+    public var _domain: String { return domain }
     var localizedFailureReason: String? { return userInfo[NSLocalizedFailureReasonErrorKey] as? String }
     var localizedRecoverySuggestion: String? { return userInfo[NSLocalizedRecoverySuggestionErrorKey] as? String }
 
@@ -82,8 +88,7 @@ class NSError: NSObject, Error, _NSErrorProtocol {
     }
 
     override var description: String {
-        let text: String = userInfo[NSLocalizedDescriptionKey] as? String ?? localizedFailureReason ?? "(null)"
-        return "Error Domain=\(domain) Code=\(code) \"\(text)\""
+        return "Error Domain=\(domain) Code=\(code) \"\(localizedFailureReason ?? "(null)")\""
     }
 
     override var hash: Int { return domain.hashValue ^ code }
@@ -91,5 +96,69 @@ class NSError: NSObject, Error, _NSErrorProtocol {
     override func isEqual(_ object: Any?) -> Bool {
         guard let other = object as? NSError else { return false }
         return domain == other.domain && code == other.code && Set(userInfo.keys) == Set(other.userInfo.keys)
+    }
+}
+
+// MARK: Foundation's own errors
+
+struct CocoaError: CustomNSError, CustomStringConvertible {
+    struct Code: RawRepresentable, Hashable {
+        let rawValue: Int
+
+        static var fileNoSuchFile: Code { return Code(rawValue: 4) }
+        static var fileReadUnknown: Code { return Code(rawValue: 256) }
+        static var fileReadNoPermission: Code { return Code(rawValue: 257) }
+        static var fileReadCorruptFile: Code { return Code(rawValue: 259) }
+        static var fileReadNoSuchFile: Code { return Code(rawValue: 260) }
+        static var fileReadInapplicableStringEncoding: Code { return Code(rawValue: 261) }
+        static var fileReadUnsupportedScheme: Code { return Code(rawValue: 262) }
+        static var fileWriteUnknown: Code { return Code(rawValue: 512) }
+        static var fileWriteNoPermission: Code { return Code(rawValue: 513) }
+        static var fileWriteInapplicableStringEncoding: Code { return Code(rawValue: 517) }
+        static var propertyListReadCorrupt: Code { return Code(rawValue: 3840) }
+
+        static func ~= (code: Code, error: any Error) -> Bool { return (error as? CocoaError)?.code == code }
+    }
+
+    let code: Code
+    let userInfo: [String: Any]
+
+    init(_ code: Code, userInfo: [String: Any] = [:]) { (self.code, self.userInfo) = (code, userInfo) }
+
+    static var fileNoSuchFile: Code { return Code.fileNoSuchFile }
+    static var fileReadNoSuchFile: Code { return Code.fileReadNoSuchFile }
+    static var fileReadNoPermission: Code { return Code.fileReadNoPermission }
+    static var fileWriteNoPermission: Code { return Code.fileWriteNoPermission }
+
+    static var errorDomain: String { return NSCocoaErrorDomain }
+    var errorCode: Int { return code.rawValue }
+    var description: String { return _bridgedError(self).description }
+
+    var errorUserInfo: [String: Any] {
+        guard let reason = _reason else { return userInfo }
+        return userInfo.merging([NSLocalizedFailureReasonErrorKey: reason]) { (own: Any, _: Any) -> Any in own }
+    }
+
+    var _reason: String? {
+        switch code {
+        case .fileNoSuchFile, .fileReadNoSuchFile: return "The file doesn’t exist."
+        case .fileReadNoPermission, .fileWriteNoPermission: return "You don’t have permission."
+        case .fileReadCorruptFile: return "The file isn’t in the correct format."
+        case .propertyListReadCorrupt: return "The data isn’t in the correct format."
+        default: return nil
+        }
+    }
+}
+
+extension EncodingError: LocalizedError {
+    var failureReason: String? { return CocoaError(.propertyListReadCorrupt)._reason }
+}
+
+extension DecodingError: LocalizedError {
+    var failureReason: String? {
+        switch self {
+        case .valueNotFound, .keyNotFound: return "The data is missing."
+        case .typeMismatch, .dataCorrupted: return CocoaError(.propertyListReadCorrupt)._reason
+        }
     }
 }

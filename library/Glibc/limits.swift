@@ -24,3 +24,7 @@ typealias size_t = Int
 typealias time_t = Int
 typealias clock_t = Int
 typealias useconds_t = UInt32
+
+var EPERM: Int32 { return 1 }
+var ENOENT: Int32 { return 2 }
+var EACCES: Int32 { return 13 }

@@ -36,8 +36,8 @@ var EOF: Int32 { return -1 }
 
 // Output is flushed before a trap, a read or a write to `stderr`, so a program cannot tell how it is buffered.
 
-var _IOFBF: Int32 { return 0 }
-var _IOLBF: Int32 { return 1 }
-var _IONBF: Int32 { return 2 }
+public var _IOFBF: Int32 { return 0 }
+public var _IOLBF: Int32 { return 1 }
+public var _IONBF: Int32 { return 2 }
 func setbuf(_ stream: _Stream!, _ buffer: Never?) {}
 @discardableResult func setvbuf(_ stream: _Stream!, _ buffer: Never?, _ mode: Int32, _ size: Int) -> Int32 { return 0 }

@@ -41,3 +41,17 @@ final class __SwiftValue: CustomStringConvertible {
 
 func _boxAsObject(_ value: Any) -> AnyObject { return __SwiftValue(value) }
 func _castBoxed<T>(_ source: __SwiftValue) -> T? { return source._value as? T }
+
+// MARK: Bridging
+
+/// A class of Foundation's that stands for values of other types, as `NSNumber` does. An error can be bridged too.
+protocol _BridgingObject: AnyObject {
+    static func _bridging(_ value: Any) -> AnyObject?
+}
+
+protocol _Bridgeable {
+    init?(_bridged object: AnyObject)
+}
+
+func _castToBridging<Value, Object: _BridgingObject>(_ value: Value) -> Object? { return Object._bridging(value) as? Object }
+func _castFromBridging<Object: _BridgingObject, Value: _Bridgeable>(_ object: Object) -> Value? { return Value(_bridged: object) }

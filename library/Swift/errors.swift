@@ -5,6 +5,11 @@ protocol Error {}
 /// An enum's cases are numbered from 0, those with a payload first. Any other error is 1.
 @_builtin("error.code") func _errorCode<T>(_ error: T) -> Int
 
+extension Error {
+    public var _code: Int { return (self as? any RawRepresentable)?.rawValue as? Int ?? _errorCode(self) }
+    public var _domain: String { return _debugDescribe(Self.self) }
+}
+
 enum Result<Success, Failure: Error> {
     case success(Success)
     case failure(Failure)

@@ -16,6 +16,13 @@ const COLLECTION_CASTS: [(&str, &str); 3] =
 /// The types that stand for the value in them, and the prelude's functions that cast that value.
 const WRAPPER_CASTS: [(&str, &str); 2] = [("AnyHashable", "_castHashable"), ("__SwiftValue", "_castBoxed")];
 
+/// The protocols of a cast's source and target, and the prelude's function that bridges between them.
+const BRIDGING_CASTS: [(&str, &str, &str); 3] = [
+    ("_Bridgeable", "_BridgingObject", "_castToBridging"),
+    ("Error", "_BridgingObject", "_castToBridging"),
+    ("_BridgingObject", "_Bridgeable", "_castFromBridging"),
+];
+
 impl Lowering<'_> {
     /// Whether a value whose dynamic type is `from` can ever be cast to `to`.
     pub fn may_cast(&self, from: Type, to: Type) -> bool {
@@ -37,6 +44,9 @@ impl Lowering<'_> {
     /// Whether `from` is an existential whose content may become a `to` without being one.
     fn may_hold_convertible(&self, from: Type, to: Type) -> bool {
         let TypeKind::Existential(any) = self.program.kind(from) else { return false };
+        if self.conforms_to(self.optional_core(to), "_BridgingObject") {
+            return true;
+        }
         if self.program.is_reference(from) {
             return from == Type::ANY_OBJECT && !self.program.is_reference(to);
         }
@@ -60,6 +70,10 @@ impl Lowering<'_> {
         may_cast.then(|| from.iter().zip(to).map(|(a, b)| (a.ty, b.ty)).collect())
     }
 
+    fn conforms_to(&self, ty: Type, protocol: &str) -> bool {
+        !self.program.is_existential(ty) && self.program.conforms(ty, self.prelude_nominal(protocol))
+    }
+
     fn is_wrapper(&self, ty: Type) -> bool {
         WRAPPER_CASTS.iter().any(|(wrapper, _)| self.prelude_args(ty, wrapper).is_some())
     }
@@ -76,10 +90,14 @@ impl Lowering<'_> {
         {
             return Some(FuncRef { func: self.prelude_func(function), args: vec![to] });
         }
-        if self.prelude_args(to, "AnyHashable").is_some()
-            && self.program.conforms(from, self.prelude_nominal("Hashable"))
-        {
+        if self.prelude_args(to, "AnyHashable").is_some() && self.conforms_to(from, "Hashable") {
             return Some(FuncRef { func: self.prelude_func("_castToHashable"), args: vec![from] });
+        }
+        let bridge = BRIDGING_CASTS.iter().find(|(source, target, _)| {
+            self.conforms_to(to, target) && self.conforms_to(from, source) && !self.program.is_instance(from, to)
+        });
+        if let Some((.., function)) = bridge {
+            return Some(FuncRef { func: self.prelude_func(function), args: vec![from, to] });
         }
         COLLECTION_CASTS.iter().find_map(|&(collection, function)| {
             let args = [self.prelude_args(from, collection)?, self.prelude_args(to, collection)?].concat();

@@ -1,0 +1,133 @@
+// `Data`: bytes as a value. A slice is a `Data` too, and keeps its parent's indices.
+
+@_extern("base64_encode") func _base64Encode(_ bytes: _Blob) -> String
+/// The bytes, and whether the text is Base64.
+@_extern("base64_decode") func _base64Decode(_ text: String) -> (_Blob, Bool)
+
+struct Data {
+    var _bytes: ArraySlice<UInt8>
+}
+
+protocol DataProtocol: RandomAccessCollection where Element == UInt8 {}
+
+extension Array: DataProtocol where Element == UInt8 {}
+extension ArraySlice: DataProtocol where Element == UInt8 {}
+
+extension Data: DataProtocol, MutableCollection, RangeReplaceableCollection {
+    typealias Element = UInt8
+    typealias Index = Int
+    typealias SubSequence = Data
+
+    init() { _bytes = [] }
+    init<S: Sequence>(_ bytes: S) where S.Element == UInt8 { _bytes = ArraySlice<UInt8>(bytes._toArray()) }
+    init<S: Sequence>(bytes: S) where S.Element == UInt8 { self.init(bytes) }
+    init(bytes: [UInt8], count: Int) { self.init(bytes[0..<count]) }
+    init(repeating byte: UInt8, count: Int) { self.init(Array<UInt8>(repeating: byte, count: count)) }
+    init(count: Int) { self.init(repeating: 0, count: count) }
+    init(capacity: Int) { self.init() }
+
+    var startIndex: Int { return _bytes.startIndex }
+    var endIndex: Int { return _bytes.endIndex }
+    func _toArray() -> [UInt8] { return _bytes._toArray() }
+
+    var count: Int {
+        get { return _bytes.count }
+        set { if newValue < count { removeLast(count - newValue) } else { append(Data(count: newValue - count)) } }
+    }
+
+    subscript(position: Int) -> UInt8 {
+        get { return _bytes[position] }
+        set { _bytes[position] = newValue }
+    }
+
+    subscript(bounds: Range<Int>) -> Data {
+        get { return Data(_bytes: _bytes[bounds]) }
+        set { replaceSubrange(bounds, with: newValue) }
+    }
+
+    mutating func replaceSubrange<C: Collection>(_ bounds: Range<Int>, with bytes: C) where C.Element == UInt8 {
+        _bytes.replaceSubrange(bounds, with: bytes)
+    }
+
+    mutating func append(_ byte: UInt8) { _bytes.append(byte) }
+    mutating func append(_ other: Data) { append(contentsOf: other) }
+    mutating func append(_ bytes: [UInt8], count: Int) { append(contentsOf: bytes[0..<count]) }
+
+    mutating func append<S: Sequence>(contentsOf bytes: S) where S.Element == UInt8 {
+        replaceSubrange(endIndex..<endIndex, with: bytes._toArray())
+    }
+
+    mutating func resetBytes(in range: Range<Int>) {
+        replaceSubrange(range.lowerBound..<Swift.min(range.upperBound, endIndex), with: Data(count: range.count))
+    }
+
+    func subdata(in range: Range<Int>) -> Data { return Data(self[range]._toArray()) }
+    func advanced(by amount: Int) -> Data { return subdata(in: startIndex + amount..<endIndex) }
+    func copyBytes(to bytes: inout [UInt8], count: Int) { bytes.replaceSubrange(0..<count, with: prefix(count)) }
+
+    struct SearchOptions: OptionSet {
+        let rawValue: UInt
+
+        static var backwards: SearchOptions { return SearchOptions(rawValue: 1) }
+        static var anchored: SearchOptions { return SearchOptions(rawValue: 2) }
+    }
+
+    func range(of pattern: Data, options: SearchOptions = [], in range: Range<Int>? = nil) -> Range<Int>? {
+        let bounds: Range<Int> = range ?? indices
+        guard !pattern.isEmpty, pattern.count <= bounds.count else { return nil }
+        var starts: Range<Int> = bounds.dropLast(pattern.count - 1)
+        let isBackwards: Bool = options.contains(.backwards)
+        if options.contains(.anchored) { starts = isBackwards ? starts.suffix(1) : starts.prefix(1) }
+        let matches = { (start: Int) -> Bool in _end(of: pattern, at: start) != nil }
+        return (isBackwards ? starts.last(where: matches) : starts.first(where: matches)).map { $0..<$0 + pattern.count }
+    }
+}
+
+extension Data: Hashable, CustomStringConvertible, CustomDebugStringConvertible {
+    static func == (lhs: Data, rhs: Data) -> Bool { return lhs._bytes == rhs._bytes }
+    func hash(into hasher: inout Hasher) { _bytes.hash(into: &hasher) }
+
+    var description: String { return "\(count) bytes" }
+    var debugDescription: String { return description }
+}
+
+// MARK: Base64
+
+extension Data {
+    struct Base64EncodingOptions: OptionSet {
+        let rawValue: UInt
+
+        static var lineLength64Characters: Base64EncodingOptions { return Base64EncodingOptions(rawValue: 1) }
+        static var lineLength76Characters: Base64EncodingOptions { return Base64EncodingOptions(rawValue: 2) }
+        static var endLineWithCarriageReturn: Base64EncodingOptions { return Base64EncodingOptions(rawValue: 16) }
+        static var endLineWithLineFeed: Base64EncodingOptions { return Base64EncodingOptions(rawValue: 32) }
+    }
+
+    struct Base64DecodingOptions: OptionSet {
+        let rawValue: UInt
+
+        static var ignoreUnknownCharacters: Base64DecodingOptions { return Base64DecodingOptions(rawValue: 1) }
+    }
+
+    init?(base64Encoded text: String, options: Base64DecodingOptions = []) {
+        let isKnown = { (byte: UInt8) -> Bool in isalnum(Int32(byte)) != 0 || "+/=".utf8.contains(byte) }
+        let (blob, isValid) = _base64Decode(options.isEmpty ? text : UTF8._decode(text.utf8.filter(isKnown)))
+        if !isValid { return nil }
+        self.init(blob.bytes)
+    }
+
+    init?(base64Encoded data: Data, options: Base64DecodingOptions = []) {
+        self.init(base64Encoded: String(decoding: data, as: UTF8.self), options: options)
+    }
+
+    func base64EncodedData(options: Base64EncodingOptions = []) -> Data { return Data(base64EncodedString(options: options).utf8) }
+
+    func base64EncodedString(options: Base64EncodingOptions = []) -> String {
+        let text: String = _base64Encode(_Blob(_toArray()))
+        if options.isDisjoint(with: [.lineLength64Characters, .lineLength76Characters]) { return text }
+        let width: Int = options.contains(.lineLength64Characters) ? 64 : 76
+        let (hasReturn, hasFeed) = (options.contains(.endLineWithCarriageReturn), options.contains(.endLineWithLineFeed))
+        let lines: [Substring] = stride(from: 0, to: text.count, by: width).map { text.dropFirst($0).prefix(width) }
+        return lines.joined(separator: hasReturn == hasFeed ? "\r\n" : hasReturn ? "\r" : "\n")
+    }
+}
