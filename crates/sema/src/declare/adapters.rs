@@ -32,7 +32,9 @@ impl Program {
     ) -> FuncId {
         let head = self.head(forward.target);
         let mut func = self.new_func(head.name, FuncKind::Function, head.span, context, FuncSource::Forward(forward));
-        (func.owner, func.receiver) = (head.owner, receiver);
+        // That of a global operator stands in the type whose requirement it meets.
+        let conforming = || self.enclosing_types(context).next().filter(|_| receiver != Receiver::None);
+        (func.owner, func.receiver) = (head.owner.or_else(conforming), receiver);
         cached(&func.detail.signature, || signature);
         self.funcs.push(func)
     }

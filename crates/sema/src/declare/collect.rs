@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use arclight_syntax::{FileId, Span, ast};
+use arclight_syntax::{Diagnostic, FileId, Span, ast};
 
 use super::*;
 
@@ -133,7 +133,9 @@ impl Program {
         for decl in waiting {
             if let ast::DeclKind::Extension(extension) = &decl.kind {
                 let ty = self.resolve_type(file_context(decl.span.file), &extension.extended);
-                if ty != Type::ERROR {
+                if ty == Type::NEVER {
+                    self.report(Diagnostic::unsupported(extension.extended.span, "an extension of 'Never'"));
+                } else if ty != Type::ERROR {
                     self.error(extension.extended.span, format!("'{}' cannot be extended", self.display_type(ty)));
                 }
             }

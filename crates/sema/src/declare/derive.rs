@@ -24,7 +24,7 @@ impl Program {
         let context = self.conformances(id).get(&self.known(known)?)?.context;
         let is_enum = self.nominal(id).kind == NominalKind::Enum;
         if self.is_written_by_hand(id, context, name, declared) {
-            return self.operator_from_global(id, context, name, declared);
+            return None;
         }
         let has_raw_type = self.inheritance(id).raw_type.is_some();
         let has_hash_value = !self.declared_members(id, Name::new("hashValue")).is_empty();
@@ -70,19 +70,13 @@ impl Program {
         let mut members = declared.iter().copied().chain(inherited.filter(|&member| !self.head(member).is_requirement));
         match name.as_str() {
             "==" | "<" => {
-                let mut globals = self.globals_named(name, self.conformance_span(context));
-                globals.retain(|&global| self.head(global).in_prelude == self.nominal(id).in_prelude);
+                let globals = self.global_operators(name, context);
                 members.chain(globals).any(|operator| self.compares_self(id, context, operator))
             }
             "hash" => members.any(|member| self.full_name(member) == "hash(into:)"),
             "init" => declared.iter().any(|&member| self.full_name(member) == "init(rawValue:)"),
             _ => !declared.is_empty(),
         }
-    }
-
-    /// A place in the file of the type or extension that states a conformance.
-    fn conformance_span(&self, context: ContextId) -> Span {
-        Span::new(self.context(context).file, 0, 0)
     }
 
     /// Whether `operator` has a body and takes exactly two values of the type.
@@ -97,33 +91,6 @@ impl Program {
                 let ty = solver.substitute(param.ty, &substitution);
                 solver.unify(ty, self_type)
             })
-    }
-
-    /// A global `==` or `<` meets the requirement through a member that calls it.
-    fn operator_from_global(
-        &self,
-        id: NominalId,
-        context: ContextId,
-        name: Name,
-        declared: &[Entity],
-    ) -> Option<Entity> {
-        let fits = |&operator: &Entity| self.compares_self(id, context, operator);
-        if !matches!(name.as_str(), "==" | "<") || declared.iter().any(fits) {
-            return None;
-        }
-        let target = self.globals_named(name, self.conformance_span(context)).into_iter().find(fits)?;
-        let mut solver = self.solver_in(context);
-        let (args, substitution) = solver.instantiate(target, &[])?;
-        let mut signature = self.entity_signature(target).map_types(|ty| solver.substitute(ty, &substitution));
-        solver.unify(signature.params[0].ty, self.self_type(id));
-        signature = signature.map_types(|ty| solver.resolve(ty));
-        signature.receiver = self.receiver_type(Some(id), true);
-        let args = args.into_iter().map(|arg| solver.resolve(arg)).collect();
-        let source = FuncSource::Forward(Forward { target, args, dispatch: Dispatch::Direct });
-        let mut func = self.new_func(name, FuncKind::Function, self.head(target).span, context, source);
-        func.detail.modifiers.access = Some(self.exposure(target).access);
-        func.detail.signature.get_or_init(|| signature);
-        Some(Entity::Func(self.funcs.push(Func { owner: Some(id), receiver: Receiver::Metatype, ..func })))
     }
 
     /// The type of a stored property or payload that does not itself conform to the protocol.

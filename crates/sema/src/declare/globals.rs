@@ -89,8 +89,12 @@ impl Program {
         self.nearest_types(found, name, file).first().copied()
     }
 
-    /// The error for a name that was not found, if something at file scope has it but is out of reach.
+    /// The error for a name that was not found, if something at file scope has it but is out of reach. Where
+    /// the real library has the name too, that is what was meant.
     pub(crate) fn inaccessible_global(&self, name: ast::Ident) -> Option<Diagnostic> {
+        if left_out::global(self, name).is_some() {
+            return None;
+        }
         let values = self.all_globals_named(name.name).into_iter().map(|it| (self.exposure(it), self.head(it).span));
         let types = self.globals.types.named(name.name).into_iter();
         let types = types.filter_map(|it| Some((self.type_exposure(it)?, self.type_name_span(it)?)));

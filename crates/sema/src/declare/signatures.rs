@@ -99,6 +99,11 @@ impl Func {
         }
     }
 
+    pub(crate) fn is_operator(&self) -> bool {
+        let FuncSource::Decl(decl) = &self.detail.source else { return false };
+        matches!(&decl.kind, ast::DeclKind::Func(func) if func.is_operator)
+    }
+
     pub(crate) fn is_initializer(&self) -> bool {
         matches!(self.kind, FuncKind::Initializer { .. })
     }

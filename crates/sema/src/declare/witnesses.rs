@@ -73,10 +73,23 @@ impl Program {
         Some((context, self.entity_signature(requirement).map_types(|ty| solver.substitute(ty, &substitution))))
     }
 
+    /// The user's operator functions at file scope that can meet a requirement of that name in `context`.
+    pub(super) fn global_operators(&self, name: Name, context: ContextId) -> Vec<Entity> {
+        if self.context(context).in_prelude {
+            return Vec::new();
+        }
+        let mut globals = self.globals_named(name, Span::new(self.context(context).file, 0, 0));
+        globals.retain(|global| {
+            global.as_func().is_some_and(|id| !self.func(id).in_prelude && self.func(id).is_operator())
+        });
+        globals
+    }
+
     fn choose_witness(&self, id: NominalId, requirement: Entity) -> Option<Witness> {
         let (context, required) = self.required_signature(id, requirement)?;
         let mut solver = self.solver_in(context);
         let mut members = solver.lookup(self.self_type(id), self.head(requirement).name);
+        members.append(&mut self.global_operators(self.head(requirement).name, context));
         let file = self.context(context).file.generated();
         // Of two that fit equally well the first is taken, which should not be an unavailable one.
         members.retain(|&member| self.is_exposed_to(self.exposure(member), file));
@@ -90,9 +103,9 @@ impl Program {
         let (Entity::Func(wanted), dispatch) = (requirement, self.dispatch_of(best.member)) else {
             return Some(self.case_as_property(id, best));
         };
-        let is_inherited = self.head(best.member).owner.is_some_and(|owner| owner != id && !self.is_protocol(owner));
+        let is_elsewhere = self.head(best.member).owner.is_none_or(|owner| owner != id && !self.is_protocol(owner));
         if dispatch == Dispatch::Direct
-            && !is_inherited
+            && !is_elsewhere
             && best.member.as_func().is_some_and(|f| !self.needs_adapter(wanted, f))
         {
             return Some(best);
@@ -112,7 +125,8 @@ impl Program {
         required: &Signature,
     ) -> Option<Vec<Type>> {
         let (head, wanted) = (self.head(member), self.head(requirement));
-        let is_alike = head.is_static == wanted.is_static && head.modifiers.fixity == wanted.modifiers.fixity;
+        let is_alike = (head.is_static || head.owner.is_none()) == wanted.is_static
+            && head.modifiers.fixity == wanted.modifiers.fixity;
         if !is_alike
             || !self.can_do_as_much(member, requirement)
             || !self.entity_signature(member).has_labels_of(required)
@@ -120,7 +134,7 @@ impl Program {
             return None;
         }
         let self_type = solver.reduce(self.self_type(id));
-        let outer = solver.arguments_as(self_type, head.owner?)?;
+        let outer = head.owner.map_or(Some(Vec::new()), |owner| solver.arguments_as(self_type, owner))?;
         let (args, substitution) = solver.instantiate(member, &outer)?;
         let actual = self.entity_signature(member).map_types(|ty| solver.substitute(ty, &substitution));
         let params_fit =

@@ -99,11 +99,15 @@ fn var_problem(program: &Program, own: VarId, base: VarId) -> Option<&'static st
         program.signature_seen_from(Entity::Var(base), Entity::Var(own))?.result,
     );
     let is_settable = program.writer(base).is_some();
+    let objects = program.optional_payload(ty).zip(program.optional_payload(inherited)).unwrap_or((ty, inherited));
     let is_narrower =
-        !is_settable && program.is_class(ty) && program.is_class(inherited) && solver.coerce(ty, inherited);
+        !is_settable && program.is_class(objects.0) && program.is_class(objects.1) && solver.coerce(ty, inherited);
     Some(match () {
         () if var.storage != Storage::Computed => "is stored, so it cannot override a property",
         () if program.var(base).is_let => "cannot override a 'let'",
+        () if !is_settable && !is_narrower && !solver.unify(ty, inherited) && solver.coerce(ty, inherited) => {
+            "narrows a property other than from a class to a subclass, which is not supported"
+        }
         () if !solver.unify(ty, inherited) && !is_narrower => "has another type than the property that it overrides",
         () if is_settable && program.writer(own).is_none() => "is read-only, but overrides a property that can be set",
         () if !is_settable && var.has_observers() => "observes a property that cannot be set",

@@ -4,7 +4,7 @@ use super::*;
 use crate::declare::{DefaultValue, FuncSource, Role};
 use crate::solve::Solver;
 
-const ATTRIBUTES: &[&str] = &["discardableResult", "inline", "propertyWrapper", "Sendable", "warn_unqualified_access"];
+const ATTRIBUTES: &[&str] = &["discardableResult", "inline", "propertyWrapper", "_disfavoredOverload"];
 
 /// Checks entities that share a name and a scope.
 pub(super) fn check_overloads(program: &Program, overloads: &[Entity]) {
@@ -104,7 +104,6 @@ fn check_func(program: &Program, id: FuncId) {
     let kind = func.owner.map(|owner| program.nominal(owner).kind);
     let (modifiers, in_class) = (decl.modifiers, kind == Some(NominalKind::Class));
     let signature = program.signature(id);
-    let is_operator = matches!(&decl.kind, ast::DeclKind::Func(func) if func.is_operator);
     let is_unused = |&param: &GenericParamId| {
         let equated = program.requirements(func.detail.context).iter().flat_map(|requirement| match *requirement {
             declare::Requirement::Same(a, b) | declare::Requirement::Subclass(a, b) => vec![a, b],
@@ -137,7 +136,7 @@ fn check_func(program: &Program, id: FuncId) {
         () if (modifiers.is_convenience || modifiers.is_required) && !in_class => {
             "only a class's initialiser can be 'convenience' or 'required'"
         }
-        () if is_operator && kind.is_some() && func.receiver != Receiver::Metatype => {
+        () if func.is_operator() && kind.is_some() && func.receiver != Receiver::Metatype => {
             "an operator in a type must be 'static'"
         }
         () if func.is_initializer()

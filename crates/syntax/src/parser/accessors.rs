@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::ast::{Accessor, AccessorKind, Effect};
-use crate::token::Tok;
+use crate::token::{Kw, Tok};
 
 impl Parser<'_> {
     pub(super) fn accessors(&mut self) -> Parsed<Vec<Accessor>> {
@@ -40,7 +40,7 @@ impl Parser<'_> {
         let ahead = self.past_attributes(1);
         let first = self.peek(ahead);
         match self.text_of(first) {
-            "mutating" | "nonmutating" => true,
+            "mutating" | "nonmutating" | "init" => true,
             // A lazy parser has not lexed past the attributes.
             _ if first.kind == Tok::Eof => ahead > 1,
             // `set.count` and `get + 1` begin a getter's body.
@@ -56,6 +56,13 @@ impl Parser<'_> {
 
     fn accessor(&mut self) -> Parsed<Accessor> {
         self.attributes()?;
+        if self.at_keyword(Kw::Init) {
+            return Err(self.unsupported(
+                self.span(),
+                "an 'init' accessor",
+                "set the stored property in the initialiser",
+            ));
+        }
         let start = self.token.start;
         let is_mutating = self.eat_word("mutating");
         let is_nonmutating = self.eat_word("nonmutating");

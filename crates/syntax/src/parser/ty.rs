@@ -66,7 +66,8 @@ impl Parser<'_> {
                 "autoclosure" => attributes.is_autoclosure = true,
                 "Sendable" | "unchecked" | "retroactive" | "preconcurrency" => {}
                 "MainActor" | "isolated" => return Err(self.unsupported_concurrency(span, &format!("'@{name}'"))),
-                "convention" => return Err(self.unsupported(span, "'@convention'", "use a plain function type")),
+                // No function here is called from C, so every convention is Swift's.
+                "convention" if self.at(Tok::LParen) => self.skip_group(),
                 _ => return Err(self.error(span, format!("unknown type attribute '@{name}'"))),
             }
         }

@@ -86,6 +86,7 @@ fn outside_the_subset() {
         "func f<each T>(a: repeat each T) {}",
         "func f() throws(E) {}",
         "#Preview { A() }",
+        "struct A { var b: Int { init { } get { 1 } } }",
         "let a = #selector(f)",
         "protocol P { optional func f() }",
         "@_builtin(\"add\") func f() {}",
