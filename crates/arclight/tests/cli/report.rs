@@ -239,3 +239,24 @@ fn the_last_step_is_the_trap_and_long_titles_keep_their_number() {
     assert_eq!(seen[0], "_ = object.next!");
     assert!(seen[1].as_str().unwrap().ends_with("…#1"), "{seen}");
 }
+
+#[test]
+fn lines_are_shown_with_their_files() {
+    let node = "final class Node { var next: Node? }\nfunc tie(_ node: Node) {\n    node.next = node\n}\n";
+    let page =
+        crate::with_files("report . -o -", &[("main.swift", "\ntie(Node())"), ("node.swift", node)]).exits(0).out;
+    let script = r##"
+        const titles = text("#memory-source .function");
+        tab("leaks");
+        const link = text("#leaks .culprit a"), quoted = all("#leaks .culprit code").at(-1).textContent;
+        go("code", Number(all("#leaks .culprit a")[0].hash.split("/")[1]));
+        const row = all("#code-source .chosen")[0];
+        return { titles, link, quoted, row: [row.dataset.number, row.textContent.trim()], reasons: text("#reasons small").split(": ")[0] };
+    "##;
+    let Some(seen) = drive(&page, script) else { return };
+    let expected = json!({
+        "titles": "main.swift\nnode.swift", "link": "node.swift:3", "quoted": "node.next = node",
+        "row": ["3", "node.next = node"], "reasons": "node.swift:3",
+    });
+    assert_eq!(seen, expected);
+}

@@ -56,11 +56,9 @@ pub(crate) fn is_redeclaration(program: &Program, a: Entity, b: Entity) -> bool 
     let rename = |ty| program.replace_params(ty, &renaming);
     let second = second.map_types(rename);
     let is_plain_name = |entity| !matches!(entity, Entity::Func(_)) && first.params.is_empty();
-    let same_params = first
-        .params
-        .iter()
-        .zip(&second.params)
-        .all(|(a, b)| a.param_type() == b.param_type() && a.is_variadic == b.is_variadic);
+    let same_params = first.params.iter().zip(&second.params).all(|(a, b)| {
+        a.param_type() == b.param_type() && (a.is_variadic, a.is_autoclosure) == (b.is_variadic, b.is_autoclosure)
+    });
     program
         .requirements(head_a.context)
         .iter()

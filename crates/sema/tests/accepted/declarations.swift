@@ -153,3 +153,7 @@ func hiddenLocally() { struct Local { var job: HiddenJob } }
 struct Shelf<Item> {}
 extension Shelf where Item: Equatable { struct Slot {} }
 struct Bookmark { let slot: Shelf<Int>.Slot }
+
+// An autoclosure makes another overload.
+func evaluate<T>(_ body: () -> T) -> T { body() }
+func evaluate<T>(_ body: @autoclosure () -> T) -> T { body() }
