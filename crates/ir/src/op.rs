@@ -67,8 +67,8 @@ pub enum Op {
     /// `address = integer`. Nothing is known of the memory there, so every access to it stays as it is written. It is
     /// memory with no other name, or else memory that [`Op::AddressToPointer`] has given out.
     PointerToAddress,
-    /// `integer = address`. This counts as reading and overwriting all that is there. The front end repeats it where
-    /// the pointer's validity ends, and in between it neither writes that memory by name nor reads what the pointer writes.
+    /// `integer = address`. This counts as reading and overwriting all that is there. The front end repeats it, in the
+    /// same function, between each use of the memory through the pointer and each use by name.
     AddressToPointer,
 
     // Memory. Each of the first four works on one slot.

@@ -12,6 +12,7 @@ use crate::hoist::hoist_loads;
 use crate::inline::{Inliner, Report, unroll_recursion};
 use crate::knowledge::Knowledge;
 use crate::loads::forward_loads;
+use crate::pointers::fold_pointers;
 use crate::ranges::remove_proven_checks;
 use crate::scalarize::scalarize;
 use crate::select::form_selects;
@@ -133,6 +134,11 @@ impl Editor<'_> {
             if !self.run("scalarize", |module, function, _| scalarize(module, function)) {
                 break;
             }
+            self.promote();
+            self.simplify();
+            is_changed = true;
+        }
+        if self.run("fold-pointers", |module, function, _| fold_pointers(module, function)) {
             self.promote();
             self.simplify();
             is_changed = true;

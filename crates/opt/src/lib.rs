@@ -15,6 +15,7 @@ mod inline;
 mod knowledge;
 mod loads;
 mod order;
+mod pointers;
 mod prune;
 mod ranges;
 mod scalarize;

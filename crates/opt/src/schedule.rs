@@ -25,6 +25,7 @@ pub(crate) const PASSES: &[&str] = &[
     "devirtualize",
     "inline",
     "scalarize",
+    "fold-pointers",
     "forward-loads",
     "guard-dispatch",
     "tail-calls",

@@ -50,6 +50,7 @@ impl From<Value> for Operand {
 impl<'e, 'a> Body<'e, 'a> {
     pub fn emit(out: &'e mut Emitter<'a>, id: FuncId, params: &[Value]) -> Effort {
         let function = &out.plan.module.functions[id];
+        out.has_pointers = function.body().any(|(_, data)| data.op == Op::PointerToAddress);
         let (cycles, runs_often) = (Cycles::new(function), out.plan.reach.runs_often(id));
         let operands = SecondaryMap::with_capacity(function.values.len());
         let loops = (!cycles.headers.is_empty()).then(|| Loops::new(&cycles.cfg, &Dominators::new(&cycles.cfg)));

@@ -59,6 +59,7 @@ pub fn emit(
         is_hot: true,
         imports: FxHashMap::default(),
         regions: FxHashMap::default(),
+        has_pointers: false,
         failure: None,
     };
     let effort = match symbol {
@@ -81,6 +82,8 @@ struct Emitter<'a> {
     is_hot: bool,
     imports: FxHashMap<Symbol, clif::FuncRef>,
     regions: FxHashMap<memory::Region, clif::AliasRegion>,
+    /// Whether the function goes through raw pointers, which may read memory as another type than it was written.
+    has_pointers: bool,
     /// The block that all failed checks jump to, with their site.
     failure: Option<clif::Block>,
 }

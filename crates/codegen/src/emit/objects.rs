@@ -29,6 +29,7 @@ impl Body<'_, '_> {
                 self.displaced(args[0], plan.layouts.shapes[self.pointee(args[0])].parts[part as usize])
             }
             Op::TailAddr(class, _) => self.element(class, args[0], args[1], self.pointee(data.results[0])),
+            Op::PointerToAddress | Op::AddressToPointer => self.value(args[0]).into(),
             Op::Load => self.load(args[0]).into(),
             Op::Take => {
                 let value = self.load(args[0]);

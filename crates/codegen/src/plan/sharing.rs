@@ -4,6 +4,7 @@
 //!
 //! - an operand of an extern, which is how a job is handed over;
 //! - a global whose address a worker takes, since all the other globals are the first thread's alone;
+//! - memory that a worker reaches through a raw pointer;
 //! - a field of an immortal object, which any code can name;
 //! - a field or an element, of any strength, of an object that got there in one of these ways.
 //!
@@ -64,6 +65,7 @@ impl Search<'_> {
                 match data.op {
                     Op::ApplyExtern(_) => data.args.iter().for_each(|&arg| self.add_type(function.ty(arg))),
                     Op::GlobalAddr(global) if on_workers.contains(id) => self.add_layout(module.globals[global].layout),
+                    Op::PointerToAddress if on_workers.contains(id) => self.add_type(function.ty(data.results[0])),
                     _ => {}
                 }
             }

@@ -105,7 +105,9 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
                 let advice = match is_manual {
                     true => manual_advice(graph, account.example[0], line),
                     false => {
-                        "its strong count is higher than the references to it; add the missing `strong_release`".into()
+                        "its strong count is higher than the references to it; add the missing `strong_release`, or \
+                         `deinitialize` and `deallocate` the unsafe pointer that holds it"
+                            .into()
                     }
                 };
                 let (file, line) = names.file_and_line(line);

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use arclight_ir::{Mutability, Value, Values};
 use arclight_sema::{
-    Access, AccessorKind, ClosureId, Dispatch, FuncId, FuncKind, FuncRef, Receiver, StmtKind, Storage, Type, TypeKind,
-    VarRef,
+    Access, AccessorKind, ClosureId, Dispatch, FuncId, FuncKind, FuncRef, Implementation, Receiver, StmtKind, Storage,
+    Type, TypeKind, VarRef,
 };
 use smallvec::smallvec;
 
@@ -103,6 +103,10 @@ impl<'p> Emitter<'_, 'p> {
         ty: Type,
     ) -> Place {
         let var = self.program.var(storage.var);
+        if self.is_pointee(&storage) {
+            let (pointer, index) = (base.expect("a pointer"), indices.first().map(|index| index.values[0]));
+            return Place::Pointee(Box::new(pointer), index, ty);
+        }
         if dispatch != Dispatch::Direct || !self.program.is_plain_stored(storage.var) {
             return Place::Computed(Box::new(Computed { ty, storage, dispatch, base, indices }));
         }
@@ -113,6 +117,14 @@ impl<'p> Emitter<'_, 'p> {
             }
             _ => self.global_place(storage.var),
         }
+    }
+
+    fn is_pointee(&self, storage: &VarRef) -> bool {
+        let getter =
+            self.program.var(storage.var).in_prelude.then(|| self.program.accessor(storage.var, AccessorKind::Get));
+        getter.flatten().is_some_and(|getter| {
+            matches!(self.program.func(getter).implementation, Implementation::Builtin(name) if name == "pointer.pointee")
+        })
     }
 
     /// Calls the getter or setter of a protocol's property or subscript, for a concrete type.

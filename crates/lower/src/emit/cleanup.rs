@@ -8,7 +8,6 @@ use arclight_sema::{Block, Stmt, Type};
 use super::accessor::WriteBack;
 use super::control::Target;
 use super::incomplete::Progress;
-use super::local::Loan;
 use super::{Emitter, Exits};
 use crate::types::Stored;
 
@@ -28,8 +27,8 @@ pub enum Cleanup<'p> {
     Defer(usize, &'p Block),
     /// Runs what follows the `yield` of this frame.
     Resume(usize, &'p [Stmt]),
-    /// Moves an `inout` parameter back out of its box.
-    Reclaim(Loan),
+    /// Ends the validity of the raw pointers to this address.
+    EndPointer(Value),
     /// Passes a temporary copy to a setter.
     WriteBack(Rc<WriteBack>),
     /// Ends this frame, a designated initialiser of an object that may die incomplete.
@@ -206,7 +205,7 @@ impl<'p> Emitter<'_, 'p> {
                 this.with_exits(exits, |this| this.scope(|this| this.stmts(stmts)));
                 this.fall_into(done.block, &[]);
             }),
-            Cleanup::Reclaim(loan) => self.reclaim(loan),
+            Cleanup::EndPointer(address) => _ = self.pointer_to(address),
             Cleanup::WriteBack(write_back) => self.write_back(&write_back),
             Cleanup::Conclude { frame, class, progress } => {
                 self.in_frame(frame, |this| this.conclude(class, &progress))

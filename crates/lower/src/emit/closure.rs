@@ -6,6 +6,7 @@ use smallvec::smallvec;
 
 use super::Emitter;
 use super::local::{Binding, BoxedVariable};
+use super::pointer::PointerVariable;
 use super::sharing::{Checks, mentions};
 use crate::context::Namespace;
 use crate::dispatch::{Method, MethodKind};
@@ -17,6 +18,9 @@ pub enum Capture {
     Copy,
     /// Only for a nested function, since addresses are never stored.
     Address,
+    Pointer {
+        has_twin: bool,
+    },
     Box {
         checks: Checks,
     },
@@ -51,7 +55,7 @@ impl<'p> Emitter<'_, 'p> {
             }
             let object = this.b.alloc_ref(class);
             for (&local, field) in closure.captures.iter().zip(this.cx.module.classes[class].fields.clone()) {
-                let values = this.captured_values(local, closure.is_escaping);
+                let values = this.captured_values(closure, local);
                 this.init_field(object, field, &values);
             }
             holds.into_iter().for_each(|hold| this.hand_on(hold));
@@ -70,19 +74,22 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     pub fn captures(&self, closure: &Closure) -> Vec<Capture> {
-        closure.captures.iter().map(|&local| self.capture(local)).collect()
+        closure.captures.iter().map(|&local| self.capture(closure, local)).collect()
     }
 
-    fn capture(&self, local: LocalId) -> Capture {
+    fn capture(&self, closure: &Closure, local: LocalId) -> Capture {
         match self.binding(local) {
-            Binding::Address(_) if self.body().locals[local].is_mutable => Capture::Address,
+            Binding::Address(_) if !self.body().locals[local].is_mutable => Capture::Copy,
+            Binding::Address(_) if matches!(closure.kind, ClosureKind::Function(_)) => Capture::Address,
+            Binding::Address(_) => Capture::Pointer { has_twin: false },
+            Binding::Pointer(variable) => Capture::Pointer { has_twin: variable.twin.is_some() },
             Binding::Boxed(variable) => Capture::Box { checks: variable.checks },
             _ => Capture::Copy,
         }
     }
 
-    /// What is passed or stored for a captured local. A closure that `may_keep` it makes its accesses dynamic.
-    pub fn captured_values(&mut self, local: LocalId, may_keep: bool) -> Values {
+    /// What is passed or stored for a local that `closure` captures.
+    pub fn captured_values(&mut self, closure: &Closure, local: LocalId) -> Values {
         let (stored, binding) = (self.stored_local(local), self.binding(local));
         // swiftc reads an `unowned let` variable to capture it, which traps if its object is gone.
         let is_unowned_let = stored.strength == Strength::Unowned && !self.body().locals[local].is_mutable;
@@ -92,11 +99,15 @@ impl<'p> Emitter<'_, 'p> {
         }
         match binding {
             Binding::Values(values) => values,
-            Binding::Address(address) if self.capture(local) == Capture::Address => smallvec![address],
-            Binding::Address(address) => self.load(address, stored),
+            Binding::Address(address) => match self.capture(closure, local) {
+                Capture::Address => smallvec![address],
+                Capture::Pointer { .. } => smallvec![self.expose(address)],
+                _ => self.load(address, stored),
+            },
+            Binding::Pointer(variable) => variable.values(),
             Binding::Captured { closure, field } => self.load_field(closure, field, stored),
             Binding::Boxed(variable) => {
-                if may_keep {
+                if closure.is_escaping || matches!(closure.kind, ClosureKind::Function(_)) {
                     self.paths.note_captured(local);
                 }
                 smallvec![self.box_of(variable)]
@@ -127,7 +138,8 @@ impl<'p> Emitter<'_, 'p> {
         for (&local, capture) in closure.captures.iter().zip(captures) {
             let layout = match capture {
                 Capture::Copy => self.cx.shape(self.stored_local(local)).layout,
-                Capture::Address => unreachable!("a variable that a closure captures is shared"),
+                Capture::Address => unreachable!("only a nested function is passed an address"),
+                Capture::Pointer { has_twin } => self.cx.shape(self.pointer_capture_type(has_twin)).layout,
                 Capture::Box { .. } => {
                     let reference = self.box_field(local).1;
                     self.cx.module.slot(reference)
@@ -172,6 +184,10 @@ impl<'p> Emitter<'_, 'p> {
                 Capture::Box { checks } => {
                     let inside = self.box_field(local).0;
                     Binding::Boxed(BoxedVariable { object: params[0], capture: Some(field), field: inside, checks })
+                }
+                Capture::Pointer { has_twin } => {
+                    let values = self.load_field(params[0], field, self.pointer_capture_type(has_twin));
+                    Binding::Pointer(PointerVariable::from_values(&values))
                 }
                 _ => Binding::Captured { closure: params[0], field },
             };

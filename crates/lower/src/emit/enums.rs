@@ -34,7 +34,7 @@ impl Emitter<'_, '_> {
         let payload = self.cx.shape(payload);
         match payload.never_nil.filter(|_| !tagged) {
             None => values[0],
-            Some(index) if payload.leaves[index].reference().is_some_and(|reference| reference.nullable) => {
+            Some(index) if payload.leaves[index].reference().is_none_or(|reference| reference.nullable) => {
                 self.compare_with(Comparison::Ne, values[index], 0)
             }
             Some(index) => self.is_object(values[index]),

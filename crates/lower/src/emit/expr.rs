@@ -23,7 +23,7 @@ impl<'p> Emitter<'_, 'p> {
 
     /// The same, but leaves the temporaries that linger to the current scope.
     pub fn lingering_expr(&mut self, expr: &'p Expr) -> Values {
-        self.at(expr.span, |this| this.expr_here(expr))
+        self.in_expression(|this| this.at(expr.span, |this| this.expr_here(expr)))
     }
 
     /// [`Self::lingering_expr`], charged to the position at hand.

@@ -200,7 +200,9 @@ impl Emitter<'_, '_> {
             args.extend(self.pass(operand, param));
         }
         args.extend_from_slice(extra);
+        self.renew_exposures();
         let mut results = self.b.call(&self.cx.module, op, &args);
+        self.renew_exposures();
         if interface.throws
             && let Some(error) = results.pop()
             && throws

@@ -4,8 +4,8 @@ use arclight_ir::{self as ir, FieldId, Op, Value, Values};
 use arclight_sema::{Convention, Expr, LocalId, Strength};
 
 use super::Emitter;
-use super::cleanup::Cleanup;
 use super::place::{Intent, Place};
+use super::pointer::PointerVariable;
 use super::sharing::Checks;
 use crate::types::Stored;
 
@@ -16,6 +16,8 @@ pub enum Binding<'p> {
     Values(Values),
     /// In a slot, or in the caller's memory.
     Address(Value),
+    /// Behind a raw pointer, which is how a closure refers to an `inout` parameter.
+    Pointer(PointerVariable),
     /// In a field of the running closure.
     Captured {
         closure: Value,
@@ -35,14 +37,6 @@ pub struct BoxedVariable {
     /// The box's one field.
     pub field: FieldId,
     pub checks: Checks,
-}
-
-/// An `inout` parameter whose value is in a box until the function ends.
-#[derive(Clone, Copy)]
-pub struct Loan {
-    address: Value,
-    variable: BoxedVariable,
-    stored: Stored,
 }
 
 impl<'p> Emitter<'_, 'p> {
@@ -121,10 +115,7 @@ impl<'p> Emitter<'_, 'p> {
             Convention::Inout => {
                 let name = self.local_name(local);
                 self.b.function.values[values[0]].name.get_or_insert_with(|| name.into());
-                match self.frame().facts.shared.get(&local) {
-                    Some(&checks) => self.lend(local, values[0], checks),
-                    None => self.set_binding(local, Binding::Address(values[0])),
-                }
+                self.bind_inout(local, values[0]);
             }
             Convention::Consuming => {
                 self.alias(local, values);
@@ -135,23 +126,6 @@ impl<'p> Emitter<'_, 'p> {
             }
             Convention::Default | Convention::Borrowing => self.alias(local, values),
         }
-    }
-
-    /// Keeps an `inout` parameter in a box for the whole function, since a closure cannot hold its address.
-    fn lend(&mut self, local: LocalId, address: Value, checks: Checks) {
-        let stored = self.stored_local(local);
-        let values = self.take(address, stored);
-        let variable = self.box_variable(local, &values, checks);
-        self.set_binding(local, Binding::Boxed(variable));
-        self.push_cleanup(Cleanup::Reclaim(Loan { address, variable, stored }));
-    }
-
-    pub fn reclaim(&mut self, loan: Loan) {
-        let inside = self.field_addr(loan.variable.object, loan.variable.field);
-        let values = self.take(inside, loan.stored);
-        self.clear(inside, loan.stored);
-        self.store(Op::Init, loan.address, &values);
-        self.end(&[loan.variable.object]);
     }
 
     /// The box of a variable. If it had to be loaded, the current scope holds it.
@@ -167,7 +141,9 @@ impl<'p> Emitter<'_, 'p> {
     pub fn consume(&mut self, local: LocalId) -> Values {
         let stored = self.stored_local(local);
         match self.binding(local) {
-            Binding::Address(_) | Binding::Boxed(BoxedVariable { checks: Checks::None | Checks::ByPart, .. }) => {}
+            Binding::Address(_)
+            | Binding::Pointer(..)
+            | Binding::Boxed(BoxedVariable { checks: Checks::None | Checks::ByPart, .. }) => {}
             _ => return self.read_local(local),
         }
         self.scoped(|this| {

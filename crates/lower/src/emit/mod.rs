@@ -31,6 +31,7 @@ mod nested;
 mod paths;
 mod pattern;
 mod place;
+mod pointer;
 mod sharing;
 mod stmt;
 mod switch;
@@ -54,6 +55,7 @@ use self::frame::Frame;
 use self::initializer::Construction;
 pub use self::nested::Nested;
 use self::paths::Paths;
+use self::pointer::Exposed;
 use crate::context::Lowering;
 use crate::instances::Job;
 
@@ -95,6 +97,7 @@ struct Emitter<'a, 'p> {
     in_flight: Vec<Value>,
     exits: Exits,
     paths: Paths,
+    exposed: Exposed,
     /// Set in a class's designated initialiser.
     construction: Option<Construction>,
 
@@ -134,6 +137,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
             in_flight: Vec::new(),
             exits: Exits::default(),
             paths: Paths::default(),
+            exposed: Exposed::default(),
             construction: None,
             is_live: true,
             discarded: b.block(&[]),

@@ -7,6 +7,7 @@ use arclight_sema::{ClosureId, Dispatch, GenericParamId, Type};
 
 use super::invoke::Operand;
 use super::local::{Binding, BoxedVariable};
+use super::pointer::PointerVariable;
 use super::{Capture, Emitter};
 use crate::dispatch::{Method, MethodKind};
 use crate::instances::{Instance, Interface, Job};
@@ -96,13 +97,15 @@ impl Emitter<'_, '_> {
         let (interface, captures) = (self.function_interface(ty), self.captures(closure));
         let (mut capture_leaves, mut passed) = (Vec::new(), Values::new());
         for (&local, &capture) in closure.captures.iter().zip(&captures) {
-            let values = self.captured_values(local, true);
+            let values = self.captured_values(closure, local);
             match capture {
                 Capture::Copy => {
                     capture_leaves.extend(&self.cx.shape(self.stored_local(local)).leaves);
                     self.hold(&values);
                 }
-                Capture::Address => capture_leaves.push(self.b.function.ty(values[0])),
+                Capture::Address | Capture::Pointer { .. } => {
+                    capture_leaves.extend(values.iter().map(|&value| self.b.function.ty(value)));
+                }
                 Capture::Box { .. } => capture_leaves.push(self.box_field(local).1),
             }
             passed.extend(values);
@@ -130,6 +133,10 @@ impl Emitter<'_, '_> {
                 Capture::Box { checks } => {
                     let field = self.box_field(local).0;
                     Binding::Boxed(BoxedVariable { object: value, capture: None, field, checks })
+                }
+                Capture::Pointer { has_twin } => {
+                    let twin = has_twin.then(|| rest.split_off_first()).flatten().copied();
+                    Binding::Pointer(PointerVariable { pointer: value, twin })
                 }
                 _ => Binding::Address(value),
             };

@@ -9,6 +9,7 @@ use super::change::Action;
 use super::cleanup::{Cleanup, Pending};
 use super::invoke::Operand;
 use super::local::Binding;
+use super::pointer::PointerVariable;
 use super::sharing::Checks;
 use crate::types::{FieldInfo, Stored};
 
@@ -28,6 +29,8 @@ pub enum Place {
     Forced(Box<Place>, Type),
     /// The same place under this type.
     Reinterpreted(Box<Place>, Type),
+    /// The value of this type that a pointer points at, or the one at an index from there.
+    Pointee(Box<Place>, Option<Value>, Type),
     Computed(Box<Computed>),
     LocalComputed {
         ty: Type,
@@ -104,7 +107,7 @@ impl<'p> Emitter<'_, 'p> {
     pub fn stored_at(&mut self, place: &Place) -> Stored {
         match place {
             Place::Temporary(ty, _) | Place::Open(ty, _) | Place::Reinterpreted(_, ty) => (*ty).into(),
-            Place::LocalComputed { ty, .. } => (*ty).into(),
+            Place::Pointee(_, _, ty) | Place::LocalComputed { ty, .. } => (*ty).into(),
             Place::Local(local) => self.stored_local(*local),
             Place::Global(var) => self.cx.stored_global(*var),
             Place::Field(_, field) => field.stored,
@@ -161,7 +164,7 @@ impl<'p> Emitter<'_, 'p> {
             }
             Place::Computed(computed) => self.get(computed),
             Place::LocalComputed { getter, .. } => self.call_nested(*getter, &[], true),
-            Place::Open(..) | Place::Field(..) => unreachable!("these are in memory"),
+            Place::Open(..) | Place::Field(..) | Place::Pointee(..) => unreachable!("these are in memory"),
         }
     }
 
@@ -181,7 +184,7 @@ impl<'p> Emitter<'_, 'p> {
 
     pub fn is_in_memory(&self, place: &Place) -> bool {
         match place {
-            Place::Open(..) | Place::Field(..) => true,
+            Place::Open(..) | Place::Field(..) | Place::Pointee(..) => true,
             Place::Local(local) => !matches!(self.binding(*local), Binding::Values(_)),
             Place::Global(var) => !self.is_constant(*var),
             Place::Part(base, ..) => self.is_in_memory(base),
@@ -246,9 +249,9 @@ impl<'p> Emitter<'_, 'p> {
 
     /// Begins an access, and gives the address of the value as it is stored.
     pub fn address(&mut self, place: &Place, intent: Intent) -> Value {
-        if let Some(address) = self.part_checked_alone(place) {
+        if let Some([address, checked]) = self.part_checked_alone(place) {
             let mut slots = Values::new();
-            self.slots(address, &mut slots);
+            self.slots(checked, &mut slots);
             slots.into_iter().for_each(|slot| self.begin_access(slot, intent));
             return address;
         }
@@ -279,6 +282,7 @@ impl<'p> Emitter<'_, 'p> {
                 let address = self.open(base, intent);
                 self.address_as(address, *ty)
             }
+            Place::Pointee(pointer, index, ty) => self.pointee_address(pointer, *index, *ty),
             Place::Computed(computed) => self.modify(computed),
             Place::LocalComputed { ty, setter, .. } => {
                 let values = self.read(place);
@@ -287,16 +291,21 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    /// The address of a place within a variable that is checked [by part](Checks::ByPart), with no access begun.
-    fn part_checked_alone(&mut self, place: &Place) -> Option<Value> {
+    /// For a place within a variable that is checked [by part](Checks::ByPart): its address, with no access begun, and
+    /// the address to check.
+    fn part_checked_alone(&mut self, place: &Place) -> Option<[Value; 2]> {
         match *place {
-            Place::Local(local) if !self.in_prelude() => {
-                let is_by_part =
-                    matches!(self.binding(local), Binding::Boxed(variable) if variable.checks == Checks::ByPart);
-                is_by_part.then(|| self.local_address(local, Intent::Read))
-            }
+            Place::Local(local) if !self.in_prelude() => match self.binding(local) {
+                Binding::Boxed(variable) if variable.checks == Checks::ByPart => {
+                    Some([self.local_address(local, Intent::Read); 2])
+                }
+                Binding::Pointer(PointerVariable { pointer, twin: Some(twin) }) => {
+                    Some([pointer, twin].map(|pointer| self.address_at(pointer, self.stored_local(local).ty)))
+                }
+                _ => None,
+            },
             Place::Part(ref base, whole, index) => {
-                self.part_checked_alone(base).map(|address| self.part_addr(address, whole, index))
+                Some(self.part_checked_alone(base)?.map(|address| self.part_addr(address, whole, index)))
             }
             _ => None,
         }
@@ -322,6 +331,7 @@ impl<'p> Emitter<'_, 'p> {
                 self.paths.forget_consumed(address);
                 address
             }
+            Binding::Pointer(variable) => self.address_at(variable.pointer, self.stored_local(local).ty),
             Binding::Captured { closure, field } => self.field_addr(closure, field),
             Binding::Unevaluated(..) => unreachable!("a transparent function only calls its autoclosures"),
             Binding::Boxed(variable) => {

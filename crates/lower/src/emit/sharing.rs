@@ -1,7 +1,7 @@
 //! Decides, once for a whole body, which variables are shared with closures.
 //!
-//! Such a variable has one home for as long as it exists, which the closures refer to. So an address into it stays
-//! good when a closure is made, as in `counts?[key, default: start] += 1`.
+//! Such a variable never moves: a local lives in a box from its declaration on, and a closure points at an `inout`
+//! parameter where it is. So an address into it stays good when a closure is made, as in `counts?[key, default: start] += 1`.
 
 use arclight_sema::visit::{self, Visitor};
 use arclight_sema::{

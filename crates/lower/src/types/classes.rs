@@ -118,6 +118,7 @@ impl Lowering<'_> {
         match element.strip_prefix("(key: ").and_then(|rest| rest.strip_suffix(')')?.split_once(", value: ")) {
             Some((key, "_Present")) => format!("Set<{key}>"),
             Some((key, value)) => format!("[{key}: {value}]"),
+            None if element == "_AllocatedWord" => "allocated memory".into(),
             None => format!("[{element}]"),
         }
     }

@@ -1,5 +1,6 @@
 //! How each concrete type is spread over IR values, memory and classes.
 
+mod bytes;
 mod classes;
 mod enums;
 mod limits;

@@ -15,6 +15,7 @@ use crate::context::{Lowering, Namespace};
 #[derive(Default)]
 pub struct Shapes {
     known: FxHashMap<Stored, Rc<Shape>>,
+    pub(super) extents: FxHashMap<LayoutId, Rc<ir::Extent>>,
     /// The types that are within the limits, with about how many leaves each has.
     pub(super) widths: FxHashMap<Type, usize>,
     pub(super) swift_layouts: FxHashMap<Type, Rc<SwiftLayout>>,
@@ -38,7 +39,7 @@ pub struct Shape {
     /// In the order in which they are released.
     pub leaves: Vec<ir::Type>,
     pub layout: LayoutId,
-    /// A strong reference among the leaves that is never nil, so that an optional needs no tag.
+    /// A strong reference or a pointer among the leaves that is never nil, so that an optional needs no tag.
     pub never_nil: Option<usize>,
     pub form: Form,
 }
@@ -137,7 +138,8 @@ impl Lowering<'_> {
         match (&nominal.representation, nominal.kind) {
             (Representation::Scalar(name), _) => {
                 let number = scalar(name);
-                Shape { form: Form::Number(number), ..self.leaf_shape(number.leaf) }
+                let never_nil = (*name == "pointer").then_some(0);
+                Shape { form: Form::Number(number), never_nil, ..self.leaf_shape(number.leaf) }
             }
             (Representation::Opaque(name), _) if *name == "bytes" => {
                 self.leaf_shape(ir::Type::nullable(ClassId::BYTES))
@@ -228,7 +230,7 @@ fn scalar(name: &str) -> Number {
         "i8" | "u8" => ir::Type::I8,
         "i16" | "u16" => ir::Type::I16,
         "i32" | "u32" => ir::Type::I32,
-        "i64" | "u64" => ir::Type::I64,
+        "i64" | "u64" | "pointer" => ir::Type::I64,
         "f32" => ir::Type::F32,
         "f64" => ir::Type::F64,
         _ => panic!("the prelude names an unknown scalar, {name}"),

@@ -156,7 +156,7 @@ impl Folder<'_> {
         }
         let data = &self.function.insts[inst];
         let mut expression = Expression::new(data.op, &data.args);
-        expression.2 = matches!(data.op, Op::Convert(_)).then_some(ty);
+        expression.2 = matches!(data.op, Op::Convert(_) | Op::PointerToAddress).then_some(ty);
         if let Some(&earlier) = self.computed.get(&expression) {
             return self.replace(inst, earlier);
         }

@@ -36,6 +36,10 @@ impl<'p> Emitter<'_, 'p> {
                 let address = slot(self, 0, 1);
                 return self.take(address, element);
             }
+            "pointer" => {
+                let address = slot(self, 0, 1);
+                return smallvec![self.pointer_to(address)];
+            }
             "move_out" => return self.take(call.word(0), ty),
             "move_in" => {
                 self.hand_on(call.operands[1].hold);

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod numeric;
+mod pointer;
 mod reflection;
 
 use arclight_ir::{self as ir, ClassId, Comparison, Conversion, Mutability, Op, TrapKind, Uniqueness, Value, Values};
@@ -40,6 +41,7 @@ impl Emitter<'_, '_> {
         let call = Builtin { name, owner, types: &func.args, operands, result: self.cx.interface(func).result };
         match name.split_once('.') {
             Some(("buffer", operation)) => return self.buffer_builtin(operation, &call),
+            Some(("pointer", operation)) => return self.pointer_builtin(operation, &call),
             Some(("reflect", operation)) => return self.reflection_builtin(operation, &call),
             _ => {}
         }
