@@ -26,6 +26,7 @@ pub struct Program {
     pub(crate) known: [OnceCell<Option<NominalId>>; Known::NAMES.len()],
     /// Whether the first overload is at least as specialised as the second.
     pub(crate) specializations: RefCell<FxHashMap<(Entity, Entity), bool>>,
+    pub(crate) user_operators: check::UserOperators,
     /// The types whose inline parts are known to come to an end.
     pub(crate) finite_types: RefCell<FxHashSet<Type>>,
     pub(crate) modules: Modules,
@@ -93,6 +94,7 @@ impl Program {
             globals: Globals::default(),
             known: Default::default(),
             specializations: RefCell::default(),
+            user_operators: Default::default(),
             finite_types: RefCell::default(),
             files: project.files().zip(&trees).map(|(source, tree)| UserFile::new(source, tree)).collect(),
             entry_points: OnceCell::new(),

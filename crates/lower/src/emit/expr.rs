@@ -104,7 +104,7 @@ impl<'p> Emitter<'_, 'p> {
                 this.expr(body)
             }),
             ExprKind::Statement(stmt) => self.statement_value(stmt, ty),
-            ExprKind::Discard | ExprKind::Pending(..) | ExprKind::Error => unreachable!("a checked value"),
+            ExprKind::Discard | ExprKind::Error => unreachable!("a checked value"),
         }
     }
 

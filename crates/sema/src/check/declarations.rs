@@ -84,7 +84,6 @@ impl Checker<'_> {
         });
         self.named_function = outer_name;
         if let Some(hidden) = hidden {
-            self.solver.settle_all(hidden);
             cached(&func.detail.opaque_type, || self.solver.resolve(hidden));
         }
         let types =
@@ -94,34 +93,26 @@ impl Checker<'_> {
         (closure.ty, closure.params, closure.block, closure.generics) = (ty, params, block, generics.to_vec());
     }
 
-    /// A value as a variable of this strength holds it.
-    pub(super) fn as_held(&mut self, value: Expr, strength: Strength) -> Expr {
-        match strength {
-            Strength::Weak => self.made_optional(value),
-            _ => value,
-        }
-    }
-
     /// The value of a binding, converted to its written type if it has one.
     pub(super) fn binding_value(&mut self, binding: &ast::VarBinding, strength: Strength) -> Expr {
         let span = binding.span;
         match (binding.ty.as_ref().map(|ty| self.written_type(ty)), &binding.value) {
             (Some(ty), Some(value)) => self.check_declared(value, ty),
             (Some(ty), None) => Expr::new(ExprKind::Nil, ty, span),
-            (None, Some(value)) => {
-                let value = self.infer(value, None);
-                self.as_held(value, strength)
-            }
+            (None, Some(value)) => self.solve(value.span, |this| {
+                let term = this.term(value);
+                if strength == Strength::Weak { this.made_optional_term(term) } else { term }
+            }),
             (None, None) => self.error(span, "a variable needs a type or a value"),
         }
     }
 
-    /// A variable's type must be known by the end of its declaration, unless an enclosing closure's is still open.
+    /// A variable's type must be known by the end of its declaration.
     pub(super) fn known_type_of(&mut self, name: ast::Ident, ty: Type) -> Type {
         let ty = self.program.bounded_type(self.solver.resolve(ty), name.span);
         let ty = ty.unwrap_or_else(|diagnostic| self.report(*diagnostic).ty);
         let contents = self.program.contents(ty);
-        if !contents.variable || self.open_statements > 0 {
+        if !contents.variable {
             return ty;
         }
         if !contents.error
@@ -147,9 +138,9 @@ impl Checker<'_> {
         if let (ast::PatternKind::Binding { name, .. }, true) = (&binding.pattern.kind, has_code && !is_top_level) {
             return self.variable_with_code(decl, binding, *name);
         }
-        let value = self.solve(binding.span, |this| this.binding_value(binding, strength));
+        let value = self.binding_value(binding, strength);
         if binding.ty.is_none() {
-            self.check_homogeneous(&value);
+            binding.value.iter().for_each(|syntax| self.check_collection_type(syntax, &value));
         }
         let is_constant = mutability == ast::Mutability::Let;
         let misuse = validate::check_weak_constant(strength, is_constant, decl.span);
@@ -177,17 +168,25 @@ impl Checker<'_> {
         if has_value { vec![StmtKind::Let(pattern, value)] } else { declarations }
     }
 
-    /// Elements of unrelated types make a collection of `Any` only if the declaration says so.
-    fn check_homogeneous(&mut self, value: &Expr) {
-        let ExprKind::Array(elements) = &value.kind else { return };
-        let holds_any =
-            |ty: Type| self.solver.kind(ty).parts().last().is_some_and(|&last| self.solver.shallow(last) == Type::ANY);
-        let is_any = |element: &Expr| self.solver.shallow(element.ty) == Type::ANY || holds_any(element.ty);
-        if holds_any(value.ty) && !elements.is_empty() && !elements.iter().any(is_any) && !self.is_poisoned(value.ty) {
-            let hint = format!("if that is meant, write the type '{}'", self.solver.describe(value.ty));
-            self.report(
-                Diagnostic::error(value.span, "the elements of this literal have no common type").with_hint(hint),
-            );
-        }
+    /// A literal that is empty, or has elements of unrelated types, holds `Any` only if the declaration says so.
+    fn check_collection_type(&mut self, syntax: &ast::Expr, value: &Expr) {
+        let holds_any = |ty: Type| self.program.kind(ty).parts().last() == Some(&Type::ANY);
+        let is_any = |element: &Expr| {
+            let own = if let ExprKind::Convert(_, inner) = &element.kind { inner.ty } else { element.ty };
+            own == Type::ANY || holds_any(own)
+        };
+        let (problem, hint) = match (&syntax.kind, &value.kind) {
+            (ast::ExprKind::Array(all), _) if all.is_empty() => {
+                ("this empty literal needs a type", "write it after the name, as in '[Int]'")
+            }
+            (ast::ExprKind::Dictionary(all), _) if all.is_empty() => {
+                ("this empty literal needs a type", "write it after the name, as in '[String: Int]'")
+            }
+            (ast::ExprKind::Array(_), ExprKind::Array(all)) if holds_any(value.ty) && !all.iter().any(is_any) => {
+                ("the elements of this literal have no common type", "if that is meant, write the type '[Any]'")
+            }
+            _ => return,
+        };
+        self.report(Diagnostic::error(syntax.span, problem).with_hint(hint));
     }
 }

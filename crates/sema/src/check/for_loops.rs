@@ -1,21 +1,23 @@
 //! `for`-`in`, spelled out as calls of `makeIterator` and `next`.
 
 use super::patterns::Binder;
+use super::search::{Blame, Constraint};
 use super::statements::Tail;
 use super::*;
 
 impl Checker<'_> {
     pub(super) fn for_loop(&mut self, each: &ast::For, label: Option<Name>) -> StmtKind {
         let span = each.sequence.span;
-        let sequence = self.solve(span, |this| this.sequence(each));
+        let sequence = self.sequence(each);
         let make_iterator = self.call_requirement(sequence, Known::Sequence, "makeIterator");
         let iterator = self.new_local(Name::new("$iterator"), make_iterator.ty, span);
         self.local_mut(iterator).is_mutable = true;
         let mut next = self.call_requirement(self.read_local(iterator, span), Known::IteratorProtocol, "next");
         let mut element = self.payload_of(next.ty).unwrap_or(Type::ERROR);
         if let Some(written) = &each.ty {
-            element = self.written_type(written);
-            next = self.coerce(next, self.program.optional_of(element));
+            let written = self.written_type(written);
+            next = self.coerce(next, self.program.optional_of(written));
+            element = self.solver.resolve(written);
         }
         let pattern = self.pattern(&each.pattern, element, Binder::Plain);
         let filter = each.filter.as_ref().map(|filter| self.boolean(filter));
@@ -25,27 +27,25 @@ impl Checker<'_> {
 
     fn sequence(&mut self, each: &ast::For) -> Expr {
         let program = self.program;
-        let element = each.ty.as_ref().map(|ty| self.written_type(ty));
-        let is_literal = matches!(each.sequence.kind, ast::ExprKind::Array(_));
-        let sequence = match element.filter(|_| is_literal) {
-            Some(element) => self.check(&each.sequence, program.known_type(Known::Array, &[element])),
-            None => self.infer(&each.sequence, None),
-        };
+        let sequence = self.solve(each.sequence.span, |this| {
+            let term = this.term(&each.sequence);
+            if let Some(written) = each.ty.as_ref().filter(|_| this.solver.is_unknown(term.ty)) {
+                let (from, to) = (this.solver.project(term.ty, Name::new("Element")), this.written_type(written));
+                this.system.post(Constraint::Convert { from, to, blame: Blame::new(from, to, term.span) });
+            }
+            term
+        });
         let sequence = self.unwrap_implicitly(sequence);
-        let ty = self.solver.settle(sequence.ty);
+        let ty = sequence.ty;
         let required = program.known_type(Known::Sequence, &[]);
         if !self.solver.coerce(ty, required) {
             let message = format!("'for'-'in' needs a 'Sequence', and '{}' is not one", self.solver.describe(ty));
             let diagnostic = Diagnostic::error(sequence.span, message);
             return self.report(if program.optional_payload(ty).is_some() {
-                diagnostic.with_hint(expressions::UNWRAP_HINT)
+                diagnostic.with_hint(explain::UNWRAP_HINT)
             } else {
                 diagnostic
             });
-        }
-        if let Some(element) = element {
-            let actual = self.solver.project(ty, Name::new("Element"));
-            self.solver.unify(actual, element);
         }
         sequence
     }
@@ -75,7 +75,7 @@ impl Checker<'_> {
         let receiver =
             Some(if program.mutates_receiver(entity) { Argument::Inout(base) } else { Argument::Value(base) });
         self.emit(
-            apply::Use { entity, generic_args: vec![ty], dispatch, receiver, args: Vec::new(), throws: false },
+            write::Use { entity, generic_args: vec![ty], dispatch, receiver, args: Vec::new(), throws: false },
             result,
             span,
         )

@@ -1,6 +1,6 @@
 //! The bodies of adapters, and the adapters that calls on existentials need.
 
-use super::apply::Use;
+use super::write::Use;
 use super::*;
 use crate::declare::{Forward, GenericParam};
 

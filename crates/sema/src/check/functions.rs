@@ -2,7 +2,7 @@
 
 use super::statements::Tail;
 use super::*;
-use crate::declare::FuncSource;
+use crate::declare::{FuncSource, GenericParam, Requirement};
 use crate::program::cached;
 
 pub(crate) fn check_body(program: &Program, id: FuncId) -> Body {
@@ -12,9 +12,11 @@ pub(crate) fn check_body(program: &Program, id: FuncId) -> Body {
         FuncKind::Accessor(var, kind) => &program.accessor_signature(id, var, kind),
         _ => program.signature(id),
     };
+    checker.declare_dynamic_self(id);
     checker.bind_self(signature.receiver);
     let params = checker.bind_params(&signature.params);
     let hidden = checker.expect_result(id, signature.result);
+    checker.frame.result = checker.with_dynamic_self(checker.frame.result);
     let block = checker.function_block(&params);
     let mut body = checker.finish(params, block);
     if let Some(hidden) = hidden {
@@ -30,10 +32,45 @@ pub(crate) fn check_body(program: &Program, id: FuncId) -> Body {
     body
 }
 
+/// Whether a literal that stands alone, as a default or a raw value does, can have this type.
+pub(crate) fn literal_fits(program: &Program, literal: &ast::Expr, ty: Type) -> bool {
+    let mut checker = Checker::new(program, program.main());
+    checker.check(literal, ty);
+    checker.diagnostics.is_empty()
+}
+
 impl Checker<'_> {
+    /// A class's member that gives `Self` must give the type of the very object, which may be any subclass. So in its
+    /// body, `Self` is like a generic parameter that the class bounds.
+    fn declare_dynamic_self(&mut self, id: FuncId) {
+        let (program, func) = (self.program, self.func);
+        let entity = match func.kind {
+            FuncKind::Function if func.written_body().is_some() => Entity::Func(id),
+            FuncKind::Accessor(var, AccessorKind::Get) => Entity::Var(var),
+            _ => return,
+        };
+        let is_open = |&owner: &NominalId| program.gives_dynamic_self(entity) && !program.nominal(owner).is_final;
+        let Some(class) = func.owner.filter(is_open).map(|owner| self.solver.reduce(program.self_type(owner))) else {
+            return;
+        };
+        let param = program.generic_params.push(GenericParam { name: Name::new("Self"), span: func.span, bound: None });
+        self.solver.assume(&[Requirement::Subclass(program.param_type(param), class)]);
+        self.dynamic_self = Some((param, class));
+    }
+
+    /// The class, an optional of it or its metatype, with `Self` in place of the class if this body tells them apart.
+    pub(super) fn with_dynamic_self(&self, ty: Type) -> Type {
+        match self.dynamic_self {
+            Some((param, class)) if ty == class => self.program.param_type(param),
+            Some(_) => self.program.map_parts(ty, |part| self.with_dynamic_self(part)),
+            None => ty,
+        }
+    }
+
     pub(super) fn bind_self(&mut self, receiver: Option<Type>) {
         let (Some(receiver), func) = (receiver, self.func) else { return };
         let receiver = self.solver.reduce(receiver);
+        let receiver = self.with_dynamic_self(receiver);
         let name = syntax::ident("self", func.span);
         let id = match self.program.instance_type(receiver).filter(|_| func.is_initializer()) {
             Some(instance) => {
@@ -67,23 +104,17 @@ impl Checker<'_> {
     }
 
     fn function_block(&mut self, params: &[LocalId]) -> Block {
-        let (func, checkpoint) = (self.func, self.checkpoint());
+        let func = self.func;
         let mut block = match (&func.detail.source, func.written_body(), func.kind) {
             (_, Some(body), _) => self.body_block(body.block()),
             (FuncSource::TopLevel(block), ..) => self.block(block, Tail::Discard),
             (FuncSource::Forward(forward), ..) => self.forwarding_block(forward, params),
-            (FuncSource::Memberwise(fields), ..) => self.solve(func.span, |this| this.memberwise_block(fields, params)),
+            (FuncSource::Memberwise(fields), ..) => self.memberwise_block(fields, params),
             (FuncSource::InitialValue(var), ..) => Block::returning(self.initial_value(*var, Some(self.frame.result))),
-            (FuncSource::DefaultArgument(value, _), ..) => {
-                Block::returning(self.solved_check(value, self.frame.result))
-            }
-            (_, _, FuncKind::Accessor(var, kind)) => {
-                self.solve(func.span, |this| this.implicit_accessor(var, kind, params))
-            }
+            (FuncSource::DefaultArgument(value, _), ..) => Block::returning(self.check(value, self.frame.result)),
+            (_, _, FuncKind::Accessor(var, kind)) => self.implicit_accessor(var, kind, params),
             _ => Block::of([], func.span),
         };
-        // The type behind an opaque result is older than any statement, so none has settled it.
-        self.settle_literals(0, func.span, checkpoint);
         if func.written_body().is_some() {
             self.add_implicit_super_init(&mut block);
         }
@@ -92,15 +123,63 @@ impl Checker<'_> {
 
     /// The statements of a function or closure, of which a lone expression is the result.
     pub(super) fn body_block(&mut self, block: &ast::Block) -> Block {
+        // `init?() { nil }` fails.
+        if let [ast::Stmt { kind: ast::StmtKind::Expr(value), span }] = block.statements.as_slice()
+            && syntax::is_nil(value)
+            && self.func.is_failable()
+            && self.frame.kind == FrameKind::Function
+        {
+            return Block::of([StmtKind::FailInit], *span);
+        }
         let has_result = self.solver.shallow(self.frame.result) != Type::VOID;
         self.block(block, if has_result && syntax::is_value(block) { Tail::Return } else { Tail::Discard })
+    }
+
+    /// The statements of a closure that is more than one expression. The first `return` decides what is open of `result`.
+    pub(super) fn closure_statements(&mut self, body: &ast::Block, result: Type) -> Block {
+        let frame = || Frame::new(FrameKind::Closure, result);
+        let is_open = self.solver.is_unknown(result);
+        if is_open && syntax::is_value(body) {
+            let checkpoint = self.checkpoint();
+            let (block, _) = self.in_frame(frame(), |this| this.body_block(body));
+            if !self.has_failed_since(&checkpoint) {
+                self.settle_unreturned(result);
+                return block;
+            }
+            // An `if` or `switch` whose branches disagree is a statement after all.
+            self.roll_back(checkpoint);
+        }
+        let (block, frame) = self
+            .in_frame(frame(), |this| if is_open { this.block(body, Tail::Discard) } else { this.body_block(body) });
+        self.settle_unreturned(result);
+        if !frame.returns_value && moves::may_go_on(&block) && self.solver.shallow(result) != Type::VOID {
+            let message = format!("missing return in a closure expected to return '{}'", self.solver.describe(result));
+            self.report(Diagnostic::error(body.span.last_byte(), message).with_label("some path gets here"));
+        }
+        block
+    }
+
+    /// What no `return` has decided is `Void`.
+    fn settle_unreturned(&mut self, result: Type) {
+        let mut open = Vec::new();
+        self.solver.each_variable(result, &mut |index, _| open.push((index, Type::VOID)));
+        self.solver.rebind(&open);
+    }
+
+    /// The one statement of an `if` or `switch` expression.
+    pub(super) fn branches(&mut self, body: &ast::Block, result: Type) -> Block {
+        let (block, _) = self.in_frame(Frame::new(FrameKind::Branches, result), |this| this.block(body, Tail::Produce));
+        self.settle_unreturned(result);
+        block
     }
 
     /// A designated initialiser that never calls `super.init` ends by calling `super.init()`.
     fn add_implicit_super_init(&mut self, block: &mut Block) {
         let (program, func) = (self.program, self.func);
         let Some(parent) = func.owner.and_then(|owner| program.ancestors(owner).nth(1)) else { return };
-        if !func.is_initializer() || func.delegates() || self.calls_super_init {
+        let never_returns =
+            matches!(block.stmts.last(), Some(Stmt { kind: StmtKind::Expr(last), .. }) if last.ty == Type::NEVER);
+        if !func.is_initializer() || func.delegates() || self.calls_super_init || never_returns {
             return;
         }
         let span = block.span.last_byte();
@@ -118,7 +197,7 @@ impl Checker<'_> {
             return;
         }
         let callee = syntax::member(ast::Expr { kind: ast::ExprKind::Super, span }, syntax::ident("init", span));
-        let call = self.solve(span, |this| this.call(&callee, &[], None, span));
+        let call = self.solve(span, |this| this.call(&callee, &[], span));
         self.check_discarded(&call);
         block.stmts.push(Stmt { kind: StmtKind::Expr(call), span });
     }

@@ -25,16 +25,16 @@ impl Checker<'_> {
             return Vec::new();
         }
         let wrappers = wrapper_attributes(decl);
-        let mut value = self.solve(binding.span, |this| match wrappers.first() {
+        let mut value = match wrappers.first() {
             Some(_) => {
-                let ty = this.wrapper_for(&wrappers, binding);
-                this.check(&syntax::wrapper_call(&wrappers, binding.value.clone()), ty)
+                let ty = self.wrapper_for(&wrappers, binding);
+                self.new_wrapper(&wrappers, binding.value.as_ref(), ty)
             }
             None if binding.value.is_none() && !binding.starts_as_nil() => {
-                this.report(Diagnostic::unsupported(binding.span, "an observed or lazy local without an initial value"))
+                self.report(Diagnostic::unsupported(binding.span, "an observed or lazy local without an initial value"))
             }
-            None => this.binding_value(binding, decl.modifiers.ownership.into()),
-        });
+            None => self.binding_value(binding, decl.modifiers.ownership.into()),
+        };
         let (mut ty, span) = (value.ty, name.span);
         let lazy_value = decl
             .modifiers

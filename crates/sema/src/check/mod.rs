@@ -1,56 +1,48 @@
 //! Types function bodies.
 //!
-//! One pass over the syntax builds the typed tree, with inference variables in its types and a mark wherever a value
-//! must convert. Each statement settles the variables that it made. `finish` then fills the types in, spells the
-//! conversions out, and `captures` works out what closures hold.
+//! Statements are checked in order. Each expression in them goes through three stages, which `inference` runs:
+//!
+//! - `generate` turns it into constraints on type variables;
+//! - `search` finds their best solution, or `explain` says why there is none;
+//! - `write` builds the typed tree from that solution.
+//!
+//! When a body is done, `captures` works out what its closures hold.
 
-mod apply;
-mod arguments;
-mod branches;
-mod call_errors;
-mod calls;
 mod captures;
-mod casts;
-mod closures;
-mod conversions;
 mod declarations;
-mod expressions;
-mod finish;
-mod fitting;
+mod explain;
 mod for_loops;
 mod forwarding;
 mod functions;
-mod literals;
+mod generate;
+mod inference;
 mod local_accessors;
-mod members;
 mod moves;
-mod names;
-mod operators;
-mod overloads;
 mod patterns;
 mod places;
 mod properties;
-mod ranking;
-mod references;
-mod resolved;
 mod scopes;
+mod search;
 mod statements;
 mod syntax;
+mod walk;
+mod write;
 
 use arclight_syntax::{Diagnostic, Span, ast};
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::functions::check_body;
-pub(crate) use self::literals::literal_fits;
+pub(crate) use self::functions::{check_body, literal_fits};
 pub(crate) use self::properties::infer_var_type;
 use self::scopes::{Binding, Scopes};
+use self::search::System;
+pub(crate) use self::search::UserOperators;
 use crate::declare::{Entity, TypeResolver};
 use crate::solve::{Snapshot, Solver};
 use crate::*;
 
-/// How many times one statement may check a closure again. It keeps nested overloads from taking exponential time.
-const RETRIES: u32 = 256;
+/// How many nested functions of one body may wait for the end of their block.
+const POSTPONEMENTS: u32 = 256;
 
 struct Checker<'p> {
     program: &'p Program,
@@ -64,17 +56,17 @@ struct Checker<'p> {
     nested_functions: FxHashMap<FuncId, ClosureId>,
     nested_by_closure: FxHashMap<ClosureId, FuncId>,
     frame: Frame,
-    /// How many statements are being inferred, one inside another's closure.
-    open_statements: u32,
-    retries_left: u32,
+    /// The constraints of the expression at hand.
+    system: System,
+    /// While a closure's body is checked again with other types, how many inside it have been too.
+    rechecks: Option<usize>,
+    /// In a class's member that gives `Self`: the generic parameter that stands for that type, and the class.
+    dynamic_self: Option<(GenericParamId, Type)>,
     postponements_left: u32,
     jump_targets: u32,
     calls_super_init: bool,
-    /// The latest call whose overloads only an expected type could have told apart.
-    last_ambiguity: Option<Span>,
     /// What `#function` names: the function, or one nested in it.
     named_function: FuncId,
-    dictionary_literals: FxHashSet<Span>,
     /// The operands of `copy`.
     explicit_copies: FxHashSet<Span>,
     /// The initial values of variables with a written type, the results of functions, and `as` expressions.
@@ -87,10 +79,9 @@ struct Frame {
     kind: FrameKind,
     result: Type,
     jumps: Vec<Jump>,
-    /// How many enclosing `do` blocks catch every error.
-    catchers: u32,
-    throws: bool,
     returns_value: bool,
+    /// The branch of an `if` or `switch` expression that has decided `result`.
+    deciding_branch: Option<Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,12 +114,11 @@ struct Checkpoint {
     locals: usize,
     closures: usize,
     diagnostics: usize,
-    throws: bool,
 }
 
 impl Frame {
     fn new(kind: FrameKind, result: Type) -> Frame {
-        Frame { kind, result, jumps: Vec::new(), catchers: 0, throws: false, returns_value: false }
+        Frame { kind, result, jumps: Vec::new(), returns_value: false, deciding_branch: None }
     }
 }
 
@@ -147,14 +137,13 @@ impl<'p> Checker<'p> {
             nested_functions: FxHashMap::default(),
             nested_by_closure: FxHashMap::default(),
             frame: Frame::new(FrameKind::Function, Type::VOID),
-            open_statements: 0,
-            retries_left: RETRIES,
-            postponements_left: RETRIES,
+            system: System::default(),
+            rechecks: None,
+            dynamic_self: None,
+            postponements_left: POSTPONEMENTS,
             jump_targets: 0,
             calls_super_init: false,
-            last_ambiguity: None,
             named_function: id,
-            dictionary_literals: FxHashSet::default(),
             explicit_copies: FxHashSet::default(),
             declared_values: FxHashSet::default(),
             diagnostics: Vec::new(),
@@ -182,7 +171,6 @@ impl<'p> Checker<'p> {
             locals: self.locals.len(),
             closures: self.closures.len(),
             diagnostics: self.diagnostics.len(),
-            throws: self.frame.throws,
         }
     }
 
@@ -192,35 +180,10 @@ impl<'p> Checker<'p> {
 
     /// Undoes everything since the checkpoint, and returns what was reported in that time.
     fn roll_back(&mut self, checkpoint: Checkpoint) -> Vec<Diagnostic> {
-        if self.closures.len() > checkpoint.closures {
-            self.retries_left = self.retries_left.saturating_sub(1);
-        }
         self.solver.roll_back(checkpoint.solver);
         self.locals.truncate(checkpoint.locals);
         self.closures.truncate(checkpoint.closures);
-        self.frame.throws = checkpoint.throws;
         self.diagnostics.split_off(checkpoint.diagnostics)
-    }
-
-    /// Runs `infer` as one unit of inference: the literals in it get their default types at its end.
-    fn solve<T>(&mut self, span: Span, infer: impl FnOnce(&mut Self) -> T) -> T {
-        if self.open_statements == 0 {
-            self.retries_left = RETRIES;
-        }
-        let (start, checkpoint) = (self.solver.variable_count(), self.checkpoint());
-        self.open_statements += 1;
-        let result = infer(self);
-        self.open_statements -= 1;
-        self.settle_literals(start, span, checkpoint);
-        result
-    }
-
-    /// Gives the variables from number `start` on their default types.
-    fn settle_literals(&mut self, start: usize, span: Span, since: Checkpoint) {
-        if !self.solver.settle_since(start) && !self.has_failed_since(&since) {
-            let reason = self.solver.describe_unmet().map(|reason| format!(": {reason}")).unwrap_or_default();
-            self.error(span, format!("no type fits a literal here{reason}"));
-        }
     }
 
     fn in_frame<T>(&mut self, frame: Frame, check: impl FnOnce(&mut Self) -> T) -> (T, Frame) {
@@ -280,6 +243,7 @@ impl<'p> Checker<'p> {
 
     fn written_type(&mut self, syntax: &ast::TypeExpr) -> Type {
         let ty = self.with_resolver(|resolver| resolver.resolve(syntax));
+        let ty = if syntax::is_self_type(&syntax.kind) { self.with_dynamic_self(ty) } else { ty };
         self.usable_type(ty, syntax.span)
     }
 

@@ -90,7 +90,7 @@ impl Moves<'_, '_> {
 }
 
 /// False if control plainly never reaches the end of `block`.
-fn may_go_on(block: &Block) -> bool {
+pub(super) fn may_go_on(block: &Block) -> bool {
     block.stmts.last().is_none_or(|last| match &last.kind {
         StmtKind::Expr(value) => value.ty != Type::NEVER,
         StmtKind::If { then, otherwise, .. } => may_go_on(then) || otherwise.as_ref().is_none_or(may_go_on),

@@ -1,6 +1,5 @@
 //! Patterns, checked against the type of the value that they match.
 
-use super::arguments::Arg;
 use super::*;
 use crate::program::cached;
 
@@ -33,7 +32,7 @@ impl Checker<'_> {
                         syntax,
                         ty,
                         binder,
-                        &format!("a tuple pattern of {}", call_errors::count(parts.len(), "part")),
+                        &format!("a tuple pattern of {}", explain::count(parts.len(), "part")),
                     );
                 }
             },
@@ -192,7 +191,7 @@ impl Checker<'_> {
             .map(|field| TupleElement { ty: self.solver.substitute(field.ty, &substitution), ..*field });
         let fields: Vec<_> = fields.collect();
         let Some(mut parts) = self.payload_patterns(payload, &fields, binder) else {
-            let has = call_errors::count(fields.len(), "associated value");
+            let has = explain::count(fields.len(), "associated value");
             self.error(span, format!("{what} has {has}, which this pattern does not match"));
             return self.bind_as_errors(syntax, binder);
         };
@@ -245,7 +244,6 @@ impl Checker<'_> {
 
     fn expression_pattern(&mut self, syntax: &ast::Pattern, value: &ast::Expr, ty: Type, binder: Binder) -> Pattern {
         let program = self.program;
-        let ty = self.solver.settle(ty);
         let (core, _) = self.solver.strip_optionals(ty);
         let kind = match &value.kind {
             ast::ExprKind::Nil if core != ty => PatternKind::Nil,
@@ -281,19 +279,9 @@ impl Checker<'_> {
     fn test_pattern(&mut self, value: &ast::Expr, ty: Type) -> Pattern {
         let span = value.span;
         let subject = self.temporary(ty, span);
-        let test = self.solve(span, |this| {
-            let mut operand = Arg::untyped(value);
-            this.infer_operand(&mut operand, Some(ty));
-            if operand.value().is_none() {
-                let is_range = matches!(
-                    &value.kind,
-                    ast::ExprKind::Binary { .. } | ast::ExprKind::Prefix { .. } | ast::ExprKind::Postfix { .. }
-                );
-                operand = Arg::typed(this.infer(value, Some(if is_range { this.program.optional_of(ty) } else { ty })));
-            }
-            let args = vec![operand, Arg::typed(this.read_local(subject, span))];
-            let test = this.choose_operator(syntax::ident("~=", span), ast::Fixity::Infix, args, None, span);
-            this.coerce(test, this.program.bool_type())
+        let test = self.solve_as(self.program.bool_type(), span, |this| {
+            let operands = vec![this.term(value), this.done(this.read_local(subject, span))];
+            this.apply_operator(syntax::ident("~=", span), ast::Fixity::Infix, operands, span)
         });
         Pattern { kind: PatternKind::Test(subject, Box::new(test)), ty, span }
     }

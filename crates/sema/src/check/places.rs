@@ -133,10 +133,11 @@ impl Checker<'_> {
         let program = self.program;
         let is_declared_so = match &value.kind {
             ExprKind::Local(id) => self.local(*id).is_implicitly_unwrapped,
-            ExprKind::Global(id) | ExprKind::Field(_, id) => program.var(*id).is_implicitly_unwrapped(),
-            ExprKind::Accessor(access) => program.var(access.storage.var).is_implicitly_unwrapped(),
-            ExprKind::Call(call) => matches!(&call.callee, Callee::Func(callee, _)
-                if matches!(program.func(callee.func).result_syntax(), Some(ast::TypeKind::ImplicitlyUnwrapped(_)))),
+            &ExprKind::Global(id) | &ExprKind::Field(_, id) => program.is_implicitly_unwrapped(Entity::Var(id)),
+            ExprKind::Accessor(access) => program.is_implicitly_unwrapped(Entity::Var(access.storage.var)),
+            ExprKind::Call(call) => {
+                matches!(&call.callee, Callee::Func(callee, _) if program.is_implicitly_unwrapped(Entity::Func(callee.func)))
+            }
             _ => false,
         };
         is_declared_so && self.solver.optional_payload(value.ty).is_some()

@@ -13,9 +13,7 @@ pub(crate) fn infer_var_type(program: &Program, id: VarId) -> Type {
     checker.solver = program.solver_in(var.detail.context);
     checker.bind_self(var.owner.filter(|_| is_lazy).map(|owner| program.self_type(owner)));
     let ty = match var.binding() {
-        Some(_) if home.is_none() && matches!(var.detail.role, Role::WrapperStorage { .. }) => {
-            checker.solve(var.span, |this| this.wrapper_type(id))
-        }
+        Some(_) if home.is_none() && matches!(var.detail.role, Role::WrapperStorage { .. }) => checker.wrapper_type(id),
         Some(binding) => {
             let ty = checker.initial_value(id, None).ty;
             checker.part_named(&binding.pattern, ty, var.span).unwrap_or(Type::ERROR)
@@ -42,21 +40,28 @@ impl Checker<'_> {
     pub(super) fn initial_value(&mut self, id: VarId, known: Option<Type>) -> Expr {
         let var = self.program.var(id);
         let Some(binding) = var.binding() else { return Expr::error(var.span) };
-        self.solve(binding.span, |this| match (var.detail.role, var.wrapper(), known) {
+        match (var.detail.role, var.wrapper(), known) {
             (_, _, Some(_)) if matches!(binding.pattern.kind, ast::PatternKind::Tuple(_)) => Expr::error(var.span),
             (Role::LazyStorage { .. }, _, Some(ty)) => Expr::new(ExprKind::Nil, ty, var.span),
             (Role::WrapperStorage { .. }, Some(_), _) => {
-                let ty = known.unwrap_or_else(|| this.wrapper_type(id));
+                let ty = known.unwrap_or_else(|| self.wrapper_type(id));
                 let starts_as_nil =
-                    binding.starts_as_nil() && this.program.wrapper_has_initializer(id, Some("wrappedValue"));
+                    binding.starts_as_nil() && self.program.wrapper_has_initializer(id, Some("wrappedValue"));
                 let nil = starts_as_nil.then_some(ast::Expr { kind: ast::ExprKind::Nil, span: var.span });
-                this.check(&syntax::wrapper_call(&var.wrappers(), binding.value.clone().or(nil)), ty)
+                self.new_wrapper(&var.wrappers(), binding.value.as_ref().or(nil.as_ref()), ty)
             }
             (_, _, Some(ty)) => match &binding.value {
-                Some(value) => this.check_declared(value, ty),
+                Some(value) => self.check_declared(value, ty),
                 None => Expr::new(ExprKind::Nil, ty, var.span),
             },
-            (_, _, None) => this.binding_value(binding, var.strength),
+            (_, _, None) => self.binding_value(binding, var.strength),
+        }
+    }
+
+    pub(super) fn new_wrapper(&mut self, attributes: &[&ast::Attribute], value: Option<&ast::Expr>, ty: Type) -> Expr {
+        self.solve_as(ty, attributes[0].span, |this| {
+            let value = value.map(|value| this.term(value));
+            this.wrapper_term(attributes, value)
         })
     }
 
@@ -80,7 +85,8 @@ impl Checker<'_> {
             (None, Some(written)) => (self.written_type(written), written.span),
             (None, None) => return ty,
         };
-        let wrapped = self.property(Expr::new(ExprKind::Error, ty, span), "wrappedValue").ty;
+        let wrapped = self.program.wrapper_member_type(ty, "wrappedValue");
+        let wrapped = self.solver.reduce(wrapped);
         if !self.solver.unify(declared, wrapped) {
             let (declared, wrapped) = (self.solver.describe(declared), self.solver.describe(wrapped));
             return self
@@ -94,28 +100,29 @@ impl Checker<'_> {
         wrappers.iter().fold(storage, |wrapper, _| self.property(wrapper, "wrappedValue"))
     }
 
-    /// In an initialiser, `name = value` makes the wrapper of a property that has none yet.
-    pub(super) fn initialize_wrapper(&mut self, target: &Expr, value: &ast::Expr) -> Option<Expr> {
+    /// In an initialiser, `name = value` makes the wrapper of a property that has none yet. Returns its storage.
+    pub(super) fn unmade_wrapper(&self, target: &Expr) -> Option<VarId> {
         let ExprKind::Accessor(access) = &target.kind else { return None };
         let Role::Wrapped { storage } = self.program.var(access.storage.var).detail.role else { return None };
         let is_first =
             self.is_being_initialized(access.base.as_ref()?, storage) && self.program.initial_value(storage).is_none();
-        (is_first && self.program.wrapper_has_initializer(storage, Some("wrappedValue")))
-            .then(|| self.wrap_into(storage, value.clone()))
+        (is_first && self.program.wrapper_has_initializer(storage, Some("wrappedValue"))).then_some(storage)
     }
 
-    fn wrap_into(&mut self, storage: VarId, value: ast::Expr) -> Expr {
-        let field = self.own_storage(storage, value.span);
-        let wrapper = self.check(&syntax::wrapper_call(&self.program.var(storage).wrappers(), Some(value)), field.ty);
+    pub(super) fn wrap_into(&mut self, storage: VarId, value: Expr) -> Expr {
+        let (field, wrappers) = (self.own_storage(storage, value.span), self.program.var(storage).wrappers());
+        let wrapper = self.solve_as(field.ty, value.span, |this| {
+            let value = this.done(value);
+            this.wrapper_term(&wrappers, Some(value))
+        });
         field.assign(wrapper)
     }
 
     pub(super) fn memberwise_block(&mut self, fields: &[VarId], params: &[LocalId]) -> Block {
         let span = self.func.span;
         let store = |(field, &param): (VarId, &LocalId)| {
-            let name = ast::Ident { name: self.local(param).name, span };
             StmtKind::Expr(match self.program.memberwise_wrapped(field) {
-                Some(_) => self.wrap_into(field, syntax::name(name)),
+                Some(_) => self.wrap_into(field, self.read_local(param, span)),
                 None => self.own_storage(field, span).assign(self.read_local(param, span)),
             })
         };
@@ -149,7 +156,7 @@ impl Checker<'_> {
             _ => {
                 let inherited =
                     syntax::member(ast::Expr { kind: ast::ExprKind::Super, span }, ast::Ident { name: var.name, span });
-                self.infer(&inherited, None)
+                self.infer(&inherited)
             }
         }
     }

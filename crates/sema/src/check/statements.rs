@@ -1,6 +1,7 @@
 //! Statements and blocks.
 
 use super::patterns::Binder;
+use super::search::Unwrapping;
 use super::*;
 
 /// What becomes of the value of a block's lone expression.
@@ -80,11 +81,8 @@ impl Checker<'_> {
             }
             Syntax::Fallthrough => StmtKind::Expr(self.error(span, "'fallthrough' is only allowed in a 'switch'")),
             Syntax::Return(value) => self.return_statement(value.as_ref(), span),
-            Syntax::Throw(error) => {
-                self.frame.throws |= self.frame.catchers == 0;
-                StmtKind::Throw(self.solved_check(error, self.program.known_type(Known::Error, &[])))
-            }
-            Syntax::Yield(place) => StmtKind::Yield(self.solved(place)),
+            Syntax::Throw(error) => StmtKind::Throw(self.check(error, self.program.known_type(Known::Error, &[]))),
+            Syntax::Yield(place) => StmtKind::Yield(self.infer(place)),
             Syntax::Decl(_) => StmtKind::Expr(self.error(span, "a declaration cannot have a label")),
         }
     }
@@ -96,17 +94,13 @@ impl Checker<'_> {
 
     fn expression_statement(&mut self, syntax: &ast::Expr, tail: Tail) -> StmtKind {
         if tail == Tail::Discard {
-            let value = self.solved(syntax);
+            let value = self.infer(syntax);
             self.check_discarded(&value);
-            return StmtKind::Expr(value);
+            return StmtKind::Expr(self.unread(value));
         }
         self.frame.returns_value = true;
         let result = self.frame.result;
-        let value = self.solve(syntax.span, |this| {
-            let value = this.collection_of_type(syntax, result).unwrap_or_else(|| this.infer(syntax, Some(result)));
-            // A branch that never finishes says nothing of the others' type.
-            if this.solver.shallow(value.ty) == Type::NEVER { value } else { this.coerce(value, result) }
-        });
+        let value = if tail == Tail::Produce { self.branch_value(syntax) } else { self.check_result(syntax, result) };
         if self.frame.kind != FrameKind::Closure {
             self.declared_values.insert(value.span);
         }
@@ -114,6 +108,40 @@ impl Checker<'_> {
             _ if self.solver.shallow(value.ty) == Type::NEVER => StmtKind::Expr(value),
             Tail::Produce => StmtKind::Produce(value),
             _ => StmtKind::Return(Some(value)),
+        }
+    }
+
+    /// Where no type is expected, the first branch decides it, and the others must agree.
+    fn branch_value(&mut self, syntax: &ast::Expr) -> Expr {
+        let (result, checkpoint) = (self.frame.result, self.checkpoint());
+        let was_open = self.solver.is_unknown(result);
+        let value = self.check_result(syntax, result);
+        if was_open && !self.solver.is_unknown(result) {
+            self.frame.deciding_branch = Some(syntax.span);
+        } else if let Some(first) = self.frame.deciding_branch.filter(|_| self.has_failed_since(&checkpoint)) {
+            self.roll_back(checkpoint);
+            let own = self.infer(syntax).ty;
+            if !self.is_poisoned(own) {
+                let (a, b) = (self.solver.describe(result), self.solver.describe(own));
+                let error = Diagnostic::error(first, format!("the branches have different types, '{a}' and '{b}'"));
+                self.report(
+                    error.with_note(syntax.span, "this is the other").with_hint("write the type that you want"),
+                );
+            }
+        }
+        value
+    }
+
+    /// A statement that only names a property which could be changed evaluates its base, but does not call its getter.
+    fn unread(&mut self, value: Expr) -> Expr {
+        let is_unread =
+            matches!(&value.kind, ExprKind::Accessor(access) if access.indices.is_empty()) && self.is_mutable(&value);
+        match value.kind {
+            ExprKind::Accessor(access) if is_unread => match access.base {
+                Some(base) => self.unread(base),
+                None => Expr::new(ExprKind::Tuple(Vec::new()), Type::VOID, value.span),
+            },
+            _ => value,
         }
     }
 
@@ -140,6 +168,11 @@ impl Checker<'_> {
         }
     }
 
+    /// What an optional type wraps.
+    pub(super) fn payload_of(&self, ty: Type) -> Option<Type> {
+        if ty == Type::ERROR { Some(ty) } else { self.solver.optional_payload(ty) }
+    }
+
     fn return_statement(&mut self, value: Option<&ast::Expr>, span: Span) -> StmtKind {
         let result = self.frame.result;
         let in_initializer = self.func.is_initializer() && self.frame.kind == FrameKind::Function;
@@ -157,7 +190,7 @@ impl Checker<'_> {
             (_, Some(value)) => {
                 self.frame.returns_value = true;
                 let check = if self.frame.kind == FrameKind::Closure { Self::check } else { Self::check_declared };
-                return StmtKind::Return(Some(self.solve(value.span, |this| check(this, value, result))));
+                return StmtKind::Return(Some(check(self, value, result)));
             }
             (_, None) if self.solver.unify(result, Type::VOID) => return StmtKind::Return(None),
             (_, None) => "this function must return a value",
@@ -195,28 +228,26 @@ impl Checker<'_> {
     }
 
     pub(super) fn boolean(&mut self, condition: &ast::Expr) -> Expr {
-        self.solved_check(condition, self.program.bool_type())
+        self.check(condition, self.program.bool_type())
     }
 
     fn conditions(&mut self, conditions: &[ast::Condition], binder: Binder) -> Vec<Condition> {
         let condition = |condition: &ast::Condition| match &condition.kind {
             ast::ConditionKind::Expr(test) => Condition::Bool(self.boolean(test)),
             ast::ConditionKind::Case { pattern, value } => {
-                let value = self.solved(value);
+                let value = self.infer(value);
                 Condition::Match(self.pattern(pattern, value.ty, binder), value)
             }
             ast::ConditionKind::Unwrap { pattern, ty, value } => {
-                let value = self.solve(value.span, |this| match ty {
-                    Some(ty) => {
-                        let ty = this.written_type(ty);
-                        this.check(value, this.program.optional_of(ty))
-                    }
-                    None => this.infer(value, None),
-                });
-                let payload = self.payload_of(value.ty).unwrap_or_else(|| {
-                    let shown = self.solver.describe(value.ty);
-                    self.error(value.span, format!("a conditional binding needs an optional, not '{shown}'")).ty
-                });
+                let value = match ty.as_ref().map(|ty| self.written_type(ty)) {
+                    Some(ty) => self.check(value, self.program.optional_of(ty)),
+                    None => self.solve(value.span, |this| {
+                        let term = this.term(value);
+                        this.payload(&term, Unwrapping::Condition);
+                        term
+                    }),
+                };
+                let payload = self.payload_of(value.ty).unwrap_or(Type::ERROR);
                 let inner = Box::new(self.pattern(pattern, payload, binder));
                 Condition::Match(Pattern { kind: PatternKind::Some(inner), ty: value.ty, span: pattern.span }, value)
             }
@@ -234,7 +265,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn switch(&mut self, switch: &ast::Switch, label: Option<Name>, tail: Tail) -> StmtKind {
-        let subject = self.solved(&switch.subject);
+        let subject = self.infer(&switch.subject);
         let (target, arms) = self.with_jump(JumpKind::Switch, label, |this| {
             switch.cases.iter().map(|case| this.arm(&case.items, &case.body, subject.ty, tail)).collect::<Vec<_>>()
         });
@@ -269,14 +300,7 @@ impl Checker<'_> {
     }
 
     fn do_catch(&mut self, body: &ast::Block, catches: &[ast::Catch]) -> StmtKind {
-        let takes_all = |item: &ast::CaseItem| {
-            item.guard.is_none()
-                && matches!(item.pattern.kind, ast::PatternKind::Wildcard | ast::PatternKind::Binding { .. })
-        };
-        let catches_all = u32::from(catches.iter().flat_map(|catch| &catch.items).any(takes_all));
-        self.frame.catchers += catches_all;
         let body = self.block(body, Tail::Discard);
-        self.frame.catchers -= catches_all;
         let error = self.program.known_type(Known::Error, &[]);
         StmtKind::DoCatch {
             body,

@@ -6,26 +6,8 @@ pub(super) fn ident(name: &str, span: Span) -> ast::Ident {
     ast::Ident { name: Name::new(name), span }
 }
 
-pub(super) fn name(ident: ast::Ident) -> ast::Expr {
-    ast::Expr { kind: ast::ExprKind::Name(ident.into()), span: ident.span }
-}
-
 pub(super) fn member(base: ast::Expr, member: ast::Ident) -> ast::Expr {
     ast::Expr { kind: ast::ExprKind::Member { base: Box::new(base), member: member.into() }, span: member.span }
-}
-
-/// `Outer(wrappedValue: Inner(wrappedValue: value, arguments), arguments)`, for one wrapper or more.
-pub(super) fn wrapper_call(attributes: &[&ast::Attribute], value: Option<ast::Expr>) -> ast::Expr {
-    let (attribute, inner) = attributes.split_first().expect("a wrapped variable has a wrapper");
-    let value = if inner.is_empty() || value.is_none() { value } else { Some(wrapper_call(inner, value)) };
-    let span = attribute.span;
-    let callee =
-        ast::NameRef { ident: attribute.name, generic_arguments: attribute.generic_arguments.clone(), labels: None };
-    let wrapped =
-        value.map(|value| ast::Argument { label: Some(ident("wrappedValue", span)), value, is_trailing: false });
-    let arguments = wrapped.into_iter().chain(attribute.arguments.iter().flatten().cloned()).collect();
-    let callee = Box::new(ast::Expr { kind: ast::ExprKind::Name(callee), span });
-    ast::Expr { kind: ast::ExprKind::Call { callee, arguments }, span }
 }
 
 /// `{ body }`, where `body` uses `$0` and its kin up to `arity`.
@@ -46,45 +28,36 @@ pub(super) fn is_nil(expr: &ast::Expr) -> bool {
     matches!(without_parentheses(expr).kind, ast::ExprKind::Nil)
 }
 
-/// Whether the expression has the form `optional ?? 0`.
-pub(super) fn falls_back_on_integer(expr: &ast::Expr) -> bool {
-    matches!(&without_parentheses(expr).kind, ast::ExprKind::Binary { operator, right, .. }
-        if operator.name == "??" && matches!(right.kind, ast::ExprKind::Int(_)))
-}
-
 pub(super) fn is_operator(name: Name) -> bool {
     name.starts_with(|c: char| "/=-+!*%<>&|^~?.".contains(c) || ('\u{2190}'..='\u{2bff}').contains(&c))
 }
 
 /// Whether a chain of members and calls starts with `.name`.
 pub(super) fn starts_with_dot(expr: &ast::Expr) -> bool {
-    leading_dot(expr).is_some()
-}
-
-pub(super) fn leading_dot(expr: &ast::Expr) -> Option<ast::Ident> {
     use ast::ExprKind::*;
     match &expr.kind {
-        ImplicitMember(name) => Some(name.ident),
-        Member { base, .. } | Subscript { base, .. } | Call { callee: base, .. } => leading_dot(base),
-        ForceUnwrap(inner) | BindOptional(inner) | OptionalChain(inner) => leading_dot(inner),
-        _ => None,
+        ImplicitMember(_) => true,
+        Member { base, .. } | TupleIndex { base, .. } | Subscript { base, .. } | Call { callee: base, .. } => {
+            starts_with_dot(base)
+        }
+        ForceUnwrap(inner) | BindOptional(inner) | OptionalChain(inner) => starts_with_dot(inner),
+        _ => false,
     }
 }
 
-/// Whether the expression can only be typed once its expected type is known.
-pub(super) fn needs_context(expr: &ast::Expr) -> bool {
-    use ast::ExprKind::*;
+/// Whether the expression may be a call of a function that never returns.
+pub(super) fn is_call(expr: &ast::Expr) -> bool {
     match &expr.kind {
-        Closure(_) | KeyPath { .. } => true,
-        Name(name) => is_operator(name.ident.name),
-        Paren(inner) | Try { value: inner, .. } | Prefix { operand: inner, .. } => needs_context(inner),
-        Array(elements) => elements.iter().any(needs_context),
-        Dictionary(entries) => entries.iter().any(|(key, value)| needs_context(key) || needs_context(value)),
-        Tuple(elements) => elements.iter().any(|element| needs_context(&element.value)),
-        Ternary { then, otherwise, .. } => needs_context(then) || needs_context(otherwise),
-        Binary { operator, left, .. } if matches!(operator.name.as_str(), "+" | "-") && starts_with_dot(left) => true,
-        Binary { left, right, .. } => needs_context(right) && needs_context(left),
-        _ => starts_with_dot(expr),
+        ast::ExprKind::Paren(inner) | ast::ExprKind::Try { value: inner, .. } => is_call(inner),
+        kind => matches!(kind, ast::ExprKind::Call { .. }) && !starts_with_dot(expr),
+    }
+}
+
+/// Whether it is `Self`, or an optional of that.
+pub(super) fn is_self_type(ty: &ast::TypeKind) -> bool {
+    match ty {
+        ast::TypeKind::Optional(inner) | ast::TypeKind::ImplicitlyUnwrapped(inner) => is_self_type(&inner.kind),
+        _ => matches!(ty, ast::TypeKind::Named { base: None, name, .. } if name.name == "Self"),
     }
 }
 

@@ -60,7 +60,7 @@ impl Program {
                 receivers.into_iter().chain(params.map(|(a, b)| (self.argument_type(a), self.argument_type(b))));
             pairs.all(|(narrow, wide)| {
                 let (narrow, wide) = (solver.reduce(narrow), solver.substitute(wide, &substitution));
-                solver.coerce(narrow, wide)
+                solver.coerce_without_wrapping(narrow, wide)
             })
         });
         self.specializations.borrow_mut().insert((a, b), answer);

@@ -21,7 +21,7 @@ impl Program {
         self.extended_nominal(self.var(var).detail.context, &ty)
     }
 
-    pub(super) fn wrapper_member_type(&self, wrapper: Type, name: &str) -> Type {
+    pub(crate) fn wrapper_member_type(&self, wrapper: Type, name: &str) -> Type {
         let member_type = |(id, args)| {
             let ty = self.var_type(self.member_var(id, name)?);
             Some(self.replace_params(ty, &Substitution::new(self.nominal_params(id), args)))

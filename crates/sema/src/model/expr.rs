@@ -2,7 +2,7 @@
 
 use arclight_syntax::Span;
 
-use super::decls::{CaseId, FuncId, Name, VarId};
+use super::decls::{CaseId, FuncId, VarId};
 use super::tree::{ClosureId, LocalId, Pattern, Stmt};
 use super::types::Type;
 
@@ -107,8 +107,6 @@ pub enum ExprKind {
     },
     /// An `if` or `switch` expression. Each path through the statement ends in `Produce`, or never ends.
     Statement(Box<Stmt>),
-    /// An operator whose operands' types are not known yet. None is left in a finished body.
-    Pending(Name, Vec<Expr>),
     /// Stands for what has been reported as wrong.
     Error,
 }

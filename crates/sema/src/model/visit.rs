@@ -135,8 +135,7 @@ macro_rules! walker {
                 ExprKind::Interpolation(operands)
                 | ExprKind::Tuple(operands)
                 | ExprKind::Array(operands)
-                | ExprKind::Case(_, operands)
-                | ExprKind::Pending(_, operands) => operands.$iter().for_each(|operand| v.expr(operand)),
+                | ExprKind::Case(_, operands) => operands.$iter().for_each(|operand| v.expr(operand)),
                 ExprKind::Accessor(access) => {
                     let indices = access.indices.$iter().map(Argument::$expr);
                     access.base.$iter().chain(indices).for_each(|operand| v.expr(operand));

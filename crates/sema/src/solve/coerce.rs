@@ -1,73 +1,204 @@
-//! Implicit conversions: which exist, what they cost, and the common type of several values.
+//! Implicit conversions: which exist, and what they cost.
 
-use super::Solver;
+use super::{Literal, Score, Solver};
 use crate::*;
 
+/// What a conversion costs so far, and the parts of it that cannot be decided until more is known.
+#[derive(Default)]
+pub(crate) struct Residue {
+    pub cost: Score,
+    /// The first type must convert to the second. The flag is set if they are payloads of optionals or elements of collections.
+    pub conversions: Vec<(Type, Type, bool)>,
+    /// Collections that cost an upcast, unless they turn out to have the same type.
+    pub collections: Vec<(Type, Type)>,
+}
+
 impl Solver<'_> {
-    /// Makes a value of type `from` usable as a `to`. On failure nothing is bound.
+    /// Makes a value of type `from` usable as a `to`, and takes each variable to be the type that it meets. That is
+    /// enough to compare declarations. On failure nothing is bound.
     pub fn coerce(&mut self, from: Type, to: Type) -> bool {
-        self.attempt(|solver| solver.convert(from, to))
+        self.coercion_cost(from, to).is_some()
     }
 
-    fn convert(&mut self, from: Type, to: Type) -> bool {
-        let program = self.program;
+    /// Like [`Solver::coerce`], but no value may become an optional on the way.
+    pub fn coerce_without_wrapping(&mut self, from: Type, to: Type) -> bool {
+        self.strip_optionals(from).1 >= self.strip_optionals(to).1
+            && self.coercion_cost(from, to).is_some_and(|cost| !cost.counts(Score::WRAP, Score::COLLECTION_UPCAST))
+    }
+
+    fn coercion_cost(&mut self, from: Type, to: Type) -> Option<Score> {
+        let mut rest = Residue::default();
+        let holds = self.attempt(|solver| {
+            solver.relate(from, to, &mut rest)
+                && std::mem::take(&mut rest.conversions).into_iter().all(|(from, to, _)| {
+                    let mut again = Residue::default();
+                    solver.unify(from, to) || solver.relate(from, to, &mut again) && again.conversions.is_empty()
+                })
+        });
+        holds.then_some(rest.cost)
+    }
+
+    /// Takes a conversion apart, and binds only what it leaves no choice about. On failure, variables may be left bound.
+    pub fn relate(&mut self, from: Type, to: Type, rest: &mut Residue) -> bool {
         let (from, to) = (self.shallow(from), self.shallow(to));
-        if from == to || from == Type::ERROR || to == Type::ERROR || self.is_unknown(to) {
+        let must_be_same = match (self.is_unknown(from), self.is_unknown(to)) {
+            _ if from == to || from == Type::ERROR || to == Type::ERROR => true,
+            (false, false) => return self.relate_known(from, to, rest),
+            (true, false) if self.strip_optionals(to).0 == from => {
+                rest.cost += Score::WRAP;
+                return true;
+            }
+            (true, false) if self.is_literal(from) => return self.relate_literal(from, to, rest),
+            (true, false) => self.has_no_subtypes(to),
+            (true, true) => self.is_literal(from) && self.plain_protocols(to).next().is_some(),
+            (false, true) => !self.may_widen(from, to),
+        };
+        if must_be_same {
             return self.equate(from, to);
         }
-        if let Some(payload) = program.optional_payload(to) {
-            return match program.optional_payload(from) {
-                Some(inner) if self.strip_optionals(from).1 >= self.strip_optionals(to).1 => {
-                    self.coerce(inner, payload) || self.convert(from, payload)
-                }
-                _ => self.convert(from, payload),
-            };
-        }
-        match (program.kind(from), program.kind(to)) {
-            (TypeKind::Never, _) => true,
-            (TypeKind::Variable(_), TypeKind::Existential(_))
-                if self.literal(from).is_none() && self.unify(from, to) =>
-            {
+        rest.conversions.push((from, to, false));
+        true
+    }
+
+    fn relate_literal(&mut self, literal: Type, to: Type, rest: &mut Residue) -> bool {
+        let (program, kinds) = (self.program, self.literals(literal));
+        let is_accepted = kinds.iter().all(|kind| self.accepts(to, kind));
+        match program.optional_payload(to) {
+            Some(payload) if !is_accepted => {
+                rest.cost += Score::WRAP;
+                self.relate(literal, payload, rest)
+            }
+            // The literal gets its default type, which then converts.
+            None if self.holds_other_types(to) && !is_accepted && !kinds.contains(Literal::Nil) => {
+                rest.conversions.push((literal, to, false));
                 true
             }
-            (_, TypeKind::Existential(_)) => self.erase(from, to),
-            (_, _) if program.is_known(Known::AnyHashable, to) => self.conforms_to_known(from, Known::Hashable),
-            (TypeKind::Variable(_), _) => self.equate(from, to),
-            (TypeKind::Tuple(a), TypeKind::Tuple(b)) => {
-                let labels_agree =
-                    |a: &TupleElement, b: &TupleElement| a.label.zip(b.label).is_none_or(|(a, b)| a == b);
-                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| labels_agree(a, b) && self.convert(a.ty, b.ty))
+            _ => self.equate(literal, to),
+        }
+    }
+
+    fn relate_known(&mut self, from: Type, to: Type, rest: &mut Residue) -> bool {
+        let program = self.program;
+        if let Some(payload) = program.optional_payload(to) {
+            let Some(inner) = program.optional_payload(from) else {
+                rest.cost += Score::WRAP;
+                return self.relate(from, payload, rest);
+            };
+            return self.relate_parts(inner, payload, rest);
+        }
+        match (program.kind(from), program.kind(to)) {
+            (_, TypeKind::Existential(_)) => {
+                rest.cost += if to == Type::ANY { Score::TO_ANY } else { Score::ZERO };
+                self.erase(from, to)
             }
-            (TypeKind::Function(a), TypeKind::Function(b)) => self.convert_function(a, b),
-            (TypeKind::Metatype(a), TypeKind::Metatype(b)) => self.unify(*a, *b) || self.subtype(*a, *b),
-            (TypeKind::Nominal(a, from_args), TypeKind::Nominal(b, to_args)) if a == b && self.is_covariant(to) => {
-                self.unify(from, to) || from_args.iter().zip(to_args).all(|(&a, &b)| self.convert(a, b))
+            _ if program.is_known(Known::AnyHashable, to) => {
+                rest.cost += Score::TO_HASHABLE;
+                program.known(Known::Hashable).is_some_and(|id| self.erase(from, program.existential_of(id)))
+            }
+            (TypeKind::Tuple(given), TypeKind::Tuple(wanted)) => tuple_order(given, wanted).is_some_and(|order| {
+                order.into_iter().zip(wanted).all(|(index, wanted)| self.relate(given[index].ty, wanted.ty, rest))
+            }),
+            (TypeKind::Function(a), TypeKind::Function(b)) => self.relate_functions(a, b, rest),
+            (&TypeKind::Metatype(a), &TypeKind::Metatype(b)) if self.is_unknown(a) && self.has_instances(b) => {
+                rest.conversions.push((from, to, false));
+                true
+            }
+            (&TypeKind::Metatype(a), &TypeKind::Metatype(b)) => self.unify(a, b) || self.subtype(a, b),
+            (TypeKind::Nominal(a, given), TypeKind::Nominal(b, wanted)) if a == b && self.is_covariant(to) => {
+                rest.collections.push((from, to));
+                given.iter().zip(wanted).all(|(&a, &b)| self.relate_parts(a, b, rest))
             }
             _ if program.is_class(to) => self.upcast(from, to),
             _ => self.equate(from, to),
         }
     }
 
-    fn is_covariant(&self, ty: Type) -> bool {
-        [Known::Array, Known::Dictionary, Known::Set].into_iter().any(|known| self.program.is_known(known, ty))
+    fn relate_parts(&mut self, from: Type, to: Type, rest: &mut Residue) -> bool {
+        let (earlier, pair) = (rest.conversions.len(), (self.shallow(from), self.shallow(to)));
+        let holds = self.relate(from, to, rest);
+        rest.conversions[earlier..].iter_mut().for_each(|open| open.2 |= (open.0, open.1) == pair);
+        holds
     }
 
-    fn convert_function(&mut self, from: &FunctionType, to: &FunctionType) -> bool {
+    fn relate_functions(&mut self, from: &FunctionType, to: &FunctionType, rest: &mut Residue) -> bool {
         let params_convert = match to.params.as_slice() {
-            // `(A, B) -> R` may stand for `((A, B)) -> R`.
-            [only] if from.params.len() > 1 && !only.is_inout => {
+            // `(A, B) -> R` may stand for `((A, B)) -> R`, and `() -> R` for `(Void) -> R`.
+            [only] if from.params.len() != 1 && !only.is_inout => {
                 let parts: Vec<_> = from.params.iter().map(|param| param.ty).collect();
-                self.convert(only.ty, self.program.tuple_of(&parts))
+                rest.cost += Score::FUNCTION_CONVERSION;
+                self.relate(only.ty, self.program.tuple_of(&parts), rest)
             }
             params => {
                 params.len() == from.params.len()
-                    && params.iter().zip(&from.params).all(|(given, taken)| match (given.is_inout, taken.is_inout) {
-                        (false, false) => self.convert(given.ty, taken.ty),
-                        (a, b) => a == b && self.equate(given.ty, taken.ty),
-                    })
+                    && params.iter().zip(&from.params).all(|(&given, &taken)| self.relate_params(given, taken, rest))
             }
         };
-        params_convert && (to.throws || !from.throws) && self.convert(from.result, to.result)
+        params_convert && (to.throws || !from.throws) && self.relate(from.result, to.result, rest)
+    }
+
+    fn relate_params(&mut self, given: ParamType, taken: ParamType, rest: &mut Residue) -> bool {
+        match (given.is_inout, taken.is_inout) {
+            (false, false) => self.relate(given.ty, taken.ty, rest),
+            (a, b) => a == b && self.equate(given.ty, taken.ty),
+        }
+    }
+
+    /// Whether converting the elements converts the whole.
+    pub fn is_covariant(&self, ty: Type) -> bool {
+        [Known::Array, Known::Dictionary, Known::Set].into_iter().any(|known| self.program.is_known(known, ty))
+    }
+
+    /// An existential or `AnyHashable`: a box, which says little about the type of what is put in.
+    pub fn holds_other_types(&self, ty: Type) -> bool {
+        self.program.is_existential(ty) || self.program.is_known(Known::AnyHashable, ty)
+    }
+
+    /// Whether `ty.Type` has values other than `ty.self`.
+    fn has_instances(&self, ty: Type) -> bool {
+        let ty = self.shallow(ty);
+        self.program.is_existential(ty) || self.program.is_class(ty)
+    }
+
+    /// Whether nothing but a `ty` converts to `ty`.
+    fn has_no_subtypes(&self, ty: Type) -> bool {
+        let (program, ty) = (self.program, self.shallow(ty));
+        match program.kind(ty) {
+            TypeKind::Nominal(_, args) if self.is_covariant(ty) => args.iter().all(|&arg| self.has_no_subtypes(arg)),
+            // A class that is final can still be the bound of a generic parameter.
+            TypeKind::Nominal(..) => {
+                !program.is_class(ty) && program.optional_payload(ty).is_none() && !self.holds_other_types(ty)
+            }
+            TypeKind::Tuple(elements) => elements.is_empty(),
+            _ => ty == Type::NEVER || program.is_abstract(ty),
+        }
+    }
+
+    /// The protocols required of a variable that rule out optionals and boxes, to which nearly everything converts.
+    fn plain_protocols(&self, variable: Type) -> impl Iterator<Item = NominalId> {
+        let program = self.program;
+        let states = move |known, protocol| {
+            program.known(known).is_some_and(|id| program.conformances(id).contains_key(&protocol))
+        };
+        self.waiting_protocols(variable).filter(move |&protocol| {
+            !program.is_universal(protocol)
+                && program.known(Known::Error) != Some(protocol)
+                && !states(Known::Optional, protocol)
+                && !states(Known::AnyHashable, protocol)
+        })
+    }
+
+    /// Whether a `from` could convert to `variable` and yet be another type.
+    fn may_widen(&mut self, from: Type, variable: Type) -> bool {
+        let program = self.program;
+        if self.plain_protocols(variable).next().is_none() {
+            return true;
+        }
+        match program.as_nominal(from) {
+            Some((id, _)) if program.is_class(from) || self.is_covariant(from) => self
+                .plain_protocols(variable)
+                .all(|protocol| program.ancestors(id).any(|id| program.conformances(id).contains_key(&protocol))),
+            _ => self.class_of(from).is_some(),
+        }
     }
 
     fn erase(&mut self, from: Type, existential: Type) -> bool {
@@ -94,79 +225,18 @@ impl Solver<'_> {
     pub fn is_subtype(&mut self, ty: Type, target: Type) -> bool {
         self.probe(|solver| solver.subtype(ty, target))
     }
+}
 
-    /// What a conversion that holds weighs against an overload that needs it.
-    pub fn conversion_cost(&self, from: Type, to: Type) -> u32 {
-        const TO_ANY: u32 = 1;
-        const OPTIONAL_TO_ANY: u32 = 2;
-        const WRAP: u32 = 1 << 4;
-        const COLLECTION: u32 = 1 << 8;
-        let ((from, from_depth), (to, to_depth)) = (self.strip_optionals(from), self.strip_optionals(to));
-        let wraps = WRAP * to_depth.saturating_sub(from_depth) as u32;
-        let parts = || self.kind(from).parts().into_iter().zip(self.kind(to).parts());
-        wraps
-            + match (self.kind(from), self.kind(to)) {
-                _ if from_depth > to_depth => OPTIONAL_TO_ANY,
-                _ if from == to => 0,
-                _ if to == Type::ANY => TO_ANY,
-                _ if self.program.is_known(Known::AnyHashable, to) => COLLECTION,
-                (TypeKind::Tuple(_), TypeKind::Tuple(_)) => parts().map(|(a, b)| self.conversion_cost(a, b)).sum(),
-                (TypeKind::Function(a), TypeKind::Function(b)) => self.conversion_cost(a.result, b.result),
-                _ if self.is_covariant(to) && self.resolve(from) != self.resolve(to) => COLLECTION,
-                _ => 0,
-            }
+/// For each element of `wanted`, the element of `given` that it takes: the one with its label, or else the next.
+pub(crate) fn tuple_order(given: &[TupleElement], wanted: &[TupleElement]) -> Option<Vec<usize>> {
+    if given.len() != wanted.len() {
+        return None;
     }
-
-    /// The nearest type that values of both types convert to.
-    pub fn join(&mut self, a: Type, b: Type) -> Option<Type> {
-        let program = self.program;
-        match (self.optional_payload(a), self.optional_payload(b)) {
-            _ if self.shallow(a) == Type::NEVER => return Some(b),
-            _ if self.shallow(b) == Type::NEVER || self.unify(a, b) => return Some(a),
-            (None, None) => {}
-            (x, y) => return self.join(x.unwrap_or(a), y.unwrap_or(b)).map(|payload| program.optional_of(payload)),
-        }
-        if let (TypeKind::Tuple(x), TypeKind::Tuple(y)) = (self.kind(a), self.kind(b))
-            && x.len() == y.len()
-        {
-            let element = |(x, y): (&TupleElement, &TupleElement)| {
-                Some(TupleElement { label: x.label.or(y.label), ty: self.join(x.ty, y.ty)? })
-            };
-            return x.iter().zip(y).map(element).collect::<Option<_>>().map(|all| program.intern(TypeKind::Tuple(all)));
-        }
-        if self.coerce(b, a) {
-            return Some(a);
-        }
-        if self.coerce(a, b) {
-            return Some(b);
-        }
-        match (self.kind(a), self.kind(b)) {
-            (TypeKind::Metatype(x), TypeKind::Metatype(y)) => {
-                self.common_superclass(*x, *y).map(|ty| program.metatype_of(ty))
-            }
-            (TypeKind::Nominal(x, xs), TypeKind::Nominal(y, ys)) if x == y && self.is_covariant(self.shallow(a)) => {
-                let args = xs.iter().zip(ys).map(|(&x, &y)| self.join(x, y)).collect::<Option<_>>()?;
-                Some(program.intern(TypeKind::Nominal(*x, args)))
-            }
-            _ => self.common_superclass(a, b),
-        }
-    }
-
-    fn common_superclass(&mut self, a: Type, b: Type) -> Option<Type> {
-        let mut class = self.class_of(a)?;
-        while !self.coerce(b, class) {
-            class = self.superclass(class)?;
-        }
-        Some(class)
-    }
-
-    pub fn join_all(&mut self, types: &[Type]) -> Option<Type> {
-        let Some((&first, rest)) = types.split_first() else { return Some(self.fresh()) };
-        let snapshot = self.snapshot();
-        let joined = rest.iter().try_fold(first, |joined, &ty| self.join(joined, ty));
-        if joined.is_none() {
-            self.roll_back(snapshot);
-        }
-        joined
-    }
+    let by_label = |element: &TupleElement| given.iter().position(|it| it.label.is_some() && it.label == element.label);
+    let named: Vec<_> = wanted.iter().map(by_label).collect();
+    let mut others = (0..given.len()).filter(|&index| given[index].label.is_none() || !named.contains(&Some(index)));
+    let source = |(element, named): (&TupleElement, &Option<usize>)| {
+        named.or_else(|| others.next().filter(|&index| element.label.is_none() || given[index].label.is_none()))
+    };
+    wanted.iter().zip(&named).map(source).collect()
 }

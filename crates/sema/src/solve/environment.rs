@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Constraint, Solver};
-use crate::declare::{Requirement, TypeEntity};
+use super::{Solver, Waiting};
+use crate::declare::{Entity, Requirement, TypeEntity};
 use crate::*;
 
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub(crate) struct Environment {
     rules: Vec<(Type, Type)>,
     bounds: RefCell<FxHashMap<Type, Rc<Bounds>>>,
     projections: RefCell<FxHashMap<Type, Type>>,
+    /// The answers of [`Solver::hides`].
+    pub(super) hidden: RefCell<FxHashMap<(Type, Entity, Entity), bool>>,
 }
 
 /// All that is known of an abstract or existential type.
@@ -181,19 +183,12 @@ impl Solver<'_> {
         let program = self.program;
         let base = self.shallow(base);
         match program.kind(base) {
-            TypeKind::Variable(index) => {
-                let known =
-                    self.variables[*index as usize].constraints.iter().find_map(|constraint| match constraint {
-                        &Constraint::Projects(other, result) if other == name => Some(result),
-                        _ => None,
-                    });
-                known.unwrap_or_else(|| {
-                    let result = self.fresh();
-                    self.constrain(result, Constraint::ProjectionOf(base));
-                    self.constrain(base, Constraint::Projects(name, result));
-                    result
-                })
-            }
+            TypeKind::Variable(_) => self.waiting_projection(base, name).unwrap_or_else(|| {
+                let result = self.fresh();
+                self.constrain(result, Waiting::ProjectionOf(base));
+                self.constrain(base, Waiting::Projects(name, result));
+                result
+            }),
             TypeKind::Nominal(id, args) => match program.type_witness(*id, name) {
                 Some(witness) => self.substitute(witness, &Substitution::new(program.nominal_params(*id), args)),
                 None => Type::ERROR,

@@ -1,20 +1,24 @@
 //! Relates types that may hold inference variables.
 //!
-//! There is no search here. A variable keeps the constraints that wait for it, and binding it checks them at once, so
-//! every relation succeeds or fails on the spot. Callers try alternatives with [`Solver::attempt`] and
-//! [`Solver::probe`].
+//! There is no search here: that is in `check::search`. A variable keeps the requirements that wait for it, and binding
+//! it checks them at once. Every change goes on a trail, so that callers can try alternatives.
 
 mod coerce;
 mod environment;
+mod hiding;
 mod literals;
 mod require;
+mod score;
+mod variables;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::coerce::{Residue, tuple_order};
 pub(crate) use self::environment::Environment;
-pub(crate) use self::literals::Literal;
+pub(crate) use self::literals::{Literal, Literals};
+pub(crate) use self::score::Score;
 use crate::declare::Requirement;
 use crate::*;
 
@@ -31,13 +35,13 @@ pub(crate) struct Solver<'p> {
 #[derive(Default)]
 struct Variable {
     binding: Option<Type>,
-    literal: Option<Literal>,
-    constraints: Vec<Constraint>,
+    literals: Literals,
+    waiting: Vec<Waiting>,
 }
 
 /// What must hold of a variable once it is known.
-#[derive(Clone, PartialEq)]
-enum Constraint {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Waiting {
     Conforms(NominalId),
     Subclass(Type),
     Class,
@@ -45,22 +49,18 @@ enum Constraint {
     Projects(Name, Type),
     /// It is an associated type of this type, which was not known either.
     ProjectionOf(Type),
-    /// It is written as an array literal with elements of these types.
-    Elements(Rc<[Type]>),
-    /// It is written as a dictionary literal with these keys and values.
-    Entries(Rc<[Type]>, Rc<[Type]>),
     /// It is this type, if nothing else decides.
     Fallback(Type),
 }
 
 enum Change {
     Bound(u32),
-    Literal(u32, Option<Literal>),
-    Constrained(u32),
+    Literals(u32, Literals),
+    Waiting(u32),
 }
 
 /// A state that the solver can return to. Variables made since then remain, as they were when new.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Snapshot(usize);
 
 impl<'p> Solver<'p> {
@@ -77,19 +77,12 @@ impl<'p> Solver<'p> {
     }
 
     pub fn fresh_or(&mut self, fallback: Option<Type>) -> Type {
-        self.add_variable(Variable {
-            constraints: Vec::from_iter(fallback.map(Constraint::Fallback)),
-            ..Variable::default()
-        })
+        self.add_variable(Variable { waiting: Vec::from_iter(fallback.map(Waiting::Fallback)), ..Variable::default() })
     }
 
     fn add_variable(&mut self, variable: Variable) -> Type {
         self.variables.push(variable);
         self.program.intern(TypeKind::Variable(self.variables.len() as u32 - 1))
-    }
-
-    pub fn variable_count(&self) -> usize {
-        self.variables.len()
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -100,8 +93,8 @@ impl<'p> Solver<'p> {
         for change in self.trail.drain(snapshot.0..).rev() {
             match change {
                 Change::Bound(index) => self.variables[index as usize].binding = None,
-                Change::Literal(index, literal) => self.variables[index as usize].literal = literal,
-                Change::Constrained(index) => drop(self.variables[index as usize].constraints.pop()),
+                Change::Literals(index, literals) => self.variables[index as usize].literals = literals,
+                Change::Waiting(index) => drop(self.variables[index as usize].waiting.pop()),
             }
         }
     }
@@ -144,7 +137,8 @@ impl<'p> Solver<'p> {
         self.program.kind(self.shallow(ty))
     }
 
-    fn unbound(&self, ty: Type) -> Option<u32> {
+    /// The number of the variable that `ty` is, if it is still unbound.
+    pub fn variable(&self, ty: Type) -> Option<u32> {
         match self.kind(ty) {
             TypeKind::Variable(index) => Some(*index),
             _ => None,
@@ -152,7 +146,7 @@ impl<'p> Solver<'p> {
     }
 
     pub fn is_unknown(&self, ty: Type) -> bool {
-        self.unbound(ty).is_some()
+        self.variable(ty).is_some()
     }
 
     pub fn optional_payload(&self, ty: Type) -> Option<Type> {
@@ -175,7 +169,8 @@ impl<'p> Solver<'p> {
         self.attempt(|solver| solver.equate(a, b))
     }
 
-    fn equate(&mut self, a: Type, b: Type) -> bool {
+    /// Like [`Solver::unify`], but on failure variables may be left bound.
+    pub fn equate(&mut self, a: Type, b: Type) -> bool {
         let (a, b) = (self.shallow(a), self.shallow(b));
         let (kind_a, kind_b) = (self.program.kind(a), self.program.kind(b));
         let same_shape = match (kind_a, kind_b) {
@@ -213,32 +208,19 @@ impl<'p> Solver<'p> {
     }
 
     fn merge(&mut self, newer: u32, older: u32) -> bool {
-        let old = self.variables[older as usize].literal;
-        let literal = match (self.variables[newer as usize].literal, old) {
-            (Some(a), Some(b)) => match a.meet(b) {
-                Some(literal) => Some(literal),
-                None => return false,
-            },
-            (a, b) => a.or(b),
-        };
-        if literal != old {
-            self.trail.push(Change::Literal(older, old));
-            self.variables[older as usize].literal = literal;
+        let old = self.variables[older as usize].literals;
+        let literals = old.union(self.variables[newer as usize].literals);
+        if literals != old {
+            self.trail.push(Change::Literals(older, old));
+            self.variables[older as usize].literals = literals;
         }
-        let older_type = self.program.intern(TypeKind::Variable(older));
-        self.set_and_wake(newer, older_type)
+        self.set_and_wake(newer, self.program.intern(TypeKind::Variable(older)))
     }
 
     fn bind(&mut self, index: u32, ty: Type) -> bool {
-        let literal = self.variables[index as usize].literal;
         !self.occurs(index, ty, &mut FxHashSet::default())
-            && literal.is_none_or(|literal| self.accepts(ty, literal))
+            && self.variables[index as usize].literals.iter().all(|literal| self.accepts(ty, literal))
             && self.set_and_wake(index, ty)
-    }
-
-    /// Whether the undecided type `part` occurs in `ty`.
-    pub fn is_undecided_part(&self, part: Type, ty: Type) -> bool {
-        self.unbound(part).is_some_and(|index| self.occurs(index, ty, &mut FxHashSet::default()))
     }
 
     fn occurs(&self, index: u32, ty: Type, followed: &mut FxHashSet<Type>) -> bool {
@@ -252,41 +234,49 @@ impl<'p> Solver<'p> {
 
     fn set_and_wake(&mut self, index: u32, ty: Type) -> bool {
         self.trail.push(Change::Bound(index));
-        let variable = &mut self.variables[index as usize];
-        variable.binding = Some(ty);
-        let constraints = variable.constraints.clone();
-        if !self.is_unknown(ty) && !self.fill_literal(ty, &constraints) {
-            return false;
-        }
-        constraints.into_iter().all(|constraint| self.constrain(ty, constraint))
+        self.variables[index as usize].binding = Some(ty);
+        (0..self.variables[index as usize].waiting.len())
+            .all(|position| self.constrain(ty, self.variables[index as usize].waiting[position]))
     }
 
-    /// Checks the constraint, or leaves it to wait if `ty` is not known yet.
-    fn constrain(&mut self, ty: Type, constraint: Constraint) -> bool {
-        let Some(index) = self.unbound(ty) else {
-            return match constraint {
-                Constraint::Conforms(protocol) => self.require(Requirement::Conforms(ty, protocol)),
-                Constraint::Subclass(class) => self.require(Requirement::Subclass(ty, class)),
-                Constraint::Class => self.require(Requirement::Class(ty)),
-                Constraint::Projects(name, result) => {
+    /// Checks what must hold of `ty`, or leaves it to wait if `ty` is not known yet.
+    fn constrain(&mut self, ty: Type, demand: Waiting) -> bool {
+        let Some(index) = self.variable(ty) else {
+            return match demand {
+                Waiting::Conforms(protocol) => self.require(Requirement::Conforms(ty, protocol)),
+                Waiting::Subclass(class) => self.require(Requirement::Subclass(ty, class)),
+                Waiting::Class => self.require(Requirement::Class(ty)),
+                Waiting::Projects(name, result) => {
                     let actual = self.project(ty, name);
-                    self.equate_loosely(actual, result)
+                    actual != Type::ERROR && self.require(Requirement::Same(actual, result))
                 }
-                Constraint::Elements(_)
-                | Constraint::Entries(..)
-                | Constraint::Fallback(_)
-                | Constraint::ProjectionOf(_) => true,
+                Waiting::Fallback(_) | Waiting::ProjectionOf(_) => true,
             };
         };
-        // Long chains of operators repeat the same few conformances.
-        let constraints = &mut self.variables[index as usize].constraints;
-        if !(matches!(constraint, Constraint::Conforms(_))
-            && constraints.iter().rev().take(8).any(|c| *c == constraint))
+        if let Waiting::Projects(name, result) = demand
+            && let Some(earlier) = self.waiting_projection(ty, name)
         {
-            constraints.push(constraint);
-            self.trail.push(Change::Constrained(index));
+            return self.equate_loosely(earlier, result);
+        }
+        // A long chain of operators asks the same few things again and again.
+        let is_repeated = |it: &Waiting| match (*it, demand) {
+            (Waiting::ProjectionOf(a), Waiting::ProjectionOf(b)) => self.shallow(a) == self.shallow(b),
+            (it, _) => it == demand,
+        };
+        let is_moot = matches!(demand, Waiting::ProjectionOf(base) if !self.is_unknown(base));
+        if !is_moot && !self.waiting(ty).iter().any(is_repeated) {
+            self.variables[index as usize].waiting.push(demand);
+            self.trail.push(Change::Waiting(index));
         }
         true
+    }
+
+    /// The type that stands for `variable.name` until the variable is known.
+    fn waiting_projection(&self, variable: Type, name: Name) -> Option<Type> {
+        self.waiting(variable).iter().find_map(|waiting| match *waiting {
+            Waiting::Projects(other, result) if other == name => Some(result),
+            _ => None,
+        })
     }
 
     /// Replaces generic parameters, and reduces what remains under the assumptions in force.

@@ -1,6 +1,6 @@
 //! Checks generic requirements, and gives declarations fresh generic arguments.
 
-use super::{Constraint, Solver};
+use super::{Solver, Waiting};
 use crate::declare::{Entity, Requirement};
 use crate::*;
 
@@ -20,9 +20,9 @@ impl Solver<'_> {
         let holds = match requirement {
             Requirement::Same(a, b) => self.equate_loosely(a, b),
             _ if subject == Type::ERROR => true,
-            Requirement::Conforms(_, protocol) if is_unknown => self.constrain(subject, Constraint::Conforms(protocol)),
-            Requirement::Subclass(_, class) if is_unknown => self.constrain(subject, Constraint::Subclass(class)),
-            Requirement::Class(_) if is_unknown => self.constrain(subject, Constraint::Class),
+            Requirement::Conforms(_, protocol) if is_unknown => self.constrain(subject, Waiting::Conforms(protocol)),
+            Requirement::Subclass(_, class) if is_unknown => self.constrain(subject, Waiting::Subclass(class)),
+            Requirement::Class(_) if is_unknown => self.constrain(subject, Waiting::Class),
             Requirement::Conforms(_, protocol) => self.require_conformance(subject, protocol),
             Requirement::Subclass(_, class) => self.upcast(subject, class),
             Requirement::Class(_) => self.is_reference(subject),
@@ -51,7 +51,7 @@ impl Solver<'_> {
                     })
             }
             // An existential is a box, and the box does not conform. Only `any Error` does.
-            TypeKind::Existential(_) if !is(Known::Error) => false,
+            TypeKind::Existential(_) => is(Known::Error) && ty == program.existential_of(protocol),
             _ => self.is_bounded_by(ty, protocol),
         }
     }
@@ -80,15 +80,10 @@ impl Solver<'_> {
     }
 
     /// The protocols of an existential, or those that a type not yet known must conform to.
-    pub fn required_protocols(&mut self, ty: Type) -> Vec<NominalId> {
-        let Some(index) = self.unbound(ty) else {
-            return if self.program.is_existential(ty) { self.bounds(ty).protocols.clone() } else { Vec::new() };
-        };
-        let protocols = |constraint: &Constraint| match constraint {
-            Constraint::Conforms(protocol) => self.program.protocol_closure(*protocol),
-            _ => Vec::new(),
-        };
-        self.variables[index as usize].constraints.iter().flat_map(protocols).collect()
+    pub fn required_protocols(&self, ty: Type) -> Vec<NominalId> {
+        let boxed = if let TypeKind::Existential(any) = self.kind(ty) { any.protocols.as_slice() } else { &[] };
+        let stated = boxed.iter().copied().chain(self.waiting_protocols(ty));
+        stated.flat_map(|protocol| self.program.protocol_closure(protocol)).collect()
     }
 
     pub fn is_reference(&mut self, ty: Type) -> bool {
@@ -206,7 +201,13 @@ impl Solver<'_> {
     /// The type as a diagnostic spells it, with literals at their default types.
     pub fn describe(&mut self, ty: Type) -> String {
         self.probe(|solver| {
-            solver.settle_all(ty);
+            let mut variables = Vec::new();
+            solver.each_variable(ty, &mut |_, variable| variables.push(variable));
+            for variable in variables {
+                if let Some(default) = solver.literals(variable).iter().find_map(|kind| solver.default_of(kind)) {
+                    solver.rebind(&Vec::from_iter(solver.variable(variable).map(|index| (index, default))));
+                }
+            }
             solver.program.display_type(solver.resolve(ty))
         })
     }

@@ -87,6 +87,10 @@ fn find_gap(
     let is_open_class = program.is_class(self_type) && !program.nominal(id).is_final;
     let init = program.protocol_requirements(protocol).find(|&it| is_open_class && program.head(it).name == "init")?;
     let own = program.members_named(id, Name::new("init"));
+    let is_default = |witness: Entity| program.head(witness).owner.is_some_and(|it| program.is_protocol(it));
+    if program.find_witness(id, init).is_some_and(|witness| is_default(witness.member)) {
+        return None;
+    }
     let is_required = own
         .iter()
         .any(|&it| program.head(it).modifiers.is_required && program.full_name(it) == program.full_name(init));

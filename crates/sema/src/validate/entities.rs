@@ -44,8 +44,10 @@ pub(crate) fn redeclaration(name: ast::Ident, earlier: Span) -> Diagnostic {
 pub(crate) fn is_redeclaration(program: &Program, a: Entity, b: Entity) -> bool {
     let (head_a, head_b) = (program.head(a), program.head(b));
     let (first, second) = (program.entity_signature(a), program.entity_signature(b));
+    let is_subscript = |entity: Entity| entity.as_var().is_some_and(|var| program.var(var).is_subscript());
     let is_alike = head_a.is_static == head_b.is_static
         && head_a.is_requirement == head_b.is_requirement
+        && is_subscript(a) == is_subscript(b)
         && head_a.modifiers.fixity == head_b.modifiers.fixity
         && first.has_labels_of(second)
         && program.entity_params(a).len() == program.entity_params(b).len();

@@ -1,0 +1,226 @@
+//! Chains of members, calls and subscripts, and operators. Each link becomes a [`Site`].
+
+use super::*;
+
+/// A call's argument: what the search knows of it, and its term.
+type Given = (Arg, Term);
+
+impl Checker<'_> {
+    /// A whole chain. One that starts with `.name` has the type in which that name is looked up.
+    pub(super) fn chain(&mut self, expr: &ast::Expr) -> Term {
+        if !syntax::starts_with_dot(expr) {
+            return self.link(expr);
+        }
+        let ty = self.solver.fresh();
+        self.system.implicit_bases.push(ty);
+        let term = self.link(expr);
+        self.system.implicit_bases.pop();
+        self.coerced(term, ty)
+    }
+
+    /// A chain, or a first part of one.
+    pub(super) fn link(&mut self, expr: &ast::Expr) -> Term {
+        use ast::ExprKind as Syntax;
+        let span = expr.span;
+        match &expr.kind {
+            Syntax::Name(name) if syntax::is_operator(name.ident.name) => self.term(expr),
+            Syntax::Name(_)
+            | Syntax::Member { .. }
+            | Syntax::ImplicitMember(_)
+            | Syntax::TupleIndex { .. }
+            | Syntax::Type(_) => {
+                let named = self.named(expr);
+                self.value(named, span)
+            }
+            Syntax::Call { callee, arguments } => self.call(callee, arguments, span),
+            Syntax::Subscript { base, arguments } => self.subscript(base, arguments, span),
+            Syntax::ForceUnwrap(inner) | Syntax::BindOptional(inner) => {
+                let value = self.link(inner);
+                let ty = if self.is_delegation(&value) { value.ty } else { self.payload(&value, Unwrapping::Operator) };
+                value.with(
+                    if matches!(expr.kind, Syntax::ForceUnwrap(_)) { Operation::Force } else { Operation::Bind },
+                    ty,
+                    span,
+                )
+            }
+            Syntax::OptionalChain(inner) if !self.unwraps_value(inner) => self.link(inner),
+            Syntax::OptionalChain(inner) => {
+                let value = self.link(inner);
+                let ty = self.flattened(&value);
+                value.with(Operation::Chain, ty, span)
+            }
+            _ => self.term(expr),
+        }
+    }
+
+    /// `Int?.self` and `Int?.none` only look like optional chains.
+    fn unwraps_value(&mut self, chain: &ast::Expr) -> bool {
+        use ast::ExprKind::*;
+        match &chain.kind {
+            BindOptional(base) => !self.spells_type(base),
+            Member { base, .. } | Call { callee: base, .. } => self.unwraps_value(base),
+            _ => true,
+        }
+    }
+
+    pub(super) fn value(&mut self, named: Named, span: Span) -> Term {
+        match named {
+            Named::Value(term) => term,
+            Named::Type(Type::ERROR) => self.done(Expr::error(span)),
+            Named::Type(_) | Named::DynamicType(_) => {
+                let diagnostic = Diagnostic::error(span, "a type is not a value by itself");
+                self.reported(diagnostic.with_hint("add '()' to make an instance, or '.self' to refer to the type"))
+            }
+            Named::Module(_) => self.error_term(span, "a module is not a value"),
+            Named::Reference(reference) => self.use_of(reference, None, span),
+        }
+    }
+
+    /// A type stands for its metatype where a member follows.
+    pub(super) fn base(&mut self, named: Named, span: Span) -> Term {
+        match named {
+            Named::Type(ty) => self.done(self.metatype(ty, span)),
+            Named::DynamicType(value) => self.done(value),
+            named => self.value(named, span),
+        }
+    }
+
+    pub(super) fn use_of(&mut self, reference: Reference, given: Option<Vec<Given>>, span: Span) -> Term {
+        let Reference { name, labels, target, via, base } = reference;
+        let (args, terms) = given.map(|given| given.into_iter().unzip()).unzip();
+        let result = self.solver.fresh();
+        let site = Site { via, labels, args, ..Site::new(name, target, base.as_ref().map(|it| it.ty), result, span) };
+        let kind = TermKind::Use {
+            site: self.system.post_site(site),
+            base: base.map(Box::new),
+            args: terms.unwrap_or_default(),
+        };
+        Term { kind, ty: if matches!(via, Via::SelfInit | Via::SuperInit) { Type::VOID } else { result }, span }
+    }
+
+    fn given(&mut self, argument: &ast::Argument) -> Given {
+        let (is_inout, value) = match &argument.value.kind {
+            ast::ExprKind::Inout(place) => (true, &**place),
+            _ => (false, &argument.value),
+        };
+        let (term, label) = (self.term(value), argument.label.map(|label| label.name));
+        (Arg { label, ty: term.ty, span: argument.value.span, is_trailing: argument.is_trailing, is_inout }, term)
+    }
+
+    fn all_given(&mut self, arguments: &[ast::Argument]) -> Vec<Given> {
+        arguments.iter().map(|argument| self.given(argument)).collect()
+    }
+
+    pub fn call(&mut self, callee: &ast::Expr, arguments: &[ast::Argument], span: Span) -> Term {
+        if let [only] = arguments
+            && syntax::is_type_function(callee)
+            && only.label.is_some_and(|label| label.name == "of")
+        {
+            let value = self.term(&only.value);
+            let ty = self.program.metatype_of(value.ty);
+            return value.with(Operation::TypeOf, ty, span);
+        }
+        let mut reference = match self.named(callee) {
+            Named::Type(ty) if self.is_literal_of(arguments, ty) => {
+                let literal = self.term(&arguments[0].value);
+                return self.coerced(literal, ty);
+            }
+            Named::Type(ty) if matches!(self.program.kind(ty), TypeKind::Tuple(_)) => {
+                let tuple = self.tuple(arguments, span, Self::term);
+                return self.coerced(tuple, ty);
+            }
+            Named::Type(ty) if self.program.is_existential(ty) => {
+                let name = self.solver.describe(ty);
+                return self
+                    .error_term(callee.span, format!("'{name}' is not a concrete type, so it has no initialisers"));
+            }
+            ty @ (Named::Type(_) | Named::DynamicType(_)) => {
+                Reference::new(syntax::ident("init", callee.span), Target::Member, Some(self.base(ty, callee.span)))
+            }
+            Named::Reference(reference) => reference,
+            named => {
+                let function = self.value(named, callee.span);
+                Reference::new(syntax::ident("callAsFunction", callee.span), Target::Callee, Some(function))
+            }
+        };
+        let given = self.all_given(arguments);
+        self.look_past_unfit_names(&mut reference, &given);
+        self.use_of(reference, Some(given), span)
+    }
+
+    /// `UInt8(7)` means `7 as UInt8`.
+    fn is_literal_of(&mut self, arguments: &[ast::Argument], ty: Type) -> bool {
+        let [ast::Argument { label: None, value, .. }] = arguments else { return false };
+        let is_candidate = ty != Type::ERROR && !self.program.contents(ty).variable;
+        let kind = literals::kind_of(value).filter(|&kind| is_candidate && kind != Literal::Nil);
+        kind.is_some_and(|kind| self.solver.accepts(ty, kind))
+    }
+
+    /// A member or a nested function hides the globals of its name, unless only they can be called so: `max(a, b)`.
+    fn look_past_unfit_names(&mut self, reference: &mut Reference, given: &[Given]) {
+        let (Target::Declared(near), Via::Name) = (&reference.target, reference.via) else { return };
+        let (program, args) = (self.program, given.iter().map(|&(arg, _)| arg).collect::<Vec<_>>());
+        let fits = |&entity: &Entity| match entity {
+            Entity::Var(id) => program.as_function(self.solver.strip_optionals(program.var_type(id)).0).is_some(),
+            _ => self.match_labels(entity, &args).is_ok(),
+        };
+        if !near.iter().any(fits) {
+            let globals = self.globals(reference.name);
+            if globals.iter().any(fits) {
+                (reference.target, reference.base) = (Target::Declared(globals), None);
+            }
+        }
+    }
+
+    fn subscript(&mut self, base: &ast::Expr, arguments: &[ast::Argument], span: Span) -> Term {
+        if arguments.first().and_then(|first| first.label).is_some_and(|label| label.name == "keyPath") {
+            return self
+                .reported(Diagnostic::unsupported(span, "a key path subscript").with_hint("call a closure instead"));
+        }
+        let name = syntax::ident("subscript", span);
+        let member = match base.kind {
+            ast::ExprKind::Super => self.super_member(name, base.span),
+            _ => {
+                let named = self.named(base);
+                Named::member(self.base(named, base.span), name, Via::Member)
+            }
+        };
+        let Named::Reference(reference) = member else { return self.value(member, span) };
+        let given = self.all_given(arguments);
+        self.use_of(Reference { target: Target::Subscript, ..reference }, Some(given), span)
+    }
+
+    pub(super) fn operator(
+        &mut self,
+        name: ast::Ident,
+        fixity: ast::Fixity,
+        operands: &[&ast::Expr],
+        span: Span,
+    ) -> Term {
+        let operands = operands.iter().map(|operand| self.term(operand)).collect();
+        self.apply_operator(name, fixity, operands, span)
+    }
+
+    pub fn apply_operator(&mut self, name: ast::Ident, fixity: ast::Fixity, operands: Vec<Term>, span: Span) -> Term {
+        let given = operands.into_iter().map(|term| (Arg::plain(term.ty, term.span), term)).collect();
+        self.use_of(Reference::new(name, Target::Operator(fixity), None), Some(given), span)
+    }
+
+    /// `Outer(wrappedValue: Inner(wrappedValue: value, arguments), arguments)`, for one wrapper or more.
+    pub fn wrapper_term(&mut self, attributes: &[&ast::Attribute], value: Option<Term>) -> Term {
+        let (attribute, inner) = attributes.split_first().expect("a wrapped variable has a wrapper");
+        let value = if inner.is_empty() || value.is_none() { value } else { Some(self.wrapper_term(inner, value)) };
+        let (span, label) = (attribute.span, Some(Name::new("wrappedValue")));
+        let mut given = Vec::from_iter(value.map(|value| (Arg { label, ..Arg::plain(value.ty, value.span) }, value)));
+        given.extend(self.all_given(attribute.arguments.as_deref().unwrap_or_default()));
+        let wrapper = self.named_type(attribute.name, &attribute.generic_arguments);
+        let base = self.base(wrapper, span);
+        self.use_of(Reference::new(syntax::ident("init", span), Target::Member, Some(base)), Some(given), span)
+    }
+
+    /// A property that the checker itself names.
+    pub fn property_term(&mut self, base: Term, name: &str) -> Term {
+        let span = base.span;
+        self.use_of(Reference::new(syntax::ident(name, span), Target::Member, Some(base)), None, span)
+    }
+}
