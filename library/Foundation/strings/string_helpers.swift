@@ -14,6 +14,7 @@ extension StringProtocol {
     var localizedUppercase: String { return uppercased() }
 
     func components<Separator: StringProtocol>(separatedBy separator: Separator) -> [String] {
+        if separator.isEmpty { return [_string] }
         return _split(separator._string, Int.max, false).map { (part: Substring) -> String in part._string }
     }
 

@@ -47,6 +47,7 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
     }
 
     func _toArray() -> [Element] { return self }
+    func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] { return try _mapByIterating(transform) }
     func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] { return try _filter(isIncluded) }
 
     subscript(index: Int) -> Element {

@@ -73,10 +73,13 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     init(_ other: ClosedRange<Bound>) { self = other }
     init(_ other: Range<Bound>) { self = other.lowerBound...other.upperBound.advanced(by: -1) }
 
+    func map<T>(_ transform: (Bound) throws -> T) rethrows -> [T] { return try _mapByIterating(transform) }
+
     func makeIterator() -> _ClosedRangeIterator<Bound> {
         return _ClosedRangeIterator<Bound>(_next: lowerBound, _last: upperBound, _isDone: false)
     }
 
+    var count: Int { return Int(lowerBound.distance(to: upperBound)) + 1 }
     var startIndex: Index { return Index.inRange(lowerBound) }
     var endIndex: Index { return Index.pastEnd }
 

@@ -55,6 +55,7 @@ extension Collection {
         return .some(self[start])
     }
 
+    /// By index, which a lazy collection or a program's own can tell. The library's others iterate, which is faster.
     func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] {
         let total: Int = count
         if total == 0 { return [] }

@@ -5,9 +5,6 @@ struct IndexingIterator<Elements: Collection>: IteratorProtocol, Sequence {
     let _elements: Elements
     var _position: Elements.Index
 
-    init(_elements: Elements) { self.init(_elements: _elements, _position: _elements.startIndex) }
-    init(_elements: Elements, _position: Elements.Index) { (self._elements, self._position) = (_elements, _position) }
-
     mutating func next() -> Elements.Element? {
         if _position == _elements.endIndex { return nil }
         let element: Elements.Element = _elements[_position]
@@ -16,6 +13,10 @@ struct IndexingIterator<Elements: Collection>: IteratorProtocol, Sequence {
     }
 
     func makeIterator() -> IndexingIterator<Elements> { return self }
+}
+
+extension IndexingIterator {
+    init(_elements: Elements) { self.init(_elements: _elements, _position: _elements.startIndex) }
 }
 
 struct Slice<Base: Collection>: Collection {

@@ -32,7 +32,9 @@ extension Sequence {
         return result
     }
 
-    func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] {
+    func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] { return try _mapByIterating(transform) }
+
+    func _mapByIterating<T>(_ transform: (Element) throws -> T) rethrows -> [T] {
         var result: [T] = Array<T>(_capacity: underestimatedCount)
         for element in self { result.append(try transform(element)) }
         return result

@@ -38,6 +38,8 @@ where Magnitude: BinaryInteger, Magnitude.Magnitude == Magnitude {
     /// `words`, without making the collection. For a built-in integer these come down to constants and moves.
     var _wordCount: Int { get }
     func _word(at index: Int) -> UInt
+    /// `Result(self)`, which between built-in integers is one instruction.
+    func _converted<Result: _BuiltinInteger>() -> Result
     /// The digits of the magnitude, in lower case.
     func _digits(radix: Int) -> String
 }
@@ -131,6 +133,8 @@ extension BinaryInteger {
         let all: Words = words
         return all[all.startIndex + index]
     }
+
+    func _converted<Result: _BuiltinInteger>() -> Result { return Result(_checking: self) }
 
     /// Read off the top bit, since a type's own `<` may be the one below.
     var _isNegative: Bool {

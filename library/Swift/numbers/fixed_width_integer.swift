@@ -145,7 +145,9 @@ extension FixedWidthInteger {
         self = converted
     }
 
-    init<T: BinaryInteger>(_ source: T) {
+    init<T: BinaryInteger>(_ source: T) { self.init(_checking: source) }
+
+    init<T: BinaryInteger>(_checking source: T) {
         let exact: Self? = Self(exactly: source)
         _trapIf(exact == nil, "overflow", "Not enough bits to represent the passed value")
         self = exact!

@@ -62,6 +62,9 @@ extension _BuiltinInteger {
     init<T: _BuiltinInteger>(bitPattern source: T) { self = Self(truncatingIfNeeded: source) }
     init<T: BinaryInteger>(truncatingIfNeeded source: T) { self = Self(truncatingIfNeeded: source._extendedWord(at: 0)) }
 
+    init<T: BinaryInteger>(_ source: T) { self = source._converted() }
+    func _converted<Result: _BuiltinInteger>() -> Result { return Result(self) }
+
     init?<T: BinaryInteger>(exactly source: T) {
         let converted: Self = Self(truncatingIfNeeded: source)
         if converted._isNegative != source._isNegative { return nil }

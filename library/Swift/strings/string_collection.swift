@@ -73,6 +73,8 @@ extension StringProtocol {
         return text._base._isPlain ? text._end &- text._start : _stringCount(text._base, text._start, text._end)
     }
 
+    func map<T>(_ transform: (Character) throws -> T) rethrows -> [T] { return try _mapByIterating(transform) }
+
     /// Counting characters would take a pass over the text.
     var underestimatedCount: Int { return _substring._base._isPlain ? count : 0 }
 

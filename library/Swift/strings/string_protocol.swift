@@ -82,13 +82,15 @@ extension StringProtocol {
         let text: Substring = _substring
         var parts: [Substring] = []
         var start: Int = text._start
+        var next: Int = start
         while true {
-            var match: (Int, Int) = (-1, -1)
-            if parts.count < maxSplits { match = _stringFind(text._base, start, text._end, separator) }
+            let match: (Int, Int) = parts.count < maxSplits && next <= text._end ? _find(separator, from: next) : (-1, -1)
             let end: Int = match.0 < 0 ? text._end : match.0
             if start < end || !omitsEmpty { parts.append(Substring(_base: text._base, _start: start, _end: end)) }
             if match.0 < 0 { return parts }
             start = match.1
+            // The empty separator matches at every boundary, once.
+            next = match.0 < start ? start : start < text._end ? text._boundary(after: start) : start &+ 1
         }
     }
 
@@ -97,9 +99,6 @@ extension StringProtocol {
     }
 
     func split(separator: String, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true) -> [Substring] {
-        if !separator.isEmpty { return _split(separator, maxSplits, omittingEmptySubsequences) }
-        return split(
-            separator: EmptyCollection<Character>(), maxSplits: maxSplits,
-            omittingEmptySubsequences: omittingEmptySubsequences)
+        return _split(separator, maxSplits, omittingEmptySubsequences)
     }
 }
