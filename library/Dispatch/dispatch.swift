@@ -177,7 +177,8 @@ final class DispatchQueue {
     func _waitForTurn(_ isExclusive: Bool) {
         let thread: Int = _threadNumber()
         _lock.wait()
-        let isOwner: Bool = (_threads.contains(thread) && (isExclusive || _runsExclusively)) || (_kind == .main && thread == 0)
+        let isOwner: Bool = (_threads.contains(thread) && (isExclusive || _runsExclusively))
+            || (_kind == .main && thread == 0)
         let hasBegun: Bool = _first == nil && _tryBegin(isExclusive)
         if hasBegun && _kind != .global { _threads.append(thread) }
         _lock.signal()

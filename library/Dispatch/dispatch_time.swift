@@ -60,6 +60,33 @@ extension DispatchTime {
     init(uptimeNanoseconds: UInt64) { self.init(_nanoseconds: Int(clamping: uptimeNanoseconds)) }
 }
 
+/// The wall clock is taken never to jump, so this is the other clock under another name.
+struct DispatchWallTime: Comparable {
+    let _time: DispatchTime
+
+    static func now() -> DispatchWallTime { return DispatchWallTime(_time: .now()) }
+    static var distantFuture: DispatchWallTime { return DispatchWallTime(_time: .distantFuture) }
+
+    static func < (lhs: DispatchWallTime, rhs: DispatchWallTime) -> Bool { return lhs._time < rhs._time }
+
+    static func + (time: DispatchWallTime, seconds: Double) -> DispatchWallTime {
+        return DispatchWallTime(_time: time._time + seconds)
+    }
+
+    static func + (time: DispatchWallTime, interval: DispatchTimeInterval) -> DispatchWallTime {
+        return DispatchWallTime(_time: time._time + interval)
+    }
+}
+
+extension DispatchQueue {
+    func asyncAfter(
+        wallDeadline: DispatchWallTime, qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [],
+        execute work: @escaping () -> Void
+    ) {
+        asyncAfter(deadline: wallDeadline._time, flags: flags, execute: work)
+    }
+}
+
 var NSEC_PER_SEC: UInt64 { return 1_000_000_000 }
 var NSEC_PER_MSEC: UInt64 { return 1_000_000 }
 var NSEC_PER_USEC: UInt64 { return 1000 }

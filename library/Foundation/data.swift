@@ -79,7 +79,9 @@ extension Data: DataProtocol, MutableCollection, RangeReplaceableCollection {
         let isBackwards: Bool = options.contains(.backwards)
         if options.contains(.anchored) { starts = isBackwards ? starts.suffix(1) : starts.prefix(1) }
         let matches = { (start: Int) -> Bool in _end(of: pattern, at: start) != nil }
-        return (isBackwards ? starts.last(where: matches) : starts.first(where: matches)).map { $0..<$0 + pattern.count }
+        return (isBackwards ? starts.last(where: matches) : starts.first(where: matches)).map {
+            $0..<$0 + pattern.count
+        }
     }
 }
 
@@ -89,6 +91,55 @@ extension Data: Hashable, CustomStringConvertible, CustomDebugStringConvertible 
 
     var description: String { return "\(count) bytes" }
     var debugDescription: String { return description }
+}
+
+// MARK: Pointers
+
+protocol ContiguousBytes {
+    func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R
+}
+
+extension Array: ContiguousBytes where Element == UInt8 {}
+
+extension Data: ContiguousBytes {
+    enum Deallocator {
+        case none, free
+        case custom((UnsafeMutableRawPointer, Int) -> Void)
+    }
+
+    init(bytes: UnsafeRawPointer, count: Int) { self.init(UnsafeRawBufferPointer(start: bytes, count: count)) }
+    init<T>(buffer: UnsafeBufferPointer<T>) { self.init(UnsafeRawBufferPointer(buffer)) }
+    init<T>(buffer: UnsafeMutableBufferPointer<T>) { self.init(UnsafeRawBufferPointer(buffer)) }
+
+    /// Copies the bytes all the same, and so is done with them at once.
+    init(bytesNoCopy bytes: UnsafeMutableRawPointer, count: Int, deallocator: Deallocator) {
+        self.init(bytes: UnsafeRawPointer(bytes), count: count)
+        switch deallocator {
+        case .none: break
+        case .free: bytes.deallocate()
+        case .custom(let deallocate): deallocate(bytes, count)
+        }
+    }
+
+    mutating func append(_ bytes: UnsafePointer<UInt8>, count: Int) {
+        append(contentsOf: UnsafeBufferPointer<UInt8>(start: bytes, count: count))
+    }
+
+    func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R {
+        return try _bytes.withUnsafeBytes(body)
+    }
+
+    mutating func withUnsafeMutableBytes<R>(_ body: (UnsafeMutableRawBufferPointer) throws -> R) rethrows -> R {
+        return try _bytes.withUnsafeMutableBytes(body)
+    }
+
+    @_disfavoredOverload func withUnsafeBytes<R, T>(_ body: (UnsafePointer<T>) throws -> R) rethrows -> R {
+        return try _bytes.withUnsafeBytes { try body($0.baseAddress!.assumingMemoryBound(to: T.self)) }
+    }
+
+    func copyBytes(to target: UnsafeMutablePointer<UInt8>, count: Int) {
+        for (offset, byte) in prefix(count).enumerated() { target[offset] = byte }
+    }
 }
 
 // MARK: Base64
@@ -120,13 +171,16 @@ extension Data {
         self.init(base64Encoded: String(decoding: data, as: UTF8.self), options: options)
     }
 
-    func base64EncodedData(options: Base64EncodingOptions = []) -> Data { return Data(base64EncodedString(options: options).utf8) }
+    func base64EncodedData(options: Base64EncodingOptions = []) -> Data {
+        return Data(base64EncodedString(options: options).utf8)
+    }
 
     func base64EncodedString(options: Base64EncodingOptions = []) -> String {
         let text: String = _base64Encode(_Blob(_toArray()))
         if options.isDisjoint(with: [.lineLength64Characters, .lineLength76Characters]) { return text }
         let width: Int = options.contains(.lineLength64Characters) ? 64 : 76
-        let (hasReturn, hasFeed) = (options.contains(.endLineWithCarriageReturn), options.contains(.endLineWithLineFeed))
+        let (hasReturn, hasFeed) =
+            (options.contains(.endLineWithCarriageReturn), options.contains(.endLineWithLineFeed))
         let lines: [Substring] = stride(from: 0, to: text.count, by: width).map { text.dropFirst($0).prefix(width) }
         return lines.joined(separator: hasReturn == hasFeed ? "\r\n" : hasReturn ? "\r" : "\n")
     }

@@ -34,7 +34,10 @@ extension Date: CustomStringConvertible, CustomDebugStringConvertible {
         self.init(timeIntervalSinceReferenceDate: interval - Date.timeIntervalBetween1970AndReferenceDate)
     }
 
-    var timeIntervalSince1970: TimeInterval { return timeIntervalSinceReferenceDate + Date.timeIntervalBetween1970AndReferenceDate }
+    var timeIntervalSince1970: TimeInterval {
+        return timeIntervalSinceReferenceDate + Date.timeIntervalBetween1970AndReferenceDate
+    }
+
     var timeIntervalSinceNow: TimeInterval { return timeIntervalSince(Date()) }
     /// The same moment as a deadline to wait for.
     var _deadline: Int { return (DispatchTime.now() + timeIntervalSinceNow)._nanoseconds }
@@ -85,7 +88,9 @@ struct DateInterval: Hashable, Comparable, Codable, CustomStringConvertible {
         return intersects(other) ? DateInterval(start: max(start, other.start), end: min(end, other.end)) : nil
     }
 
-    static func < (lhs: DateInterval, rhs: DateInterval) -> Bool { return (lhs.start, lhs.duration) < (rhs.start, rhs.duration) }
+    static func < (lhs: DateInterval, rhs: DateInterval) -> Bool {
+        return (lhs.start, lhs.duration) < (rhs.start, rhs.duration)
+    }
 }
 
 struct TimeZone: Hashable {
@@ -125,7 +130,11 @@ class ISO8601DateFormatter: NSObject {
         static var withColonSeparatorInTimeZone: Options { return Options(rawValue: 1024) }
         static var withFractionalSeconds: Options { return Options(rawValue: 2048) }
         static var withFullDate: Options { return [.withYear, .withMonth, .withDay, .withDashSeparatorInDate] }
-        static var withFullTime: Options { return [.withTime, .withColonSeparatorInTime, .withTimeZone, .withColonSeparatorInTimeZone] }
+
+        static var withFullTime: Options {
+            return [.withTime, .withColonSeparatorInTime, .withTimeZone, .withColonSeparatorInTimeZone]
+        }
+
         static var withInternetDateTime: Options { return [.withFullDate, .withFullTime] }
     }
 
@@ -140,7 +149,8 @@ class ISO8601DateFormatter: NSObject {
         let date: String = fields.filter { !$0.isEmpty }.joined(separator: _choice(.withDashSeparatorInDate, "-"))
         let clock: String = ["%H", "%M", "%S"].joined(separator: _choice(.withColonSeparatorInTime, ":"))
         let gap: String = date.isEmpty ? "" : formatOptions.contains(.withSpaceBetweenDateAndTime) ? " " : "T"
-        return date + _choice(.withTime, gap + clock + _choice(.withFractionalSeconds, fraction)) + _choice(.withTimeZone, zone)
+        return date + _choice(.withTime, gap + clock + _choice(.withFractionalSeconds, fraction)) + _choice(
+            .withTimeZone, zone)
     }
 
     func string(from date: Date) -> String {

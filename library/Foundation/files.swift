@@ -34,7 +34,13 @@ extension Data {
         static var atomic: WritingOptions { return WritingOptions(rawValue: 1) }
     }
 
-    init(contentsOf url: URL) throws {
+    struct ReadingOptions: OptionSet {
+        let rawValue: UInt
+
+        static var mappedIfSafe: ReadingOptions { return ReadingOptions(rawValue: 1) }
+    }
+
+    init(contentsOf url: URL, options: ReadingOptions = []) throws {
         let (blob, error) = _fileRead(try url._filePath())
         try _checkFile(error, url.path, isReading: true)
         self.init(blob.bytes)
@@ -47,7 +53,9 @@ extension Data {
 
 extension String {
     init(contentsOf url: URL, encoding: Encoding = .utf8) throws {
-        guard let text = String(data: try Data(contentsOf: url), encoding: encoding) else { throw CocoaError(.fileReadCorruptFile) }
+        guard let text = String(data: try Data(contentsOf: url), encoding: encoding) else {
+            throw CocoaError(.fileReadCorruptFile)
+        }
         self = text
     }
 
@@ -68,7 +76,10 @@ extension StringProtocol {
 }
 
 func NSHomeDirectory() -> String { return ProcessInfo.processInfo.environment["HOME"] ?? "/" }
-func NSTemporaryDirectory() -> String { return _Path(ProcessInfo.processInfo.environment["TMPDIR"] ?? "/tmp").appending("") }
+
+func NSTemporaryDirectory() -> String {
+    return _Path(ProcessInfo.processInfo.environment["TMPDIR"] ?? "/tmp").appending("")
+}
 
 class FileManager: NSObject {
     static let `default`: FileManager = FileManager()
@@ -127,6 +138,8 @@ class ProcessInfo: NSObject {
 
     var environment: [String: String] {
         let parts: [String] = _unpack(_environment())
-        return Dictionary(stride(from: 0, to: parts.count, by: 2).map { (parts[$0], parts[$0 + 1]) }) { first, _ in first }
+        return Dictionary(stride(from: 0, to: parts.count, by: 2).map { (parts[$0], parts[$0 + 1]) }) { first, _ in
+            first
+        }
     }
 }

@@ -61,10 +61,16 @@ extension CGRect: Equatable {
         return (lhs.minX, lhs.minY, lhs.width, lhs.height) == (rhs.minX, rhs.minY, rhs.width, rhs.height)
     }
 
-    func contains(_ point: CGPoint) -> Bool { return minX <= point.x && point.x < maxX && minY <= point.y && point.y < maxY }
+    func contains(_ point: CGPoint) -> Bool {
+        return minX <= point.x && point.x < maxX && minY <= point.y && point.y < maxY
+    }
+
     func contains(_ other: CGRect) -> Bool { return union(other) == self }
     func intersects(_ other: CGRect) -> Bool { return !intersection(other).isNull }
-    func offsetBy(dx: CGFloat, dy: CGFloat) -> CGRect { return CGRect(x: minX + dx, y: minY + dy, width: width, height: height) }
+
+    func offsetBy(dx: CGFloat, dy: CGFloat) -> CGRect {
+        return CGRect(x: minX + dx, y: minY + dy, width: width, height: height)
+    }
 
     func insetBy(dx: CGFloat, dy: CGFloat) -> CGRect {
         return CGRect(_minX: minX + dx, minY: minY + dy, maxX: maxX - dx, maxY: maxY - dy)
@@ -73,11 +79,13 @@ extension CGRect: Equatable {
     func union(_ other: CGRect) -> CGRect {
         if isNull || other.isNull { return isNull ? other : self }
         return CGRect(
-            _minX: min(minX, other.minX), minY: min(minY, other.minY), maxX: max(maxX, other.maxX), maxY: max(maxY, other.maxY))
+            _minX: min(minX, other.minX), minY: min(minY, other.minY),
+            maxX: max(maxX, other.maxX), maxY: max(maxY, other.maxY))
     }
 
     func intersection(_ other: CGRect) -> CGRect {
         return CGRect(
-            _minX: max(minX, other.minX), minY: max(minY, other.minY), maxX: min(maxX, other.maxX), maxY: min(maxY, other.maxY))
+            _minX: max(minX, other.minX), minY: max(minY, other.minY),
+            maxX: min(maxX, other.maxX), maxY: min(maxY, other.maxY))
     }
 }

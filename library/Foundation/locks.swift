@@ -119,7 +119,11 @@ final class NSConditionLock: NSLocking {
     var condition: Int { return _changed.withLock { _condition } }
     func lock() { _ = _lock(when: nil, until: Int.max) }
     func lock(whenCondition condition: Int) { _ = _lock(when: condition, until: Int.max) }
-    func lock(whenCondition condition: Int, before limit: Date) -> Bool { return _lock(when: condition, until: limit._deadline) }
+
+    func lock(whenCondition condition: Int, before limit: Date) -> Bool {
+        return _lock(when: condition, until: limit._deadline)
+    }
+
     func `try`() -> Bool { return _lock(when: nil, until: 0) }
     func tryLock(whenCondition condition: Int) -> Bool { return _lock(when: condition, until: 0) }
     func unlock() { unlock(withCondition: condition) }

@@ -30,6 +30,7 @@ class NSNumber: NSObject, ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral
     required convenience init(booleanLiteral value: Bool) { self.init(value: value) }
 
     static func _bridging(_ value: Any) -> AnyObject? {
+        if let decimal = value as? Decimal { return NSDecimalNumber(decimal: decimal) }
         return (value as? any _NumberValue).map { NSNumber(_value: $0._number) }
     }
 
@@ -57,9 +58,24 @@ class NSNumber: NSObject, ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral
     var uint32Value: UInt32 { return UInt32(truncating: self) }
     var uint64Value: UInt64 { return UInt64(truncating: self) }
 
+    /// Objective-C's code for the type that holds the value.
+    var objCType: UnsafePointer<CChar> { return NSNumber._typeCodes + 2 * _caseIndex(_value) }
+
+    static let _typeCodes: UnsafePointer<CChar> = {
+        let codes: ContiguousArray<CChar> = "c\0q\0Q\0f\0d".utf8CString
+        let memory: UnsafeMutableBufferPointer<CChar> = UnsafeMutableBufferPointer<CChar>.allocate(
+            capacity: codes.count)
+        _ = memory.initialize(fromContentsOf: codes)
+        return UnsafePointer<CChar>(memory.baseAddress!)
+    }()
+
     func compare(_ other: NSNumber) -> ComparisonResult {
-        if let left = Int(exactly: self), let right = Int(exactly: other) { return ComparisonResult(_comparing: left, right) }
-        if let left = UInt(exactly: self), let right = UInt(exactly: other) { return ComparisonResult(_comparing: left, right) }
+        if let left = Int(exactly: self), let right = Int(exactly: other) {
+            return ComparisonResult(_comparing: left, right)
+        }
+        if let left = UInt(exactly: self), let right = UInt(exactly: other) {
+            return ComparisonResult(_comparing: left, right)
+        }
         return ComparisonResult(_comparing: doubleValue, other.doubleValue)
     }
 
@@ -74,6 +90,29 @@ class NSNumber: NSObject, ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral
         case .float(let value): return value.description
         case .double(let value): return value.description
         }
+    }
+}
+
+class NSDecimalNumber: NSNumber {
+    let decimalValue: Decimal
+
+    init(decimal: Decimal) {
+        decimalValue = decimal
+        super.init(_value: Int(decimal.description)?._number ?? .double(Double(decimal.description) ?? Double.nan))
+    }
+
+    convenience init(string: String?) { self.init(decimal: string.flatMap { Decimal(string: $0) } ?? Decimal.nan) }
+    required convenience init(integerLiteral value: Int) { self.init(decimal: Decimal(value)) }
+    required convenience init(floatLiteral value: Double) { self.init(decimal: Decimal(value)) }
+    required convenience init(booleanLiteral value: Bool) { self.init(decimal: Decimal(value ? 1 : 0)) }
+
+    override var description: String { return decimalValue.description }
+}
+
+extension Decimal: _Bridgeable {
+    init?(_bridged object: AnyObject) {
+        guard let number = object as? NSDecimalNumber else { return nil }
+        self = number.decimalValue
     }
 }
 
@@ -109,7 +148,9 @@ extension _BuiltinFloat {
         switch number._value {
         case .signed(let value): self.init(exactly: value)
         case .unsigned(let value): self.init(exactly: value)
-        default: if number.doubleValue.isNaN { self.init(truncating: number) } else { self.init(exactly: number.doubleValue) }
+        default: if number.doubleValue.isNaN { self.init(truncating: number) } else {
+            self.init(exactly: number.doubleValue)
+        }
         }
     }
 }

@@ -30,7 +30,11 @@ class Thread: NSObject {
     }
 
     static func detachNewThread(_ block: @escaping () -> Void) { Thread(block: block).start() }
-    static func sleep(forTimeInterval interval: TimeInterval) { _sleep(until: (DispatchTime.now() + interval)._nanoseconds) }
+
+    static func sleep(forTimeInterval interval: TimeInterval) {
+        _sleep(until: (DispatchTime.now() + interval)._nanoseconds)
+    }
+
     static func sleep(until date: Date) { _sleep(until: date._deadline) }
 
     static var isMainThread: Bool { return _threadNumber() == 0 }

@@ -18,7 +18,8 @@ struct URL: Hashable, CustomStringConvertible, CustomDebugStringConvertible {
 
     init(fileURLWithPath path: String, isDirectory: Bool = false, relativeTo base: URL? = nil) {
         var components: URLComponents = URLComponents()
-        components.path = (path.isEmpty ? "./" : path) + (isDirectory && !path.hasSuffix("/") && !path.isEmpty ? "/" : "")
+        components.path = (path.isEmpty ? "./" : path)
+            + (isDirectory && !path.hasSuffix("/") && !path.isEmpty ? "/" : "")
         if path.hasPrefix("/") {
             (components.scheme, components.host) = ("file", "")
             self.init(_relative: components, base: nil)
@@ -54,12 +55,20 @@ struct URL: Hashable, CustomStringConvertible, CustomDebugStringConvertible {
     var fragment: String? { return _absolute.percentEncodedFragment }
 
     func host(percentEncoded: Bool = true) -> String? { return host }
-    func path(percentEncoded: Bool = true) -> String { return percentEncoded ? _absolute.percentEncodedPath : _absolute.path }
+
+    func path(percentEncoded: Bool = true) -> String {
+        return percentEncoded ? _absolute.percentEncodedPath : _absolute.path
+    }
+
     func query(percentEncoded: Bool = true) -> String? { return percentEncoded ? query : _absolute.query }
     func fragment(percentEncoded: Bool = true) -> String? { return percentEncoded ? fragment : _absolute.fragment }
 
     var hasDirectoryPath: Bool { return _absolute.percentEncodedPath.hasSuffix("/") }
-    var pathComponents: [String] { return _Path(_absolute.percentEncodedPath).components.map { $0.removingPercentEncoding ?? $0 } }
+
+    var pathComponents: [String] {
+        return _Path(_absolute.percentEncodedPath).components.map { $0.removingPercentEncoding ?? $0 }
+    }
+
     var lastPathComponent: String { return pathComponents.last ?? "" }
     var pathExtension: String { return _Path(lastPathComponent).suffix._string }
 
@@ -91,7 +100,11 @@ struct URL: Hashable, CustomStringConvertible, CustomDebugStringConvertible {
     }
 
     func deletingPathExtension() -> URL { return _withPath { path, slash in path.withoutSuffix + slash } }
-    var standardized: URL { return _withPath { path, slash in path.standardized == "/" ? "/" : path.standardized + slash } }
+
+    var standardized: URL {
+        return _withPath { path, slash in path.standardized == "/" ? "/" : path.standardized + slash }
+    }
+
     var standardizedFileURL: URL { return absoluteURL.standardized }
 
     func appending(path: String) -> URL { return appendingPathComponent(path) }

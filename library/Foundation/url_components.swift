@@ -24,7 +24,8 @@ struct URLComponents: Hashable, CustomStringConvertible {
         let text: String = string._hasWholeEscapes ? string : string.replacing("%", with: "%25")
         let isInPart = { (character: Character) -> Bool in character != "/" && character != "?" && character != "#" }
         let afterScheme: Substring = text.drop(while: isInPart)
-        let end: String.Index = afterScheme.hasPrefix("//") ? afterScheme.dropFirst(2).drop(while: isInPart).startIndex : text.startIndex
+        let end: String.Index = afterScheme.hasPrefix("//")
+            ? afterScheme.dropFirst(2).drop(while: isInPart).startIndex : text.startIndex
         let rest: String = text[end...]._escaping(URLComponents._legal)
         let parts: [String?] = _unpack(_urlParts(text[..<end] + rest)).map { $0.isEmpty ? nil : $0.dropFirst()._string }
         if parts.isEmpty { return nil }
@@ -75,7 +76,8 @@ struct URLComponents: Hashable, CustomStringConvertible {
     var percentEncodedQueryItems: [URLQueryItem]? {
         get {
             guard let query = percentEncodedQuery else { return nil }
-            return query.split(separator: "&", omittingEmptySubsequences: query.isEmpty).map { (item: Substring) -> URLQueryItem in
+            let items: [Substring] = query.split(separator: "&", omittingEmptySubsequences: query.isEmpty)
+            return items.map { (item: Substring) -> URLQueryItem in
                 let parts: [Substring] = item.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
                 return URLQueryItem(name: parts[0]._string, value: parts.dropFirst().first?._string)
             }
@@ -84,7 +86,9 @@ struct URLComponents: Hashable, CustomStringConvertible {
     }
 
     var description: String {
-        let wrap = { (before: String, part: String?, after: String) -> String in part.map { before + $0 + after } ?? "" }
+        let wrap = { (before: String, part: String?, after: String) -> String in
+            part.map { before + $0 + after } ?? ""
+        }
         let user: String = wrap("", percentEncodedUser, wrap(":", percentEncodedPassword, "") + "@")
         let authority: String = wrap("//" + user, percentEncodedHost, wrap(":", port?.description, ""))
         let tail: String = wrap("?", percentEncodedQuery, "") + wrap("#", percentEncodedFragment, "")
@@ -94,7 +98,8 @@ struct URLComponents: Hashable, CustomStringConvertible {
     /// Nil if the path could be taken for a part of the host.
     var string: String? {
         let path: String = percentEncodedPath
-        return (percentEncodedHost == nil ? !path.hasPrefix("//") : path.isEmpty || path.hasPrefix("/")) ? description : nil
+        return (percentEncodedHost == nil ? !path.hasPrefix("//") : path.isEmpty || path.hasPrefix("/"))
+            ? description : nil
     }
 
     var url: URL? { return url(relativeTo: nil) }
@@ -106,5 +111,8 @@ struct URLQueryItem: Hashable, CustomStringConvertible {
     var value: String?
 
     var description: String { return value.map { name + "=" + $0 } ?? name }
-    func _mapped(_ transform: (String) -> String) -> URLQueryItem { return URLQueryItem(name: transform(name), value: value.map(transform)) }
+
+    func _mapped(_ transform: (String) -> String) -> URLQueryItem {
+        return URLQueryItem(name: transform(name), value: value.map(transform))
+    }
 }

@@ -25,5 +25,8 @@ func abort() -> Never { _trap("fatal", "the program called 'abort'") }
 var CLOCKS_PER_SEC: Int { return 1_000_000 }
 func clock() -> Int { return _now() / 1000 }
 
-/// Takes only `nil`.
-func time(_ result: Never?) -> Int { return Int(_wallClock()) }
+@discardableResult func time(_ result: UnsafeMutablePointer<Int>!) -> Int {
+    let seconds: Int = Int(_wallClock())
+    result?.pointee = seconds
+    return seconds
+}

@@ -41,3 +41,11 @@ public var _IOLBF: Int32 { return 1 }
 public var _IONBF: Int32 { return 2 }
 func setbuf(_ stream: _Stream!, _ buffer: Never?) {}
 @discardableResult func setvbuf(_ stream: _Stream!, _ buffer: Never?, _ mode: Int32, _ size: Int) -> Int32 { return 0 }
+
+var STDIN_FILENO: Int32 { return 0 }
+var STDOUT_FILENO: Int32 { return 1 }
+var STDERR_FILENO: Int32 { return 2 }
+func fileno(_ stream: _Stream!) -> Int32 { return Int32(_caseIndex(stream!)) }
+
+/// A program's streams belong to its host, and are never a terminal of its own.
+func isatty(_ descriptor: Int32) -> Int32 { return 0 }

@@ -53,5 +53,12 @@ protocol _Bridgeable {
     init?(_bridged object: AnyObject)
 }
 
-func _castToBridging<Value, Object: _BridgingObject>(_ value: Value) -> Object? { return Object._bridging(value) as? Object }
-func _castFromBridging<Object: _BridgingObject, Value: _Bridgeable>(_ object: Object) -> Value? { return Value(_bridged: object) }
+func _castToBridging<Value, Object: _BridgingObject>(_ value: Value) -> Object? {
+    // From one such object to another only the class counts, and that has been tested.
+    if value is any _BridgingObject { return nil }
+    return Object._bridging(value) as? Object
+}
+
+func _castFromBridging<Object: _BridgingObject, Value: _Bridgeable>(_ object: Object) -> Value? {
+    return Value(_bridged: object)
+}

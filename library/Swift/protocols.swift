@@ -56,6 +56,10 @@ protocol CustomDebugStringConvertible {
     var debugDescription: String { get }
 }
 
+protocol CustomPlaygroundDisplayConvertible {
+    var playgroundDescription: Any { get }
+}
+
 protocol LosslessStringConvertible: CustomStringConvertible {
     init?(_ description: String)
 }

@@ -57,8 +57,11 @@ struct _JSONDecoder: Decoder, SingleValueDecodingContainer {
 
     /// The error for a value that is not of the kind that `type` needs.
     func mismatch(_ type: Any.Type, wanted: String? = nil) -> DecodingError {
-        if !json.isNull { return .typeMismatch(type, context("Expected to decode \(type) but found \(json.kind) instead.")) }
-        return .valueNotFound(type, context("Cannot get \(wanted ?? "value of type \(type)") -- found null value instead"))
+        if !json.isNull {
+            return .typeMismatch(type, context("Expected to decode \(type) but found \(json.kind) instead."))
+        }
+        return .valueNotFound(
+            type, context("Cannot get \(wanted ?? "value of type \(type)") -- found null value instead"))
     }
 
     func container<Key: CodingKey>(keyedBy type: Key.Type) throws -> KeyedDecodingContainer<Key> {
@@ -66,7 +69,8 @@ struct _JSONDecoder: Decoder, SingleValueDecodingContainer {
         guard case .object(let members) = json else {
             throw mismatch([String: Any].self, wanted: isDictionary ? nil : "keyed decoding container")
         }
-        return KeyedDecodingContainer<Key>(_JSONKeyedDecoder<Key>(decoder: self, members: isDictionary ? members : renamed(members)))
+        return KeyedDecodingContainer<Key>(
+            _JSONKeyedDecoder<Key>(decoder: self, members: isDictionary ? members : renamed(members)))
     }
 
     func renamed(_ members: [String: _JSON]) -> [String: _JSON] {
@@ -136,18 +140,30 @@ struct _JSONKeyedDecoder<Key: CodingKey>: KeyedDecodingContainerProtocol {
 
     func member(_ key: Key) throws -> _JSONDecoder {
         guard let json = members[key.stringValue] else {
-            throw DecodingError.keyNotFound(key, decoder.context("No value associated with key \(key) (\"\(key.stringValue)\")."))
+            throw DecodingError.keyNotFound(
+                key, decoder.context("No value associated with key \(key) (\"\(key.stringValue)\")."))
         }
         return decoder.child(json, at: key._inPath)
     }
 
     func decodeNil(forKey key: Key) throws -> Bool { return try member(key).json.isNull }
     func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T { return try T(from: try member(key)) }
-    func nestedUnkeyedContainer(forKey key: Key) throws -> any UnkeyedDecodingContainer { return try member(key).unkeyedContainer() }
-    func superDecoder() -> any Decoder { return decoder.child(members["super"] ?? .null, at: _CodingKey(stringValue: "super")) }
-    func superDecoder(forKey key: Key) -> any Decoder { return decoder.child(members[key.stringValue] ?? .null, at: key) }
 
-    func nestedContainer<Nested: CodingKey>(keyedBy type: Nested.Type, forKey key: Key) throws -> KeyedDecodingContainer<Nested> {
+    func nestedUnkeyedContainer(forKey key: Key) throws -> any UnkeyedDecodingContainer {
+        return try member(key).unkeyedContainer()
+    }
+
+    func superDecoder() -> any Decoder {
+        return decoder.child(members["super"] ?? .null, at: _CodingKey(stringValue: "super"))
+    }
+
+    func superDecoder(forKey key: Key) -> any Decoder {
+        return decoder.child(members[key.stringValue] ?? .null, at: key)
+    }
+
+    func nestedContainer<Nested: CodingKey>(
+        keyedBy type: Nested.Type, forKey key: Key
+    ) throws -> KeyedDecodingContainer<Nested> {
         return try member(key).container(keyedBy: type)
     }
 }
@@ -162,7 +178,8 @@ struct _JSONUnkeyedDecoder: UnkeyedDecodingContainer {
     var isAtEnd: Bool { return currentIndex == elements.count }
 
     func peek(for type: Any.Type) throws -> _JSONDecoder {
-        let next: _JSONDecoder = decoder.child(isAtEnd ? .null : elements[currentIndex], at: _CodingKey(intValue: currentIndex))
+        let next: _JSONDecoder = decoder.child(
+            isAtEnd ? .null : elements[currentIndex], at: _CodingKey(intValue: currentIndex))
         if isAtEnd { throw DecodingError.valueNotFound(type, next.context("Unkeyed container is at end.")) }
         return next
     }
@@ -181,7 +198,9 @@ struct _JSONUnkeyedDecoder: UnkeyedDecodingContainer {
         return taking(try peek(for: (any UnkeyedDecodingContainer).self).unkeyedContainer())
     }
 
-    mutating func nestedContainer<Nested: CodingKey>(keyedBy type: Nested.Type) throws -> KeyedDecodingContainer<Nested> {
+    mutating func nestedContainer<Nested: CodingKey>(
+        keyedBy type: Nested.Type
+    ) throws -> KeyedDecodingContainer<Nested> {
         return taking(try peek(for: KeyedDecodingContainer<Nested>.self).container(keyedBy: type))
     }
 }

@@ -43,7 +43,8 @@ class JSONEncoder {
         try value.encode(to: root)
         if case .nothing = root.content {
             let description: String = "Top-level \(T.self) did not encode any values."
-            throw EncodingError.invalidValue(value, EncodingError.Context(codingPath: [], debugDescription: description))
+            throw EncodingError.invalidValue(
+                value, EncodingError.Context(codingPath: [], debugDescription: description))
         }
         let writer: _JSONWriter = _JSONWriter(
             isPretty: outputFormatting.contains(.prettyPrinted),
@@ -97,14 +98,16 @@ final class _JSONEncoder: Encoder, SingleValueEncodingContainer {
     func encode<T: Encodable>(_ value: T) throws { try value.encode(to: self) }
 
     func encode<T: _BuiltinFloat & Encodable>(_ value: T) throws {
+        let strategy: JSONEncoder.NonConformingFloatEncodingStrategy = options.nonConformingFloatEncodingStrategy
         if let number = _JSON(value) {
             content = .value(number)
-        } else if case .convertToString(let positive, let negative, let nan) = options.nonConformingFloatEncodingStrategy {
+        } else if case .convertToString(let positive, let negative, let nan) = strategy {
             encode(value.isNaN ? nan : value > 0 ? positive : negative)
         } else {
             let name: String = value.isNaN ? "\(T.self).nan" : value > 0 ? "\(T.self).inf" : "\(T.self).-inf"
             let description: String = "Unable to encode \(name) directly in JSON."
-            throw EncodingError.invalidValue(value, EncodingError.Context(codingPath: codingPath, debugDescription: description))
+            throw EncodingError.invalidValue(
+                value, EncodingError.Context(codingPath: codingPath, debugDescription: description))
         }
     }
 
@@ -148,7 +151,9 @@ struct _JSONKeyedEncoder<Key: CodingKey>: KeyedEncodingContainerProtocol {
     func superEncoder() -> any Encoder { return encoder.member(_CodingKey(stringValue: "super")) }
     func superEncoder(forKey key: Key) -> any Encoder { return encoder.member(key) }
 
-    func nestedContainer<Nested: CodingKey>(keyedBy type: Nested.Type, forKey key: Key) -> KeyedEncodingContainer<Nested> {
+    func nestedContainer<Nested: CodingKey>(
+        keyedBy type: Nested.Type, forKey key: Key
+    ) -> KeyedEncodingContainer<Nested> {
         return encoder.member(key, isNested: true).container(keyedBy: type)
     }
 

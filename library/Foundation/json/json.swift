@@ -15,7 +15,9 @@ enum _JSON {
 
     init(_ data: Data) throws {
         let (packed, isValid) = _jsonTokens(_Blob(data._toArray()))
-        guard isValid else { throw CocoaError(.propertyListReadCorrupt, userInfo: [NSDebugDescriptionErrorKey: packed]) }
+        guard isValid else {
+            throw CocoaError(.propertyListReadCorrupt, userInfo: [NSDebugDescriptionErrorKey: packed])
+        }
         var tokens: ArraySlice<String> = ArraySlice<String>(_unpack(packed))
         self = _JSON(_tokens: &tokens)!
     }

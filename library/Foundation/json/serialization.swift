@@ -23,7 +23,9 @@ class JSONSerialization: NSObject {
 
     static func jsonObject(with data: Data, options: ReadingOptions = []) throws -> Any {
         let json: _JSON = try _JSON(data)
-        guard json.isContainer || options.contains(.fragmentsAllowed) else { throw CocoaError(.propertyListReadCorrupt) }
+        guard json.isContainer || options.contains(.fragmentsAllowed) else {
+            throw CocoaError(.propertyListReadCorrupt)
+        }
         return json.object
     }
 
@@ -33,7 +35,8 @@ class JSONSerialization: NSObject {
         }
         let order: String.CompareOptions? = options.contains(.sortedKeys) ? [.caseInsensitive, .numeric] : nil
         let writer: _JSONWriter = _JSONWriter(
-            isPretty: options.contains(.prettyPrinted), escapesSlashes: !options.contains(.withoutEscapingSlashes), keyOrder: order)
+            isPretty: options.contains(.prettyPrinted), escapesSlashes: !options.contains(.withoutEscapingSlashes),
+            keyOrder: order)
         return writer.data(for: json)
     }
 }
@@ -50,7 +53,8 @@ extension _JSON {
         switch self {
         case .null: return NSNull()
         case .bool(let value): return NSNumber(value: value)
-        case .number(let text): return NSNumber(_value: Int(text)?._number ?? UInt(text)?._number ?? Double(text)!._number)
+        case .number(let text): return NSNumber(
+            _value: Int(text)?._number ?? UInt(text)?._number ?? Double(text)!._number)
         case .string(let value): return value
         case .array(let elements): return elements.map { $0.object }
         case .object(let members): return members.mapValues { $0.object }

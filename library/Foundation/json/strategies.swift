@@ -38,7 +38,9 @@ extension Data: Codable {
     init(from decoder: any Decoder) throws {
         switch (decoder as? _JSONDecoder)?.options.dataDecodingStrategy ?? .deferredToData {
         case .deferredToData: self = Data(try Array<UInt8>(from: decoder))
-        case .base64: self = try _decodeText(from: decoder, or: "Encountered Data is not valid Base64.") { Data(base64Encoded: $0) }
+        case .base64: self = try _decodeText(from: decoder, or: "Encountered Data is not valid Base64.") {
+            Data(base64Encoded: $0)
+        }
         case .custom(let decode): self = try decode(decoder)
         }
     }
@@ -58,13 +60,16 @@ extension URL: Codable {
         var (text, base): (any Decoder, URL?) = (decoder, nil)
         if !(decoder is _JSONDecoder) {
             let container: KeyedDecodingContainer<CodingKeys> = try decoder.container(keyedBy: CodingKeys.self)
-            (text, base) = (try container.superDecoder(forKey: .relative), try container.decodeIfPresent(URL.self, forKey: .base))
+            text = try container.superDecoder(forKey: .relative)
+            base = try container.decodeIfPresent(URL.self, forKey: .base)
         }
         self = try _decodeText(from: text, or: "Invalid URL string.") { URL(string: $0, relativeTo: base) }
     }
 }
 
 func _decodeText<T>(from decoder: any Decoder, or complaint: String, _ read: (String) -> T?) throws -> T {
-    guard let value = read(try String(from: decoder)) else { throw DecodingError._corrupted(decoder.codingPath, complaint) }
+    guard let value = read(try String(from: decoder)) else {
+        throw DecodingError._corrupted(decoder.codingPath, complaint)
+    }
     return value
 }

@@ -7,49 +7,36 @@ struct CharacterSet: SetAlgebra, Hashable {
     typealias Element = UnicodeScalar
     typealias ArrayLiteralElement = UnicodeScalar
 
-    /// The values at which membership changes, in order. Those before the first are outside.
-    var _edges: [Int]
+    var _members: _IntegerSet
 
-    init() { _edges = [] }
-    init(_edges: [Int]) { self._edges = _edges }
-    init(charactersIn range: Range<UnicodeScalar>) { _edges = range.isEmpty ? [] : [range.lowerBound._value, range.upperBound._value] }
-    init(charactersIn range: ClosedRange<UnicodeScalar>) { _edges = [range.lowerBound._value, range.upperBound._value + 1] }
-    init(charactersIn text: String) { self.init(text.unicodeScalars) }
+    init() { _members = _IntegerSet() }
+    init(_members: _IntegerSet) { self._members = _members }
 
     init<S: Sequence>(_ scalars: S) where S.Element == UnicodeScalar {
-        _edges = []
-        for scalar in scalars.sorted() where _edges.last != scalar._value + 1 {
-            if _edges.last == scalar._value { _edges.removeLast() } else { _edges.append(scalar._value) }
-            _edges.append(scalar._value + 1)
-        }
+        _members = _IntegerSet(scalars.map { $0._value })
     }
 
-    init(_pattern: String) { _edges = _scalarRanges(_pattern).unicodeScalars.enumerated().map { $1._value + $0 % 2 } }
+    init(charactersIn text: String) { self.init(text.unicodeScalars) }
 
-    func contains(_ scalar: UnicodeScalar) -> Bool {
-        var (low, high) = (0, _edges.count)
-        while low < high {
-            let middle: Int = (low &+ high) / 2
-            if _edges[middle] <= scalar._value { low = middle &+ 1 } else { high = middle }
-        }
-        return low % 2 == 1
+    init(charactersIn range: Range<UnicodeScalar>) {
+        _members = _IntegerSet(range: range.lowerBound._value..<range.upperBound._value)
     }
 
-    /// The scalars that `keeps`, when told whether each set has them.
+    init(charactersIn range: ClosedRange<UnicodeScalar>) {
+        _members = _IntegerSet(range: range.lowerBound._value..<range.upperBound._value + 1)
+    }
+
+    init(_pattern: String) {
+        _members = _IntegerSet(edges: _scalarRanges(_pattern).unicodeScalars.enumerated().map { $1._value + $0 % 2 })
+    }
+
+    func contains(_ scalar: UnicodeScalar) -> Bool { return _members.contains(scalar._value) }
+
     func _combined(with other: CharacterSet, _ keeps: (Bool, Bool) -> Bool) -> CharacterSet {
-        var edges: [Int] = []
-        var (mine, theirs) = (0, 0)
-        while mine < _edges.count || theirs < other._edges.count {
-            let left: Int = mine < _edges.count ? _edges[mine] : Int.max
-            let right: Int = theirs < other._edges.count ? other._edges[theirs] : Int.max
-            if left <= right { mine += 1 }
-            if right <= left { theirs += 1 }
-            if keeps(mine % 2 == 1, theirs % 2 == 1) != (edges.count % 2 == 1) { edges.append(min(left, right)) }
-        }
-        return CharacterSet(_edges: edges)
+        return CharacterSet(_members: _members.combined(with: other._members, keeps))
     }
 
-    var inverted: CharacterSet { return symmetricDifference(CharacterSet(_edges: [0, 0x110000])) }
+    var inverted: CharacterSet { return symmetricDifference(CharacterSet(_members: _IntegerSet(range: 0..<0x110000))) }
     func union(_ other: CharacterSet) -> CharacterSet { return _combined(with: other) { $0 || $1 } }
     func intersection(_ other: CharacterSet) -> CharacterSet { return _combined(with: other) { $0 && $1 } }
     func symmetricDifference(_ other: CharacterSet) -> CharacterSet { return _combined(with: other) { $0 != $1 } }
@@ -61,7 +48,11 @@ struct CharacterSet: SetAlgebra, Hashable {
 
     mutating func insert(charactersIn text: String) { formUnion(CharacterSet(charactersIn: text)) }
     mutating func insert(charactersIn range: Range<UnicodeScalar>) { formUnion(CharacterSet(charactersIn: range)) }
-    mutating func insert(charactersIn range: ClosedRange<UnicodeScalar>) { formUnion(CharacterSet(charactersIn: range)) }
+
+    mutating func insert(charactersIn range: ClosedRange<UnicodeScalar>) {
+        formUnion(CharacterSet(charactersIn: range))
+    }
+
     mutating func remove(charactersIn text: String) { subtract(CharacterSet(charactersIn: text)) }
     mutating func remove(charactersIn range: Range<UnicodeScalar>) { subtract(CharacterSet(charactersIn: range)) }
     mutating func remove(charactersIn range: ClosedRange<UnicodeScalar>) { subtract(CharacterSet(charactersIn: range)) }

@@ -86,7 +86,8 @@ class NSRegularExpression: NSObject {
             (.caseInsensitive, "i"), (.allowCommentsAndWhitespace, "x"), (.dotMatchesLineSeparators, "s"),
             (.anchorsMatchLines, "m"),
         ]
-        let source: String = options.contains(.ignoreMetacharacters) ? NSRegularExpression.escapedPattern(for: pattern) : pattern
+        let source: String = options.contains(.ignoreMetacharacters)
+            ? NSRegularExpression.escapedPattern(for: pattern) : pattern
         guard let regex = _Regex(source, flags: letters.filter { options.contains($0.0) }.map { $0.1 }.joined()) else {
             throw NSError(domain: NSCocoaErrorDomain, code: 2048, userInfo: ["NSInvalidValue": pattern])
         }
@@ -99,7 +100,8 @@ class NSRegularExpression: NSObject {
     static func escapedTemplate(for text: String) -> String { return _escaped(text, "$\\") }
 
     static func _escaped(_ text: String, _ special: String) -> String {
-        return text.map { (character: Character) -> String in (special.contains(character) ? "\\" : "") + character._text }.joined()
+        return text.map { (character: Character) -> String in (special.contains(character) ? "\\" : "") + character._text }.joined(
+            )
     }
 
     func matches(in text: String, options: MatchingOptions = [], range: NSRange) -> [NSTextCheckingResult] {
@@ -165,7 +167,10 @@ class NSTextCheckingResult: NSObject {
     var range: NSRange { return _ranges[0] }
     var numberOfRanges: Int { return _ranges.count }
     func range(at group: Int) -> NSRange { return _ranges[group] }
-    func range(withName name: String) -> NSRange { return _names.firstIndex(of: name).map { _ranges[$0] } ?? NSRange._notFound }
+
+    func range(withName name: String) -> NSRange {
+        return _names.firstIndex(of: name).map { _ranges[$0] } ?? NSRange._notFound
+    }
 }
 
 // MARK: Ranges

@@ -84,7 +84,8 @@ extension StringProtocol {
         var result: String = ""
         for byte in utf8 {
             let scalar: UnicodeScalar = UnicodeScalar(byte)
-            result += scalar.isASCII && allowed.contains(scalar) ? scalar.description : "%" + _formatInteger("%02X", Int(byte))
+            result += scalar.isASCII && allowed.contains(scalar) ? scalar.description : "%" + _formatInteger(
+                "%02X", Int(byte))
         }
         return result
     }

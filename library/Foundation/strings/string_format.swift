@@ -6,7 +6,8 @@ extension String: CVarArg {
     init(format: String, _ arguments: CVarArg...) { self = String(format: format, arguments: arguments) }
 
     init(format: String, arguments: [CVarArg]) {
-        var formatter: _Formatter = _Formatter(rest: format._substring.utf8, arguments: arguments.map { $0._formatArgument })
+        var formatter: _Formatter = _Formatter(
+            rest: format._substring.utf8, arguments: arguments.map { $0._formatArgument })
         self = ""
         while !formatter.rest.isEmpty {
             append(formatter.take { $0 != UInt8(ascii: "%") })

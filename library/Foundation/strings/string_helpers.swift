@@ -1,6 +1,8 @@
 // Splitting, trimming, padding and case.
 
 @_pure @_extern("string_capitalized") func _stringCapitalized(_ text: String) -> String
+@_pure @_extern("string_normalized")
+func _stringNormalized(_ text: String, _ composes: Bool, _ isCanonical: Bool) -> String
 
 /// Only the rules that hold everywhere are known, so this has no other value.
 struct Locale: Hashable {
@@ -12,6 +14,11 @@ extension StringProtocol {
     var localizedCapitalized: String { return capitalized }
     var localizedLowercase: String { return lowercased() }
     var localizedUppercase: String { return uppercased() }
+
+    var precomposedStringWithCanonicalMapping: String { return _stringNormalized(_string, true, true) }
+    var precomposedStringWithCompatibilityMapping: String { return _stringNormalized(_string, true, false) }
+    var decomposedStringWithCanonicalMapping: String { return _stringNormalized(_string, false, true) }
+    var decomposedStringWithCompatibilityMapping: String { return _stringNormalized(_string, false, false) }
 
     func components<Separator: StringProtocol>(separatedBy separator: Separator) -> [String] {
         if separator.isEmpty { return [_string] }
@@ -30,7 +37,9 @@ extension StringProtocol {
     }
 
     func enumerateLines(invoking body: @escaping (_ line: String, _ stop: inout Bool) -> Void) {
-        var lines: [Substring] = split(omittingEmptySubsequences: false) { $0.isNewline && $0 != "\u{B}" && $0 != "\u{C}" }
+        var lines: [Substring] = split(omittingEmptySubsequences: false) {
+            $0.isNewline && $0 != "\u{B}" && $0 != "\u{C}"
+        }
         if lines.last == "" { lines.removeLast() }
         var stop: Bool = false
         for line in lines where !stop { body(line._string, &stop) }

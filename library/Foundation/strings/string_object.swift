@@ -3,7 +3,7 @@
 class NSString: NSObject, ExpressibleByStringLiteral, _BridgingObject {
     typealias CompareOptions = String.CompareOptions
 
-    let _text: String
+    var _text: String
 
     init(string: String = "") {
         _text = string
@@ -20,7 +20,11 @@ class NSString: NSObject, ExpressibleByStringLiteral, _BridgingObject {
 
     override var description: String { return _text }
     override var hash: Int { return _text.hashValue }
-    override func isEqual(_ object: Any?) -> Bool { return (object as? NSString).map { isEqual(to: $0._text) } ?? false }
+
+    override func isEqual(_ object: Any?) -> Bool {
+        return (object as? NSString).map { isEqual(to: $0._text) } ?? false
+    }
+
     func isEqual(to other: String) -> Bool { return _text.utf8.elementsEqual(other.utf8) }
 
     var length: Int { return _text.utf16.count }
@@ -70,12 +74,24 @@ class NSString: NSObject, ExpressibleByStringLiteral, _BridgingObject {
     var pathExtension: String { return _Path(_text).suffix._string }
     var deletingPathExtension: String { return _Path(_text).withoutSuffix }
     var deletingLastPathComponent: String { return _Path(_Path(_text).folder._string).text }
-    func appendingPathComponent(_ name: String) -> String { return _Path(_text.isEmpty ? name : _Path(_text).appending(name)).text }
+
+    func appendingPathComponent(_ name: String) -> String {
+        return _Path(_text.isEmpty ? name : _Path(_text).appending(name)).text
+    }
+
     func appendingPathExtension(_ suffix: String) -> String? { return _Path(_text).text + "." + suffix }
 
     var expandingTildeInPath: String {
         return _Path(_text == "~" || _text.hasPrefix("~/") ? NSHomeDirectory() + _text.dropFirst() : _text).text
     }
+}
+
+class NSMutableString: NSString {
+    func append(_ text: String) { _text += text }
+    func setString(_ text: String) { _text = text }
+    func insert(_ text: String, at offset: Int) { replaceCharacters(in: NSRange(offset..<offset), with: text) }
+    func deleteCharacters(in range: NSRange) { replaceCharacters(in: range, with: "") }
+    func replaceCharacters(in range: NSRange, with text: String) { _text = replacingCharacters(in: range, with: text) }
 }
 
 extension String: _Bridgeable {
@@ -96,11 +112,18 @@ struct _Path {
         while text._length > 1 && text.hasSuffix("/") { text.removeLast() }
     }
 
-    var components: [String] { return (text.hasPrefix("/") ? ["/"] : []) + text.split(separator: "/").map { $0._string } }
+    var components: [String] {
+        return (text.hasPrefix("/") ? ["/"] : []) + text.split(separator: "/").map { $0._string }
+    }
+
     /// Up to and with the last slash.
     var folder: Substring { return text.lastIndex(of: "/").map { text[...$0] } ?? text.prefix(0) }
     var name: Substring { return text == "/" ? folder : text.suffix(from: folder.endIndex) }
-    var suffix: Substring { return name.dropFirst().lastIndex(of: ".").map { name[$0...].dropFirst() } ?? name.suffix(0) }
+
+    var suffix: Substring {
+        return name.dropFirst().lastIndex(of: ".").map { name[$0...].dropFirst() } ?? name.suffix(0)
+    }
+
     var withoutSuffix: String { return suffix.isEmpty ? text : text.dropLast(suffix.count + 1)._string }
 
     func appending(_ name: String) -> String { return (text == "/" ? text : text + "/") + name.drop { $0 == "/" } }

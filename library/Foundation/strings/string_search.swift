@@ -59,7 +59,8 @@ extension StringProtocol {
     }
 
     func range<Pattern: StringProtocol>(
-        of pattern: Pattern, options: String.CompareOptions = [], range: Range<String.Index>? = nil, locale: Locale? = nil
+        of pattern: Pattern, options: String.CompareOptions = [], range: Range<String.Index>? = nil, locale: Locale? =
+            nil
     ) -> Range<String.Index>? {
         let text: Substring = _part(range)
         if options.contains(.regularExpression) {
@@ -91,13 +92,16 @@ extension StringProtocol {
         while let match = _indexRange(_stringSearch(rest._base, rest._start, rest._end, pattern, options.rawValue)) {
             matches.append(match)
             if options.contains(.anchored) { break }
-            if options.contains(.backwards) { rest._end = match.lowerBound._offset } else { rest._start = match.upperBound._offset }
+            if options.contains(.backwards) { rest._end = match.lowerBound._offset } else {
+                rest._start = match.upperBound._offset
+            }
         }
         if options.contains(.backwards) { matches.reverse() }
         return _substring._replacing(matches) { _ in template }
     }
 
-    func replacingCharacters<R: RangeExpression, Replacement: StringProtocol>(in range: R, with replacement: Replacement)
+    func replacingCharacters<R: RangeExpression, Replacement: StringProtocol>(
+        in range: R, with replacement: Replacement)
         -> String where R.Bound == String.Index
     {
         return _substring._replacing([range.relative(to: self)]) { _ in replacement._string }

@@ -44,6 +44,14 @@ extension Array: Decodable where Element: Decodable {
     }
 }
 
+extension ContiguousArray: Encodable where Element: Encodable {
+    func encode(to encoder: any Encoder) throws { try _array.encode(to: encoder) }
+}
+
+extension ContiguousArray: Decodable where Element: Decodable {
+    init(from decoder: any Decoder) throws { self.init(try Array<Element>(from: decoder)) }
+}
+
 extension Set: Encodable where Element: Encodable {
     func encode(to encoder: any Encoder) throws {
         var container: any UnkeyedEncodingContainer = encoder.unkeyedContainer()
@@ -81,12 +89,15 @@ extension ClosedRange: Decodable where Bound: Decodable {
     }
 }
 
-func _decodeBounds<Bound: Comparable & Decodable>(from decoder: any Decoder, of type: Any.Type) throws -> (Bound, Bound) {
+func _decodeBounds<Bound: Comparable & Decodable>(
+    from decoder: any Decoder, of type: Any.Type
+) throws -> (Bound, Bound) {
     var container: any UnkeyedDecodingContainer = try decoder.unkeyedContainer()
     let lower: Bound = try container.decode(Bound.self)
     let upper: Bound = try container.decode(Bound.self)
     if lower <= upper { return (lower, upper) }
-    let description: String = "Cannot initialize \(type) with a lowerBound (\(lower)) greater than upperBound (\(upper))"
+    let description: String =
+        "Cannot initialize \(type) with a lowerBound (\(lower)) greater than upperBound (\(upper))"
     throw DecodingError._corrupted(decoder.codingPath, description)
 }
 
@@ -105,12 +116,47 @@ struct _DictionaryCodingKey: CodingKey {
     }
 }
 
-/// A dictionary whose keys are strings or integers is a keyed container. Any other is a list of keys and values in turn.
+protocol CodingKeyRepresentable {
+    var codingKey: any CodingKey { get }
+    init?<T: CodingKey>(codingKey: T)
+}
+
+extension String: CodingKeyRepresentable {
+    var codingKey: any CodingKey { return _DictionaryCodingKey(stringValue: self) }
+    init?<T: CodingKey>(codingKey: T) { self = codingKey.stringValue }
+}
+
+extension Int: CodingKeyRepresentable {
+    var codingKey: any CodingKey { return _DictionaryCodingKey(intValue: self) }
+
+    init?<T: CodingKey>(codingKey: T) {
+        guard let value = codingKey.intValue else { return nil }
+        self = value
+    }
+}
+
+extension RawRepresentable where Self: CodingKeyRepresentable, RawValue: CodingKeyRepresentable {
+    var codingKey: any CodingKey { return rawValue.codingKey }
+
+    init?<T: CodingKey>(codingKey: T) {
+        guard let raw = RawValue(codingKey: codingKey) else { return nil }
+        self.init(rawValue: raw)
+    }
+}
+
+extension CodingKeyRepresentable {
+    static func _value(for key: _DictionaryCodingKey) -> Any? { return Self(codingKey: key) }
+}
+
+/// A dictionary whose keys can be coding keys is a keyed container. Any other is a list of keys and values in turn.
 extension Dictionary: Encodable where Key: Encodable, Value: Encodable {
     func encode(to encoder: any Encoder) throws {
-        if Key.self == String.self || Key.self == Int.self {
+        if Key.self is any CodingKeyRepresentable.Type {
             var container = encoder.container(keyedBy: _DictionaryCodingKey.self)
-            for (key, value) in self { try container.encode(value, forKey: _DictionaryCodingKey(stringValue: "\(key)")) }
+            for (key, value) in self {
+                let name: String = (key as! any CodingKeyRepresentable).codingKey.stringValue
+                try container.encode(value, forKey: _DictionaryCodingKey(stringValue: name))
+            }
         } else {
             var container: any UnkeyedEncodingContainer = encoder.unkeyedContainer()
             for (key, value) in self {
@@ -124,12 +170,15 @@ extension Dictionary: Encodable where Key: Encodable, Value: Encodable {
 extension Dictionary: Decodable where Key: Decodable, Value: Decodable {
     init(from decoder: any Decoder) throws {
         self.init()
-        if Key.self == String.self || Key.self == Int.self {
+        if let keyType = Key.self as? any CodingKeyRepresentable.Type {
             let container = try decoder.container(keyedBy: _DictionaryCodingKey.self)
             for name in container.allKeys {
-                guard let key = (name.stringValue as? Key) ?? (name.intValue as? Key) else {
+                guard let key = keyType._value(for: name) as? Key else {
                     var path: [any CodingKey] = decoder.codingPath
                     path.append(name)
+                    if Key.self != Int.self {
+                        throw DecodingError._corrupted(path, "Could not convert key to type \(Key.self)")
+                    }
                     let description: String = "Expected Int key but found String key instead."
                     throw DecodingError.typeMismatch(
                         Int.self, DecodingError.Context(codingPath: path, debugDescription: description))

@@ -61,25 +61,23 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
         _origin = startIndex
     }
 
-    /// Hands the buffer over to an array that ends where the slice does, and is about to grow by `extra`.
+    /// Hands the buffer over to an array, which is about to grow by `extra`. A slice that does not grow changes in
+    /// place, so the elements on both sides of it live on.
     mutating func _lendToArray(growingBy extra: Int) -> [Element] {
         if !_isKnownUnique(&_buffer) {
             _detach()
-        } else if extra > 0 {
+        } else if extra > 0 || _Buffer<Element>.isTrivial {
+            let (end, total) = (endIndex &- _origin, _buffer.mutableCount)
+            _buffer.setCount(end)
+            _buffer.destroy(from: end, to: total)
             // A slice that must move to grow leaves the rest behind.
-            let total: Int = _buffer.mutableCount
-            let lacksRoom: Bool = endIndex &- _origin != total || total &+ extra > _buffer.capacity
-            if lacksRoom && count != total { _detach() }
+            let lacksRoom: Bool = end != total || end &+ extra > _buffer.capacity
+            if extra > 0 && lacksRoom && count != end { _detach() }
         }
-        var array: [Element] = Array<Element>(_buffer: _buffer)
+        let array: [Element] = Array<Element>(_buffer: _buffer)
         _buffer = _Buffer<Element>()
-        if endIndex &- _origin != array.count { array._truncate(to: endIndex &- _origin) }
+        endIndex &+= extra
         return array
-    }
-
-    mutating func _takeBack(_ array: [Element]) {
-        _buffer = array._buffer
-        endIndex = _origin &+ array.count
     }
 
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<Int>, with newElements: C) where C.Element == Element {
@@ -87,13 +85,13 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
         let added: [Element] = newElements._toArray()
         var array: [Element] = _lendToArray(growingBy: added.count &- bounds.count)
         array._replace((bounds.lowerBound &- _origin)..<(bounds.upperBound &- _origin), with: added)
-        _takeBack(array)
+        _buffer = array._buffer
     }
 
     mutating func append(_ element: Element) {
         var array: [Element] = _lendToArray(growingBy: 1)
         array.append(element)
-        _takeBack(array)
+        _buffer = array._buffer
     }
 
     // Unlike the other removals at an end, which only narrow the slice, these two give up the element.
@@ -101,9 +99,9 @@ extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceabl
     @discardableResult
     mutating func removeLast() -> Element {
         _trapIf(isEmpty, "precondition", "Can't remove items from an empty collection")
-        var array: [Element] = _lendToArray(growingBy: 0)
-        let element: Element = array.removeLast()
-        _takeBack(array)
+        var array: [Element] = _lendToArray(growingBy: -1)
+        let element: Element = array.remove(at: endIndex &- _origin)
+        _buffer = array._buffer
         return element
     }
 

@@ -36,6 +36,8 @@ where SubSequence: RandomAccessCollection, Indices: RandomAccessCollection {}
 // MARK: Indices
 
 extension Collection {
+    typealias IndexDistance = Int
+
     func makeIterator() -> IndexingIterator<Self> {
         return IndexingIterator<Self>(_elements: self, _position: startIndex)
     }

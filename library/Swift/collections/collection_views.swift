@@ -130,7 +130,8 @@ struct DefaultIndices<Elements: Collection>: Collection {
     }
 
     subscript(bounds: Range<Elements.Index>) -> DefaultIndices<Elements> {
-        return DefaultIndices<Elements>(_elements: _elements, _startIndex: bounds.lowerBound, _endIndex: bounds.upperBound)
+        return DefaultIndices<Elements>(
+            _elements: _elements, _startIndex: bounds.lowerBound, _endIndex: bounds.upperBound)
     }
 }
 

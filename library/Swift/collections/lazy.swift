@@ -33,7 +33,8 @@ extension LazySequenceProtocol {
     ) -> LazyMapSequence<LazyFilterSequence<LazyMapSequence<Elements, T?>>, T> {
         let all: LazyMapSequence<Elements, T?> = LazyMapSequence<Elements, T?>(_base: elements, _transform: transform)
         let present = LazyFilterSequence<LazyMapSequence<Elements, T?>>(_base: all, _predicate: { $0 != nil })
-        return LazyMapSequence<LazyFilterSequence<LazyMapSequence<Elements, T?>>, T>(_base: present, _transform: { $0! })
+        return LazyMapSequence<LazyFilterSequence<LazyMapSequence<Elements, T?>>, T>(
+            _base: present, _transform: { $0! })
     }
 
     func flatMap<S: Sequence>(

@@ -16,6 +16,8 @@ protocol RangeReplaceableCollection<Element>: Collection where SubSequence: Rang
     mutating func removeFirst(_ count: Int)
     mutating func removeAll(keepingCapacity: Bool)
     mutating func removeAll(where shouldRemove: (Element) throws -> Bool) rethrows
+    /// `removeLast(_:)`, which for a slice only narrows it.
+    mutating func _removeLast(_ count: Int)
 }
 
 // MARK: Adding
@@ -110,6 +112,10 @@ extension RangeReplaceableCollection {
         if count != 0 { _remove(startIndex, _index(afterRemoving: count)) }
     }
 
+    mutating func _removeLast(_ count: Int) {
+        if count != 0 { _remove(_index(beforeRemoving: count), endIndex) }
+    }
+
     mutating func removeAll(keepingCapacity: Bool = false) {
         if keepingCapacity { _remove(startIndex, endIndex) } else { self = Self() }
     }
@@ -141,9 +147,7 @@ extension RangeReplaceableCollection where Self: BidirectionalCollection {
         return remove(at: index(before: endIndex))
     }
 
-    mutating func removeLast(_ count: Int) {
-        if count != 0 { _remove(_index(beforeRemoving: count), endIndex) }
-    }
+    mutating func removeLast(_ count: Int) { _removeLast(count) }
 
     mutating func popLast() -> Element? {
         if isEmpty { return nil }

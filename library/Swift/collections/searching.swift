@@ -141,7 +141,8 @@ extension RangeReplaceableCollection where Element: Equatable {
         return replacing(pattern, with: replacement, subrange: startIndex..<endIndex, maxReplacements: maxReplacements)
     }
 
-    mutating func replace<C: Collection, R: Collection>(_ pattern: C, with replacement: R, maxReplacements: Int = Int.max)
+    mutating func replace<C: Collection, R: Collection>(
+        _ pattern: C, with replacement: R, maxReplacements: Int = Int.max)
     where C.Element == Element, R.Element == Element {
         self = replacing(pattern, with: replacement, maxReplacements: maxReplacements)
     }

@@ -12,6 +12,7 @@ protocol Sequence<Element> {
     var underestimatedCount: Int { get }
     /// The elements as an array. An array answers with itself.
     func _toArray() -> [Element]
+    func withContiguousStorageIfAvailable<R>(_ body: (UnsafeBufferPointer<Element>) throws -> R) rethrows -> R?
     /// The answer to `contains`, from a sequence that need not search.
     func _knownToContain(_ element: Element) -> Bool?
 }
@@ -25,6 +26,10 @@ extension Sequence where Self: IteratorProtocol {
 extension Sequence {
     var underestimatedCount: Int { return 0 }
     func _knownToContain(_ element: Element) -> Bool? { return nil }
+
+    func withContiguousStorageIfAvailable<R>(_ body: (UnsafeBufferPointer<Element>) throws -> R) rethrows -> R? {
+        return nil
+    }
 
     func _toArray() -> [Element] {
         var result: [Element] = Array<Element>(_capacity: underestimatedCount)
@@ -267,7 +272,9 @@ extension Sequence {
 
 extension Sequence where Element: Equatable {
     @_disfavoredOverload
-    func split(separator: Element, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true) -> [ArraySlice<Element>] {
+    func split(
+        separator: Element, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true
+    ) -> [ArraySlice<Element>] {
         return Array<Element>(self).split(
             separator: separator, maxSplits: maxSplits, omittingEmptySubsequences: omittingEmptySubsequences)
     }

@@ -167,3 +167,5 @@ struct IteratorSequence<Base: IteratorProtocol>: IteratorProtocol, Sequence {
     init(_ base: Base) { _base = base }
     mutating func next() -> Base.Element? { return _base.next() }
 }
+
+typealias EnumeratedIterator<Base: Sequence> = EnumeratedSequence<Base>.Iterator

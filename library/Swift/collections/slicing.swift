@@ -134,6 +134,7 @@ extension BidirectionalCollection where SubSequence == Self {
 extension RangeReplaceableCollection where SubSequence == Self {
     @discardableResult mutating func removeFirst() -> Element { return _shedFirst() }
     mutating func removeFirst(_ count: Int) { self = _slice(_index(afterRemoving: count), endIndex) }
+    mutating func _removeLast(_ count: Int) { self = _slice(startIndex, _index(beforeRemoving: count)) }
 }
 
 extension RangeReplaceableCollection where Self: BidirectionalCollection, SubSequence == Self {
@@ -143,7 +144,7 @@ extension RangeReplaceableCollection where Self: BidirectionalCollection, SubSeq
     }
 
     @discardableResult mutating func removeLast() -> Element { return _shedLast() }
-    mutating func removeLast(_ count: Int) { self = _slice(startIndex, _index(beforeRemoving: count)) }
+    mutating func removeLast(_ count: Int) { _removeLast(count) }
 }
 
 extension Collection {

@@ -4,10 +4,15 @@ struct EmptyCollection<Element>: RandomAccessCollection, MutableCollection, Equa
     typealias Index = Int
     typealias SubSequence = EmptyCollection<Element>
 
+    struct Iterator: IteratorProtocol {
+        func next() -> Element? { return nil }
+    }
+
     init() {}
 
     var startIndex: Int { return 0 }
     var endIndex: Int { return 0 }
+    func makeIterator() -> Iterator { return Iterator() }
     func _toArray() -> [Element] { return [] }
 
     subscript(position: Int) -> Element {

@@ -69,7 +69,9 @@ extension _Buffer {
     /// Strictly, so that reversing it is stable.
     func isDescending(by precedes: (Element, Element) throws -> Bool) rethrows -> Bool {
         var index: Int = 1
-        while index < mutableCount, try precedes(mutableElement(at: index), mutableElement(at: index &- 1)) { index &+= 1 }
+        while index < mutableCount, try precedes(mutableElement(at: index), mutableElement(at: index &- 1)) {
+            index &+= 1
+        }
         return index == mutableCount
     }
 

@@ -105,7 +105,9 @@ struct AnyBidirectionalCollection<Element>: _ErasingCollection, BidirectionalCol
     typealias SubSequence = AnyBidirectionalCollection<Element>
     var _erased: _ErasedCollection<Element>
 
-    init<C: BidirectionalCollection>(_ base: C) where C.Element == Element { _erased = _ErasedCollection<Element>(base) }
+    init<C: BidirectionalCollection>(_ base: C) where C.Element == Element {
+        _erased = _ErasedCollection<Element>(base)
+    }
 
     func index(before i: AnyIndex) -> AnyIndex { return _erased.offset(i, -1) }
     func index(_ i: AnyIndex, offsetBy distance: Int) -> AnyIndex { return _erased.offset(i, distance) }

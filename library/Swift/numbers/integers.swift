@@ -60,7 +60,10 @@ extension _BuiltinInteger {
     init(integerLiteral value: Int) { self = Self(truncatingIfNeeded: value) }
     init(_truncatingBits bits: UInt) { self = Self(truncatingIfNeeded: bits) }
     init<T: _BuiltinInteger>(bitPattern source: T) { self = Self(truncatingIfNeeded: source) }
-    init<T: BinaryInteger>(truncatingIfNeeded source: T) { self = Self(truncatingIfNeeded: source._extendedWord(at: 0)) }
+
+    init<T: BinaryInteger>(truncatingIfNeeded source: T) {
+        self = Self(truncatingIfNeeded: source._extendedWord(at: 0))
+    }
 
     init<T: BinaryInteger>(_ source: T) { self = source._converted() }
     func _converted<Result: _BuiltinInteger>() -> Result { return Result(self) }
@@ -259,6 +262,7 @@ extension UInt {
 typealias CChar = Int8
 typealias CSignedChar = Int8
 typealias CUnsignedChar = UInt8
+typealias CBool = Bool
 typealias CShort = Int16
 typealias CUnsignedShort = UInt16
 typealias CInt = Int32

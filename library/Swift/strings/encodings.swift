@@ -8,6 +8,39 @@ protocol _UnicodeEncoding {
     static func _decode(_ units: [CodeUnit]) -> String
 }
 
+enum UnicodeDecodingResult: Equatable {
+    case scalarValue(UnicodeScalar)
+    case emptyInput
+    case error
+}
+
+protocol UnicodeCodec: _UnicodeEncoding {
+    init()
+    mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult where I.Element == CodeUnit
+    static func encode(_ scalar: UnicodeScalar, into output: (CodeUnit) -> Void)
+}
+
+/// The unit that showed a sequence to be wrong may start the next one, so it is held over.
+protocol _Codec: UnicodeCodec {
+    var _held: CodeUnit? { get set }
+    /// How many units the scalar has that starts with `first`, or zero if none starts so.
+    static func _length(after first: CodeUnit) -> Int
+    static func _allows(_ unit: CodeUnit, after earlier: [CodeUnit]) -> Bool
+}
+
+extension _Codec {
+    mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult where I.Element == CodeUnit {
+        guard let first = _held.take() ?? input.next() else { return .emptyInput }
+        var units: [CodeUnit] = [first]
+        while units.count < Self._length(after: first) {
+            _held = input.next()
+            guard let unit = _held, Self._allows(unit, after: units) else { return .error }
+            units.append(_held.take()!)
+        }
+        return Self._length(after: first) == 0 ? .error : .scalarValue(Self._decode(units)._scalar(at: 0))
+    }
+}
+
 typealias UTF8 = Unicode.UTF8
 typealias UTF16 = Unicode.UTF16
 typealias UTF32 = Unicode.UTF32
@@ -15,8 +48,23 @@ typealias UTF32 = Unicode.UTF32
 extension Unicode {
     typealias Encoding = _UnicodeEncoding
 
-    enum UTF8: _UnicodeEncoding {
+    struct UTF8: _Codec {
         typealias CodeUnit = UInt8
+        var _held: UInt8? = nil
+
+        static func encode(_ scalar: UnicodeScalar, into output: (UInt8) -> Void) { scalar.utf8.forEach(output) }
+
+        static func _length(after first: UInt8) -> Int {
+            return first < 0x80 ? 1 : first < 0xC2 || first > 0xF4 ? 0 : (~first).leadingZeroBitCount
+        }
+
+        /// The second byte rules out overlong forms, surrogates and what lies past the last scalar.
+        static func _allows(_ unit: UInt8, after earlier: [UInt8]) -> Bool {
+            let first: UInt8 = earlier.count == 1 ? earlier[0] : 0
+            let least: UInt8 = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80
+            let greatest: UInt8 = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF
+            return least <= unit && unit <= greatest
+        }
 
         static func width(_ scalar: UnicodeScalar) -> Int { return scalar._utf8Width }
         static func isASCII(_ unit: UInt8) -> Bool { return unit < 0x80 }
@@ -28,9 +76,19 @@ extension Unicode {
         }
     }
 
-    enum UTF16: _UnicodeEncoding {
+    struct UTF16: _Codec {
         typealias CodeUnit = UInt16
+        var _held: UInt16? = nil
 
+        static func encode(_ scalar: UnicodeScalar, into output: (UInt16) -> Void) { scalar.utf16.forEach(output) }
+
+        static func _length(after first: UInt16) -> Int {
+            return isLeadSurrogate(first) ? 2 : isTrailSurrogate(first) ? 0 : 1
+        }
+
+        static func _allows(_ unit: UInt16, after earlier: [UInt16]) -> Bool { return isTrailSurrogate(unit) }
+
+        static func isSurrogate(_ unit: UInt16) -> Bool { return unit & 0xF800 == 0xD800 }
         static func width(_ scalar: UnicodeScalar) -> Int { return scalar._value < 0x10000 ? 1 : 2 }
         static func isLeadSurrogate(_ unit: UInt16) -> Bool { return unit & 0xFC00 == 0xD800 }
         static func isTrailSurrogate(_ unit: UInt16) -> Bool { return unit & 0xFC00 == 0xDC00 }
@@ -51,16 +109,22 @@ extension Unicode {
         }
     }
 
-    enum UTF32: _UnicodeEncoding {
+    struct UTF32: _Codec {
         typealias CodeUnit = UInt32
+        var _held: UInt32? = nil
 
+        static func encode(_ scalar: UnicodeScalar, into output: (UInt32) -> Void) { output(scalar.value) }
+        static func _length(after first: UInt32) -> Int { return UnicodeScalar(first) == nil ? 0 : 1 }
+        static func _allows(_ unit: UInt32, after earlier: [UInt32]) -> Bool { return false }
         static func _decode(_ units: [UInt32]) -> String { return units.map { _stringFromScalar(Int($0)) }.joined() }
     }
 
     enum ASCII: _UnicodeEncoding {
         typealias CodeUnit = UInt8
 
-        static func _decode(_ units: [UInt8]) -> String { return UTF32._decode(units.map { $0 < 0x80 ? UInt32($0) : 0xFFFD }) }
+        static func _decode(_ units: [UInt8]) -> String {
+            return UTF32._decode(units.map { $0 < 0x80 ? UInt32($0) : 0xFFFD })
+        }
     }
 }
 

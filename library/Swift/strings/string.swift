@@ -101,6 +101,9 @@ extension String: ExpressibleByStringInterpolation, LosslessStringConvertible, C
 
     init(repeating character: Character, count: Int) { self = String(repeating: character._text, count: count) }
 
+    var isContiguousUTF8: Bool { return true }
+    mutating func makeContiguousUTF8() {}
+
     var description: String { return self }
     var debugDescription: String { return _stringQuote(self) }
 

@@ -135,7 +135,9 @@ extension StringProtocol {
         _checkBounds(bounds)
         let base: String = _substring._base
         let (start, end) = (bounds.lowerBound, bounds.upperBound)
-        if start._isAligned && end._isAligned { return Substring(_base: base, _start: start._offset, _end: end._offset) }
+        if start._isAligned && end._isAligned {
+            return Substring(_base: base, _start: start._offset, _end: end._offset)
+        }
         return Substring(_base: base, _start: base._scalarStart(start._offset), _end: base._scalarStart(end._offset))
     }
 }

@@ -1,6 +1,8 @@
 // `String.Index`, which a string shares with its substrings and its views.
 
 extension String {
+    typealias UnicodeScalarIndex = Index
+
     struct Index: Comparable, Hashable {
         /// In bytes. The second unit of a surrogate pair is at the third byte of its scalar.
         let _offset: Int
@@ -20,7 +22,8 @@ extension String.Index {
     /// An offset outside the text gives an index just past its end.
     init<S: StringProtocol>(utf16Offset offset: Int, in text: S) {
         let units: Substring.UTF16View = text._substring.utf16
-        let found: String.Index? = offset < 0 ? nil : units.index(units.startIndex, offsetBy: offset, limitedBy: units.endIndex)
+        let found: String.Index? = offset < 0 ? nil : units.index(
+            units.startIndex, offsetBy: offset, limitedBy: units.endIndex)
         self = found ?? String.Index(_unaligned: units.endIndex._offset &+ 1)
     }
 

@@ -84,7 +84,8 @@ extension StringProtocol {
         var start: Int = text._start
         var next: Int = start
         while true {
-            let match: (Int, Int) = parts.count < maxSplits && next <= text._end ? _find(separator, from: next) : (-1, -1)
+            let match: (Int, Int) = parts.count < maxSplits && next <= text._end
+                ? _find(separator, from: next) : (-1, -1)
             let end: Int = match.0 < 0 ? text._end : match.0
             if start < end || !omitsEmpty { parts.append(Substring(_base: text._base, _start: start, _end: end)) }
             if match.0 < 0 { return parts }

@@ -245,6 +245,7 @@ extension _UnicodeScalarView {
 
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
     where C.Element == UnicodeScalar {
-        _text.replaceSubrange(bounds, with: newElements.map { (scalar: UnicodeScalar) -> Character in Character(scalar) })
+        _text.replaceSubrange(
+            bounds, with: newElements.map { (scalar: UnicodeScalar) -> Character in Character(scalar) })
     }
 }

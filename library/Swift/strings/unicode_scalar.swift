@@ -132,6 +132,11 @@ extension Unicode.Scalar {
         var isXIDContinue: Bool { return _has("XID_Continue") }
         var isPatternSyntax: Bool { return _has("Pattern_Syntax") }
         var isPatternWhitespace: Bool { return _has("Pattern_White_Space") }
+        var isBidiControl: Bool { return _has("Bidi_Control") }
+        var isBidiMirrored: Bool { return _has("Bidi_Mirrored") }
+        var isDeprecated: Bool { return _has("Deprecated") }
+        var isRadical: Bool { return _has("Radical") }
+        var isSoftDotted: Bool { return _has("Soft_Dotted") }
         var isEmoji: Bool { return _has("Emoji") }
         var isEmojiPresentation: Bool { return _has("Emoji_Presentation") }
         var isEmojiModifier: Bool { return _has("Emoji_Modifier") }

@@ -21,6 +21,10 @@ pub(super) fn register(externs: &mut Externs) {
     externs.define("string_collate", |_: &mut Context, left: Text, right: Text, options| {
         Ok(compare(left.as_str(), right.as_str(), Options(options)) as i64)
     });
+    externs.define("string_normalized", |context: &mut Context, text: Text, composes: bool, is_canonical: bool| {
+        let parts: String = if is_canonical { text.as_str().nfd().collect() } else { text.as_str().nfkd().collect() };
+        Text::new(context, &if composes { parts.nfc().collect() } else { parts })
+    });
     externs.define("string_folded", |context: &mut Context, text: Text, options| {
         Text::new(context, &Options(options).fold(text.as_str()).nfc().collect::<String>())
     });

@@ -34,3 +34,10 @@ final class Sheep: NSObject, NSCopying {
 print((Sheep("Dolly").copy() as! Sheep).name)
 let frame = CGRect(x: 1, y: 2, width: 4, height: -2)
 print(frame, frame.minY, frame.contains(CGPoint(x: 2, y: 1)), frame.intersection(CGRect(x: 0, y: 0, width: 2, height: 1)), frame.insetBy(dx: 1, dy: 0).size)
+
+final class OwnError: NSError, @unchecked Sendable {}
+func attempt(_ error: Error) {
+    do { throw error } catch is OwnError { print("own") } catch let other as NSError { print(other.code) }
+}
+attempt(NSError(domain: "d", code: 1))
+attempt(OwnError(domain: "d", code: 2))

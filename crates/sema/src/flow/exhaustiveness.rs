@@ -111,12 +111,20 @@ fn head<'a>(program: &Program, pattern: Option<&'a Pattern>) -> Head<'a> {
         PatternKind::Nil => Head::Form(Form::Nil, &[]),
         PatternKind::Bool(value) => Head::Form(Form::Bool(*value), &[]),
         PatternKind::Cast(inner) if inner.ty == pattern.ty => head(program, Some(inner)),
-        PatternKind::Cast(inner) if program.is_instance(pattern.ty, inner.ty) => match head(program, Some(inner)) {
+        PatternKind::Cast(inner) if always_casts(program, pattern.ty, inner.ty) => match head(program, Some(inner)) {
             Head::Anything => Head::Anything,
             _ => Head::Unknown,
         },
         PatternKind::Cast(_) | PatternKind::Integer(_) | PatternKind::Test(..) => Head::Unknown,
     }
+}
+
+/// Any error bridges to `NSError`, the library's one bridging class that is an error itself.
+fn always_casts(program: &Program, from: Type, to: Type) -> bool {
+    let conforms = |ty, name| program.prelude_nominal(name).is_some_and(|protocol| program.conforms(ty, protocol));
+    let is_library_type = program.as_nominal(to).is_some_and(|(id, _)| program.nominal(id).in_prelude);
+    program.is_instance(from, to)
+        || (is_library_type && conforms(to, "_BridgingObject") && conforms(to, "Error") && conforms(from, "Error"))
 }
 
 /// One pattern for each of the values being matched.
