@@ -98,7 +98,12 @@ impl Checker<'_> {
         let span = binding.span;
         match (binding.ty.as_ref().map(|ty| self.written_type(ty)), &binding.value) {
             (Some(ty), Some(value)) => self.check_declared(value, ty),
-            (Some(ty), None) => Expr::new(ExprKind::Nil, ty, span),
+            // With no value to infer from, a generic type's bare name means the type that the code is in.
+            (Some(ty), None) => {
+                let declared = binding.ty.as_ref().filter(|_| self.program.contents(ty).variable);
+                let declared = declared.map(|syntax| self.program.resolve_type(self.context, syntax));
+                Expr::new(ExprKind::Nil, declared.map_or(ty, |ty| self.usable_type(ty, span)), span)
+            }
             (None, Some(value)) => self.solve(value.span, |this| {
                 let term = this.term(value);
                 if strength == Strength::Weak { this.made_optional_term(term) } else { term }

@@ -38,7 +38,12 @@ impl TypeResolver<'_> {
             match found {
                 // The user's own `Element` or `Index` is not hidden by an associated type that is only inferred.
                 Some(Found::Complete(ty)) if self.is_inferred_member(ty) => associated = associated.or(found),
-                Some(Found::Generic(it, _)) if associated.is_some() && program.type_file(it).is_prelude() => break,
+                // Nor is an alias such as `StringLiteralType`, with which people spell what is to be inferred.
+                Some(Found::Generic(TypeEntity::Nominal(id), _))
+                    if associated.is_some() && program.nominal(id).in_prelude =>
+                {
+                    break;
+                }
                 Some(_) => return found,
                 None => {}
             }

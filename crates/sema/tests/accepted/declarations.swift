@@ -157,3 +157,19 @@ struct Bookmark { let slot: Shelf<Int>.Slot }
 // An autoclosure makes another overload.
 func evaluate<T>(_ body: () -> T) -> T { body() }
 func evaluate<T>(_ body: @autoclosure () -> T) -> T { body() }
+
+// Inside a generic type, its bare name needs no value to infer the arguments from.
+final class Chain<Link> {
+    func last() -> Chain? {
+        var found: Chain?
+        let first: Chain
+        first = self
+        found = first
+        return found
+    }
+}
+
+// The library's alias spells the type from which the associated type of that name is inferred.
+struct Label: ExpressibleByStringLiteral {
+    init(stringLiteral text: StringLiteralType) {}
+}
