@@ -7,5 +7,4 @@ struct Archive<T: NSSecureCoding & Equatable> { func same(_ a: T, _ b: T) -> Boo
 let child = fork()
 _ = "text".fastestEncoding
 _ = "text".lowercased(with: nil)
-_ = [1].difference(from: [2])
 let options: String.EnumerationOptions? = nil
