@@ -60,3 +60,6 @@ func == (lhs: Any.Type?, rhs: Any.Type?) -> Bool {
 }
 
 func != (lhs: Any.Type?, rhs: Any.Type?) -> Bool { return !(lhs == rhs) }
+
+/// `discard self`: lets a noncopyable struct go without its `deinit`.
+@_builtin("discard") func _discard<T>(_ value: T)

@@ -144,6 +144,16 @@ impl<'p> Lowering<'p> {
         std::iter::successors(Some(ty), |&ty| self.program.optional_payload(ty))
     }
 
+    pub fn is_struct_with_deinit(&self, ty: Type) -> bool {
+        let has_deinit = |id| self.program.nominal(id).is_noncopyable && self.program.deinitializer(id).is_some();
+        self.program.as_nominal(ty).is_some_and(|(id, _)| has_deinit(id))
+    }
+
+    /// Whether the stored properties of a `ty` are the fields of an object.
+    pub fn is_object(&self, ty: Type) -> bool {
+        self.program.is_class(ty) || self.is_struct_with_deinit(ty)
+    }
+
     /// Whether `ty` is a class whose instances may belong to a subclass.
     pub fn is_open_class(&self, ty: Type) -> bool {
         self.program.is_class(ty) && self.program.as_nominal(ty).is_some_and(|(id, _)| self.may_have_subclasses(id))

@@ -135,6 +135,7 @@ fn generic_arguments(job: &Job) -> Option<(Template, Vec<Type>)> {
         Job::Nested(instance, id, _) if !instance.nested_args.is_empty() => {
             Some((Template::Function(instance.func.func, Some(*id)), instance.nested_args.values().copied().collect()))
         }
+        Job::Modification(modifier, _) => Some((Template::Function(modifier.func, None), modifier.args.clone())),
         Job::Description(ty, _) => Some((Template::Description, vec![*ty])),
         _ => None,
     }

@@ -1,6 +1,6 @@
 //! What the whole of the user's file says about its classes: which have subclasses, overrides or initialisers that fail.
 
-use arclight_sema::{FuncKind, Name, NominalId, NominalKind, Program, Receiver, TypeKind};
+use arclight_sema::{AccessorKind, FuncKind, Name, NominalId, NominalKind, Program, Receiver, TypeKind};
 use rustc_hash::FxHashSet;
 
 use crate::context::Lowering;
@@ -17,6 +17,8 @@ pub struct Hierarchy {
     class_protocols: FxHashSet<NominalId>,
     /// The names of the mutating members that protocols' extensions implement, which may assign to `self`.
     mutating_defaults: FxHashSet<Name>,
+    /// The names of the properties and subscripts for which a `_modify` is written.
+    modifiers: FxHashSet<Name>,
 }
 
 impl Hierarchy {
@@ -27,6 +29,9 @@ impl Hierarchy {
             let in_protocol = func.owner.is_some_and(|owner| program.nominal(owner).kind == NominalKind::Protocol);
             if in_protocol && func.receiver == Receiver::Inout && !func.is_requirement {
                 hierarchy.mutating_defaults.insert(func.name);
+            }
+            if matches!(func.kind, FuncKind::Accessor(_, AccessorKind::Modify)) && program.is_coroutine(id) {
+                hierarchy.modifiers.insert(func.name);
             }
             let Some(class) = func.owner.filter(|&owner| program.nominal(owner).kind == NominalKind::Class) else {
                 continue;
@@ -56,6 +61,11 @@ impl Lowering<'_> {
     pub fn may_be_overridden(&self, class: NominalId, name: Name) -> bool {
         let in_prelude = self.program.nominal(class).in_prelude;
         self.may_have_subclasses(class) && (in_prelude || self.hierarchy.redeclared.contains(&(class, name)))
+    }
+
+    /// Whether the user has written a `_modify` for any property or subscript of this name.
+    pub fn may_have_modifier(&self, name: Name) -> bool {
+        self.hierarchy.modifiers.contains(&name)
     }
 
     /// Whether a mutating method may put another object in the place of the one that its existential holds.

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::context::{Lowering, Namespace};
 use crate::dispatch::{Method, MethodKind};
-use crate::emit::{self, BodyFacts, Capture, Style};
+use crate::emit::{self, BodyFacts, Capture, Change, Style};
 use crate::growth::Lineage;
 use crate::tables::Inhabitant;
 
@@ -66,8 +66,15 @@ pub enum Job {
     Closure(Instance, ClosureId, Vec<Capture>),
     /// A nested function, which takes its captures after its own parameters.
     Nested(Instance, ClosureId, Vec<Capture>),
+    /// The body of a closure that calls a function `from`, which has been cast to the throwing type `to`.
+    Throwing {
+        from: Type,
+        to: Type,
+    },
     /// What a method does for one class. Without a class, it is the answer "no" to a cast.
     Entry(Method, Option<Inhabitant>),
+    /// A `_modify` accessor, with a change to do where it yields.
+    Modification(FuncRef, Rc<Change>),
     /// The description of a struct, enum or tuple that has none of its own.
     Description(Type, Style),
     /// Initialises a static variable unless that has been done.
@@ -208,7 +215,11 @@ impl Lowering<'_> {
         let (signature, substitution) = (self.program.signature(func.func), self.substitution(func));
         let concrete = |ty| self.program.substitute(ty, &substitution);
         let is_mutating = self.program.func(func.func).receiver == Receiver::Inout;
-        let convention = if is_mutating { Convention::Inout } else { Convention::Default };
+        let convention = match is_mutating {
+            true => Convention::Inout,
+            false if self.program.consumes_receiver(func.func) => Convention::Consuming,
+            false => Convention::Default,
+        };
         let receiver = signature.receiver.map(|ty| Parameter { ty: concrete(ty), convention });
         let params =
             signature.params.iter().map(|param| Parameter { ty: concrete(param.ty), convention: param.convention });

@@ -41,6 +41,16 @@ impl Program {
         self.entity_params(Entity::Var(id))
     }
 
+    /// Whether an accessor is written `_read` or `_modify`.
+    pub fn is_coroutine(&self, id: FuncId) -> bool {
+        matches!(&self.func(id).detail.source, FuncSource::Accessor(Some(written)) if written.is_coroutine)
+    }
+
+    /// Whether a method is `consuming`.
+    pub fn consumes_receiver(&self, id: FuncId) -> bool {
+        self.func(id).detail.modifiers.is_consuming
+    }
+
     /// A type's own stored properties, in order.
     pub fn fields(&self, id: NominalId) -> &[VarId] {
         &self.members(id).fields
@@ -87,6 +97,11 @@ impl Program {
     /// A class, or an existential that only classes can be.
     pub fn is_reference(&self, ty: Type) -> bool {
         self.concrete_solver().is_reference(ty)
+    }
+
+    /// The same for a type in the signature of `func`, whose generic parameters may be bound to classes.
+    pub fn is_reference_in(&self, func: FuncId, ty: Type) -> bool {
+        self.solver_in(self.func(func).detail.context).is_reference(ty)
     }
 
     pub fn conforms(&self, ty: Type, protocol: NominalId) -> bool {

@@ -33,3 +33,12 @@ extension StringProtocol {
         return try Array<UInt8>(String(self).utf8).withUnsafeBufferPointer(body)
     }
 }
+
+/// What a string becomes when it is passed for a pointer.
+func _cString(_ text: String) -> [CChar] { return text.utf8CString._array }
+
+/// The buffer of an array that is passed for a mutable pointer.
+func _uniqueBuffer<Element>(_ array: inout [Element]) -> _Buffer<Element> {
+    array._makeUnique()
+    return array._buffer
+}

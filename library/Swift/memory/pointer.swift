@@ -89,7 +89,7 @@ extension UnsafeMutablePointer {
         return UnsafeMutablePointer<Pointee>(_address: _allocate(bytes: bytes, alignment: 1))
     }
 
-    func initialize(to value: Pointee) { _initialize(_address, to: value) }
+    func initialize(to value: consuming Pointee) { _initialize(_address, to: consume value) }
     func move() -> Pointee { return _take(_address) }
 
     func initialize(repeating value: Pointee, count: Int) {

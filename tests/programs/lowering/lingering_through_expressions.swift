@@ -66,6 +66,7 @@ func run() {
   t("generic sub"); g2(h[g: O("i")], say("2"))
   t("any"); g2(h[a: O("i")], say("2"))
   t("anyobject"); g2(h[o: O("i")], say("2"))
+  t("class generic"); g2(h[c: O("i")], say("2"))
   t("array generic"); g2(h[arr: [O("i")]], say("2"))
   t("opt"); g2(h[opt: O("i")], say("2"))
   t("variadic"); g2(h[v: O("i"), O("j")], say("2"))

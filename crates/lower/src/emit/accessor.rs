@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use arclight_ir::{Mutability, Value, Values};
 use arclight_sema::{
-    Access, AccessorKind, ClosureId, Dispatch, FuncId, FuncKind, FuncRef, Implementation, Receiver, StmtKind, Storage,
-    Type, TypeKind, VarRef,
+    Access, AccessorKind, ClosureId, Dispatch, FuncId, FuncKind, FuncRef, Implementation, Receiver, Storage, Type,
+    TypeKind, VarRef,
 };
-use smallvec::smallvec;
 
 use super::Emitter;
 use super::cleanup::Cleanup;
@@ -146,7 +145,7 @@ impl<'p> Emitter<'_, 'p> {
         })
     }
 
-    fn accessor(&self, computed: &Computed, kind: AccessorKind) -> Option<FuncRef> {
+    pub fn accessor(&self, computed: &Computed, kind: AccessorKind) -> Option<FuncRef> {
         let func = self.program.accessor(computed.storage.var, kind)?;
         Some(FuncRef { func, args: computed.storage.args.clone() })
     }
@@ -213,14 +212,16 @@ impl<'p> Emitter<'_, 'p> {
         }
         if let Some(modifier) = self.accessor(computed, AccessorKind::Modify).filter(|_| is_direct) {
             let receiver = self.receiver(computed, self.mutates(modifier.func));
-            let (span, frame) = (self.b.span, self.add_frame(modifier.clone().into()));
-            if self.in_frame(frame, Self::admit_frame) {
-                let address = self.expand_modify(&modifier, frame, receiver.iter().chain(&computed.indices));
-                self.b.span = span;
-                return address;
-            }
+            let operands: Vec<_> = receiver.into_iter().chain(computed.indices.iter().cloned()).collect();
+            return self.expand_modify(&modifier, &operands).unwrap_or_else(|| {
+                let zeros = self.zeros(computed.ty);
+                self.spill(computed.ty, &zeros)
+            });
         }
         let (getter, setter) = (self.getter(computed), self.accessor(computed, AccessorKind::Set));
+        if setter.is_none() && self.accessor(computed, AccessorKind::Modify).is_some() {
+            self.refuse_held_open(computed.storage.var);
+        }
         let receiver = self.receiver(computed, self.writes_base(&computed.storage, true));
         let values =
             self.scoped(|this| this.invoke(&getter, computed.dispatch, receiver.clone(), &computed.indices, true));
@@ -253,33 +254,5 @@ impl<'p> Emitter<'_, 'p> {
                 }
             };
         });
-    }
-
-    /// Runs a `_modify` accessor up to its `yield`, and leaves the rest for when the current scope is left.
-    fn expand_modify<'o>(
-        &mut self,
-        modifier: &FuncRef,
-        frame: usize,
-        operands: impl Iterator<Item = &'o Operand>,
-    ) -> Value {
-        let interface = self.cx.interface(modifier);
-        let mut params: Values = smallvec![];
-        for (operand, &param) in operands.zip(&interface.params) {
-            params.extend(self.pass(operand, param));
-        }
-        self.in_frame(frame, |this| {
-            let body = this.body();
-            let locals: Vec<_> = body.self_local.iter().chain(&body.params).copied().collect();
-            this.bind_parameters(&interface.params, &locals, &params);
-            for (index, stmt) in body.block.stmts.iter().enumerate() {
-                if let StmtKind::Yield(yielded) = &stmt.kind {
-                    this.push_cleanup(Cleanup::Resume(frame, &body.block.stmts[index + 1..]));
-                    let place = this.place(yielded, true);
-                    return this.open(&place, Intent::Modify);
-                }
-                this.stmt_even_if_dead(stmt);
-            }
-            unreachable!("a _modify accessor yields")
-        })
     }
 }

@@ -2,8 +2,9 @@
 
 use arclight_ir::Values;
 use arclight_sema::{
-    Argument, Call, Callee, Conversion, Dispatch, Expr, ExprKind, FuncRef, Implementation, Param, Type,
+    Argument, Call, Callee, Conversion, Dispatch, Expr, ExprKind, FuncKind, FuncRef, Implementation, Param, Type,
 };
+use smallvec::{SmallVec, smallvec};
 
 use super::Emitter;
 use super::change::Action;
@@ -15,6 +16,8 @@ use crate::dispatch::{Method, MethodKind};
 pub enum Evaluated {
     Value(Operand),
     Place(Place),
+    /// A place that is passed for a pointer of this type.
+    Pointer(Place, Type),
 }
 
 /// What a call runs.
@@ -36,9 +39,13 @@ impl<'p> Emitter<'_, 'p> {
         }
         self.scoped(|this| match &call.callee {
             Callee::Func(func, dispatch) => {
-                let params = &this.program.signature(func.func).params;
+                // An initialiser takes a tuple whole, as generic code does.
+                let is_initializer = matches!(this.program.func(func.func).kind, FuncKind::Initializer { .. });
+                let declared = |param: &Param| if is_initializer { Type::ANY } else { param.ty };
+                let params: SmallVec<[Type; 4]> =
+                    this.program.signature(func.func).params.iter().map(declared).collect();
                 let (func, has_receiver) = (this.concrete_func(func), call.receiver.is_some());
-                let evaluated = this.evaluate_all(call.receiver.as_ref(), &call.args, params);
+                let evaluated = this.evaluate_all(call.receiver.as_ref(), &call.args, &params);
                 this.finish_call(
                     Invoked::Declared { func, dispatch: *dispatch, has_receiver },
                     evaluated,
@@ -97,23 +104,26 @@ impl<'p> Emitter<'_, 'p> {
         self.open_all(evaluated, Intent::Modify)
     }
 
-    /// The receiver and the written arguments go first, then the default ones. `params` are the callee's, if it is
+    /// The receiver and the written arguments go first, then the default ones. `params` are the callee's types, if it is
     /// a declaration.
     fn evaluate_all(
         &mut self,
         receiver: Option<&'p Argument>,
         args: &'p [Argument],
-        params: &[Param],
+        params: &[Type],
     ) -> Vec<Evaluated> {
         let exact = receiver.and_then(|receiver| self.exact_metatype(receiver.expr()));
         let args: Vec<_> = receiver.filter(|_| exact.is_none()).into_iter().chain(args).collect();
         let mut order: Vec<_> = (0..args.len()).collect();
         order.sort_by_key(|&index| matches!(args[index], Argument::Default(_)));
         let evaluate = |index: usize| match args[index] {
+            Argument::Inout(Expr { kind: ExprKind::Convert(Conversion::Pointer, place), ty, .. }) => {
+                (index, Evaluated::Pointer(self.place(place, true), self.concrete(*ty)))
+            }
             Argument::Inout(place) => (index, Evaluated::Place(self.place(place, true))),
             Argument::Value(value) | Argument::Default(value) => {
                 let param = params.iter().nth_back(args.len() - 1 - index);
-                (index, Evaluated::Value(self.operand_as(value, param.map_or(value.ty, |param| param.ty))))
+                (index, Evaluated::Value(self.operand_as(value, *param.unwrap_or(&value.ty))))
             }
         };
         let mut evaluated: Vec<_> = order.into_iter().map(evaluate).collect();
@@ -125,6 +135,7 @@ impl<'p> Emitter<'_, 'p> {
     fn open_all(&mut self, evaluated: Vec<Evaluated>, intent: Intent) -> Vec<Operand> {
         let open = |evaluated| match evaluated {
             Evaluated::Value(operand) => operand,
+            Evaluated::Pointer(place, ty) => Operand::value(ty, smallvec![self.place_as_pointer(&place, ty)]),
             Evaluated::Place(place) => Operand::address(self.stored_at(&place).ty, self.open(&place, intent)),
         };
         evaluated.into_iter().map(open).collect()

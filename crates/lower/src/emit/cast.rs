@@ -1,7 +1,7 @@
 //! Run-time casts, which go by the dynamic type of a value alone.
 
 use arclight_ir::{Comparison, Value, Values};
-use arclight_sema::{Dispatch, FuncRef, Type, TypeKind};
+use arclight_sema::{Dispatch, FuncRef, FunctionType, Type, TypeKind};
 
 use super::Emitter;
 use super::control::Target;
@@ -37,6 +37,7 @@ impl Lowering<'_> {
                 program.is_instance(from, to)
                     || self.library_cast(from, to).is_some()
                     || self.element_casts(from, to).is_some()
+                    || self.gains_throws(from, to)
             }
         }
     }
@@ -72,6 +73,12 @@ impl Lowering<'_> {
 
     fn conforms_to(&self, ty: Type, protocol: &str) -> bool {
         !self.program.is_existential(ty) && self.program.conforms(ty, self.prelude_nominal(protocol))
+    }
+
+    /// Whether `to` is the function type `from`, but for that it throws.
+    fn gains_throws(&self, from: Type, to: Type) -> bool {
+        matches!((self.program.kind(from), self.program.kind(to)), (TypeKind::Function(from), TypeKind::Function(to))
+            if FunctionType { throws: true, ..from.clone() } == *to)
     }
 
     fn is_wrapper(&self, ty: Type) -> bool {
@@ -255,6 +262,9 @@ impl Emitter<'_, '_> {
                 self.cast(from, to, element, failed)
             };
             return elements.into_iter().flat_map(cast).collect();
+        }
+        if self.cx.gains_throws(from, to) {
+            return self.throwing_wrapper(from, to, values[0]);
         }
         if let Some(func) = self.cx.library_cast(from, to) {
             let cast = self.invoke(&func, Dispatch::Direct, None, &[Operand::value(from, values.into())], false);

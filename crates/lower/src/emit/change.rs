@@ -1,12 +1,13 @@
 //! Changes, in place, a property whose declaration is known only at run time: `shape.points.append(p)`.
 //!
 //! A method cannot return an address, and a getter would copy the array. So the change goes to the property instead:
-//! it becomes a method of the property's owner, whose entry for each type opens that type's own storage.
+//! it becomes a method of the property's owner, whose entry for each type opens that type's own storage. It goes to a
+//! `_modify` accessor that cannot be expanded in the same way.
 
 use std::rc::Rc;
 
-use arclight_ir::Values;
-use arclight_sema::{Dispatch, Type, VarRef};
+use arclight_ir::{Op, Values};
+use arclight_sema::{AccessorKind, Dispatch, FuncRef, Type, VarRef};
 
 use super::Emitter;
 use super::accessor::Computed;
@@ -14,17 +15,19 @@ use super::call::{Evaluated, Invoked};
 use super::invoke::Operand;
 use super::place::Place;
 use crate::dispatch::{Method, MethodKind};
-use crate::instances::{Interface, Parameter};
+use crate::instances::{Interface, Job, Parameter};
 
 /// What is done to a property, whatever the operands are.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Change {
     pub storage: VarRef,
     ty: Type,
+    /// How many indices it takes itself, if it is a subscript.
+    indices: usize,
     /// The way from the property to the part that changes.
     steps: Vec<Step>,
     action: Action,
-    /// It takes the indices of the steps, and then the operands of the action.
+    /// It takes those indices, those of the steps, and then the operands of the action.
     pub interface: Interface,
 }
 
@@ -55,12 +58,6 @@ pub struct Route<'r> {
     indices: Vec<Operand>,
 }
 
-impl Route<'_> {
-    pub fn is_whole_property(&self) -> bool {
-        self.steps.is_empty()
-    }
-}
-
 impl Emitter<'_, '_> {
     /// The route from the first such property that writing `place` opens, if copying that could cost anything.
     pub fn route<'r>(&mut self, place: &'r Place) -> Option<Route<'r>> {
@@ -72,8 +69,8 @@ impl Emitter<'_, '_> {
                 let Computed { ty, ref storage, dispatch, ref base, ref indices } = **computed;
                 let written_base = base.as_ref().filter(|_| self.writes_base(storage, true));
                 let Some(mut route) = written_base.and_then(|base| self.route(base)) else {
-                    let route = Route { property: computed, steps: Vec::new(), indices: Vec::new() };
-                    return self.may_be_stored_elsewhere(computed).then_some(route);
+                    let route = Route { property: computed, steps: Vec::new(), indices: indices.clone() };
+                    return self.takes_changes(computed).then_some(route);
                 };
                 route.indices.extend_from_slice(indices);
                 (route, Step::Computed { ty, storage: storage.clone(), dispatch, indices: indices.len() })
@@ -84,10 +81,21 @@ impl Emitter<'_, '_> {
         Some(route)
     }
 
-    fn may_be_stored_elsewhere(&mut self, computed: &Computed) -> bool {
+    /// The route by which to assign to `place`, unless a setter takes all of it.
+    pub fn assignment_route<'r>(&mut self, place: &'r Place) -> Option<Route<'r>> {
+        let route = self.route(place)?;
+        (!route.steps.is_empty() || self.accessor(route.property, AccessorKind::Set).is_none()).then_some(route)
+    }
+
+    fn takes_changes(&mut self, computed: &Computed) -> bool {
         let var = self.program.var(computed.storage.var);
-        let is_dynamic = computed.dispatch == Dispatch::Class || var.is_requirement;
-        is_dynamic && !var.is_static && !var.is_subscript() && self.cx.shape(computed.ty).is_counted()
+        if computed.dispatch != Dispatch::Class && !var.is_requirement {
+            return self
+                .accessor(computed, AccessorKind::Modify)
+                .is_some_and(|modifier| !self.is_expandable(&modifier));
+        }
+        let may_be_copied = !var.is_subscript() && self.cx.shape(computed.ty).is_counted();
+        !var.is_static && (may_be_copied || self.cx.may_have_modifier(var.name))
     }
 
     /// Asks the owner of the property to do `action`, which gives a `result`.
@@ -101,9 +109,24 @@ impl Emitter<'_, '_> {
     ) -> Values {
         let mut operands = [indices, operands].concat();
         let interface = Interface { params: operands.iter().map(Parameter::from).collect(), result, throws };
-        let change = Change { storage: property.storage.clone(), ty: property.ty, steps, action, interface };
-        let kind = MethodKind::Change(Rc::new(change));
-        let owner = self.receiver(property, self.writes_base(&property.storage, true)).expect("an instance property");
+        let (storage, indices) = (property.storage.clone(), property.indices.len());
+        let change = Rc::new(Change { storage, ty: property.ty, indices, steps, action, interface });
+        let owner = self.receiver(property, self.writes_base(&property.storage, true));
+        if let Some(modifier) =
+            self.accessor(property, AccessorKind::Modify).filter(|_| property.dispatch == Dispatch::Direct)
+        {
+            let interface = self.modification_interface(&modifier, &change);
+            let function = self.cx.request(Job::Modification(modifier.clone(), change), |cx| {
+                (
+                    cx.instance_name(&modifier),
+                    cx.signature(&interface),
+                    cx.position(cx.program.func(modifier.func).span),
+                )
+            });
+            let operands: Vec<_> = owner.into_iter().chain(operands).collect();
+            return self.apply(Op::Apply(function), &interface, &operands, &[], throws);
+        }
+        let (kind, owner) = (MethodKind::Change(change), owner.expect("an instance property"));
         let (receiver, is_opened) = (owner.ty, property.dispatch != Dispatch::Class);
         operands.insert(0, owner);
         if is_opened {
@@ -113,14 +136,40 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// That of `change`, after the receiver of `modifier` if it has one.
+    fn modification_interface(&self, modifier: &FuncRef, change: &Change) -> Interface {
+        let mut interface = change.interface.clone();
+        let own = self.cx.interface(modifier).params;
+        interface.params.splice(..0, own[..own.len() - change.indices].iter().copied());
+        interface
+    }
+
+    pub fn modification_function(&mut self, modifier: &FuncRef, change: &Rc<Change>) {
+        let (interface, params) = (self.modification_interface(modifier, change), self.params());
+        self.with_returns(&interface, |this| {
+            let mut own = this.parameter_operands(&interface.params, &params);
+            let others = own.split_off(this.cx.interface(modifier).params.len());
+            let Some(frame) = this.enter_modifier(modifier, &own) else { return this.zeros(interface.result) };
+            this.frame = frame;
+            this.run_coroutine(interface.result, Some((change.clone(), others)))
+        });
+    }
+
     /// Does the change for an `owner` whose exact type is known.
-    pub fn change(&mut self, change: &Change, owner: Operand, operands: Vec<Operand>) -> Values {
+    pub fn change(&mut self, change: &Change, owner: Operand, mut operands: Vec<Operand>) -> Values {
         let (storage, dispatch) = if self.program.var(change.storage.var).is_requirement {
-            self.resolve_storage(VarRef { var: change.storage.var, args: vec![owner.ty] }, Dispatch::Witness)
+            let args = [&[owner.ty], &change.storage.args[1..]].concat();
+            self.resolve_storage(VarRef { var: change.storage.var, args }, Dispatch::Witness)
         } else {
             (self.program.storage_override(&change.storage, owner.ty), Dispatch::Direct)
         };
-        let mut place = self.storage_place(storage, dispatch, Some(owner.into()), Vec::new(), change.ty);
+        let others = operands.split_off(change.indices);
+        let place = self.storage_place(storage, dispatch, Some(owner.into()), operands, change.ty);
+        self.change_at(change, place, others)
+    }
+
+    /// Does the change to `place`, which is the property. `operands` are those of the steps and of the action.
+    pub fn change_at(&mut self, change: &Change, mut place: Place, operands: Vec<Operand>) -> Values {
         let mut operands = operands.into_iter();
         for step in &change.steps {
             place = match *step {

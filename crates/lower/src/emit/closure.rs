@@ -5,6 +5,7 @@ use arclight_sema::{Closure, ClosureId, ClosureKind, Expr, LocalId, Strength, Ty
 use smallvec::smallvec;
 
 use super::Emitter;
+use super::invoke::Operand;
 use super::local::{Binding, BoxedVariable};
 use super::pointer::PointerVariable;
 use super::sharing::{Checks, mentions};
@@ -124,17 +125,12 @@ impl<'p> Emitter<'_, 'p> {
     fn closure_class(&mut self, id: ClosureId, captures: Vec<Capture>) -> ir::ClassId {
         let closure = &self.body().closures[id];
         let ty = self.concrete(closure.ty);
-        let selector = self.cx.selector(Method { receiver: ty, kind: MethodKind::Call });
         let (name, span) = (self.closure_name(id), self.cx.position(closure.span));
         let job = Job::Closure(self.frame().instance.clone(), id, captures.clone());
-        let function = self.cx.request(job, |cx| (name, cx.module.selectors[selector].signature.clone(), span));
-        if let Some(&class) = self.cx.instances.closure_classes.get(&function) {
+        let (class, is_new) = self.callable_class(job, ty, name, span);
+        if !is_new {
             return class;
         }
-        let (name, union) = (self.cx.module.functions[function].name.clone(), self.cx.class(ty));
-        let class = self.cx.add_class(&name, ClassKind::Closure);
-        let data = &mut self.cx.module.classes[class];
-        (data.span, data.unions, data.methods) = (span, vec![union], vec![(selector, function)]);
         for (&local, capture) in closure.captures.iter().zip(captures) {
             let layout = match capture {
                 Capture::Copy => self.cx.shape(self.stored_local(local)).layout,
@@ -148,12 +144,46 @@ impl<'p> Emitter<'_, 'p> {
             let name = self.cx.unique_name(Namespace::Field(class), self.local_name(local));
             self.cx.module.add_field(class, name, layout);
         }
+        class
+    }
+
+    /// The class of the closures of type `ty` whose body is `job`, and whether it is new, and so has no fields yet.
+    fn callable_class(&mut self, job: Job, ty: Type, name: String, span: ir::Span) -> (ir::ClassId, bool) {
+        let selector = self.cx.selector(Method { receiver: ty, kind: MethodKind::Call });
+        let function = self.cx.request(job, |cx| (name, cx.module.selectors[selector].signature.clone(), span));
+        if let Some(&class) = self.cx.instances.closure_classes.get(&function) {
+            return (class, false);
+        }
+        let (name, union) = (self.cx.module.functions[function].name.clone(), self.cx.class(ty));
+        let class = self.cx.add_class(&name, ClassKind::Closure);
+        let data = &mut self.cx.module.classes[class];
+        (data.span, data.unions, data.methods) = (span, vec![union], vec![(selector, function)]);
         let declaration = &mut self.cx.module.functions[function];
         let context = declaration.params()[0];
         declaration.signature.params[0].ty = ir::Type::object(class);
         declaration.values[context].ty = ir::Type::object(class);
         self.cx.instances.closure_classes.insert(function, class);
-        class
+        (class, true)
+    }
+
+    /// A closure of the throwing type `to` that calls `function`, which is a `from`.
+    pub fn throwing_wrapper(&mut self, from: Type, to: Type, function: ir::Value) -> Values {
+        let name = format!("{} as throwing", self.program.display_type(from));
+        let (class, is_new) = self.callable_class(Job::Throwing { from, to }, to, name, ir::Span::LIBRARY);
+        if is_new {
+            self.cx.add_field(class, "function", from.into());
+        }
+        smallvec![self.new_box(self.cx.module.classes[class].fields[0], &[function])]
+    }
+
+    pub fn throwing_function(&mut self, function: ir::FuncId, from: Type, to: Type) {
+        let (interface, params) = (self.function_interface(to), self.params());
+        let field = self.cx.module.classes[self.cx.instances.closure_classes[&function]].fields[0];
+        self.with_returns(&interface, |this| {
+            let mut operands = this.parameter_operands(&interface.params, &params[1..]);
+            operands.insert(0, Operand::value(from, this.load_field(params[0], field, from)));
+            this.invoke_method(Method { receiver: from, kind: MethodKind::Call }, &operands, false)
+        });
     }
 
     pub fn closure_name(&mut self, id: ClosureId) -> String {

@@ -15,12 +15,7 @@ impl Emitter<'_, '_> {
         let (interface, params) = (self.cx.method_interface(method), self.params());
         self.with_returns(&interface, |this| {
             let Some(inhabitant) = inhabitant else { return this.zeros(interface.result) };
-            let mut rest = &params[1..];
-            let operand = |&param: &crate::instances::Parameter| {
-                let values = this.split_off_parameter(&mut rest, param);
-                Operand { is_address: param.convention == Convention::Inout, ..Operand::value(param.ty, values.into()) }
-            };
-            let args = interface.params[1..].iter().map(operand).collect();
+            let args = this.parameter_operands(&interface.params[1..], &params[1..]);
             this.entry(&method.kind, inhabitant, params[0], args)
         });
     }

@@ -79,6 +79,7 @@ impl<'p> Emitter<'_, 'p> {
             ExprKind::SuperInit(call) => self.effect(|this| this.super_init(call)),
             ExprKind::SelfInit(value) => self.effect(|this| this.self_init(value)),
             ExprKind::Assign { target, value } => self.effect(|this| this.assignment(target, value)),
+            ExprKind::Convert(Conversion::Move, field) => self.scoped(|this| this.move_out(field)),
             ExprKind::Convert(conversion, value) => self.conversion(*conversion, value, ty),
             ExprKind::Cast { value, forced } => self.cast_expr(value, expr.ty, *forced),
             ExprKind::Matches(subject, pattern) => self.matches(subject, pattern),
@@ -132,6 +133,8 @@ impl<'p> Emitter<'_, 'p> {
         match conversion {
             Conversion::Wrap => self.wrap(ty, &values),
             Conversion::Reinterpret | Conversion::Erase => self.reinterpret(from, ty, &values),
+            Conversion::Pointer => smallvec![self.value_as_pointer(from, &values, ty)],
+            Conversion::Move => unreachable!("its operand is a place"),
             Conversion::Unreachable => {
                 self.unreachable();
                 self.zeros(ty)

@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Emitter;
 use super::control::Target;
+use super::coroutine::Yielding;
 use super::local::Binding;
 use super::sharing::{Checks, shared_variables};
 use crate::instances::Instance;
@@ -23,6 +24,7 @@ pub struct Frame<'p> {
     pub bindings: FxHashMap<LocalId, Binding<'p>>,
     pub breaks: FxHashMap<JumpTarget, Target>,
     pub continues: FxHashMap<JumpTarget, Target>,
+    pub yielding: Option<Yielding>,
     substitution: Substitution,
 }
 
@@ -87,6 +89,7 @@ impl<'p> Emitter<'_, 'p> {
             bindings: FxHashMap::default(),
             breaks: FxHashMap::default(),
             continues: FxHashMap::default(),
+            yielding: None,
             substitution,
         });
         self.frames.len() - 1

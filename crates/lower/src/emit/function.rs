@@ -26,6 +26,12 @@ impl<'p> Emitter<'_, 'p> {
             _ => {}
         }
         let locals: Vec<_> = body.self_local.iter().chain(&body.params).copied().collect();
+        if self.program.is_coroutine(instance.func.func) {
+            return self.with_returns(&interface, |this| {
+                this.bind_parameters(&interface.params, &locals, &params);
+                this.run_coroutine(interface.result, None)
+            });
+        }
         self.function_body(&interface, &locals, &params, &body.block);
     }
 
@@ -50,7 +56,16 @@ impl<'p> Emitter<'_, 'p> {
         }
     }
 
-    pub fn split_off_parameter<'v>(&mut self, values: &mut &'v [Value], param: Parameter) -> &'v [Value] {
+    /// The parameters `params`, whose leaves are `values`, as operands to pass on.
+    pub fn parameter_operands(&mut self, params: &[Parameter], mut values: &[Value]) -> Vec<Operand> {
+        let operand = |&param: &Parameter| {
+            let own = self.split_off_parameter(&mut values, param);
+            Operand { is_address: param.convention == Convention::Inout, ..Operand::value(param.ty, own.into()) }
+        };
+        params.iter().map(operand).collect()
+    }
+
+    fn split_off_parameter<'v>(&mut self, values: &mut &'v [Value], param: Parameter) -> &'v [Value] {
         if param.convention != Convention::Inout {
             return self.split_off(values, param.ty);
         }

@@ -57,7 +57,7 @@ impl<'p> Emitter<'_, 'p> {
         let is_plain = declaration.kind == FuncKind::Initializer { failable: false, delegates: false }
             && fields.iter().all(|&field| self.program.var(field).strength == Strength::Strong)
             && self.program.preset_fields(func.func).is_empty();
-        (!is_written && is_plain && stores_parameters(body, fields)).then(|| {
+        (!is_written && is_plain && !self.cx.is_object(made) && stores_parameters(body, fields)).then(|| {
             args.iter().for_each(|arg| self.hand_on(arg.hold));
             args.iter().flat_map(|arg| arg.values.clone()).collect()
         })
@@ -112,18 +112,29 @@ impl<'p> Emitter<'_, 'p> {
         let (body, params) = (self.body(), self.params());
         let local = body.self_local.expect("an initialiser has a self");
         let ty = self.stored_local(local).ty;
-        self.declare_empty(local);
+        let is_filled_in = matches!(self.program.func(func.func).kind, FuncKind::Initializer { delegates: false, .. });
+        if is_filled_in && self.cx.is_struct_with_deinit(ty) {
+            let object = self.allocate(ty);
+            self.declare(local, &[object]);
+        } else {
+            self.declare_empty(local);
+        }
         self.bind_parameters(&interface.params, &body.params, &params);
         for var in self.program.preset_fields(func.func).iter().copied() {
             let Some(values) = self.default_value(ty, var) else { continue };
-            let place = self.field_place(Place::Local(local), ty, var);
-            self.scope(|this| this.assign(&place, &values));
+            self.scope(|this| {
+                let place = this.field_place(Place::Local(local), ty, var);
+                this.assign(&place, &values);
+            });
         }
         let done = self.target();
         self.with_exits(Exits { returns: Some(done), ..self.exits }, |this| this.block(&body.block));
         self.move_to(body.block.span.last_byte());
         self.fall_into(done.block, &[]);
         let values = self.consume(local);
+        if self.cx.is_struct_with_deinit(ty) {
+            self.set_complete(values[0], ty, true);
+        }
         let is_failable = matches!(self.program.func(func.func).kind, FuncKind::Initializer { failable: true, .. });
         if is_failable { self.wrap(interface.result, &values) } else { values }
     }

@@ -12,6 +12,7 @@ mod cleanup;
 mod closure;
 mod condition;
 mod control;
+mod coroutine;
 mod describe;
 mod entry;
 mod enums;
@@ -28,6 +29,7 @@ mod local;
 mod loops;
 mod memory;
 mod nested;
+mod noncopyable;
 mod paths;
 mod pattern;
 mod place;
@@ -67,7 +69,9 @@ pub fn function(cx: &mut Lowering, job: &Job, id: ir::FuncId) -> ir::Function {
         Job::Declared(instance) => emitter.declared_function(instance),
         Job::Closure(instance, closure, captures) => emitter.closure_function(id, instance, *closure, captures),
         Job::Nested(instance, closure, captures) => emitter.nested_function(instance, *closure, captures),
+        &Job::Throwing { from, to } => emitter.throwing_function(id, from, to),
         Job::Entry(method, inhabitant) => emitter.entry_function(method, *inhabitant),
+        Job::Modification(modifier, change) => emitter.modification_function(modifier, change),
         Job::Description(ty, style) => emitter.description_function(*ty, *style),
         Job::FirstAccess(var) => emitter.first_access_function(*var),
     }
@@ -98,6 +102,8 @@ struct Emitter<'a, 'p> {
     exits: Exits,
     paths: Paths,
     exposed: Exposed,
+    /// How many `_modify` accessors are being expanded, one within the other.
+    expansions: usize,
     /// Set in a class's designated initialiser.
     construction: Option<Construction>,
 
@@ -138,6 +144,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
             exits: Exits::default(),
             paths: Paths::default(),
             exposed: Exposed::default(),
+            expansions: 0,
             construction: None,
             is_live: true,
             discarded: b.block(&[]),

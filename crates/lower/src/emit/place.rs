@@ -67,8 +67,11 @@ impl<'p> Emitter<'_, 'p> {
             ExprKind::Global(var) => self.global_place(*var),
             ExprKind::Field(base, var) => {
                 let owner = self.concrete(base.ty);
-                let base =
-                    if self.program.is_class(owner) { self.temporary(base) } else { self.place(base, is_written) };
+                let base = match owner {
+                    _ if self.program.is_class(owner) => self.temporary(base),
+                    _ if self.cx.is_struct_with_deinit(owner) => self.struct_object(base, is_written),
+                    _ => self.place(base, is_written),
+                };
                 self.field_place(base, owner, *var)
             }
             ExprKind::TupleElement(base, index) => {
@@ -96,7 +99,7 @@ impl<'p> Emitter<'_, 'p> {
 
     /// The stored property `var` of `base`, which is a struct, or a temporary reference to an object.
     pub fn field_place(&mut self, base: Place, owner: Type, var: VarId) -> Place {
-        if self.program.is_class(owner) {
+        if self.cx.is_object(owner) {
             let object = self.held_value(&base)[0];
             return Place::Field(object, self.cx.field(owner, var));
         }
@@ -148,7 +151,7 @@ impl<'p> Emitter<'_, 'p> {
                 let values = if self.is_at_hand(base) { self.read(base) } else { self.held_value(base) };
                 if !matches!(self.program.kind(*whole), TypeKind::Tuple(_)) {
                     self.stop_lingering(&values);
-                } else if matches!(**base, Place::Temporary(..) | Place::Computed(_) | Place::LocalComputed { .. }) {
+                } else if self.is_temporary_tuple(base) {
                     self.linger_elements(*whole, &values);
                 }
                 let leaves = self.cx.shape(*whole).parts()[*index].leaves.clone();
@@ -194,7 +197,7 @@ impl<'p> Emitter<'_, 'p> {
 
     /// Hands `values` on to a place. The access lasts until the current scope is left.
     pub fn assign(&mut self, place: &Place, values: &[Value]) {
-        if let Some(route) = self.route(place).filter(|route| !route.is_whole_property()) {
+        if let Some(route) = self.assignment_route(place) {
             let ty = self.stored_at(place).ty;
             let value = self.held_operand(ty, values.into());
             self.request_change(route, Action::Assign, vec![value], Type::VOID, false);

@@ -4,12 +4,13 @@
 //! taken again wherever uses by pointer and uses by name may alternate.
 
 use arclight_ir::{self as ir, BinaryOp, Op, Value, Values};
-use arclight_sema::{LocalId, TupleElement, Type, TypeKind};
+use arclight_sema::{Dispatch, FuncRef, LocalId, PointerType, TupleElement, Type, TypeKind};
 
 use super::Emitter;
 use super::cleanup::Cleanup;
+use super::invoke::Operand;
 use super::local::Binding;
-use super::place::Place;
+use super::place::{Intent, Place};
 use super::sharing::Checks;
 
 /// An `inout` parameter as closures refer to it.
@@ -66,6 +67,47 @@ impl Emitter<'_, '_> {
             pointer = self.b.binary(BinaryOp::Add, pointer, distance);
         }
         self.address_at(pointer, ty)
+    }
+
+    /// `&place` as an argument of the pointer type `ty`, valid until the current scope is left. An array gives its
+    /// elements, unless the pointer is to arrays.
+    pub fn place_as_pointer(&mut self, place: &Place, ty: Type) -> Value {
+        let (held, target) = (self.stored_at(place).ty, self.pointer_type(ty));
+        let address = self.open(place, Intent::Write);
+        let Some(args) = self.cx.prelude_args(held, "Array").filter(|_| target.pointee != Some(held)) else {
+            self.check_pointee(held, target);
+            return self.scoped_pointer_to(address);
+        };
+        let unique = FuncRef { func: self.cx.prelude_func("_uniqueBuffer"), args: args.to_vec() };
+        let buffer = match target.is_mutable {
+            true => self.invoke(&unique, Dispatch::Direct, None, &[Operand::address(held, address)], false),
+            false => self.load(address, held),
+        };
+        self.value_as_pointer(held, &buffer, ty)
+    }
+
+    /// Another pointer, or the elements of an array, as an argument of the pointer type `ty`.
+    pub fn value_as_pointer(&mut self, from: Type, values: &[Value], ty: Type) -> Value {
+        let target = self.pointer_type(ty);
+        if let Some(source) = self.program.as_nullable_pointer(from) {
+            source.pointee.into_iter().for_each(|pointee| self.check_pointee(pointee, target));
+            return values[0];
+        }
+        self.check_pointee(self.cx.element_type(from), target);
+        self.hold(values);
+        let (buffer, first) = (self.buffer_type(from), self.int(0));
+        let address = self.element_addr(buffer, values[0], first, ir::Mutability::Mutable);
+        self.scoped_pointer_to(address)
+    }
+
+    fn pointer_type(&self, ty: Type) -> PointerType {
+        self.program.as_nullable_pointer(ty).expect("only a pointer is converted to")
+    }
+
+    fn check_pointee(&mut self, pointee: Type, target: PointerType) {
+        if target.pointee.is_none() {
+            self.cx.require_swift_layout(pointee);
+        }
     }
 
     /// Binds an `inout` parameter. If a nested function may call a closure over it, every access goes through a pointer.

@@ -57,7 +57,7 @@ impl<'p> Emitter<'_, 'p> {
                 let error = self.expr(error);
                 self.throw(&error);
             }
-            StmtKind::Yield(_) => unreachable!("a _modify accessor is only ever expanded in place"),
+            StmtKind::Yield(yielded) => self.yield_stmt(yielded),
         }
     }
 

@@ -56,10 +56,24 @@ impl<'p> Emitter<'_, 'p> {
             let written = written.expr().ty;
             let is_in_memory =
                 is_generic(written) || (self.program.is_existential(written) && !self.program.is_reference(index.ty));
-            if !self.in_prelude() && (is_in_memory || !is_generic(param.ty)) {
+            if !self.in_prelude()
+                && (is_in_memory || !is_generic(param.ty) || self.program.is_reference_in(getter, param.ty))
+            {
                 self.let_linger(index.hold);
             }
         }
+    }
+
+    /// Whether reading the tuple `place` makes a temporary of it, and not of a tuple or variable around it.
+    pub fn is_temporary_tuple(&self, place: &Place) -> bool {
+        let wholes =
+            std::iter::successors(
+                Some(place),
+                |place| if let Place::Part(whole, ..) = place { Some(&**whole) } else { None },
+            );
+        let is_element =
+            matches!(place, Place::Part(_, whole, _) if matches!(self.program.kind(*whole), TypeKind::Tuple(_)));
+        !is_element && !matches!(wholes.last(), Some(Place::Local(_)))
     }
 
     /// Makes the elements of a temporary tuple linger.

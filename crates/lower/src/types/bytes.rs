@@ -47,7 +47,7 @@ impl Lowering<'_> {
             return false;
         };
         match &shape.form {
-            Form::Number(_) | Form::Atom => true,
+            Form::Number(_) | Form::Atom => !self.is_struct_with_deinit(ty),
             // The library's own types have no offsets: their bytes mean nothing to a program.
             Form::Aggregate { .. } if swift.offsets.is_empty() => true,
             Form::Aggregate { parts, transparent } => {

@@ -1,7 +1,7 @@
 //! The IR classes that stand for Swift's classes, existentials, function types, metatypes, buffers and boxes.
 
 use arclight_ir::{self as ir, ClassId, ClassKind, FieldId};
-use arclight_sema::{CaseId, FuncRef, NominalKind, Representation, Strength, Type, TypeKind, VarId};
+use arclight_sema::{CaseId, FuncRef, Representation, Strength, Type, TypeKind, VarId};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,9 +44,9 @@ impl Lowering<'_> {
         let class = match program.kind(ty) {
             TypeKind::Nominal(id, _) => {
                 let nominal = program.nominal(*id);
-                let kind = match (&nominal.representation, nominal.kind) {
-                    (Representation::Opaque(_), _) => ClassKind::Buffer,
-                    (_, NominalKind::Class) => ClassKind::Instance,
+                let kind = match &nominal.representation {
+                    Representation::Opaque(_) => ClassKind::Buffer,
+                    _ if self.is_object(ty) => ClassKind::Instance,
                     _ => ClassKind::Union,
                 };
                 let name = if kind == ClassKind::Buffer { self.collection_name(ty) } else { program.type_name(ty) };
@@ -192,7 +192,7 @@ impl Lowering<'_> {
         let (id, _) = self.program.as_nominal(ty).expect("a class");
         match program.superclass(ty) {
             Some(superclass) => self.define_fields(superclass),
-            None if self.may_die_incomplete(id) => {
+            None if self.may_die_incomplete(id) || program.nominal(id).is_noncopyable => {
                 let flag = self.add_field(class, "is complete", self.prelude_type("Bool").into());
                 self.classes.completion_flags.insert(ty, flag);
             }

@@ -147,6 +147,7 @@ impl Lowering<'_> {
             (Representation::Opaque(_), _) | (_, NominalKind::Class | NominalKind::Protocol) => {
                 self.reference_shape(ty)
             }
+            _ if self.is_struct_with_deinit(ty) => self.reference_shape(ty),
             (_, NominalKind::Enum) => match program.optional_payload(ty) {
                 Some(payload) => self.optional_shape(ty, payload),
                 None => self.enum_shape(ty, id),

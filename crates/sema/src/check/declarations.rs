@@ -96,6 +96,7 @@ impl Checker<'_> {
     /// The value of a binding, converted to its written type if it has one.
     pub(super) fn binding_value(&mut self, binding: &ast::VarBinding, strength: Strength) -> Expr {
         let span = binding.span;
+        binding.ty.iter().for_each(|written| validate::check_any(self.program, self.context, written));
         match (binding.ty.as_ref().map(|ty| self.written_type(ty)), &binding.value) {
             (Some(ty), Some(value)) => self.check_declared(value, ty),
             // With no value to infer from, a generic type's bare name means the type that the code is in.

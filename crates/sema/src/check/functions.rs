@@ -17,6 +17,9 @@ pub(crate) fn check_body(program: &Program, id: FuncId) -> Body {
     let params = checker.bind_params(&signature.params);
     let hidden = checker.expect_result(id, signature.result);
     checker.frame.result = checker.with_dynamic_self(checker.frame.result);
+    if program.is_coroutine(id) {
+        checker.frame.result = Type::VOID;
+    }
     let block = checker.function_block(&params);
     let mut body = checker.finish(params, block);
     if let Some(hidden) = hidden {

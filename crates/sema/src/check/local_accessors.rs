@@ -13,6 +13,13 @@ impl Checker<'_> {
         name: ast::Ident,
     ) -> Vec<StmtKind> {
         let accessor = |kind| binding.accessors.iter().find(|accessor| accessor.kind == kind);
+        if let Some(coroutine) = binding.accessors.iter().find(|accessor| accessor.is_coroutine) {
+            let diagnostic = Diagnostic::unsupported(coroutine.span, "'_read' or '_modify' on a local variable");
+            self.report(diagnostic.with_hint("use 'get' and 'set'"));
+            let unusable = self.new_local(name.name, Type::ERROR, name.span);
+            self.bind(name, Binding::Local(unusable));
+            return Vec::new();
+        }
         if let Some(getter) = accessor(ast::AccessorKind::Get) {
             let ty = binding.ty.as_ref().map_or(Type::ERROR, |ty| self.written_type(ty));
             let getter = self.local_getter(name, ty, |this| this.accessor_block(getter, Tail::Return, None));

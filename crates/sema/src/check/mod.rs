@@ -67,6 +67,8 @@ struct Checker<'p> {
     calls_super_init: bool,
     /// What `#function` names: the function, or one nested in it.
     named_function: FuncId,
+    /// The arguments that have `&` before them.
+    ampersands: FxHashSet<Span>,
     /// The operands of `copy`.
     explicit_copies: FxHashSet<Span>,
     /// The initial values of variables with a written type, the results of functions, and `as` expressions.
@@ -144,6 +146,7 @@ impl<'p> Checker<'p> {
             jump_targets: 0,
             calls_super_init: false,
             named_function: id,
+            ampersands: FxHashSet::default(),
             explicit_copies: FxHashSet::default(),
             declared_values: FxHashSet::default(),
             diagnostics: Vec::new(),

@@ -1,48 +1,80 @@
-//! A `consuming` or `borrowing` parameter is never copied implicitly: where a value is taken over, the first is moved
-//! and the second is an error.
+//! What is never copied implicitly. Where a value is taken over, a noncopyable variable or a `consuming` parameter is
+//! moved, and a `borrowing` parameter is an error.
 
 use cranelift_entity::PrimaryMap;
-use itertools::Itertools;
 
 use super::*;
-use crate::model::visit::rewrite::{Rewriter, walk_conditions, walk_expr, walk_stmt};
+use crate::model::visit::rewrite::{Rewriter, walk_expr, walk_stmt};
 
 struct Moves<'m, 'p> {
     checker: &'m mut Checker<'p>,
     locals: &'m PrimaryMap<LocalId, Local>,
-    /// The locals that the statements so far consume, on a path that goes on.
-    consumed: Vec<LocalId>,
-    /// The locals that get a new value somewhere.
-    assigned: FxHashSet<LocalId>,
 }
 
 impl Checker<'_> {
     pub(super) fn find_moves(&mut self, body: &mut Body) {
         let is_explicit =
             |local: &Local| matches!(local.convention, Some(Convention::Consuming | Convention::Borrowing));
-        if self.func.in_prelude || !body.locals.values().any(is_explicit) {
+        let may_move = |local: &Local| is_explicit(local) || self.is_noncopyable(local.ty);
+        if self.func.in_prelude || !body.locals.values().any(may_move) {
             return;
         }
-        let mut moves =
-            Moves { checker: self, locals: &body.locals, consumed: Vec::new(), assigned: FxHashSet::default() };
+        let mut moves = Moves { checker: self, locals: &body.locals };
         moves.block(&mut body.block);
         body.closures.values_mut().for_each(|closure| moves.block(&mut closure.block));
+    }
+
+    fn is_noncopyable(&self, ty: Type) -> bool {
+        let program = self.program;
+        match *program.kind(ty) {
+            _ if let Some(payload) = program.optional_payload(ty) => self.is_noncopyable(payload),
+            TypeKind::Nominal(id, _) => program.nominal(id).is_noncopyable,
+            TypeKind::Param(id) => {
+                program.generic_params.get(id).bound.as_ref().is_some_and(|it| it.suppresses_copying())
+            }
+            _ => false,
+        }
+    }
+
+    /// `discard self`.
+    pub(super) fn discard_self(&mut self, span: Span) -> Expr {
+        let has_deinit = self
+            .func
+            .owner
+            .is_some_and(|id| self.program.nominal(id).is_noncopyable && self.program.deinitializer(id).is_some());
+        let Some(this) = self.self_local.filter(|_| has_deinit && self.func.detail.modifiers.is_consuming) else {
+            return self
+                .error(span, "'discard' is only allowed in a 'consuming' method of a struct that has a 'deinit'");
+        };
+        let ty = self.local(this).ty;
+        self.call_prelude("_discard", vec![ty], vec![Expr::new(ExprKind::Consume(this), ty, span)], Type::VOID)
     }
 }
 
 impl Moves<'_, '_> {
     /// Something takes the value of `expr` over.
     fn take(&mut self, expr: &mut Expr) {
+        let is_noncopyable = self.checker.is_noncopyable(expr.ty);
         let id = match &mut expr.kind {
             ExprKind::Local(id) | ExprKind::ImplicitSelf(id) => *id,
             ExprKind::Convert(Conversion::Erase | Conversion::Wrap, inner) => return self.take(inner),
+            ExprKind::Force(inner) | ExprKind::Try(_, inner) if is_noncopyable => return self.take(inner),
             ExprKind::Tuple(parts) => return parts.iter_mut().for_each(|part| self.take(part)),
+            ExprKind::Ternary { then, otherwise, .. } if is_noncopyable => {
+                return [then, otherwise].into_iter().for_each(|branch| self.take(branch));
+            }
+            ExprKind::Field(base, _) if is_noncopyable && self.is_part_of_local(base) => {
+                let ty = expr.ty;
+                *expr = expr.take().wrap(ty, |field| ExprKind::Convert(Conversion::Move, field));
+                return;
+            }
             _ => return,
         };
         let local = &self.locals[id];
         match local.convention {
             _ if local.is_captured || self.checker.explicit_copies.contains(&expr.span) => {}
             Some(Convention::Consuming) => expr.kind = ExprKind::Consume(id),
+            None | Some(Convention::Inout) if is_noncopyable => expr.kind = ExprKind::Consume(id),
             Some(Convention::Borrowing) => {
                 let error =
                     Diagnostic::error(expr.span, format!("'{}' is borrowed, so it cannot be consumed", local.name));
@@ -52,40 +84,34 @@ impl Moves<'_, '_> {
         }
     }
 
+    fn is_part_of_local(&self, value: &Expr) -> bool {
+        self.checker.is_noncopyable(value.ty)
+            && match &value.kind {
+                ExprKind::Field(base, _) => self.is_part_of_local(base),
+                kind => matches!(kind, ExprKind::Local(_) | ExprKind::ImplicitSelf(_)),
+            }
+    }
+
     fn take_arguments(&mut self, call: &mut Call) {
-        let (program, Callee::Func(callee, _)) = (self.checker.program, &call.callee) else { return };
-        let (func, signature) = (program.func(callee.func), program.signature(callee.func));
-        if func.in_prelude {
-            return;
-        }
+        let program = self.checker.program;
+        let callee = match &call.callee {
+            Callee::Func(callee, _) => Some(callee.func),
+            Callee::Nested(closure, ..) => self.checker.nested_by_closure.get(closure).copied(),
+            Callee::Value(_) => None,
+        };
+        let Some((func, signature)) = callee.map(|id| (program.func(id), program.signature(id))) else { return };
         let is_taken = |param: &Param| {
             param.convention == Convention::Consuming
                 || func.is_initializer() && param.convention == Convention::Default
         };
         let receiver = call.receiver.iter_mut().filter(|_| func.detail.modifiers.is_consuming);
         let args = call.args.iter_mut().zip(&signature.params).filter(|(_, param)| is_taken(param));
-        receiver.chain(args.map(|(arg, _)| arg)).for_each(|arg| self.take(arg.expr_mut()));
-    }
-
-    /// What one branch consumes dies at the end of the others.
-    fn balance(&mut self, branches: Vec<&mut Block>) {
-        let mut going_on = Vec::new();
-        for branch in branches {
-            let start = self.consumed.len();
-            self.block(branch);
-            let consumed = self.consumed.split_off(start);
-            going_on.extend(may_go_on(branch).then_some((branch, consumed)));
+        for arg in receiver.chain(args.map(|(arg, _)| arg)).map(Argument::expr_mut) {
+            // The library does not say which of its parameters Swift's own would take.
+            if !func.in_prelude || self.checker.is_noncopyable(arg.ty) {
+                self.take(arg);
+            }
         }
-        let all: Vec<_> = going_on.iter().flat_map(|(_, consumed)| consumed.clone()).unique().collect();
-        for (branch, consumed) in going_on {
-            let span = branch.span.last_byte();
-            let is_left = |id: &&LocalId| {
-                self.locals[**id].convention.is_some() && !consumed.contains(id) && !self.assigned.contains(id)
-            };
-            let release = |&id: &LocalId| StmtKind::Expr(Expr::new(ExprKind::Consume(id), self.locals[id].ty, span));
-            branch.stmts.extend(Block::of(all.iter().filter(is_left).map(release), span).stmts);
-        }
-        self.consumed.extend(all);
     }
 }
 
@@ -103,15 +129,16 @@ impl Rewriter for Moves<'_, '_> {
     fn stmt(&mut self, stmt: &mut Stmt) {
         match &mut stmt.kind {
             StmtKind::Let(_, value) | StmtKind::Return(Some(value)) | StmtKind::Produce(value) => self.take(value),
-            StmtKind::If { conditions, then, otherwise } => {
-                walk_conditions(self, conditions);
-                return self.balance(vec![then, otherwise.get_or_insert_with(|| Block::of([], stmt.span))]);
-            }
-            StmtKind::Guard { conditions, otherwise } => {
-                walk_conditions(self, conditions);
-                let count = self.consumed.len();
-                self.block(otherwise);
-                return self.consumed.truncate(count);
+            StmtKind::If { conditions, .. }
+            | StmtKind::Guard { conditions, .. }
+            | StmtKind::While { conditions, .. } => {
+                for condition in conditions {
+                    if let Condition::Match(Pattern { kind: PatternKind::Some(_), .. }, optional) = condition
+                        && self.checker.is_noncopyable(optional.ty)
+                    {
+                        self.take(optional);
+                    }
+                }
             }
             _ => {}
         }
@@ -120,12 +147,10 @@ impl Rewriter for Moves<'_, '_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         match &mut expr.kind {
-            ExprKind::Consume(local) => self.consumed.push(*local),
             ExprKind::Assign { target, value } => {
-                if let ExprKind::Local(local) = target.kind {
-                    self.assigned.insert(local);
+                if !matches!(target.kind, ExprKind::Discard) || !self.checker.is_noncopyable(value.ty) {
+                    self.take(value);
                 }
-                self.take(value);
             }
             ExprKind::Array(parts) | ExprKind::Case(_, parts) => parts.iter_mut().for_each(|part| self.take(part)),
             ExprKind::Call(call) | ExprKind::SuperInit(call) => self.take_arguments(call),

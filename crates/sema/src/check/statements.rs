@@ -82,7 +82,8 @@ impl Checker<'_> {
             Syntax::Fallthrough => StmtKind::Expr(self.error(span, "'fallthrough' is only allowed in a 'switch'")),
             Syntax::Return(value) => self.return_statement(value.as_ref(), span),
             Syntax::Throw(error) => StmtKind::Throw(self.check(error, self.program.known_type(Known::Error, &[]))),
-            Syntax::Yield(place) => StmtKind::Yield(self.infer(place)),
+            Syntax::Yield(value) => self.yield_statement(value),
+            Syntax::Discard => StmtKind::Expr(self.discard_self(span)),
             Syntax::Decl(_) => StmtKind::Expr(self.error(span, "a declaration cannot have a label")),
         }
     }
@@ -196,6 +197,24 @@ impl Checker<'_> {
             (_, None) => "this function must return a value",
         };
         StmtKind::Expr(self.error(span, problem))
+    }
+
+    fn yield_statement(&mut self, value: &ast::Expr) -> StmtKind {
+        let (FuncKind::Accessor(var, kind), FrameKind::Function) = (self.func.kind, self.frame.kind) else {
+            return StmtKind::Expr(self.error(value.span, "'yield' is only allowed in '_read' or '_modify' itself"));
+        };
+        let ty = self.solver.reduce(self.program.entity_signature(Entity::Var(var)).result);
+        if kind == AccessorKind::Get {
+            return StmtKind::Yield(self.check(value, ty));
+        }
+        let place = self.infer(value);
+        if !self.solver.equate(place.ty, ty) {
+            let (found, wanted) = (self.solver.describe(place.ty), self.solver.describe(ty));
+            self.error(place.span, format!("this yields a '{found}', but the accessor is for a '{wanted}'"));
+        } else if !self.func.in_prelude {
+            self.require_mutable(&place, places::Change::Inout);
+        }
+        StmtKind::Yield(place)
     }
 
     pub(super) fn with_jump<T>(

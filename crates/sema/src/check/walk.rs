@@ -133,7 +133,7 @@ impl<'a> Pending<'a> {
             }
             StmtKind::Defer(body) => self.block(body),
             StmtKind::Labeled { statement, .. } => self.0.push(Node::Stmt(statement)),
-            StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Fallthrough => {}
+            StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Fallthrough | StmtKind::Discard => {}
         }
     }
 

@@ -48,6 +48,8 @@ impl Program {
             ast::NominalKind::Enum => NominalKind::Enum,
             ast::NominalKind::Protocol => NominalKind::Protocol,
         };
+        let is_noncopyable = matches!(kind, NominalKind::Struct | NominalKind::Enum)
+            && syntax.inherited.iter().any(ast::TypeExpr::suppresses_copying);
         let params = if kind == NominalKind::Protocol {
             vec![self.generic_params.push(GenericParam { name: Name::new("Self"), span: name.span, bound: None })]
         } else {
@@ -88,6 +90,7 @@ impl Program {
             span: name.span,
             in_prelude,
             is_final,
+            is_noncopyable,
             representation,
             detail,
         });

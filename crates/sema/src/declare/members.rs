@@ -88,7 +88,9 @@ impl Program {
                 let is_indirect = decl.modifiers.is_indirect || nominal.detail.decl.modifiers.is_indirect;
                 cases.iter().map(|case| Entity::Case(self.declare_case(id, case, is_indirect, members))).collect()
             }
-            ast::DeclKind::Deinit(_) if nominal.kind == NominalKind::Class && is_in_body => {
+            ast::DeclKind::Deinit(_)
+                if (nominal.kind == NominalKind::Class || nominal.is_noncopyable) && is_in_body =>
+            {
                 let span = decl.span;
                 if members.deinitializer.replace(self.declare_func(context, decl, false)).is_some() {
                     self.error(span, "invalid redeclaration of 'deinit'");
@@ -96,9 +98,13 @@ impl Program {
                 return;
             }
             ast::DeclKind::Deinit(_) => {
-                let diagnostic =
-                    Diagnostic::error(decl.span, "a deinitialiser may only be declared in the body of a class");
-                return self.report(diagnostic.with_hint("only objects have a lifetime; make the type a 'class'"));
+                let diagnostic = Diagnostic::error(
+                    decl.span,
+                    "a deinitialiser may only be declared in the body of a class or of a noncopyable struct",
+                );
+                return self.report(diagnostic.with_hint(
+                    "a value that can be copied has no moment of death; make the type a 'class', or '~Copyable'",
+                ));
             }
             ast::DeclKind::Cases(_) => {
                 return self.error(decl.span, "a case may only be declared in the body of an enum");

@@ -1,10 +1,12 @@
-//! Ends that control must not reach: that of a body with a result, and that of a `guard`'s `else`.
+//! Ends that control must not reach: that of a body with a result, that of a `guard`'s `else`, and that of a
+//! coroutine that has not yielded exactly once.
 
 use arclight_syntax::Diagnostic;
 use cranelift_entity::EntitySet;
+use rustc_hash::FxHashSet;
 
 use super::Function;
-use super::graph::{Graph, Unit};
+use super::graph::{Event, Graph, Unit};
 use crate::{ClosureKind, FuncKind, Type};
 
 pub(super) fn check(function: &Function<'_>, graph: &Graph<'_>) {
@@ -14,7 +16,9 @@ pub(super) fn check(function: &Function<'_>, graph: &Graph<'_>) {
         let error = Diagnostic::error(span.last_byte(), "'guard' body must not fall through");
         function.report(error.with_hint("end it with 'return', 'throw', 'break', 'continue' or 'fatalError()'"));
     }
-    if reachable.contains(graph.end)
+    if graph.unit == Unit::Function && function.program.is_coroutine(function.id) {
+        check_yields(function, graph);
+    } else if reachable.contains(graph.end)
         && let Some((what, result)) = expected_result(function, graph.unit)
         && result != Type::VOID
     {
@@ -23,6 +27,22 @@ pub(super) fn check(function: &Function<'_>, graph: &Graph<'_>) {
             _ => format!("missing return in {what} expected to return '{}'", function.program.display_type(result)),
         };
         function.report(Diagnostic::error(graph.block.span.last_byte(), message).with_label("some path gets here"));
+    }
+}
+
+fn check_yields(function: &Function<'_>, graph: &Graph<'_>) {
+    let (mut pending, mut seen) = (vec![(Graph::ENTRY, false)], FxHashSet::default());
+    while let Some((node, mut has_yielded)) = pending.pop() {
+        for (event, span) in &graph.nodes[node].events {
+            let problem = match event {
+                Event::Yield if std::mem::replace(&mut has_yielded, true) => "the accessor may yield more than once",
+                Event::Return if !has_yielded => "the accessor may end without a 'yield'",
+                _ => continue,
+            };
+            return function.report(Diagnostic::error(*span, problem));
+        }
+        let next = graph.nodes[node].successors.iter().map(|&successor| (successor, has_yielded));
+        pending.extend(next.filter(|&state| seen.insert(state)));
     }
 }
 

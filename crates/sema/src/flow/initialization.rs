@@ -96,7 +96,7 @@ impl<'f> Checker<'f, '_> {
                 written.for_each(|(index, _)| state.make(index, Fact::Set));
             }
             Event::SuperInit | Event::SelfInit => self.self_slots().for_each(|(index, _)| state.make(index, Fact::Set)),
-            Event::Use(..) | Event::Return => {}
+            Event::Use(..) | Event::Yield | Event::Return => {}
         }
     }
 
@@ -116,7 +116,7 @@ impl<'f> Checker<'f, '_> {
                     });
                 self.report(fault);
             }
-            Event::Declare(_) | Event::Bind(_) => {}
+            Event::Declare(_) | Event::Bind(_) | Event::Yield => {}
         }
     }
 
@@ -166,7 +166,7 @@ impl<'f> Checker<'f, '_> {
                     span,
                     format!("'{}' used after consume", Path::from(path.root).display(self.function)),
                 );
-                error.with_hint("'consume' ends the variable's lifetime; use it earlier, or assign it a new value")
+                error.with_hint("consuming a variable ends its lifetime; use it earlier, or assign it a new value")
             } else {
                 let is_changed = is_constant && matches!(usage, Use::Write | Use::Modify);
                 is_changed

@@ -35,6 +35,8 @@ pub struct Nominal {
     pub span: Span,
     pub in_prelude: bool,
     pub is_final: bool,
+    /// A struct or enum that is declared `~Copyable`.
+    pub is_noncopyable: bool,
     pub representation: Representation,
     pub(crate) detail: NominalDetail,
 }
@@ -100,7 +102,7 @@ pub enum AccessorKind {
     Set,
     /// `_address`: returns `(_Buffer<E>, Int)`.
     Address,
-    /// `_modify`: has one `StmtKind::Yield` among its outermost statements.
+    /// `_modify`: runs one `StmtKind::Yield` on each path. So does a `Get` that is written `_read`.
     Modify,
     /// Only ever called by the setter that the checker writes.
     WillSet,

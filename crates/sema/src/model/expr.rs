@@ -121,6 +121,11 @@ pub enum Conversion {
     Reinterpret,
     /// To an existential, from a conforming type or from another existential.
     Erase,
+    /// To the pointer, or optional pointer, that a parameter takes: from another pointer, from an array, or in an
+    /// `Argument::Inout` from a place. One to an array or a place is valid until the call returns.
+    Pointer,
+    /// Takes the value out of a stored property of a noncopyable variable, and leaves nothing there.
+    Move,
     /// From `Never`: the operand does not finish.
     Unreachable,
 }

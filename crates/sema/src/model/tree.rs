@@ -162,7 +162,7 @@ pub enum StmtKind {
     Throw(Expr),
     /// Leaves the innermost [`ExprKind::Statement`](crate::ExprKind::Statement) with this value.
     Produce(Expr),
-    /// `yield &place` in a `_modify` accessor.
+    /// `yield &place` in a `_modify` accessor, or `yield value` in a `_read` one.
     Yield(Expr),
 }
 

@@ -10,6 +10,8 @@ impl Score {
     pub const ZERO: Score = Score(0);
     /// A function that is named and not called.
     pub const UNAPPLIED: Score = Score(1);
+    /// An argument that becomes a pointer.
+    pub const TO_POINTER: Score = Score(1 << 6);
     /// A value that becomes an `Any`.
     pub const TO_ANY: Score = Score(1 << 10);
     /// A value that becomes an optional.

@@ -104,6 +104,10 @@ fn check_func(program: &Program, id: FuncId) {
     let kind = func.owner.map(|owner| program.nominal(owner).kind);
     let (modifiers, in_class) = (decl.modifiers, kind == Some(NominalKind::Class));
     let signature = program.signature(id);
+    for written in func.syntax().into_iter().flat_map(|it| it.params.iter().map(|param| &param.ty.ty).chain(&it.result))
+    {
+        check_any(program, func.detail.context, written);
+    }
     let is_unused = |&param: &GenericParamId| {
         let equated = program.requirements(func.detail.context).iter().flat_map(|requirement| match *requirement {
             declare::Requirement::Same(a, b) | declare::Requirement::Subclass(a, b) => vec![a, b],
@@ -176,6 +180,9 @@ fn check_var(program: &Program, id: VarId) {
         return;
     };
     check_attributes(program, decl);
+    var.binding()
+        .and_then(|binding| binding.ty.as_ref())
+        .inspect(|written| check_any(program, var.detail.context, written));
     if var.storage != Storage::TopLevel {
         let misuse = check_weak_constant(var.strength, var.is_let, decl.span);
         let misuse =

@@ -5,11 +5,13 @@ mod classes;
 mod conformances;
 mod entities;
 mod entry_points;
+mod existentials;
 mod types;
 
 use arclight_syntax::{Diagnostic, Span, ast};
 
 pub(crate) use self::entities::{check_strength, check_weak_constant, is_redeclaration, redeclaration};
+pub(crate) use self::existentials::check_any;
 pub(crate) use self::types::usable_type;
 use crate::declare::Entity;
 use crate::*;

@@ -34,3 +34,16 @@ func copies(_ ticket: consuming Ticket, _ flag: Bool) {
     if flag { shred(ticket); return }
     shred(ticket)
 }
+
+struct Voucher: ~Copyable {
+    let number: Int
+    consuming func redeem() {}
+}
+
+func noncopyable(_ isValid: Bool) {
+    let first = Voucher(number: 1)
+    let second = first
+    print(first.number) // error: 'first' used after consume
+    if isValid { second.redeem() }
+    second.redeem() // error: 'second' used after consume
+}

@@ -38,6 +38,7 @@ macro_rules! programs {
 programs! {
     constants,
     consume,
+    coroutines,
     escaping_captures,
     escaping_parameters,
     exclusivity,

@@ -71,6 +71,8 @@ pub struct Accessor {
     pub is_mutating: bool,
     /// `nonmutating set`
     pub is_nonmutating: bool,
+    /// `_read` or `_modify`, which yields where the others return.
+    pub is_coroutine: bool,
     /// `get throws`
     pub throws: bool,
     /// The name in `set(name)`, `willSet(name)` or `didSet(name)`.
@@ -88,7 +90,7 @@ pub enum AccessorKind {
     DidSet,
     /// `_address`, in the prelude only.
     Address,
-    /// `_modify`, in the prelude only.
+    /// `_modify`
     Modify,
 }
 

@@ -52,7 +52,9 @@ pub enum StmtKind {
     Fallthrough,
     Return(Option<Expr>),
     Throw(Expr),
-    /// `yield &place`, in a `_modify` accessor. Holds the place, without its `&`.
+    /// `discard self`
+    Discard,
+    /// `yield &place` in a `_modify` accessor, without its `&`, or `yield value` in a `_read` one.
     Yield(Expr),
 }
 

@@ -80,3 +80,10 @@ pub enum Convention {
     Borrowing,
     Consuming,
 }
+
+impl TypeExpr {
+    /// Whether this is `~Copyable`, alone or in a composition. As a type it is the empty composition, which is `Any`.
+    pub fn suppresses_copying(&self) -> bool {
+        matches!(&self.kind, TypeKind::Composition(parts) if parts.is_empty() || parts.iter().any(Self::suppresses_copying))
+    }
+}

@@ -9,8 +9,16 @@ impl Parser<'_> {
         if !self.at_accessor_list() {
             let body = self.body("the getter")?;
             let (kind, span, body) = (AccessorKind::Get, body.span(), Some(body));
-            let getter =
-                Accessor { kind, is_mutating: false, is_nonmutating: false, throws: false, param: None, body, span };
+            let getter = Accessor {
+                kind,
+                is_mutating: false,
+                is_nonmutating: false,
+                is_coroutine: false,
+                throws: false,
+                param: None,
+                body,
+                span,
+            };
             return Ok(vec![getter]);
         }
         let opener = self.bump();
@@ -70,7 +78,7 @@ impl Parser<'_> {
         let Some(kind) = accessor_kind(word) else {
             return Err(self.error(span, format!("expected 'get', 'set', 'willSet' or 'didSet', found '{word}'")));
         };
-        if word.starts_with('_') && !self.is_prelude() {
+        if kind == AccessorKind::Address && !self.is_prelude() {
             return Err(self.unsupported(span, &format!("the '{word}' accessor"), "use 'get' and 'set'"));
         }
         self.bump();
@@ -80,8 +88,21 @@ impl Parser<'_> {
             Ok(name)
         })?;
         let throws = self.effect()? != Effect::None;
-        let body = self.at(Tok::LBrace).then(|| self.body("the accessor")).transpose()?;
-        Ok(Accessor { kind, is_mutating, is_nonmutating, throws, param, body, span: self.span_from(start) })
+        let is_coroutine = matches!(word, "_read" | "_modify");
+        let outer = std::mem::replace(&mut self.in_coroutine, is_coroutine);
+        let body = self.at(Tok::LBrace).then(|| self.body("the accessor")).transpose();
+        self.in_coroutine = outer;
+        let body = body?;
+        Ok(Accessor {
+            kind,
+            is_mutating,
+            is_nonmutating,
+            is_coroutine,
+            throws,
+            param,
+            body,
+            span: self.span_from(start),
+        })
     }
 
     fn check_accessor_set(&mut self, accessors: &[Accessor]) {

@@ -118,7 +118,10 @@ impl Parser<'_> {
 
     fn check_placement(&mut self, keyword: Kw, modifiers: &Modifiers, container: Container) {
         let (is_allowed, place) = match keyword {
-            Kw::Deinit => (container == Container::Nominal(NominalKind::Class), "in the body of a class"),
+            Kw::Deinit => (
+                matches!(container, Container::Nominal(NominalKind::Class | NominalKind::Struct)),
+                "in the body of a class or of a noncopyable struct",
+            ),
             Kw::Case => (container == Container::Nominal(NominalKind::Enum), "in the body of an enum"),
             Kw::Associatedtype => (container == Container::PROTOCOL, "in a protocol"),
             Kw::Init | Kw::Subscript => (container.is_type(), "in a type"),
@@ -130,7 +133,6 @@ impl Parser<'_> {
         if !is_allowed {
             let error = Diagnostic::error(self.span(), format!("'{}' may only be declared {place}", self.text()));
             self.report(match keyword {
-                Kw::Deinit => error.with_hint("only class instances are counted, so only they have a moment of death"),
                 Kw::Init if container == Container::Block => {
                     error.with_hint("to call another initialiser, write 'self.init'")
                 }

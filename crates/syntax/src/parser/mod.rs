@@ -54,6 +54,8 @@ pub(crate) struct Parser<'s> {
     nesting: u32,
     /// The height of the tallest chain finished within the current one.
     chain_height: u32,
+    /// Whether `yield` starts a statement here.
+    in_coroutine: bool,
     has_given_up: bool,
 }
 
@@ -126,6 +128,7 @@ impl<'s> Parser<'s> {
             overriding_properties: Vec::new(),
             nesting: 0,
             chain_height: 0,
+            in_coroutine: false,
             has_given_up: false,
         }
     }

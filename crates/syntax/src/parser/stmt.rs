@@ -49,7 +49,12 @@ impl Parser<'_> {
                 return Err(self.error(self.span(), format!("'{}' does not follow the body of {owner}", self.text())));
             }
             Tok::Ident if self.peek(1).kind == Tok::Colon => self.labeled_statement()?,
-            Tok::Ident if self.is_prelude() && self.at_word("yield") => {
+            Tok::Ident if self.at_word("discard") && self.text_of(self.peek(1)) == "self" => {
+                self.bump();
+                self.bump();
+                StmtKind::Discard
+            }
+            Tok::Ident if (self.is_prelude() || self.in_coroutine) && self.at_word("yield") => {
                 self.bump();
                 self.eat_operator_prefix("&");
                 StmtKind::Yield(self.expr()?)

@@ -55,6 +55,7 @@ impl Parser<'_> {
     fn at_type_prefix(&self) -> bool {
         self.at(Tok::Ident)
             && self.is_followed_on_line(|next| matches!(next, Tok::Ident | Tok::LParen | Tok::LBracket | Tok::At))
+            || matches!(self.text(), "some" | "any") && self.text_of(self.peek(1)) == "~"
     }
 
     pub(super) fn type_attributes(&mut self) -> Parsed<TypeAttributes> {
@@ -160,8 +161,11 @@ impl Parser<'_> {
                 if elements.len() == 1 { elements.remove(0).ty.kind } else { TypeKind::Tuple(elements) }
             }
             Tok::Operator(_) if self.at_operator("~") => {
-                let hint = "use a class: it has one identity and a 'deinit'";
-                return Err(self.unsupported(self.span(), "a noncopyable type ('~Copyable')", hint));
+                self.bump();
+                if !self.eat_word("Copyable") {
+                    return Err(self.error(self.span(), "only 'Copyable' can be suppressed with '~'"));
+                }
+                TypeKind::Composition(Vec::new())
             }
             Tok::Keyword(Kw::Inout) => return Err(self.error(self.span(), "'inout' may only be used on a parameter")),
             _ => return Err(self.expected("a type")),

@@ -82,7 +82,6 @@ fn outside_the_subset() {
         "@objc func f() {}",
         "@resultBuilder struct A {}",
         "func f(@Builder a: () -> A) {}",
-        "struct A: ~Copyable {}",
         "func f<each T>(a: repeat each T) {}",
         "func f() throws(E) {}",
         "#Preview { A() }",

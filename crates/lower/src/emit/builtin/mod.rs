@@ -53,6 +53,7 @@ impl Emitter<'_, '_> {
             }
             "and_then" | "or_else" | "coalesce" => return self.short_circuit_builtin(&call),
             "keep_alive" => args[0].values.iter().for_each(|&value| self.keep_alive(value)),
+            "discard" => self.set_complete(call.word(0), args[0].ty, false),
             "swap" => {
                 let [first, second] = [0, 1].map(|index| self.take(call.word(index), args[index].ty));
                 self.store(Op::Init, call.word(0), &second);

@@ -100,7 +100,10 @@ impl Checker<'_> {
 
     fn given(&mut self, argument: &ast::Argument) -> Given {
         let (is_inout, value) = match &argument.value.kind {
-            ast::ExprKind::Inout(place) => (true, &**place),
+            ast::ExprKind::Inout(place) => {
+                self.ampersands.insert(place.span);
+                (true, &**place)
+            }
             _ => (false, &argument.value),
         };
         let (term, label) = (self.term(value), argument.label.map(|label| label.name));

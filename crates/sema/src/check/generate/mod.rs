@@ -181,6 +181,7 @@ impl Checker<'_> {
     }
 
     fn cast(&mut self, kind: ast::CastKind, operand: &ast::Expr, target: &ast::TypeExpr, span: Span) -> Term {
+        validate::check_any(self.program, self.context, target);
         let (value, written) = (self.term(operand), self.written_type(target));
         let ty = self.type_in_expression(written, target.span);
         let result = match kind {

@@ -1,6 +1,7 @@
 //! Takes one candidate to be what a name means, and posts what follows from that.
 
 use super::labels::Slots;
+use super::propagate::Progress;
 use super::*;
 
 /// A generic parameter, the function parameter that decides it unless that is the receiver, and the type given there.
@@ -72,6 +73,12 @@ impl Checker<'_> {
     fn pass(&mut self, id: SiteId, site: &Site, index: usize, param: ParamType) -> Result<(), Fault> {
         let arg = site.arguments()[index];
         let blame = Blame { reason: Reason::Argument(id, index), ..Blame::new(arg.ty, param.ty, arg.span) };
+        if !param.is_inout && !site.is_operator() && self.pointer_parameter(param.ty).is_some() {
+            if self.convert_to_pointer(arg.is_inout, blame)? == Progress::Waiting {
+                self.post_waiting(Constraint::Pointer { from: arg.ty, to: param.ty, is_inout: arg.is_inout, blame });
+            }
+            return Ok(());
+        }
         // An operator changes its first operand without `&`.
         if arg.is_inout != param.is_inout && !(site.is_operator() && index == 0) {
             Err(Fault::Ampersand(id, index, param.ty))

@@ -68,6 +68,7 @@ impl Checker<'_> {
                 Constraint::Lambda(id) => id.index(),
                 Constraint::Body(id) => id.index(),
                 Constraint::Lookup(id) | Constraint::Uniform(id) | Constraint::Overload(id, _) => id.index(),
+                Constraint::Pointer { is_inout, .. } => usize::from(is_inout),
                 Constraint::Convert { .. }
                 | Constraint::Parts { .. }
                 | Constraint::Unwrappable { .. }

@@ -16,6 +16,8 @@ entity_impl!(BodyId);
 pub enum Constraint {
     /// A value of type `from` is used as a `to`.
     Convert { from: Type, to: Type, blame: Blame },
+    /// The same for an argument to a pointer parameter, which takes more. `from` is a place if `is_inout`.
+    Pointer { from: Type, to: Type, is_inout: bool, blame: Blame },
     /// The payloads or elements of two types that convert. As in swiftc, they are the same if that has any solution.
     Parts { from: Type, to: Type, blame: Blame },
     /// A conversion of the lone expression of a body, which may instead never finish. A closure's may also be ignored.
@@ -124,6 +126,7 @@ impl System {
             Constraint::Convert { from: a, to: b, .. }
             | Constraint::Parts { from: a, to: b, .. }
             | Constraint::Returns { from: a, to: b, .. }
+            | Constraint::Pointer { from: a, to: b, .. }
             | Constraint::Upcast { from: a, to: b }
             | Constraint::Payload { optional: a, payload: b, .. }
             | Constraint::Unwrappable { optional: a, result: b, .. } => [a, b].into_iter().for_each(visit),

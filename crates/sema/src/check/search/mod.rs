@@ -19,6 +19,7 @@ mod guesses;
 mod labels;
 mod operators;
 mod overloads;
+mod pointers;
 mod propagate;
 mod ranking;
 mod site;

@@ -29,6 +29,7 @@ impl Checker<'_> {
         let solver = &self.solver;
         match constraint {
             Constraint::Convert { from, to, blame } => self.convert_type(from, to, blame)?,
+            Constraint::Pointer { is_inout, blame, .. } => return self.convert_to_pointer(is_inout, blame),
             Constraint::Parts { from, to, blame } => {
                 self.convert_type(self.program.optional_of(from), self.program.optional_of(to), blame)?
             }

@@ -105,10 +105,29 @@ impl Checker<'_> {
 
     fn passed(&mut self, value: Expr, param: ParamType, change: Change) -> Argument {
         if !param.is_inout {
-            return Argument::Value(value.converted(param.ty));
+            return self.passed_by_value(value, param.ty);
         }
         self.require_mutable(&value, change);
         Argument::Inout(value)
+    }
+
+    fn passed_by_value(&mut self, value: Expr, ty: Type) -> Argument {
+        let program = self.program;
+        let Some(target) = program.as_nullable_pointer(ty) else { return Argument::Value(value.converted(ty)) };
+        let to_pointer = |value: Expr| value.wrap(ty, |inner| ExprKind::Convert(Conversion::Pointer, inner));
+        if self.ampersands.contains(&value.span) {
+            self.require_mutable(&value, Change::Inout);
+            return Argument::Inout(to_pointer(value));
+        }
+        let is_stronger = program.as_nullable_pointer(value.ty).is_some_and(|source| source.is_stronger_than(target));
+        Argument::Value(if value.ty == program.string_type() {
+            let bytes = program.prelude_func("_cString").map_or(Type::ERROR, |func| program.signature(func).result);
+            to_pointer(self.call_prelude("_cString", Vec::new(), vec![value], bytes))
+        } else if is_stronger || program.is_known(Known::Array, value.ty) {
+            to_pointer(value)
+        } else {
+            value.converted(ty)
+        })
     }
 
     /// Any optional can be compared with `nil`, whether or not its payload is `Equatable`.

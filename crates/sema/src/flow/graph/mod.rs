@@ -11,7 +11,7 @@ use super::path::{Path, Root};
 use crate::model::visit::read::Visitor;
 use crate::{Block, ClosureId, JumpTarget};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct NodeId(u32);
 entity_impl!(NodeId);
 
@@ -46,6 +46,7 @@ pub(super) enum Event {
     /// A variable comes into scope with a value.
     Bind(Root),
     Use(Use, Path),
+    Yield,
     SuperInit,
     SelfInit,
     /// The unit finishes normally.

@@ -8,14 +8,19 @@ use crate::flow::Function;
 use crate::flow::path::Root;
 use crate::model::visit::read::{self as visit, Visitor};
 use crate::{
-    Arm, Block, ClosureId, Condition, Convention, Expr, ExprKind, ForLoop, JumpTarget, LocalId, Stmt, StmtKind,
+    AccessorKind, Arm, Block, ClosureId, Condition, Convention, Expr, ExprKind, ForLoop, FuncKind, JumpTarget, LocalId,
+    Stmt, StmtKind,
 };
 
 impl<'a> Builder<'_, 'a> {
     pub(super) fn statement(&mut self, stmt: &'a Stmt) {
         match &stmt.kind {
             StmtKind::Expr(_) | StmtKind::Let(..) => visit::walk_stmt(self, stmt),
-            StmtKind::Yield(place) => self.place(place, Use::Modify),
+            StmtKind::Yield(place) => {
+                let is_read = matches!(self.function.decl.kind, FuncKind::Accessor(_, AccessorKind::Get));
+                self.place(place, if is_read { Use::Read } else { Use::Modify });
+                self.emit(Event::Yield, stmt.span);
+            }
             StmtKind::Declare(local) => self.emit(Event::Declare(Root::Local(*local)), stmt.span),
             StmtKind::DeclareGlobal(var) => self.emit(Event::Declare(Root::Global(*var)), stmt.span),
             StmtKind::If { conditions, then, otherwise } => self.branch(
