@@ -1,4 +1,4 @@
-//! What the passes assert, in a form that the [checker](crate::check) can prove. This is all that the two share.
+//! What the passes assert, in a form that the [checker](crate::check) can prove.
 //!
 //! A pass may add an instruction that changes nothing by definition, such as a `move_value`. For anything else it
 //! leaves a [`Claim`] on the instruction concerned, and the change is made only once the claim has been proven.

@@ -228,8 +228,8 @@ choices! {
     /// What the front end promises about a field or element.
     Mutability {
         Mutable,
-        /// It does not change while the reference operand is alive, as when an array is read through one copy of its
-        /// buffer. A field that is only ever initialised needs no such promise.
+        /// It changes only after a uniqueness test has found its object unique, as an array's element does. So it
+        /// stays as it is while any one reference to the object is held. A field that is only ever initialised needs no such promise.
         Immutable,
     }
 

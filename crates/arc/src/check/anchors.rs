@@ -84,6 +84,7 @@ impl Checker<'_> {
                 let is_enough = |anchor: &Anchor| {
                     self.covers(anchor, value) && !anchor.slots.iter().any(|slot| matches!(slot.root, Root::Stack(_)))
                 };
+                ensure(!self.facts.calls.is_pinned(id), inst, "an unknown caller expects an owned result")?;
                 let anchor = self.results[id].get(index).and_then(Option::as_ref);
                 ensure(
                     anchor.is_some_and(is_enough) && function.owners_of(value).is_empty(),

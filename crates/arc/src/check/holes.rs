@@ -14,8 +14,7 @@ impl Paths<'_> {
         let Self { module, function, facts, .. } = *self;
         let (slot, refill) = self.emptied_by(take)?;
         let is_observable = facts.holds_observable(slot.location);
-        let names = [slot.holder, slot.index, Some(value)].map(Values::from_iter);
-        self.forward(refill, names, |inst, [holders, indices, heirs]| {
+        self.forward(refill, [slot.holder, slot.index, Some(value)], |inst, &[holder, index, heir]| {
             let data = &function.insts[inst];
             // What a `take` gives is released only later, so it overwrites blindly only if nobody can tell when.
             let is_blind = match data.op {
@@ -23,13 +22,8 @@ impl Paths<'_> {
                 Op::Take => !is_observable && !self.is_live_after(inst, data.results[0]),
                 _ => false,
             };
-            let is_slot = |other: Slot| {
-                other.location == slot.location
-                    && other.holder.is_none_or(|holder| holders.contains(&holder))
-                    && other.index.is_none_or(|index| indices.contains(&index))
-            };
-            if is_blind && Slot::accessed_by(module, function, inst).is_some_and(is_slot) {
-                let is_on_time = !is_observable || self.outlasts_assignment(inst, heirs)?;
+            if is_blind && Slot::accessed_by(module, function, inst) == Some(Slot { holder, index, ..slot }) {
+                let is_on_time = !is_observable || self.outlasts_assignment(inst, heir)?;
                 return ensure(is_on_time, inst, "the object may die before the slot would have let go of it")
                     .map(|()| Step::Proven);
             }
@@ -37,23 +31,23 @@ impl Paths<'_> {
                 || facts.others_may_touch(module, function, inst, slot.location);
             ensure(!may_read, inst, "the emptied slot may be read")?;
             if let Op::Trap(..) = data.op {
-                let is_kept = !is_observable || heirs.iter().any(|heir| data.args.contains(heir));
+                let is_kept = !is_observable || heir.is_some_and(|heir| data.args.contains(&heir));
                 return ensure(is_kept, inst, "the object may die on the way to a trap").map(|()| Step::Proven);
             }
             Ok(Step::Onward)
         })
     }
 
-    /// Whether one of `heirs` lasts past `assign`, is stored by it, or ends with nothing between that and it.
-    fn outlasts_assignment(&self, assign: Inst, heirs: &[Value]) -> Proof<bool> {
+    /// Whether `heir` lasts past `assign`, is stored by it, or ends with nothing between that and it.
+    fn outlasts_assignment(&self, assign: Inst, heir: Option<Value>) -> Proof<bool> {
         let function = self.function;
         let (_, before, _) = self.around(assign)?;
         let just_ended =
             before.iter().rfind(|&&inst| !function.insts[inst].op.is_pure()).and_then(|&inst| function.marked_by(inst));
-        let lasts = |&heir: &Value| {
+        let lasts = |heir: Value| {
             Some(heir) == just_ended || heir == function.insts[assign].args[0] || self.is_live_after(assign, heir)
         };
-        Ok(heirs.iter().any(lasts))
+        Ok(heir.is_some_and(lasts))
     }
 
     /// Proves that `take` runs only once `test` has found its slot's holder unique, that the one call before the slot is

@@ -36,7 +36,7 @@ use crate::evidence::Claim;
 use crate::facts::Facts;
 
 /// Why something could not be proven, and the instruction that stands in the way.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Objection {
     inst: Option<Inst>,
     reason: String,

@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use arclight_ir::analysis::{Cfg, Liveness};
 use arclight_ir::*;
 use cranelift_entity::SecondaryMap;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Proof, object};
@@ -20,7 +21,10 @@ pub(super) enum Step {
     Onward,
 }
 
-/// One function of the uncounted form, ready to be walked.
+/// What each of a few objects is called at some point.
+type Names<const N: usize> = [Option<Value>; N];
+
+/// One function, ready to be walked.
 pub(super) struct Paths<'a> {
     pub module: &'a Module,
     pub function: &'a Function,
@@ -29,6 +33,8 @@ pub(super) struct Paths<'a> {
     pub cfg: Cfg,
     places: SecondaryMap<Inst, Option<(Block, usize)>>,
     liveness: OnceCell<Liveness>,
+    /// The position of each reference's last use in each block.
+    last_uses: OnceCell<FxHashMap<(Block, Value), usize>>,
 }
 
 impl<'a> Paths<'a> {
@@ -49,6 +55,7 @@ impl<'a> Paths<'a> {
             cfg,
             places,
             liveness: OnceCell::new(),
+            last_uses: OnceCell::new(),
         }
     }
 
@@ -65,72 +72,104 @@ impl<'a> Paths<'a> {
         self.liveness.get_or_init(|| Liveness::new(self.function, &self.cfg))
     }
 
-    /// Whether `value`, as it is at `inst`, has a use ahead.
+    /// Whether `value`, as it is at `inst`, has a use ahead. One that is defined further on is a loop's next trip's.
     pub fn is_live_after(&self, inst: Inst, value: Value) -> bool {
-        let Ok((block, _, after)) = self.around(inst) else { return false };
-        for &later in after {
-            if self.function.references_used_by(later).any(|used| used == value) {
-                return true;
-            } else if self.function.insts[later].results.contains(&value) {
-                return false;
-            }
-        }
-        self.function.edges(block).iter().any(|edge| self.liveness().is_live_in(value, edge.target))
+        let (function, Some((block, position))) = (self.function, self.places[inst]) else { return false };
+        let last_uses = self.last_uses.get_or_init(|| {
+            let placed = function.body().filter_map(|(inst, _)| Some((inst, self.places[inst]?)));
+            let uses = placed
+                .flat_map(|(inst, (block, at))| function.references_used_by(inst).map(move |used| ((block, used), at)));
+            uses.collect()
+        });
+        let defined_at =
+            if let Def::Result(definition) = function.values[value].def { self.places[definition] } else { None };
+        defined_at.is_none_or(|(home, at)| home != block || at <= position)
+            && (last_uses.get(&(block, value)).is_some_and(|&at| at > position)
+                || function.edges(block).iter().any(|edge| self.liveness().is_live_in(value, edge.target)))
     }
 
-    /// Visits the instructions after `start`, with all the names that each of the `objects` has there.
+    /// Visits the instructions after `start`, with a name that each of the `values` has there, or `None` if it has none.
+    ///
+    /// An edge may give an object several names, and the claim holds if it does under any one of them. So this visits
+    /// each block under each choice of names, and then strikes out the choices that fail or lead only to failures.
     pub fn forward<const N: usize>(
         &self,
         start: Inst,
-        objects: [Values; N],
-        visit: impl Fn(Inst, &[Values; N]) -> Proof<Step>,
+        values: Names<N>,
+        visit: impl Fn(Inst, &Names<N>) -> Proof<Step>,
     ) -> Proof {
         let function = self.function;
         let (block, _, after) = self.around(start)?;
-        let (mut pending, mut seen) = (vec![(block, after, objects)], FxHashMap::<Block, Vec<[Values; N]>>::default());
-        'paths: while let Some((block, insts, mut objects)) = pending.pop() {
-            for &inst in insts {
-                if let Step::Proven = visit(inst, &objects)? {
-                    continue 'paths;
-                }
-                objects.iter_mut().for_each(|names| names.retain(|name| !function.insts[inst].results.contains(name)));
-            }
-            if function.edges(block).is_empty() {
-                return object(function.terminator(block), "a path leaves the function first");
-            }
-            for edge in function.edges(block) {
-                let renamed = objects.each_ref().map(|names| self.across(edge, names));
-                // More names can only help, so a path that has all the names of an earlier one is proven with it.
-                let covers = |earlier: &[Values; N]| {
-                    (0..N).all(|index| earlier[index].iter().all(|name| renamed[index].contains(name)))
+        let (mut walks, mut numbers) = (vec![(block, after, values)], FxHashMap::default());
+        // For each walk: for each edge at its end, the walks that may come next.
+        let mut outcomes: Vec<Proof<Vec<Vec<usize>>>> = Vec::new();
+        while let Some(&(block, insts, names)) = walks.get(outcomes.len()) {
+            let mut number = |target: Block, names: Names<N>| {
+                *numbers.entry((target, names)).or_insert_with(|| {
+                    walks.push((target, &function.blocks[target].insts, names));
+                    walks.len() - 1
+                })
+            };
+            outcomes.push(self.walk_to_end(insts, names, &visit).map(|at_end| {
+                let edges = at_end.iter().flat_map(|names| function.edges(block).iter().map(move |edge| (edge, names)));
+                let choices = |(edge, names): (&Edge, _)| {
+                    self.across(edge, names).map(|names| number(edge.target, names)).collect()
                 };
-                let earlier = seen.entry(edge.target).or_default();
-                if !earlier.iter().any(covers) {
-                    earlier.push(renamed.clone());
-                    pending.push((edge.target, &function.blocks[edge.target].insts, renamed));
+                edges.map(choices).collect()
+            }));
+        }
+
+        let mut is_settled = false;
+        while !std::mem::replace(&mut is_settled, true) {
+            for walk in (0..outcomes.len()).rev() {
+                let is_blocked = |choices: &&Vec<usize>| choices.iter().all(|&next| outcomes[next].is_err());
+                if let Some(choices) = outcomes[walk].iter().flatten().find(is_blocked) {
+                    (outcomes[walk], is_settled) = (outcomes[choices[0]].clone(), false);
                 }
             }
         }
-        Ok(())
+        outcomes.swap_remove(0).map(drop)
     }
 
-    /// The names that an object still has a use for after `edge`.
-    fn across(&self, edge: &Edge, names: &[Value]) -> Values {
+    /// The names at the end of `insts`, unless the path is proven before that.
+    fn walk_to_end<const N: usize>(
+        &self,
+        insts: &[Inst],
+        mut names: Names<N>,
+        visit: impl Fn(Inst, &Names<N>) -> Proof<Step>,
+    ) -> Proof<Option<Names<N>>> {
+        for &inst in insts {
+            let data = &self.function.insts[inst];
+            if let Step::Proven = visit(inst, &names)? {
+                return Ok(None);
+            } else if data.op.is_terminator() && data.edges.is_empty() {
+                return object(inst, "a path leaves the function first");
+            }
+            names = names.map(|name| name.filter(|name| !data.results.contains(name)));
+        }
+        Ok(Some(names))
+    }
+
+    /// Each choice of names after `edge`, among those that still have a use.
+    fn across<const N: usize>(&self, edge: &Edge, names: &Names<N>) -> impl Iterator<Item = Names<N>> {
         let params = &self.function.blocks[edge.target].params;
-        let is_kept = |&&name: &&Value| {
-            !params.contains(&name)
-                && (!self.function.is_counted(name) || self.liveness().is_live_in(name, edge.target))
+        let is_kept = |name: &Value| {
+            !params.contains(name)
+                && (!self.function.is_counted(*name) || self.liveness().is_live_in(*name, edge.target))
         };
-        let passed = edge.args.iter().zip(params).filter(|(arg, _)| names.contains(arg)).map(|(_, param)| param);
-        names.iter().filter(is_kept).chain(passed).copied().collect()
+        let choices = |&name: &Option<Value>| {
+            let passed = edge.args.iter().zip(params).filter(|(arg, _)| Some(**arg) == name).map(|(_, param)| *param);
+            name.filter(is_kept).into_iter().chain(passed).map(Some).pad_using(1, |_| None).collect_vec()
+        };
+        names.iter().map(choices).multi_cartesian_product().map(|chosen| std::array::from_fn(|index| chosen[index]))
     }
 
     /// Visits the instructions before `start`, last first, with the name that each of the `values` has there.
     pub fn backward<const N: usize>(
         &self,
         start: Inst,
-        values: [Option<Value>; N],
-        visit: impl Fn(Inst, &[Option<Value>; N]) -> Proof<Step>,
+        values: Names<N>,
+        visit: impl Fn(Inst, &Names<N>) -> Proof<Step>,
     ) -> Proof {
         let function = self.function;
         let (block, before, _) = self.around(start)?;

@@ -8,7 +8,7 @@
 //! | `move-out` | a slot that is about to be overwritten gives up its count | [`slots`](crate::slots) |
 //! | `own-parameters` | a callee that needs a count is handed the caller's | a ledger of costs |
 //! | `detach` | `move-out`, where it takes a uniqueness test to be sure | [`slots`](crate::slots) |
-//! | `split` | one live range becomes two, so that one half can be borrowed | nothing: `borrow` judges |
+//! | `split` | one live range becomes two, so that one half can be borrowed | `borrow`, which judges the halves |
 //! | `borrow` | a value needs no count while something else holds its object | anchors |
 //! | `stack` | an object that does not escape lives in the frame | escapes |
 //! | `lend` | such an object borrows its fields | anchors |

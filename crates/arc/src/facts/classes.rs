@@ -244,7 +244,8 @@ impl Uses {
                 Op::IsUnique(_) | Op::BeginCow(_) => uses.tested.extend(operand_class()),
                 // An early death would let a new object take an address that is still in use as an identity.
                 Op::Convert(Conversion::RefToBits) => {
-                    uses.inspected.extend(operand_class().filter(|&class| class != ClassId::BYTES))
+                    let class = function.ty(data.args[0]).reference().map(|reference| reference.class);
+                    uses.inspected.extend(class.filter(|&class| class != ClassId::BYTES))
                 }
                 _ => {}
             }

@@ -32,6 +32,11 @@ impl Effects {
             | self.tests.absorb(&other.tests)
     }
 
+    /// Whether the code may do more than check for exclusivity.
+    pub(crate) fn may_change_memory(&self) -> bool {
+        !(self.writes.is_empty() && self.drops.0.is_empty() && self.tests.0.is_empty())
+    }
+
     pub(super) fn renaming_writes(&self, rename: impl FnMut(Location) -> Option<Location>) -> Self {
         Self {
             writes: self.writes.filter_map(rename),

@@ -11,6 +11,8 @@ use arclight_ir::analysis::{Cfg, Liveness};
 use arclight_ir::*;
 use itertools::Itertools;
 
+use crate::facts::{Location, Root};
+
 pub(crate) fn mark_lifetimes(module: &Module, function: &mut Function) {
     for block in function.order.clone() {
         for inst in std::mem::take(&mut function.blocks[block].insts) {
@@ -69,12 +71,18 @@ pub(crate) fn retain_passed_parameters(function: &mut Function) {
 
 fn destroy(module: &Module, function: &mut Function, block: Block, address: Value, span: Span) {
     let layout = function.ty(address).pointee().expect("an address");
-    if let Some(ty) = module.slot_type(layout).filter(|ty| ty.is_counted()) {
+    // The facts count the `take` as the write, and not the `store [init]` that may fill a shared slot again.
+    let is_shared =
+        matches!(Location::of(module, function, address).root, Root::Param(_) | Root::Global(_) | Root::Field(_));
+    let is_taken = |ty: Type| is_shared || ty.is_counted();
+    if let Some(ty) = module.slot_type(layout).filter(|&ty| is_taken(ty)) {
         let held = function.append(block, Op::Take, &[address], &[ty], span)[0];
-        function.append(block, Op::EndLifetime, &[held], &[], span);
+        if ty.is_counted() {
+            function.append(block, Op::EndLifetime, &[held], &[], span);
+        }
     }
     for (index, &(_, part)) in (0..).zip(module.parts(layout)) {
-        if module.leaves(part).into_iter().any(Type::is_counted) {
+        if module.leaves(part).into_iter().any(is_taken) {
             let inner = function.append(block, Op::StructElementAddr(index), &[address], &[Type::Addr(part)], span)[0];
             destroy(module, function, block, inner, span);
         }

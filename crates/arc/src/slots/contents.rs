@@ -45,8 +45,14 @@ pub struct Holding {
     pub content: Content,
     /// The load or store that shows it, if that is the same on every path and no name has changed since.
     pub witness: Option<Inst>,
-    /// Whether no write can change it, as for a `let` field.
+    /// Whether no write can change it, as for a `let` field. Only the search for redundant loads makes use of that.
     is_fixed: bool,
+}
+
+impl Holding {
+    fn mentions(&self, values: &[Value]) -> bool {
+        self.slot.mentions(values) || self.content.value().is_some_and(|value| values.contains(&value))
+    }
 }
 
 /// What is known at one point, oldest first.
@@ -89,24 +95,20 @@ impl State {
             return self.clone();
         }
         let names = |value: Option<Value>| {
-            value
-                .into_iter()
-                .flat_map(move |value| renaming.after(value))
-                .map(Some)
-                .chain(value.is_none().then_some(None))
+            let renamed = value.into_iter().flat_map(move |value| renaming.after(value));
+            renamed.map(Some).chain(value.is_none().then_some(None))
         };
         let mut renamed = Vec::with_capacity(self.0.len());
         for &fact in &self.0 {
-            let value = fact.content.value();
-            for (holder, index, value) in iproduct!(names(fact.slot.holder), names(fact.slot.index), names(value)) {
+            if !fact.mentions(renaming.args) && !fact.mentions(renaming.params) {
+                renamed.push(fact);
+                continue;
+            }
+            let Slot { holder, index, .. } = fact.slot;
+            for (holder, index, value) in iproduct!(names(holder), names(index), names(fact.content.value())) {
                 let (slot, content) = (Slot { holder, index, ..fact.slot }, value.map_or(Content::Nil, Content::Value));
-                let is_unchanged =
-                    !slot.mentions(renaming.params) && value.is_none_or(|v| !renaming.params.contains(&v));
-                renamed.push(if is_unchanged {
-                    fact
-                } else {
-                    Holding { slot, content, witness: None, is_fixed: false }
-                });
+                let anew = Holding { slot, content, witness: None, is_fixed: false };
+                renamed.push(if anew.mentions(renaming.params) { anew } else { fact });
             }
         }
         renamed.drain(..renamed.len().saturating_sub(MOST_FACTS));
@@ -146,12 +148,13 @@ pub struct Contents<'a> {
     wanted: Box<dyn Fn(Location) -> bool + 'a>,
     /// The value that stands for each load that was found redundant.
     stand_ins: FxHashMap<Value, Value>,
+    finds_fixed_slots: bool,
 }
 
 impl<'a> Contents<'a> {
     /// Nothing is worked out until a visit.
     pub fn new(memory: &'a Memory<'a>, cfg: &'a Cfg, wanted: impl Fn(Location) -> bool + 'a) -> Self {
-        Self { memory, cfg, wanted: Box::new(wanted), stand_ins: FxHashMap::default() }
+        Self { memory, cfg, wanted: Box::new(wanted), stand_ins: FxHashMap::default(), finds_fixed_slots: false }
     }
 
     /// Shows `visit` each instruction, with what is known before it.
@@ -169,6 +172,7 @@ impl<'a> Contents<'a> {
     /// on: after two loads of `a.b` have been found equal, two loads of `a.b.c` are too.
     pub fn redundant_loads(mut self, choose: impl Fn(&Known) -> Option<Value>) -> FxHashMap<Value, Value> {
         let function = self.memory.function;
+        self.finds_fixed_slots = true;
         self.sweep(None, |inst, known| (function.insts[inst].op == Op::Load).then(|| choose(known))?);
         self.stand_ins
     }
@@ -188,9 +192,7 @@ impl<'a> Contents<'a> {
                     Some(writes) => state.forget(writes),
                     None => state.0.clear(),
                 }
-                let params = &memory.function.blocks[block].params;
-                let is_param = |content: Content| content.value().is_some_and(|value| params.contains(&value));
-                state.0.retain(|fact| !fact.slot.mentions(params) && !is_param(fact.content));
+                state.0.retain(|fact| !fact.mentions(&memory.function.blocks[block].params));
                 carried.into_iter().flat_map(|carried| carried.0).for_each(|fact| state.learn(fact));
             }
             for &inst in &memory.function.blocks[block].insts {
@@ -234,7 +236,7 @@ impl<'a> Contents<'a> {
         if data.op != Op::Load {
             state.0.retain(|fact| fact.slot != slot);
         }
-        let is_fixed = data.op != Op::Assign && self.memory.is_fixed(address, slot.location);
+        let is_fixed = self.finds_fixed_slots && data.op != Op::Assign && self.memory.is_fixed(address, slot.location);
         let fact = Holding { slot, content: Content::Value(value), witness: Some(inst), is_fixed };
         state.learn(fact);
         if slot.location.holds.is_some() && function.constant(value) == Some(0) {

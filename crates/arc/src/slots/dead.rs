@@ -89,16 +89,9 @@ fn meet(mut facts: Vec<Dead>, others: Vec<Dead>) -> Vec<Dead> {
 /// The fact that each overwrite of a `wanted` location starts.
 fn overwrites(memory: &Memory, cfg: &Cfg, wanted: &FxHashSet<Location>) -> FxHashMap<Inst, Dead> {
     let Memory { module, function, facts, .. } = *memory;
-    let (mut overwrites, mut following) = (FxHashMap::<Inst, Dead>::default(), None);
+    let mut overwrites = FxHashMap::<Inst, Dead>::default();
     Liveness::walk_back(function, cfg, |inst, live| {
         let data = &function.insts[inst];
-        if data.op.is_pure() {
-            return;
-        }
-        // With nothing in between, it makes no difference whether an object dies at this marker or at the overwrite.
-        if let Some(next) = following.replace(inst).and_then(|next| overwrites.get_mut(&next)) {
-            next.heirs.extend(function.marked_by(inst));
-        }
         let may_overwrite = data.op == Op::Assign || (data.op == Op::Take && !live.contains(&data.results[0]));
         let slot = may_overwrite.then(|| Slot::accessed_by(module, function, inst)).flatten();
         let Some(slot) = slot.filter(|slot| wanted.contains(&slot.location)) else { return };
@@ -113,6 +106,12 @@ fn overwrites(memory: &Memory, cfg: &Cfg, wanted: &FxHashSet<Location>) -> FxHas
             overwrites.insert(inst, Dead { slot, heirs: outliving.chain([data.args[0]]).collect() });
         }
     });
+
+    // With nothing in between, it makes no difference whether an object dies at its marker or at the overwrite.
+    let acting = function.body().filter(|(_, data)| !data.op.is_pure()).map(|(inst, _)| inst);
+    for (before, inst) in acting.tuple_windows() {
+        overwrites.entry(inst).and_modify(|dead| dead.heirs.extend(function.marked_by(before)));
+    }
     overwrites
 }
 

@@ -1,9 +1,9 @@
-//! The one account of slots. Every question that a pass has about a slot is answered by one of two analyses:
+//! The one account of slots. Whatever a pass wants to know of one particular slot, one of two analyses answers:
 //!
 //! | analysis | direction | its facts |
 //! | --- | --- | --- |
 //! | [`Contents`] | forward | "this slot holds that value" |
-//! | [`dead_slots`] | backward | "nothing will look at this slot before it is overwritten" |
+//! | `dead_slots` | backward | "nothing will look at this slot before it is overwritten" |
 //!
 //! A [`Location`] such as `Node.next` stands for that field of every node, and so tells which slots *may* be the same.
 //! A [`Slot`] adds the values that single one out, as in `%tail.next`, and so tells which *must* be. A fact is about
@@ -24,7 +24,7 @@
 //! ```
 //!
 //! The `%rest.next` that one trip reads is the `%tail.next` that the next one overwrites, and has nothing to do with
-//! that trip's own `%rest.next`. One rule keeps this straight: *a fact crosses an edge by [`Renaming`], and never crosses
+//! that trip's own `%rest.next`. One rule keeps this straight: *a fact crosses an edge under the names that the edge gives, and never crosses
 //! the definition of a value that it mentions.*
 
 mod contents;

@@ -28,21 +28,19 @@ impl Candidate {
     }
 
     /// A value whose slot may be overwritten is still safe if nothing of its class is freed, as when it is only swapped.
-    /// Changes to that anchor, and tells whether it is worth a try.
-    pub fn fall_back_on_class(&mut self, problem: &Problem, refusal: &Refusal) -> bool {
-        let function = problem.function;
-        let Some(class) = function.ty(self.value).strong_class() else { return false };
+    /// Gives the candidate with that anchor instead, if it is worth a try after this `refusal`.
+    pub fn anchored_by_class(&self, problem: &Problem, refusal: &Refusal) -> Option<Self> {
+        let class = problem.function.ty(self.value).strong_class()?;
         let was_tried = self.is_anchored_by_class || (self.sources.is_empty() && self.own.slots.is_empty());
-        // A block parameter still borrows from its arguments' owners.
-        if function.def_inst(self.value).is_some() {
-            self.sources.clear();
-        }
-        self.own = Anchor { classes: smallvec![class], ..Anchor::default() };
-        self.is_anchored_by_class = true;
-        let may_help = |threat: &Threat| {
-            matches!(threat, Threat::Effect { .. } | Threat::HolderEnds(..)) || self.sources.is_empty()
-        };
-        !was_tried && !problem.facts.is_threaded && refusal.iter().all(may_help)
+        // A block parameter still borrows from its arguments' owners, so the end of one of those would remain a threat.
+        let is_param = problem.function.def_inst(self.value).is_none();
+        let may_help = |threat: &Threat| !is_param || matches!(threat, Threat::Effect { .. } | Threat::HolderEnds(..));
+        (!was_tried && !problem.facts.is_threaded && refusal.iter().all(may_help)).then(|| Self {
+            own: Anchor { classes: smallvec![class], ..Anchor::default() },
+            sources: if is_param { self.sources.clone() } else { Values::new() },
+            is_anchored_by_class: true,
+            ..*self
+        })
     }
 }
 

@@ -48,7 +48,7 @@ impl Problem<'_> {
     /// paths lack, or else an earlier keeper whose own parameter is done with.
     pub(super) fn owner_to_keep(&self, param: Value, owners: &[Value], borrows: &Borrows) -> Option<usize> {
         let Def::Param(block) = self.function.values[param].def else { return None };
-        let is_spent_keeper = |owner| borrows.has_keeper(owner) && !self.liveness.is_live_in(owner, block);
+        let is_spent_keeper = |owner| borrows.has_keeper(owner) && !self.liveness().is_live_in(owner, block);
         let ending =
             owners.iter().enumerate().filter(|&(_, &owner)| !self.precedes(owner, param) || is_spent_keeper(owner));
         let (position, &owner) = ending.exactly_one().ok()?;

@@ -16,10 +16,12 @@
 //! only returns what it found.
 
 mod candidates;
+mod ends;
 mod explain;
 mod keeper;
 mod plan;
 mod problem;
+mod releases;
 mod scan;
 mod solve;
 mod threat;

@@ -58,9 +58,9 @@ impl Borrows {
                     shaken.insert(candidate.value);
                 }
                 let Some(found) = found.filter(|_| !may_recover) else { return true };
-                let stays = candidate.fall_back_on_class(&problem, &found);
+                let fallback = candidate.anchored_by_class(&problem, &found);
                 borrows.refused.entry(candidate.value).or_default().push(found);
-                stays
+                fallback.map(|fallback| *candidate = fallback).is_some()
             });
         }
         borrows.refused.retain(|value, _| !borrows.anchors.contains_key(value));
@@ -82,9 +82,15 @@ impl Borrows {
         self.keepers.contains_key(&value)
     }
 
-    /// The values whose counts the keeper of `param` may be handed.
-    pub(super) fn kept_owners(&self, param: Value) -> impl Iterator<Item = Value> {
-        self.keepers.get(&param).into_iter().flatten().map(|&(_, owner)| owner)
+    /// Whether `value` has a keeper that is handed a count on some path. Such a value had better own that count if it
+    /// is consumed.
+    pub(super) fn keeps_a_count(&self, value: Value) -> bool {
+        self.keepers.get(&value).is_some_and(|kept| !kept.is_empty())
+    }
+
+    /// The owned values that `value` borrows from.
+    pub(super) fn owners_of(&self, value: Value) -> impl Iterator<Item = Value> {
+        self.anchors.get(&value).into_iter().flat_map(|anchor| anchor.owners.iter().copied())
     }
 
     /// The value whose count the keeper of `param` is handed along with `arg`.

@@ -137,9 +137,8 @@ impl Survey<'_> {
     fn may_change(&self, (id, index): Parameter) -> bool {
         let function = &self.module.functions[id];
         let param = function.params()[index];
-        function.ownership(param) == Ownership::Guaranteed
-            && !self.facts.calls.is_pinned(id)
-            && !self.plan.returns_borrowed_from(id, index)
-            && !(self.facts.is_observable(function, param) && takes_address(function))
+        let could_end_in_callee = !self.facts.is_observable(function, param) || !takes_address(function);
+        let is_free = !self.facts.calls.is_pinned(id) && !self.plan.returns_borrowed_from(id, index);
+        function.ownership(param) == Ownership::Guaranteed && is_free && could_end_in_callee
     }
 }
