@@ -94,18 +94,14 @@ impl<'a> Scan<'a> {
 
     /// Walks backward, so that the last threat that it finds to a value is the block's first.
     fn check_instructions(&mut self, block: Block) {
-        let Problem { module, function, ends, events, .. } = self.problem;
+        let Problem { function, ends, events, .. } = self.problem;
         let (mut exposed, mut found) = (Vec::new(), FxHashMap::default());
         ends.live_out(function, block).for_each(|value| self.enter_range(value, block, &mut exposed));
         for event in events[block].iter().rev() {
             let (data, last_used) = (&function.insts[event.inst], ends.last_used_by(event.inst));
             if data.edges.is_empty() && !matches!(data.op, Op::Trap(..)) {
-                // A callee relies on its guaranteed arguments until it returns: `appraise(worn.gem)` may replace `worn`.
-                let is_needed_throughout = |&&value: &&Value| {
-                    (data.op.is_call() || data.op == Op::Return)
-                        && module.borrowed_operands(function, data).any(|operand| function.base(operand) == value)
-                };
-                let arguments = last_used.iter().filter(is_needed_throughout).filter_map(|&value| self.exposed(value));
+                let arguments = last_used.iter().filter_map(|&value| self.exposed(value));
+                let arguments = arguments.filter(|&(value, anchor)| self.is_needed_throughout(event, value, anchor));
                 self.check_consumed(event, block, &mut found);
                 self.check_survivors(event, block, exposed.iter().copied().chain(arguments), &mut found);
             }
@@ -119,6 +115,27 @@ impl<'a> Scan<'a> {
         let by_unused = |(value, anchor)| Some((value, self.by_releases(first, anchor, &unused)?));
         found.extend(exposed.into_iter().filter(|_| !unused.is_empty()).filter_map(by_unused));
         self.record(found);
+    }
+
+    /// Whether a value must survive the instruction that last uses it.
+    fn is_needed_throughout(&self, event: &Event, value: Value, anchor: &Anchor) -> bool {
+        let Problem { module, function, facts, .. } = self.problem;
+        let data = &function.insts[event.inst];
+        let is_only_lent = || module.borrowed_operands(function, data).any(|operand| function.base(operand) == value);
+        match data.op {
+            // The frame's values are released first, and the result may yet turn out to be borrowed.
+            Op::Return => true,
+            // A callee relies on its guaranteed arguments until it returns: `appraise(worn.gem)` may replace `worn`.
+            op if op.is_call() => is_only_lent(),
+            // In `node.list[0] = node` the owner would be copied into the slot, and released only after the assignment.
+            _ => {
+                anchor
+                    .owners
+                    .iter()
+                    .any(|&owner| event.consumed.contains(&owner) && facts.is_observable(function, owner))
+                    && is_only_lent()
+            }
+        }
     }
 
     fn enter_range(&mut self, value: Value, block: Block, exposed: &mut Vec<Exposed<'a>>) {
