@@ -5,6 +5,7 @@ use arclight_syntax::{Diagnostic, ast};
 use itertools::Itertools;
 
 use crate::declare::Entity;
+use crate::modules::library_module;
 use crate::solve::Solver;
 use crate::*;
 
@@ -16,7 +17,10 @@ const STAND_IN: &str = "Swift has it, but Arclight's library does not; stand in 
 
 /// The error for a name at file scope that was not found, if one of the file's imports really has it.
 pub(crate) fn global(program: &Program, name: ast::Ident) -> Option<Diagnostic> {
-    let is_imported = |entry: catalogue::Entry| !program.modules.lacks_import(name.span.file, entry.module);
+    let is_imported = |entry: catalogue::Entry| {
+        library_module(entry.module)
+            .is_some_and(|module| program.modules.brings_into_scope(name.span.file, module, name.name))
+    };
     let hint = if COUNT_READERS.contains(&name.name.as_str()) {
         "optimisation changes the count; 'arclight trace' shows every retain and release"
     } else {

@@ -226,7 +226,7 @@ pub(crate) fn user_module(index: usize) -> ModuleId {
     ModuleId::new(MODULES.len() + index)
 }
 
-fn library_module(name: &str) -> Option<ModuleId> {
+pub(crate) fn library_module(name: &str) -> Option<ModuleId> {
     let position = |name| MODULES.iter().position(|module| module.name == name);
     position(name).or_else(|| position(OTHER_NAMES.iter().find(|other| other.0 == name)?.1)).map(ModuleId::new)
 }

@@ -97,14 +97,12 @@ impl Checker<'_> {
     pub(super) fn binding_value(&mut self, binding: &ast::VarBinding, strength: Strength) -> Expr {
         let span = binding.span;
         binding.ty.iter().for_each(|written| validate::check_any(self.program, self.context, written));
-        match (binding.ty.as_ref().map(|ty| self.written_type(ty)), &binding.value) {
-            (Some(ty), Some(value)) => self.check_declared(value, ty),
-            // With no value to infer from, a generic type's bare name means the type that the code is in.
-            (Some(ty), None) => {
-                let declared = binding.ty.as_ref().filter(|_| self.program.contents(ty).variable);
-                let declared = declared.map(|syntax| self.program.resolve_type(self.context, syntax));
-                Expr::new(ExprKind::Nil, declared.map_or(ty, |ty| self.usable_type(ty, span)), span)
+        match (&binding.ty, &binding.value) {
+            (Some(syntax), Some(value)) => {
+                let ty = self.written_type(syntax);
+                self.check_declared(value, ty)
             }
+            (Some(syntax), None) => Expr::new(ExprKind::Nil, self.standalone_type(syntax), span),
             (None, Some(value)) => self.solve(value.span, |this| {
                 let term = this.term(value);
                 if strength == Strength::Weak { this.made_optional_term(term) } else { term }

@@ -21,7 +21,7 @@ impl Checker<'_> {
             return Vec::new();
         }
         if let Some(getter) = accessor(ast::AccessorKind::Get) {
-            let ty = binding.ty.as_ref().map_or(Type::ERROR, |ty| self.written_type(ty));
+            let ty = binding.ty.as_ref().map_or(Type::ERROR, |ty| self.standalone_type(ty));
             let getter = self.local_getter(name, ty, |this| this.accessor_block(getter, Tail::Return, None));
             let setter = accessor(ast::AccessorKind::Set).map(|setter| {
                 self.local_setter(name, ty, |this, value| {

@@ -100,12 +100,15 @@ struct Jump {
     target: JumpTarget,
     label: Option<Name>,
     kind: JumpKind,
+    is_continued: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum JumpKind {
     Loop,
     Switch,
+    /// A labelled `do`, which `continue` starts again.
+    Do,
     Block,
 }
 
@@ -244,8 +247,19 @@ impl<'p> Checker<'p> {
         resolve(&mut TypeResolver::new(self.program, self.context).with_holes(&mut hole))
     }
 
+    /// A type with no value to infer its parts from. A generic type's bare name then means the type that the code is in.
+    fn standalone_type(&mut self, syntax: &ast::TypeExpr) -> Type {
+        let mut hole = |fallback: Option<Type>| fallback.unwrap_or_else(|| self.solver.fresh());
+        let ty = TypeResolver::new(self.program, self.context).with_holes(&mut hole).resolve(syntax);
+        self.type_as_used(ty, syntax)
+    }
+
     fn written_type(&mut self, syntax: &ast::TypeExpr) -> Type {
         let ty = self.with_resolver(|resolver| resolver.resolve(syntax));
+        self.type_as_used(ty, syntax)
+    }
+
+    fn type_as_used(&mut self, ty: Type, syntax: &ast::TypeExpr) -> Type {
         let ty = if syntax::is_self_type(&syntax.kind) { self.with_dynamic_self(ty) } else { ty };
         self.usable_type(ty, syntax.span)
     }

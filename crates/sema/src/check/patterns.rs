@@ -42,11 +42,11 @@ impl Checker<'_> {
             },
             ast::PatternKind::Is(target) => PatternKind::Cast(Box::new(Pattern {
                 kind: PatternKind::Wildcard,
-                ty: self.written_type(target),
+                ty: self.standalone_type(target),
                 span,
             })),
             ast::PatternKind::As(inner, target) => {
-                let target = self.written_type(target);
+                let target = self.standalone_type(target);
                 PatternKind::Cast(Box::new(self.pattern(inner, target, binder)))
             }
             ast::PatternKind::Case { ty: owner, name, payload } => {

@@ -44,7 +44,8 @@ impl Checker<'_> {
         let span = stmt.span;
         match &stmt.kind {
             Syntax::Expr(value) => self.expression_statement(value, tail),
-            Syntax::If(_) | Syntax::Do { .. } if label.is_some() => {
+            Syntax::Do { .. } if label.is_some() => self.labeled_do(stmt, label, tail),
+            Syntax::If(_) if label.is_some() => {
                 let (target, kind) = self.with_jump(JumpKind::Block, label, |this| this.statement(stmt, None, tail));
                 StmtKind::Do { target, body: Block::of([kind], span) }
             }
@@ -225,20 +226,39 @@ impl Checker<'_> {
     ) -> (JumpTarget, T) {
         let target = JumpTarget(self.jump_targets);
         self.jump_targets += 1;
-        self.frame.jumps.push(Jump { target, label, kind });
+        self.frame.jumps.push(Jump { target, label, kind, is_continued: false });
         let result = check(self);
         self.frame.jumps.pop();
         (target, result)
     }
 
+    /// One that is continued becomes `while true { do { ... }; break }`.
+    fn labeled_do(&mut self, stmt: &ast::Stmt, label: Option<Name>, tail: Tail) -> StmtKind {
+        let (target, (kind, is_continued)) = self.with_jump(JumpKind::Do, label, |this| {
+            (this.statement(stmt, None, tail), this.frame.jumps.last().is_some_and(|jump| jump.is_continued))
+        });
+        if !is_continued {
+            return StmtKind::Do { target, body: Block::of([kind], stmt.span) };
+        }
+        let always = Condition::Bool(Expr::new(ExprKind::Bool(true), self.program.bool_type(), stmt.span));
+        StmtKind::While {
+            target,
+            conditions: vec![always],
+            body: Block::of([kind, StmtKind::Break(target)], stmt.span),
+        }
+    }
+
     fn jump(&mut self, label: Option<ast::Ident>, is_continue: bool, span: Span) -> StmtKind {
-        let found = self.frame.jumps.iter().rfind(|jump| match label {
+        let found = self.frame.jumps.iter_mut().rfind(|jump| match label {
             Some(label) => jump.label == Some(label.name),
             None => jump.kind == JumpKind::Loop || jump.kind == JumpKind::Switch && !is_continue,
         });
         let problem = match (found, label) {
             (Some(jump), _) if !is_continue => return StmtKind::Break(jump.target),
-            (Some(jump), _) if jump.kind == JumpKind::Loop => return StmtKind::Continue(jump.target),
+            (Some(jump), _) if matches!(jump.kind, JumpKind::Loop | JumpKind::Do) => {
+                jump.is_continued = true;
+                return StmtKind::Continue(jump.target);
+            }
             (None, Some(label)) => format!("no enclosing statement has the label '{}'", label.name),
             _ if is_continue => "'continue' is only allowed in a loop".to_owned(),
             _ => "'break' is only allowed in a loop or a 'switch'".to_owned(),

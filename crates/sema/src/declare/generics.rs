@@ -149,7 +149,7 @@ impl Program {
         }
     }
 
-    /// `extension [Int]` means `extension Array where Element == Int`.
+    /// `extension [Int]` means `extension Array where Element == Int`, and `extension Sequence<Int>` likewise.
     fn add_extended_arguments(
         &self,
         id: ContextId,
@@ -158,10 +158,20 @@ impl Program {
         out: &mut Vec<Requirement>,
     ) {
         let file = file_context(self.context(id).file);
-        let resolved = TypeResolver::new(self, file).quietly().resolve(ty);
-        if let Some((_, args)) = self.as_nominal(resolved).filter(|_| !self.contents(resolved).error) {
-            let params = self.param_types(self.nominal_params(nominal));
-            out.extend(params.into_iter().zip(args).map(|(param, &arg)| Requirement::Same(param, arg)));
+        // The bare name of a generic type is no type, and no mistake either.
+        let is_bare = matches!(&ty.kind, ast::TypeKind::Named { arguments, .. } if arguments.is_empty());
+        let resolver = TypeResolver::new(self, file);
+        let resolved = if is_bare { resolver.quietly() } else { resolver }.resolve(ty);
+        match self.kind(resolved) {
+            _ if self.contents(resolved).error => {}
+            TypeKind::Nominal(_, args) => {
+                let params = self.param_types(self.nominal_params(nominal));
+                out.extend(params.into_iter().zip(args).map(|(param, &arg)| Requirement::Same(param, arg)));
+            }
+            _ => {
+                let bounds = self.bound_requirements(self.self_type(nominal), resolved).into_iter();
+                out.extend(bounds.filter(|requirement| matches!(requirement, Requirement::Same(..))));
+            }
         }
     }
 
@@ -195,7 +205,7 @@ impl Program {
     }
 
     fn add_bound(&self, context: ContextId, subject: Type, syntax: &ast::TypeExpr, out: &mut Vec<Requirement>) {
-        let bound = self.resolve_type(context, syntax);
+        let bound = TypeResolver::new(self, context).for_constraint().resolve(syntax);
         if bound != Type::ERROR && !self.is_existential(bound) && !self.is_class(bound) {
             let name = self.display_type(bound);
             self.error(

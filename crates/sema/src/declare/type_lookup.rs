@@ -40,7 +40,9 @@ impl TypeResolver<'_> {
                 Some(Found::Complete(ty)) if self.is_inferred_member(ty) => associated = associated.or(found),
                 // Nor is an alias such as `StringLiteralType`, with which people spell what is to be inferred.
                 Some(Found::Generic(TypeEntity::Nominal(id), _))
-                    if associated.is_some() && program.nominal(id).in_prelude =>
+                    if associated.is_some()
+                        && program.nominal(id).in_prelude
+                        && !(self.is_constraint && program.is_protocol(id)) =>
                 {
                     break;
                 }

@@ -13,6 +13,8 @@ pub(crate) struct TypeResolver<'a> {
     holes: Option<&'a mut dyn FnMut(Option<Type>) -> Type>,
     /// The function whose result is being resolved, where `some P` may stand.
     opaque_owner: Option<FuncId>,
+    /// Whether a protocol is expected, so that an inferred associated type does not hide one.
+    pub(super) is_constraint: bool,
     is_quiet: bool,
 }
 
@@ -45,7 +47,7 @@ impl Program {
 
 impl<'a> TypeResolver<'a> {
     pub fn new(program: &'a Program, context: ContextId) -> Self {
-        TypeResolver { program, context, holes: None, opaque_owner: None, is_quiet: false }
+        TypeResolver { program, context, holes: None, opaque_owner: None, is_constraint: false, is_quiet: false }
     }
 
     /// `holes` is given the type to fall back on, if there is one.
@@ -55,6 +57,10 @@ impl<'a> TypeResolver<'a> {
 
     pub fn for_result_of(self, func: Option<FuncId>) -> Self {
         TypeResolver { opaque_owner: func, ..self }
+    }
+
+    pub fn for_constraint(self) -> Self {
+        TypeResolver { is_constraint: true, ..self }
     }
 
     pub fn quietly(self) -> Self {

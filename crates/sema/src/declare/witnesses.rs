@@ -62,7 +62,8 @@ impl Program {
     pub(crate) fn required_signature(&self, id: NominalId, requirement: Entity) -> Option<(ContextId, Signature)> {
         let head = self.head(requirement);
         let mut context = self.conformances(id).get(&head.owner?)?.context;
-        let substitution = Substitution::new(self.nominal_params(head.owner?), &[self.self_type(id)]);
+        let self_type = self.solver_in(context).reduce(self.self_type(id));
+        let substitution = Substitution::new(self.nominal_params(head.owner?), &[self_type]);
         if !self.own_params(requirement).is_empty() {
             let own =
                 self.requirements(head.context).iter().map(|r| r.map(|ty| self.replace_params(ty, &substitution)));
