@@ -14,7 +14,7 @@ enum Result<Success, Failure: Error> {
     case success(Success)
     case failure(Failure)
 
-    func get() throws -> Success {
+    func get() throws(Failure) -> Success {
         switch self {
         case .success(let value): return value
         case .failure(let error): throw error

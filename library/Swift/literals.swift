@@ -43,8 +43,6 @@ extension ExpressibleByStringLiteral {
     init(extendedGraphemeClusterLiteral value: StringLiteralType) { self.init(stringLiteral: value) }
 }
 
-protocol ExpressibleByStringInterpolation: ExpressibleByStringLiteral {}
-
 protocol ExpressibleByArrayLiteral {
     associatedtype ArrayLiteralElement
     init(arrayLiteral elements: ArrayLiteralElement...)

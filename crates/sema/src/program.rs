@@ -26,7 +26,8 @@ pub struct Program {
     pub(crate) known: [OnceCell<Option<NominalId>>; Known::NAMES.len()],
     /// Whether the first overload is at least as specialised as the second.
     pub(crate) specializations: RefCell<FxHashMap<(Entity, Entity), bool>>,
-    pub(crate) user_operators: check::UserOperators,
+    pub(crate) user_members: check::UserMembers,
+    pub(crate) has_result_builders: OnceCell<bool>,
     /// The types whose inline parts are known to come to an end.
     pub(crate) finite_types: RefCell<FxHashSet<Type>>,
     pub(crate) modules: Modules,
@@ -94,7 +95,8 @@ impl Program {
             globals: Globals::default(),
             known: Default::default(),
             specializations: RefCell::default(),
-            user_operators: Default::default(),
+            user_members: Default::default(),
+            has_result_builders: OnceCell::new(),
             finite_types: RefCell::default(),
             files: project.files().zip(&trees).map(|(source, tree)| UserFile::new(source, tree)).collect(),
             entry_points: OnceCell::new(),

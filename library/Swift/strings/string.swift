@@ -78,6 +78,8 @@ extension String: Hashable, Comparable {
 }
 
 extension String: ExpressibleByStringInterpolation, LosslessStringConvertible, CustomDebugStringConvertible {
+    typealias StringInterpolation = DefaultStringInterpolation
+
     init() { self = "" }
     init(stringLiteral value: String) { self = value }
     init(_ text: String) { self = text }

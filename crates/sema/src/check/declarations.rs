@@ -79,7 +79,7 @@ impl Checker<'_> {
             this.in_scope(|this| {
                 this.context = func.detail.context;
                 let (params, hidden) = (this.bind_params(&signature.params), this.expect_result(id, signature.result));
-                (params, this.body_block(body.block()), hidden)
+                (params, this.function_body(id, body.block()), hidden)
             })
         });
         self.named_function = outer_name;

@@ -6,7 +6,7 @@ use super::statements::Tail;
 use super::*;
 
 impl Checker<'_> {
-    pub(super) fn for_loop(&mut self, each: &ast::For, label: Option<Name>) -> StmtKind {
+    pub(super) fn for_loop(&mut self, each: &ast::For, label: Option<Name>, tail: Tail) -> StmtKind {
         let span = each.sequence.span;
         let sequence = self.sequence(each);
         let make_iterator = self.call_requirement(sequence, Known::Sequence, "makeIterator");
@@ -21,7 +21,7 @@ impl Checker<'_> {
         }
         let pattern = self.pattern(&each.pattern, element, Binder::Plain);
         let filter = each.filter.as_ref().map(|filter| self.boolean(filter));
-        let (target, body) = self.with_jump(JumpKind::Loop, label, |this| this.block(&each.body, Tail::Discard));
+        let (target, body) = self.with_jump(JumpKind::Loop, label, |this| this.block(&each.body, tail));
         StmtKind::For(Box::new(ForLoop { target, iterator, make_iterator, next, pattern, filter, body }))
     }
 

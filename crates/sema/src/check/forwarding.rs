@@ -42,6 +42,66 @@ impl Checker<'_> {
         }
     }
 
+    /// A nested function that opens an existential is called through another, which has the erased types of the call.
+    /// Inside that one the content has a type, and the next existential is opened in the same way.
+    pub(super) fn adapt_nested_call(&mut self, expr: &mut Expr) {
+        let (program, span) = (self.program, expr.span);
+        let ExprKind::Call(call) = &mut expr.kind else { return };
+        let Callee::Nested(target, ref args, Dispatch::Opened { generic, argument }) = call.callee else { return };
+        let Some(entity) = self.nested_by_closure.get(&target).map(|&func| Entity::Func(func)) else { return };
+        let (mut args, existential, own) = (args.clone(), args[generic], program.own_params(entity));
+        let param = program.generic_params.push(GenericParam { name: Name::new("Opened"), span, bound: None });
+        args[generic] = program.param_type(param);
+        self.solver.assume(&program.bound_requirements(args[generic], existential));
+        let signature = program.entity_signature(entity);
+        let actual = signature.map_types(|ty| self.solver.substitute(ty, &Substitution::new(own, &args)));
+        let given = |(index, (arg, param)): (usize, (&Argument, &Param))| ParamType {
+            ty: if Some(index) == argument { param.ty } else { arg.expr().ty },
+            is_inout: param.is_inout(),
+        };
+        let types: Vec<_> = call.args.iter().zip(&actual.params).enumerate().map(given).collect();
+        let params_convert =
+            types.iter().zip(&actual.params).all(|(given, taken)| self.solver.coerce(given.ty, taken.ty));
+        if !params_convert || !self.solver.coerce(actual.result, expr.ty) {
+            *expr = self.refuse_opening(entity, existential, span);
+            return;
+        }
+        let next = own.iter().zip(&args).enumerate().find_map(|(generic, (&param, &ty))| {
+            let declared = program.is_existential(ty).then(|| program.param_type(param))?;
+            let argument =
+                signature.params.iter().position(|it| program.instance_type(it.ty).unwrap_or(it.ty) == declared);
+            self.solver.needs_content(entity, declared, ty).then_some(Dispatch::Opened { generic, argument })
+        });
+        let params = self.thunk_params(&types, span);
+        let pass = |(&local, param): (&LocalId, &Param)| {
+            (if param.is_inout() { Argument::Inout } else { Argument::Value })(
+                self.read_local(local, span).converted(param.ty),
+            )
+        };
+        let callee = Callee::Nested(target, args, next.unwrap_or(Dispatch::Direct));
+        let inner = Call {
+            callee,
+            receiver: None,
+            args: params.iter().zip(&actual.params).map(pass).collect(),
+            throws: call.throws,
+        };
+        let mut value = Expr::new(ExprKind::Call(Box::new(inner)), actual.result, span);
+        if call.throws {
+            value = value.wrap(actual.result, |inner| ExprKind::Try(TryKind::Plain, inner));
+        }
+        let (kind, ty) =
+            (ClosureKind::Function(program.head(entity).name), program.function_of(types, expr.ty, call.throws));
+        let adapter = self.new_closure(kind, ty, params, Block::returning(value.converted(expr.ty)));
+        self.closures[adapter.index()].generics = vec![param];
+        call.callee = Callee::Nested(adapter, vec![existential], Dispatch::Opened { generic: 0, argument });
+    }
+
+    fn refuse_opening(&mut self, entity: Entity, existential: Type, span: Span) -> Expr {
+        let (name, ty) = (self.program.full_name(entity), self.program.display_type(existential));
+        let diagnostic = Diagnostic::error(span, format!("'{name}' cannot be used on a value of type '{ty}'"));
+        self.report(diagnostic.with_hint("its signature depends on the concrete type; use a generic parameter"))
+    }
+
     /// Redirects such a use to an adapter, which takes and returns the erased types that the caller has.
     pub(super) fn call_through_adapter(&mut self, usage: Use, result: Type, span: Span) -> Expr {
         let program = self.program;
@@ -72,10 +132,7 @@ impl Checker<'_> {
         let params_convert =
             signature.params.iter().zip(&actual.params).all(|(given, taken)| solver.coerce(given.ty, taken.ty));
         if !params_convert || !solver.coerce(actual.result, result) {
-            let (name, ty) = (program.full_name(usage.entity), program.display_type(existential));
-            let diagnostic = Diagnostic::error(span, format!("'{name}' cannot be used on a value of type '{ty}'"));
-            return self
-                .report(diagnostic.with_hint("its signature depends on the concrete type; use a generic parameter"));
+            return self.refuse_opening(usage.entity, existential, span);
         }
         let kind = match &usage.receiver {
             None => Receiver::None,

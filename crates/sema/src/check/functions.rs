@@ -42,6 +42,27 @@ pub(crate) fn literal_fits(program: &Program, literal: &ast::Expr, ty: Type) -> 
     checker.diagnostics.is_empty()
 }
 
+/// The type of a default argument: that of its parameter, unless the value fits only some of the generic arguments that
+/// the parameter may have, as in `log: Log = Silent()`.
+pub(crate) fn default_argument_type(program: &Program, id: FuncId, value: &ast::Expr, declared: Type) -> Type {
+    let context = program.context(program.func(id).detail.context);
+    let outer =
+        context.parent.filter(|_| context.kind == declare::ContextKind::Inner).map(|it| &program.context(it).params);
+    let own = &context.params[outer.map_or(context.params.len(), Vec::len)..];
+    if !own.iter().any(|&param| program.mentions(declared, program.param_type(param))) {
+        return declared;
+    }
+    let mut checker = Checker::new(program, id);
+    let reduced = checker.solver.reduce(declared);
+    checker.check(value, reduced);
+    if checker.diagnostics.is_empty() {
+        return declared;
+    }
+    let open: Vec<_> = own.iter().map(|_| checker.solver.fresh()).collect();
+    let open = checker.solver.substitute(declared, &Substitution::new(own, &open));
+    Some(checker.check(value, open).ty).filter(|&ty| !program.contents(ty).error).unwrap_or(declared)
+}
+
 impl Checker<'_> {
     /// A class's member that gives `Self` must give the type of the very object, which may be any subclass. So in its
     /// body, `Self` is like a generic parameter that the class bounds.
@@ -109,7 +130,7 @@ impl Checker<'_> {
     fn function_block(&mut self, params: &[LocalId]) -> Block {
         let func = self.func;
         let mut block = match (&func.detail.source, func.written_body(), func.kind) {
-            (_, Some(body), _) => self.body_block(body.block()),
+            (_, Some(body), _) => self.function_body(self.named_function, body.block()),
             (FuncSource::TopLevel(block), ..) => self.block(block, Tail::Discard),
             (FuncSource::Forward(forward), ..) => self.forwarding_block(forward, params),
             (FuncSource::Memberwise(fields), ..) => self.memberwise_block(fields, params),
@@ -139,8 +160,11 @@ impl Checker<'_> {
     }
 
     /// The statements of a closure that is more than one expression. The first `return` decides what is open of `result`.
-    pub(super) fn closure_statements(&mut self, body: &ast::Block, result: Type) -> Block {
+    pub(super) fn closure_statements(&mut self, body: &ast::Block, result: Type, builder: Option<Type>) -> Block {
         let frame = || Frame::new(FrameKind::Closure, result);
+        if let Some(builder) = builder {
+            return self.in_frame(frame(), |this| this.built_body(builder, body)).0;
+        }
         let is_open = self.solver.is_unknown(result);
         if is_open && syntax::is_value(body) {
             let checkpoint = self.checkpoint();
@@ -171,7 +195,8 @@ impl Checker<'_> {
 
     /// The one statement of an `if` or `switch` expression.
     pub(super) fn branches(&mut self, body: &ast::Block, result: Type) -> Block {
-        let (block, _) = self.in_frame(Frame::new(FrameKind::Branches, result), |this| this.block(body, Tail::Produce));
+        let frame = Frame { thrown: self.frame.thrown, ..Frame::new(FrameKind::Branches, result) };
+        let (block, _) = self.in_frame(frame, |this| this.block(body, Tail::Produce));
         self.settle_unreturned(result);
         block
     }

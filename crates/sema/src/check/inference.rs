@@ -49,9 +49,10 @@ impl Checker<'_> {
     }
 
     /// Nothing of the solution is kept but the tree, and what it makes of the variables in `outer`, which is returned.
-    fn solve_with(&mut self, outer: Type, span: Span, generate: impl FnOnce(&mut Self) -> Term) -> (Expr, Type) {
+    pub fn solve_with(&mut self, outer: Type, span: Span, generate: impl FnOnce(&mut Self) -> Term) -> (Expr, Type) {
         let (start, variables, locals) = (self.solver.snapshot(), self.solver.variable_count(), self.locals.len());
         let (enclosing, checkpoint) = (self.open_system(), self.checkpoint());
+        self.rechecks.start_statement();
         let term = generate(self);
         self.require_decided(term.ty, span);
         let value = self.is_solved(span, &checkpoint).then(|| self.write(term));
@@ -75,7 +76,9 @@ impl Checker<'_> {
         let outcome = if self.system.is_poisoned { Err(Default::default()) } else { self.solve_constraints() };
         let Err(failure) = outcome else { return self.record_decisions() };
         self.diagnostics.extend(failure.diagnostics);
-        if self.system.is_too_complex() {
+        if let Some(errors) = self.first_body_errors().filter(|_| self.system.is_too_complex()) {
+            self.diagnostics.extend(errors);
+        } else if self.system.is_too_complex() {
             let error = Diagnostic::error(span, "this expression has too many possible types to check");
             self.report(
                 error.with_hint("give its parts names with 'let', or write the types of its closures and literals"),

@@ -8,6 +8,7 @@
 //!
 //! When a body is done, `captures` works out what its closures hold.
 
+mod builders;
 mod captures;
 mod declarations;
 mod explain;
@@ -16,6 +17,7 @@ mod forwarding;
 mod functions;
 mod generate;
 mod inference;
+mod interpolations;
 mod local_accessors;
 mod moves;
 mod patterns;
@@ -25,6 +27,7 @@ mod scopes;
 mod search;
 mod statements;
 mod syntax;
+mod typed_throws;
 mod walk;
 mod write;
 
@@ -32,11 +35,11 @@ use arclight_syntax::{Diagnostic, Span, ast};
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::functions::{check_body, literal_fits};
+pub(crate) use self::functions::{check_body, default_argument_type, literal_fits};
 pub(crate) use self::properties::infer_var_type;
 use self::scopes::{Binding, Scopes};
-use self::search::System;
-pub(crate) use self::search::UserOperators;
+pub(crate) use self::search::UserMembers;
+use self::search::{Rechecks, System};
 use crate::declare::{Entity, TypeResolver};
 use crate::solve::{Snapshot, Solver};
 use crate::*;
@@ -58,8 +61,7 @@ struct Checker<'p> {
     frame: Frame,
     /// The constraints of the expression at hand.
     system: System,
-    /// While a closure's body is checked again with other types, how many inside it have been too.
-    rechecks: Option<usize>,
+    rechecks: Rechecks,
     /// In a class's member that gives `Self`: the generic parameter that stands for that type, and the class.
     dynamic_self: Option<(GenericParamId, Type)>,
     postponements_left: u32,
@@ -69,6 +71,8 @@ struct Checker<'p> {
     named_function: FuncId,
     /// The arguments that have `&` before them.
     ampersands: FxHashSet<Span>,
+    /// The type of each `throw` statement whose error must have one type.
+    typed_throws: FxHashMap<Span, Type>,
     /// The operands of `copy`.
     explicit_copies: FxHashSet<Span>,
     /// The initial values of variables with a written type, the results of functions, and `as` expressions.
@@ -82,6 +86,10 @@ struct Frame {
     result: Type,
     jumps: Vec<Jump>,
     returns_value: bool,
+    /// The one type of error that may be thrown, if there is such a type.
+    thrown: Option<Type>,
+    /// The result builder that combines its statements.
+    builder: Option<Type>,
     /// The branch of an `if` or `switch` expression that has decided `result`.
     deciding_branch: Option<Span>,
 }
@@ -123,7 +131,15 @@ struct Checkpoint {
 
 impl Frame {
     fn new(kind: FrameKind, result: Type) -> Frame {
-        Frame { kind, result, jumps: Vec::new(), returns_value: false, deciding_branch: None }
+        Frame {
+            kind,
+            result,
+            jumps: Vec::new(),
+            returns_value: false,
+            thrown: None,
+            builder: None,
+            deciding_branch: None,
+        }
     }
 }
 
@@ -143,13 +159,14 @@ impl<'p> Checker<'p> {
             nested_by_closure: FxHashMap::default(),
             frame: Frame::new(FrameKind::Function, Type::VOID),
             system: System::default(),
-            rechecks: None,
+            rechecks: Rechecks::default(),
             dynamic_self: None,
             postponements_left: POSTPONEMENTS,
             jump_targets: 0,
             calls_super_init: false,
             named_function: id,
             ampersands: FxHashSet::default(),
+            typed_throws: FxHashMap::default(),
             explicit_copies: FxHashSet::default(),
             declared_values: FxHashSet::default(),
             diagnostics: Vec::new(),
@@ -243,7 +260,7 @@ impl<'p> Checker<'p> {
 
     /// Runs a type resolver whose holes are inference variables.
     fn with_resolver<T>(&mut self, resolve: impl FnOnce(&mut TypeResolver) -> T) -> T {
-        let mut hole = |fallback| self.solver.fresh_or(fallback);
+        let mut hole = |own: Option<Type>| own.unwrap_or_else(|| self.solver.fresh());
         resolve(&mut TypeResolver::new(self.program, self.context).with_holes(&mut hole))
     }
 

@@ -11,10 +11,15 @@ pub(super) enum Tail {
     Return,
     /// It is the value of an `if` or `switch` expression.
     Produce,
+    /// A result builder combines it with those of the other statements.
+    Build,
 }
 
 impl Checker<'_> {
     pub(super) fn block(&mut self, block: &ast::Block, tail: Tail) -> Block {
+        if tail == Tail::Build {
+            return self.built_block(block);
+        }
         let ends_in_throw = matches!(block.statements.last(), Some(ast::Stmt { kind: ast::StmtKind::Throw(_), .. }));
         let tail = match block.statements.as_slice() {
             [ast::Stmt { kind: ast::StmtKind::Expr(_) | ast::StmtKind::If(_) | ast::StmtKind::Switch(_), .. }] => tail,
@@ -39,7 +44,7 @@ impl Checker<'_> {
         })
     }
 
-    fn statement(&mut self, stmt: &ast::Stmt, label: Option<Name>, tail: Tail) -> StmtKind {
+    pub(super) fn statement(&mut self, stmt: &ast::Stmt, label: Option<Name>, tail: Tail) -> StmtKind {
         use ast::StmtKind as Syntax;
         let span = stmt.span;
         match &stmt.kind {
@@ -65,12 +70,12 @@ impl Checker<'_> {
                 let (target, body) = self.with_jump(JumpKind::Loop, label, |this| this.block(body, Tail::Discard));
                 StmtKind::Repeat { target, body, condition: self.boolean(condition) }
             }
-            Syntax::For(each) => self.in_scope(|this| this.for_loop(each, label)),
-            Syntax::Do { body, catches } if catches.is_empty() => {
+            Syntax::For(each) => self.in_scope(|this| this.for_loop(each, label, Tail::Discard)),
+            Syntax::Do { body, catches, .. } if catches.is_empty() => {
                 let (target, body) = self.with_jump(JumpKind::Block, None, |this| this.block(body, Tail::Discard));
                 StmtKind::Do { target, body }
             }
-            Syntax::Do { body, catches } => self.do_catch(body, catches),
+            Syntax::Do { thrown, body, catches } => self.do_catch(thrown.as_ref(), body, catches),
             Syntax::Defer(body) => StmtKind::Defer(
                 self.in_frame(Frame::new(FrameKind::Defer, Type::VOID), |this| this.block(body, Tail::Discard)).0,
             ),
@@ -82,7 +87,7 @@ impl Checker<'_> {
             }
             Syntax::Fallthrough => StmtKind::Expr(self.error(span, "'fallthrough' is only allowed in a 'switch'")),
             Syntax::Return(value) => self.return_statement(value.as_ref(), span),
-            Syntax::Throw(error) => StmtKind::Throw(self.check(error, self.program.known_type(Known::Error, &[]))),
+            Syntax::Throw(error) => self.throw_statement(error, span),
             Syntax::Yield(value) => self.yield_statement(value),
             Syntax::Discard => StmtKind::Expr(self.discard_self(span)),
             Syntax::Decl(_) => StmtKind::Expr(self.error(span, "a declaration cannot have a label")),
@@ -270,7 +275,7 @@ impl Checker<'_> {
         self.check(condition, self.program.bool_type())
     }
 
-    fn conditions(&mut self, conditions: &[ast::Condition], binder: Binder) -> Vec<Condition> {
+    pub(super) fn conditions(&mut self, conditions: &[ast::Condition], binder: Binder) -> Vec<Condition> {
         let condition = |condition: &ast::Condition| match &condition.kind {
             ast::ConditionKind::Expr(test) => Condition::Bool(self.boolean(test)),
             ast::ConditionKind::Case { pattern, value } => {
@@ -323,7 +328,7 @@ impl Checker<'_> {
         StmtKind::Switch { target, subject, arms }
     }
 
-    fn arm(&mut self, items: &[ast::CaseItem], body: &ast::Block, ty: Type, tail: Tail) -> Arm {
+    pub(super) fn arm(&mut self, items: &[ast::CaseItem], body: &ast::Block, ty: Type, tail: Tail) -> Arm {
         self.in_scope(|this| {
             let names = |item: &ast::CaseItem| declare::bound_names(&item.pattern).len();
             if let Some(odd) = items.iter().find(|item| names(item) != names(&items[0])) {
@@ -336,14 +341,5 @@ impl Checker<'_> {
             };
             Arm { patterns: items.iter().enumerate().map(item).collect(), body: this.block(body, tail) }
         })
-    }
-
-    fn do_catch(&mut self, body: &ast::Block, catches: &[ast::Catch]) -> StmtKind {
-        let body = self.block(body, Tail::Discard);
-        let error = self.program.known_type(Known::Error, &[]);
-        StmtKind::DoCatch {
-            body,
-            arms: catches.iter().map(|catch| self.arm(&catch.items, &catch.body, error, Tail::Discard)).collect(),
-        }
     }
 }

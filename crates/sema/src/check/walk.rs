@@ -45,6 +45,15 @@ pub(super) fn mentions(block: &ast::Block, name: Name) -> bool {
     })
 }
 
+/// Whether the block has a `return` of its own, outside its closures and nested functions.
+pub(super) fn has_return(block: &ast::Block) -> bool {
+    find(block, &|node| match node {
+        Node::Stmt(ast::Stmt { kind: StmtKind::Return(_), .. }) => Verdict::Found,
+        Node::Stmt(ast::Stmt { kind: StmtKind::Decl(_), .. }) | Node::Expr(_) | Node::Pattern(_) => Verdict::Skip,
+        Node::Stmt(_) => Verdict::Descend,
+    })
+}
+
 fn find(block: &ast::Block, judge: &dyn Fn(Node) -> Verdict) -> bool {
     let mut pending = Pending(Vec::new());
     pending.block(block);
@@ -127,7 +136,7 @@ impl<'a> Pending<'a> {
                 self.exprs(each.filter.iter().chain([&each.sequence]));
                 self.block(&each.body);
             }
-            StmtKind::Do { body, catches } => {
+            StmtKind::Do { body, catches, .. } => {
                 self.block(body);
                 catches.iter().for_each(|catch| self.arm(&catch.items, &catch.body));
             }
@@ -152,9 +161,11 @@ impl<'a> Pending<'a> {
         use ExprKind::*;
         let values = |arguments: &'a [ast::Argument]| arguments.iter().map(|argument| &argument.value);
         match &expr.kind {
-            Interpolation(parts) => self.exprs(
-                parts.iter().filter_map(|it| if let ast::StringPart::Value(value) = it { Some(value) } else { None }),
-            ),
+            Interpolation(parts) => parts.iter().for_each(|part| match part {
+                ast::StringPart::Text(_) => {}
+                ast::StringPart::Value(value) => self.exprs([value]),
+                ast::StringPart::Arguments(arguments, _) => self.exprs(values(arguments)),
+            }),
             Array(elements) => self.exprs(elements),
             Dictionary(entries) => self.exprs(entries.iter().flat_map(|(key, value)| [key, value])),
             Tuple(elements) => self.exprs(values(elements)),
@@ -183,7 +194,7 @@ impl<'a> Pending<'a> {
             }
             If(branch) => self.branch(branch),
             Switch(switch) => self.switch(switch),
-            Int(_) | Float(_) | Bool(_) | Nil | String(_) | Magic(_) | Name(_) | SelfValue | Super | Discard
+            Int(_) | Float(..) | Bool(_) | Nil | String(_) | Magic(_) | Name(_) | SelfValue | Super | Discard
             | Type(_) | ImplicitMember(_) | Error => {}
         }
     }

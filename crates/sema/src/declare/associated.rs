@@ -50,6 +50,23 @@ impl Program {
             .or_else(|| from_members(true).next())
     }
 
+    /// Whether the one requirement that mentions an associated type is met by members that disagree about it.
+    pub(crate) fn is_type_witness_ambiguous(&self, id: NominalId, protocol: NominalId, name: Name) -> bool {
+        let mentions = |protocol: NominalId| {
+            let wanted = self.intern(TypeKind::Associated(self.self_type(protocol), name));
+            let is_about_it = move |&it: &Entity| self.entity_signature(it).types().any(|ty| self.mentions(ty, wanted));
+            self.protocol_requirements(protocol).filter(is_about_it)
+        };
+        let ident = ast::Ident { name, span: self.nominal(id).span };
+        let declared =
+            TypeResolver::new(self, self.nominal(id).detail.context).quietly().member(self.self_type(id), ident, &[]);
+        !self.nominal(protocol).in_prelude
+            && declared.is_some_and(|ty| matches!(self.kind(ty), TypeKind::Associated(..)))
+            && self.self_requirements(protocol).is_empty()
+            && self.conformances(id).keys().flat_map(|&it| mentions(it)).count() == 1
+            && !self.infer_from_members(id, protocol, name, false).all_equal()
+    }
+
     fn as_conforming(&self, ty: Type, protocol: NominalId, id: NominalId) -> Type {
         self.replace_params(ty, &Substitution::new(self.nominal_params(protocol), &[self.self_type(id)]))
     }

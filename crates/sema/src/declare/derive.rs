@@ -180,7 +180,7 @@ impl Program {
             let case = self.case(case);
             let (literal, number) = match case.detail.syntax.raw_value.as_ref().map(|value| &value.kind) {
                 Some(ast::ExprKind::Int(value)) => (Some(value.to_string()), Some(*value)),
-                Some(ast::ExprKind::Float(value)) => (Some(format!("{value:?}")), None),
+                Some(ast::ExprKind::Float(value, _)) => (Some(format!("{value:?}")), None),
                 Some(ast::ExprKind::String(text)) => (Some(quoted(text)), None),
                 Some(_) => (None, None),
                 None if is_text => (Some(quoted(&case.name)), None),

@@ -33,7 +33,7 @@ impl Requirement {
     }
 }
 
-pub(super) fn signature_syntax(decl: &ast::Decl) -> Option<&ast::Signature> {
+pub(crate) fn signature_syntax(decl: &ast::Decl) -> Option<&ast::Signature> {
     match &decl.kind {
         ast::DeclKind::Func(func) => Some(&func.signature),
         ast::DeclKind::Init(init) => Some(&init.signature),

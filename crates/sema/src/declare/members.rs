@@ -217,7 +217,7 @@ fn calls_self_init(block: &ast::Block) -> bool {
         ast::StmtKind::Switch(switch) => switch.cases.iter().any(|case| calls_self_init(&case.body)),
         ast::StmtKind::Guard { otherwise: body, .. } | ast::StmtKind::While { body, .. } => calls_self_init(body),
         ast::StmtKind::For(each) => calls_self_init(&each.body),
-        ast::StmtKind::Do { body, catches } => {
+        ast::StmtKind::Do { body, catches, .. } => {
             calls_self_init(body) || catches.iter().any(|arm| calls_self_init(&arm.body))
         }
         _ => false,

@@ -3,6 +3,7 @@
 mod accessors;
 mod adapters;
 mod associated;
+mod builders;
 mod collect;
 mod deferred;
 mod derive;
@@ -33,9 +34,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 pub(crate) use self::adapters::Forward;
+pub(crate) use self::builders::BuilderUse;
 use self::deferred::DeferredDecls;
 pub(crate) use self::files::EntryPoints;
-pub(crate) use self::generics::Requirement;
+pub(crate) use self::generics::{Requirement, signature_syntax};
 pub(crate) use self::globals::Globals;
 pub(crate) use self::inheritance::{Conformance, Inheritance};
 pub(crate) use self::type_resolution::TypeResolver;

@@ -132,7 +132,9 @@ impl Program {
                 signature
             }
             (FuncSource::InitialValue(var), _) => Signature::plain(None, Vec::new(), self.var_type(*var)),
-            (FuncSource::DefaultArgument(_, ty), _) => Signature::plain(None, Vec::new(), *ty),
+            (FuncSource::DefaultArgument(value, ty), _) => {
+                Signature::plain(None, Vec::new(), check::default_argument_type(self, id, value, *ty))
+            }
             (FuncSource::Memberwise(fields), _) => self.memberwise_signature(id, fields),
             _ => Signature::plain(None, Vec::new(), Type::VOID),
         })
@@ -213,7 +215,8 @@ impl Program {
         is_autoclosure: bool,
     ) -> DefaultValue {
         use ast::ExprKind::*;
-        if matches!(value.kind, Int(_) | Float(_) | Bool(_) | Nil | String(_) | Magic(_)) {
+        let may_decide_generic = matches!(self.kind(ty), TypeKind::Param(_)) && !matches!(value.kind, Magic(_));
+        if !may_decide_generic && matches!(value.kind, Int(_) | Float(..) | Bool(_) | Nil | String(_) | Magic(_)) {
             return DefaultValue::Inline(Rc::new(value.clone()));
         }
         let ty = self.as_function(ty).filter(|_| is_autoclosure).map_or(ty, |function| function.result);

@@ -30,7 +30,7 @@ fn is_literal(value: &ast::Expr) -> bool {
     match &value.kind {
         Tuple(parts) => parts.iter().all(|part| is_literal(&part.value)),
         Array(parts) => parts.iter().all(is_literal),
-        kind => matches!(kind, Int(_) | Float(_) | Bool(_) | Nil | String(_)),
+        kind => matches!(kind, Int(_) | Float(..) | Bool(_) | Nil | String(_)),
     }
 }
 

@@ -112,7 +112,8 @@ impl Program {
                 let storage = self.storage_of(context, decl, binding);
                 let renamed = |prefix| ast::Ident { name: Name::new(&format!("{prefix}{}", name.name)), ..name };
                 let (of, backing) = (self.vars.next_id(), VarId::new(self.vars.next_id().index() + 1));
-                if !wrapper_attributes(decl).is_empty() && matches!(storage, Storage::Field | Storage::OnFirstAccess) {
+                let is_wrapped = wrapper_attributes(decl).iter().any(|it| !self.names_builder(context, it));
+                if is_wrapped && matches!(storage, Storage::Field | Storage::OnFirstAccess) {
                     vars.push(new_var(name, Storage::Computed, Role::Wrapped { storage: backing }));
                     vars.push(new_var(renamed("_"), storage, Role::WrapperStorage { of }));
                     vars.push(new_var(renamed("$"), Storage::Computed, Role::Projection { storage: backing }));

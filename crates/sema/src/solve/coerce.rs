@@ -201,6 +201,27 @@ impl Solver<'_> {
         }
     }
 
+    /// Whether `as` turns a value into the Foundation class that stands for it, or the reverse. A literal that the class
+    /// does not take itself gets its default type first.
+    pub fn bridges(&mut self, from: Type, to: Type) -> bool {
+        let program = self.program;
+        let conforms = |solver: &mut Self, ty: Type, protocol: &str| {
+            let mut bounds = solver.bounds(ty).protocols.clone().into_iter();
+            program.prelude_nominal(protocol).is_some_and(|id| bounds.any(|it| it == id) || solver.conforms(ty, id))
+        };
+        let (from, to) = match self.optional_payload(from).zip(self.optional_payload(to)) {
+            Some((from, to)) => (self.shallow(from), self.shallow(to)),
+            None => (self.shallow(from), self.shallow(to)),
+        };
+        let is_object = |solver: &mut Self, ty| program.is_class(ty) && conforms(solver, ty, "_BridgingObject");
+        match (is_object(self, from), is_object(self, to)) {
+            (false, true) if self.is_unknown(from) => !self.literals(from).iter().all(|kind| self.accepts(to, kind)),
+            (false, true) => conforms(self, from, "_Bridgeable") || conforms(self, from, "Error"),
+            (true, false) => !self.is_unknown(to) && conforms(self, to, "_Bridgeable"),
+            _ => false,
+        }
+    }
+
     fn erase(&mut self, from: Type, existential: Type) -> bool {
         self.program.bound_requirements(from, existential).into_iter().all(|requirement| {
             let requirement = requirement.map(|ty| match self.program.kind(ty) {

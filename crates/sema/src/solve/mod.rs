@@ -49,8 +49,6 @@ pub(crate) enum Waiting {
     Projects(Name, Type),
     /// It is an associated type of this type, which was not known either.
     ProjectionOf(Type),
-    /// It is this type, if nothing else decides.
-    Fallback(Type),
 }
 
 enum Change {
@@ -74,10 +72,6 @@ impl<'p> Solver<'p> {
 
     pub fn fresh(&mut self) -> Type {
         self.add_variable(Variable::default())
-    }
-
-    pub fn fresh_or(&mut self, fallback: Option<Type>) -> Type {
-        self.add_variable(Variable { waiting: Vec::from_iter(fallback.map(Waiting::Fallback)), ..Variable::default() })
     }
 
     fn add_variable(&mut self, variable: Variable) -> Type {
@@ -250,7 +244,7 @@ impl<'p> Solver<'p> {
                     let actual = self.project(ty, name);
                     actual != Type::ERROR && self.require(Requirement::Same(actual, result))
                 }
-                Waiting::Fallback(_) | Waiting::ProjectionOf(_) => true,
+                Waiting::ProjectionOf(_) => true,
             };
         };
         if let Waiting::Projects(name, result) = demand

@@ -1,5 +1,7 @@
 //! What a search needs to know about variables, and the ways in which it saves and restores them.
 
+use rustc_hash::FxHashMap;
+
 use super::{Change, Snapshot, Solver, Variable, Waiting};
 use crate::*;
 
@@ -62,15 +64,15 @@ impl Solver<'_> {
     }
 
     /// `ty` with a new variable in place of each of its own. Only the requirements that name no other variable go along.
-    pub fn detach(&mut self, ty: Type) -> Type {
+    pub fn detach(&mut self, ty: Type, copies: &mut FxHashMap<Type, Type>) -> Type {
         let ty = self.shallow(ty);
         if !self.is_unknown(ty) {
             let has_variables = self.program.contents(ty).variable;
-            return if has_variables { self.program.map_parts(ty, |part| self.detach(part)) } else { ty };
+            return if has_variables { self.program.map_parts(ty, |part| self.detach(part, copies)) } else { ty };
         }
         let waiting = self.waiting(ty).iter().filter(|it| it.ty().is_none_or(|ty| self.is_decided(ty)));
         let waiting = waiting.map(|it| it.map(|ty| self.resolve(ty))).collect();
-        self.add_variable(Variable { waiting, ..Variable::default() })
+        *copies.entry(ty).or_insert_with(|| self.add_variable(Variable { waiting, ..Variable::default() }))
     }
 }
 
@@ -89,9 +91,7 @@ impl Waiting {
 
     fn ty_mut(&mut self) -> Option<&mut Type> {
         match self {
-            Waiting::Subclass(ty) | Waiting::Projects(_, ty) | Waiting::ProjectionOf(ty) | Waiting::Fallback(ty) => {
-                Some(ty)
-            }
+            Waiting::Subclass(ty) | Waiting::Projects(_, ty) | Waiting::ProjectionOf(ty) => Some(ty),
             Waiting::Conforms(_) | Waiting::Class => None,
         }
     }

@@ -76,6 +76,12 @@ fn find_gap(
         return Some((format!("its '{}' is {}", program.full_name(hidden), access.keyword()), Vec::new()));
     }
     for associated in &program.nominal(protocol).detail.associated_types {
+        if program.is_type_witness_ambiguous(id, protocol, associated.name.name) {
+            return Some((
+                format!("its members disagree about what its '{}' is", associated.name.name),
+                vec![associated.name.span],
+            ));
+        }
         if solver.project(self_type, associated.name.name) == Type::ERROR {
             return Some((format!("nothing says what its '{}' is", associated.name.name), vec![associated.name.span]));
         }

@@ -4,7 +4,15 @@ use super::*;
 use crate::declare::{DefaultValue, FuncSource, Role};
 use crate::solve::Solver;
 
-const ATTRIBUTES: &[&str] = &["discardableResult", "inline", "propertyWrapper", "_disfavoredOverload"];
+const ATTRIBUTES: &[&str] = &[
+    "discardableResult",
+    "dynamicMemberLookup",
+    "inline",
+    "propertyWrapper",
+    "resultBuilder",
+    "_functionBuilder",
+    "_disfavoredOverload",
+];
 
 /// Checks entities that share a name and a scope.
 pub(super) fn check_overloads(program: &Program, overloads: &[Entity]) {
@@ -82,14 +90,17 @@ fn check_literal_default(program: &Program, context: ContextId, value: &ast::Exp
     }
 }
 
-pub(super) fn check_attributes(program: &Program, decl: &ast::Decl) {
+pub(super) fn check_attributes(program: &Program, context: ContextId, decl: &ast::Decl) {
     let wrappers =
         if matches!(decl.kind, ast::DeclKind::Var(_)) { declare::wrapper_attributes(decl) } else { Vec::new() };
-    for attribute in decl.attributes.iter().filter(|attribute| !attribute.span.is_prelude()) {
+    let params = declare::signature_syntax(decl).into_iter().flat_map(|signature| &signature.params);
+    let attributes = decl.attributes.iter().chain(params.flat_map(|param| &param.attributes));
+    for attribute in attributes.filter(|attribute| !attribute.span.is_prelude()) {
         let name = attribute.name.name;
         let is_entry_point = program.entry_points().main_types.iter().any(|&(_, span)| span == attribute.span);
         if !ATTRIBUTES.contains(&name.as_str())
             && !is_entry_point
+            && !program.names_builder(context, attribute)
             && wrappers.iter().all(|wrapper| wrapper.span != attribute.span)
         {
             program.report(Diagnostic::unsupported(attribute.span, &format!("the attribute '@{name}'")));
@@ -100,7 +111,7 @@ pub(super) fn check_attributes(program: &Program, decl: &ast::Decl) {
 fn check_func(program: &Program, id: FuncId) {
     let func = program.func(id);
     let FuncSource::Decl(decl) = &func.detail.source else { return };
-    check_attributes(program, decl);
+    check_attributes(program, func.detail.context, decl);
     let kind = func.owner.map(|owner| program.nominal(owner).kind);
     let (modifiers, in_class) = (decl.modifiers, kind == Some(NominalKind::Class));
     let signature = program.signature(id);
@@ -179,7 +190,7 @@ fn check_var(program: &Program, id: VarId) {
     else {
         return;
     };
-    check_attributes(program, decl);
+    check_attributes(program, var.detail.context, decl);
     var.binding()
         .and_then(|binding| binding.ty.as_ref())
         .inspect(|written| check_any(program, var.detail.context, written));

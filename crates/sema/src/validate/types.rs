@@ -29,7 +29,7 @@ pub(super) fn check_type(program: &Program, context: ContextId, ty: Type, span: 
 
 pub(super) fn check_nominal(program: &Program, id: NominalId) {
     let nominal = program.nominal(id);
-    entities::check_attributes(program, &nominal.detail.decl);
+    entities::check_attributes(program, nominal.detail.context, &nominal.detail.decl);
     if let Some(parent) = program.inheritance(id).superclass {
         check_type(program, nominal.detail.context, parent, nominal.span);
     }

@@ -124,6 +124,8 @@ pub struct Signature {
     pub generics: Generics,
     pub params: Vec<Param>,
     pub effect: Effect,
+    /// The `E` of `throws(E)`.
+    pub thrown: Option<TypeExpr>,
     pub result: Option<TypeExpr>,
 }
 
@@ -136,6 +138,7 @@ pub enum Effect {
 
 #[derive(Clone, Debug)]
 pub struct Param {
+    pub attributes: Vec<Attribute>,
     /// What callers write. The parser has applied the rules: operators have no labels, and
     /// subscripts only those that are spelled out.
     pub label: Option<Name>,

@@ -13,7 +13,8 @@ pub struct Expr {
 pub enum ExprKind {
     /// A minus sign directly before a number is part of the literal.
     Int(i128),
-    Float(f64),
+    /// The number rounded to a `Double`, and to a `Float`, which is not always the same as rounding twice.
+    Float(f64, f32),
     Bool(bool),
     Nil,
     String(String),
@@ -149,6 +150,8 @@ pub struct Argument {
 pub enum StringPart {
     Text(String),
     Value(Expr),
+    /// `\(a, label: b)`: anything but one unlabelled value.
+    Arguments(Vec<Argument>, Span),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -38,6 +38,8 @@ pub enum StmtKind {
     },
     For(Box<For>),
     Do {
+        /// The `E` of `do throws(E)`.
+        thrown: Option<TypeExpr>,
         body: Block,
         catches: Vec<Catch>,
     },

@@ -79,13 +79,14 @@ pub(crate) fn int_value(text: &str) -> Option<i128> {
 }
 
 /// The value of a floating-point token, or `None` if it has too many digits.
-pub(crate) fn float_value(text: &str) -> Option<f64> {
+pub(crate) fn float_value(text: &str) -> Option<(f64, f32)> {
     let text = text.replace('_', "");
-    let Some(hexadecimal) = text.strip_prefix("0x") else { return text.parse().ok() };
+    let Some(hexadecimal) = text.strip_prefix("0x") else { return text.parse().ok().zip(text.parse().ok()) };
     let (mantissa, exponent) = hexadecimal.split_once(['p', 'P'])?;
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
     let exponent = exponent.parse::<i32>().ok()?.checked_sub(4 * fraction.len() as i32)?;
     // Two steps, since one power of two may be out of range where the product is not.
-    Some(mantissa as f64 * 2_f64.powi(exponent / 2) * 2_f64.powi(exponent - exponent / 2))
+    let value = mantissa as f64 * 2_f64.powi(exponent / 2) * 2_f64.powi(exponent - exponent / 2);
+    Some((value, value as f32))
 }

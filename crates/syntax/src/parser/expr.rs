@@ -182,7 +182,7 @@ impl Parser<'_> {
         let operand = self.prefixed(position)?;
         Ok(match operand.kind {
             ExprKind::Int(value) if operator.name == "-" => ExprKind::Int(-value),
-            ExprKind::Float(value) if operator.name == "-" => ExprKind::Float(-value),
+            ExprKind::Float(double, single) if operator.name == "-" => ExprKind::Float(-double, -single),
             _ => ExprKind::Prefix { operator, operand },
         })
     }

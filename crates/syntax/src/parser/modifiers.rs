@@ -99,8 +99,6 @@ impl Parser<'_> {
             | "NSCopying" => "remove it: there is no Objective-C runtime",
             "UIApplicationMain" | "NSApplicationMain" => "use '@main' on a type with a 'static func main()'",
             "MainActor" | "globalActor" => "remove it: top-level code runs on the main thread",
-            "resultBuilder" | "_functionBuilder" => "build the value with an array literal or ordinary calls",
-            "dynamicMemberLookup" => "call the subscript directly",
             "dynamicCallable" => "call the method directly",
             "freestanding" | "attached" => "write out the code that the macro stands for",
             "_builtin" | "_extern" | "_scalar" | "_opaque" | "_cdecl" | "_silgen_name" if !self.is_prelude() => {

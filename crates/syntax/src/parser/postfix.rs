@@ -182,5 +182,5 @@ pub(super) fn name_expr(ident: Ident) -> Expr {
 /// Simple literals take no trailing closure.
 fn is_callable(expr: &Expr) -> bool {
     use ExprKind::*;
-    !matches!(expr.kind, Int(_) | Float(_) | Bool(_) | Nil | String(_) | Interpolation(_) | If(_) | Switch(_))
+    !matches!(expr.kind, Int(_) | Float(..) | Bool(_) | Nil | String(_) | Interpolation(_) | If(_) | Switch(_))
 }

@@ -17,7 +17,9 @@ impl Parser<'_> {
                 ExprKind::Name(self.name_ref())
             }
             Tok::Int => self.number(int_value(self.text()).map(ExprKind::Int))?,
-            Tok::Float => self.number(float_value(self.text()).map(ExprKind::Float))?,
+            Tok::Float => {
+                self.number(float_value(self.text()).map(|(double, single)| ExprKind::Float(double, single)))?
+            }
             Tok::Quote => self.string()?,
             Tok::Keyword(Kw::True) => self.single(ExprKind::Bool(true)),
             Tok::Keyword(Kw::False) => self.single(ExprKind::Bool(false)),
@@ -65,20 +67,18 @@ impl Parser<'_> {
             if is_last {
                 return Ok(ExprKind::Interpolation(parts));
             }
-            parts.push(StringPart::Value(self.interpolated()?));
+            parts.push(self.interpolated()?);
         }
     }
 
-    fn interpolated(&mut self) -> Parsed<Expr> {
+    fn interpolated(&mut self) -> Parsed<StringPart> {
         let start = self.token.start;
         let mut arguments = self.arguments(Tok::RParen)?;
         let span = self.span_from(start);
-        match arguments.pop() {
-            Some(argument) if arguments.is_empty() && argument.label.is_none() => Ok(argument.value),
-            Some(_) => {
-                Err(self.unsupported(span, "a custom string interpolation", "use 'String(format:)' or a function"))
-            }
-            None => Err(self.error(span, "expected an expression in the string interpolation")),
+        match arguments.as_slice() {
+            [] => Err(self.error(span, "expected an expression in the string interpolation")),
+            [only] if only.label.is_none() => Ok(StringPart::Value(arguments.remove(0).value)),
+            _ => Ok(StringPart::Arguments(arguments, span)),
         }
     }
 

@@ -2,7 +2,9 @@
 
 use super::{Parsed, Parser};
 use crate::Diagnostic;
-use crate::ast::{Effect, GenericParam, Generics, Ident, Param, Requirement, RequirementKind, Signature};
+use crate::ast::{
+    Effect, GenericParam, Generics, Ident, Param, Requirement, RequirementKind, Signature, TypeExpr, TypeKind,
+};
 use crate::token::{Kw, Tok};
 
 /// When a parameter has an argument label.
@@ -22,7 +24,7 @@ impl Parser<'_> {
             return Err(self.expected("'(' to start the parameter list"));
         }
         let params = self.list(Tok::RParen, |p| p.param(labels))?;
-        let effect = self.effect()?;
+        let (effect, thrown) = self.typed_effect()?;
         let result = self.after(Tok::Arrow, Self::ty)?;
         if self.at_keyword(Kw::Throws) || self.at_keyword(Kw::Rethrows) {
             return Err(self.error(self.span(), format!("'{}' must come before '->'", self.text())));
@@ -31,14 +33,11 @@ impl Parser<'_> {
             return Err(self.expected("'->' before the result type"));
         }
         let generics = Generics { params: generic_params, requirements: self.where_clause()? };
-        Ok(Signature { generics, params, effect, result })
+        Ok(Signature { generics, params, effect, thrown, result })
     }
 
     fn param(&mut self, labels: Labels) -> Parsed<Param> {
-        if self.at(Tok::At) {
-            let construct = "a result builder or property wrapper on a parameter";
-            return Err(self.unsupported(self.span(), construct, "pass a plain value or closure"));
-        }
+        let attributes = self.attributes()?;
         if self.at_keyword(Kw::Inout) {
             let error = Diagnostic::error(self.span(), "'inout' belongs before the parameter's type");
             return Err(self.report(error.with_hint("write 'name: inout Type'")));
@@ -53,7 +52,14 @@ impl Parser<'_> {
         self.expect(Tok::Colon, "':' and a type after the parameter's name")?;
         let ty = self.param_type()?;
         let default = self.after(Tok::Equals, Self::expr)?;
-        Ok(Param { label, name: second.unwrap_or(first), ty, default, span: self.span_from(first.span.start) })
+        Ok(Param {
+            attributes,
+            label,
+            name: second.unwrap_or(first),
+            ty,
+            default,
+            span: self.span_from(first.span.start),
+        })
     }
 
     /// A name or `_`.
@@ -61,25 +67,42 @@ impl Parser<'_> {
         if self.at(Tok::Underscore) { Ok(self.bump_ident()) } else { self.ident("a parameter name") }
     }
 
+    /// The effect of a function type, a closure or a getter.
     pub(super) fn effect(&mut self) -> Parsed<Effect> {
+        let (effect, thrown) = self.typed_effect()?;
+        if let Some(thrown) = thrown {
+            let construct = "typed 'throws' on anything but a function, an initialiser or 'do'";
+            self.unsupported(thrown.span, construct, "write plain 'throws'");
+        }
+        Ok(effect)
+    }
+
+    pub(super) fn typed_effect(&mut self) -> Parsed<(Effect, Option<TypeExpr>)> {
         if self.at_word("async") && !self.token.starts_line() {
             return Err(self.unsupported_concurrency(self.span(), "'async'"));
         }
         if self.eat_keyword(Kw::Rethrows) {
-            return Ok(Effect::Rethrows);
+            return Ok((Effect::Rethrows, None));
         }
         if !self.eat_keyword(Kw::Throws) {
-            return Ok(Effect::None);
+            return Ok((Effect::None, None));
         }
-        if self.at_on_line(Tok::LParen) {
-            self.unsupported(
-                self.span_of(self.previous),
-                "typed 'throws'",
-                "write plain 'throws', or return a 'Result'",
-            );
-            self.skip_group();
+        if !self.at_on_line(Tok::LParen) {
+            return Ok((Effect::Throws, None));
         }
-        Ok(Effect::Throws)
+        self.bump();
+        let thrown = self.ty()?;
+        self.expect(Tok::RParen, "')' after the type of the error")?;
+        let bare = if let TypeKind::Any(inner) = &thrown.kind { &inner.kind } else { &thrown.kind };
+        Ok(match bare {
+            TypeKind::Named { base: None, name, .. } if name.name == "Never" => (Effect::None, None),
+            TypeKind::Named { base: None, name, .. }
+                if name.name == "Error" && !matches!(thrown.kind, TypeKind::Named { .. }) =>
+            {
+                (Effect::Throws, None)
+            }
+            _ => (Effect::Throws, Some(thrown)),
+        })
     }
 
     pub(super) fn generic_params(&mut self) -> Parsed<Vec<GenericParam>> {

@@ -215,7 +215,7 @@ impl Parser<'_> {
     }
 
     fn do_statement(&mut self) -> Parsed<StmtKind> {
-        self.effect()?;
+        let (_, thrown) = self.typed_effect()?;
         let body = self.block("'do'")?;
         let mut catches = Vec::new();
         while self.at_keyword(Kw::Catch) {
@@ -231,7 +231,7 @@ impl Parser<'_> {
             };
             catches.push(Catch { items, span: self.span_from(keyword.start), body: self.block("'catch'")? });
         }
-        Ok(StmtKind::Do { body, catches })
+        Ok(StmtKind::Do { thrown, body, catches })
     }
 
     pub(super) fn switch(&mut self) -> Parsed<Box<Switch>> {

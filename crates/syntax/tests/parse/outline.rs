@@ -32,10 +32,11 @@ fn expr(node: &Expr) -> String {
     match &node.kind {
         ExprKind::String(text) => format!("{text:?}"),
         ExprKind::Int(value) => value.to_string(),
-        ExprKind::Float(value) => format!("{value:?}"),
+        ExprKind::Float(value, _) => format!("{value:?}"),
         ExprKind::Interpolation(parts) => join(parts, "~", |part| match part {
             StringPart::Text(text) => format!("{text:?}"),
             StringPart::Value(value) => expr(value),
+            StringPart::Arguments(arguments, _) => format!("({} arguments)", arguments.len()),
         }),
         ExprKind::Name(used) => name(used),
         ExprKind::Type(written) => format!("type[{}]", ty(written)),

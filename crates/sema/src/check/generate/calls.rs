@@ -98,20 +98,42 @@ impl Checker<'_> {
         Term { kind, ty: if matches!(via, Via::SelfInit | Via::SuperInit) { Type::VOID } else { result }, span }
     }
 
-    fn given(&mut self, argument: &ast::Argument) -> Given {
-        let (is_inout, value) = match &argument.value.kind {
+    fn given(&mut self, argument: &ast::Argument, may_build: bool) -> Given {
+        let (span, is_trailing, label) = (argument.value.span, argument.is_trailing, argument.label.map(|it| it.name));
+        let (term, is_inout, builder) = match &argument.value.kind {
             ast::ExprKind::Inout(place) => {
                 self.ampersands.insert(place.span);
-                (true, &**place)
+                (self.term(place), true, None)
             }
-            _ => (false, &argument.value),
+            ast::ExprKind::Closure(closure) if may_build && !walk::has_return(&closure.body) => {
+                let builder = Some(self.solver.fresh());
+                (self.closure(closure, ClosureKind::Explicit, builder, span), false, builder)
+            }
+            _ => (self.term(&argument.value), false, None),
         };
-        let (term, label) = (self.term(value), argument.label.map(|label| label.name));
-        (Arg { label, ty: term.ty, span: argument.value.span, is_trailing: argument.is_trailing, is_inout }, term)
+        (Arg { label, ty: term.ty, span, is_trailing, is_inout, builder }, term)
     }
 
-    fn all_given(&mut self, arguments: &[ast::Argument]) -> Vec<Given> {
-        arguments.iter().map(|argument| self.given(argument)).collect()
+    /// Whether some declaration that the reference may mean has a parameter with a result builder.
+    fn may_take_builder(&mut self, reference: &Reference) -> bool {
+        let program = self.program;
+        if !program.has_result_builders() || reference.name.span.is_prelude() {
+            return false;
+        }
+        let home = reference.base.as_ref().map(|base| self.home_of(base.ty)).filter(|&it| !self.solver.is_unknown(it));
+        let entities = match (&reference.target, home) {
+            (Target::Declared(entities), _) => entities.clone(),
+            (_, Some(home)) => self.solver.lookup(home, reference.name.name),
+            (_, None) => program.user_members(reference.name.name).to_vec(),
+        };
+        entities.into_iter().any(|entity| {
+            (0..program.entity_signature(entity).params.len())
+                .any(|index| program.param_builder(entity, index).is_some())
+        })
+    }
+
+    fn all_given(&mut self, arguments: &[ast::Argument], may_build: bool) -> Vec<Given> {
+        arguments.iter().map(|argument| self.given(argument, may_build)).collect()
     }
 
     pub fn call(&mut self, callee: &ast::Expr, arguments: &[ast::Argument], span: Span) -> Term {
@@ -146,7 +168,8 @@ impl Checker<'_> {
                 Reference::new(syntax::ident("callAsFunction", callee.span), Target::Callee, Some(function))
             }
         };
-        let given = self.all_given(arguments);
+        let may_build = self.may_take_builder(&reference);
+        let given = self.all_given(arguments, may_build);
         self.look_past_unfit_names(&mut reference, &given);
         self.use_of(reference, Some(given), span)
     }
@@ -189,7 +212,8 @@ impl Checker<'_> {
             }
         };
         let Named::Reference(reference) = member else { return self.value(member, span) };
-        let given = self.all_given(arguments);
+        let may_build = self.may_take_builder(&reference);
+        let given = self.all_given(arguments, may_build);
         self.use_of(Reference { target: Target::Subscript, ..reference }, Some(given), span)
     }
 
@@ -215,10 +239,19 @@ impl Checker<'_> {
         let value = if inner.is_empty() || value.is_none() { value } else { Some(self.wrapper_term(inner, value)) };
         let (span, label) = (attribute.span, Some(Name::new("wrappedValue")));
         let mut given = Vec::from_iter(value.map(|value| (Arg { label, ..Arg::plain(value.ty, value.span) }, value)));
-        given.extend(self.all_given(attribute.arguments.as_deref().unwrap_or_default()));
+        given.extend(self.all_given(attribute.arguments.as_deref().unwrap_or_default(), false));
         let wrapper = self.named_type(attribute.name, &attribute.generic_arguments);
         let base = self.base(wrapper, span);
         self.use_of(Reference::new(syntax::ident("init", span), Target::Member, Some(base)), Some(given), span)
+    }
+
+    /// A call that the checker itself makes.
+    pub fn method_term(&mut self, base: Term, name: &str, args: Vec<(Option<&str>, Term)>, span: Span) -> Term {
+        let given = |(label, term): (Option<&str>, Term)| {
+            (Arg { label: label.map(Name::new), ..Arg::plain(term.ty, term.span) }, term)
+        };
+        let reference = Reference::new(syntax::ident(name, span), Target::Member, Some(base));
+        self.use_of(reference, Some(args.into_iter().map(given).collect()), span)
     }
 
     /// A property that the checker itself names.

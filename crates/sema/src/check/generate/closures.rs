@@ -7,7 +7,14 @@ use itertools::Itertools;
 use super::*;
 
 impl Checker<'_> {
-    pub(super) fn closure(&mut self, closure: &ast::Closure, kind: ClosureKind, span: Span) -> Term {
+    /// `builder` is a variable for the result builder that the closure may turn out to have.
+    pub(super) fn closure(
+        &mut self,
+        closure: &ast::Closure,
+        kind: ClosureKind,
+        builder: Option<Type>,
+        span: Span,
+    ) -> Term {
         for capture in closure.captures.iter().duplicates_by(|capture| capture.name.name) {
             self.error(capture.name.span, format!("'{}' is in the capture list twice", capture.name.name));
         }
@@ -20,12 +27,18 @@ impl Checker<'_> {
             let Lambda { ty, signature: FunctionType { result, .. }, .. } = *this.system.lambdas[lambda];
             this.system.open_lambdas.push(lambda);
             let body = match closure.body.statements.as_slice() {
-                [ast::Stmt { kind: ast::StmtKind::Expr(value) | ast::StmtKind::Return(Some(value)), .. }] => {
+                [ast::Stmt { kind: ast::StmtKind::Expr(value) | ast::StmtKind::Return(Some(value)), .. }]
+                    if builder.is_none() =>
+                {
                     let (term, _) = this.in_frame(Frame::new(FrameKind::Closure, result), |this| this.term(value));
                     this.require_result(&term, value, result, true);
                     ClosureBody::Expression(Box::new(term))
                 }
-                _ => ClosureBody::Statements(this.defer(BodyKind::Closure, closure.body.clone(), result)),
+                _ => {
+                    let body = this.defer(BodyKind::Closure, closure.body.clone(), result);
+                    this.system.bodies[body].builder = builder;
+                    ClosureBody::Statements(body)
+                }
             };
             this.system.open_lambdas.pop();
             Term { kind: TermKind::Closure { kind, lambda, captures, body }, ty, span }
@@ -107,7 +120,7 @@ impl Checker<'_> {
         Term { kind: TermKind::Branches(self.defer(BodyKind::Branches, block, ty)), ty, span }
     }
 
-    fn defer(&mut self, kind: BodyKind, syntax: ast::Block, result: Type) -> BodyId {
+    pub(super) fn defer(&mut self, kind: BodyKind, syntax: ast::Block, result: Type) -> BodyId {
         let (lambdas, locals) = (self.system.open_lambdas.clone(), self.system.open_locals.clone());
         let own = lambdas.last().filter(|_| kind == BodyKind::Closure).map(|&it| &self.system.lambdas[it].params);
         let is_needed = |&&(local, ty): &&(LocalId, Type)| {
@@ -116,8 +129,16 @@ impl Checker<'_> {
                     && (self.local(local).name == "self" || walk::mentions(&syntax, self.local(local).name))
         };
         let inputs = locals.iter().filter(is_needed).map(|&(_, ty)| ty).collect();
-        let body =
-            DeferredBody { kind, syntax: Rc::new(syntax), lambdas, locals, inputs, result, attempts: Vec::new() };
+        let body = DeferredBody {
+            kind,
+            syntax: Rc::new(syntax),
+            lambdas,
+            locals,
+            inputs,
+            result,
+            builder: None,
+            attempts: Vec::new(),
+        };
         let id = self.system.bodies.push(body);
         self.system.post(Constraint::Body(id));
         id
@@ -136,6 +157,6 @@ impl Checker<'_> {
             };
             closure.params = Some(vec![ast::ClosureParam { name: syntax::ident("$0", span), ty: Some(ty) }]);
         }
-        self.closure(&closure, ClosureKind::Thunk, span)
+        self.closure(&closure, ClosureKind::Thunk, None, span)
     }
 }

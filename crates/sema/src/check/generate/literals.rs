@@ -8,7 +8,7 @@ use super::*;
 pub(super) fn kind_of(expr: &ast::Expr) -> Option<Literal> {
     Some(match &expr.kind {
         ast::ExprKind::Int(_) => Literal::Integer,
-        ast::ExprKind::Float(_) => Literal::Float,
+        ast::ExprKind::Float(..) => Literal::Float,
         ast::ExprKind::Bool(_) => Literal::Bool,
         ast::ExprKind::Nil => Literal::Nil,
         ast::ExprKind::String(text) if text.chars().take(2).count() == 1 => Literal::Scalar,
@@ -16,16 +16,6 @@ pub(super) fn kind_of(expr: &ast::Expr) -> Option<Literal> {
         ast::ExprKind::String(_) => Literal::String,
         _ => return None,
     })
-}
-
-fn constant(expr: &ast::Expr) -> ExprKind {
-    match &expr.kind {
-        ast::ExprKind::Int(value) => ExprKind::Integer(*value),
-        ast::ExprKind::Float(value) => ExprKind::Float(*value),
-        ast::ExprKind::String(text) => ExprKind::String(text.as_str().into()),
-        ast::ExprKind::Bool(value) => ExprKind::Bool(*value),
-        _ => ExprKind::Nil,
-    }
 }
 
 impl Checker<'_> {
@@ -37,23 +27,34 @@ impl Checker<'_> {
 
     pub(super) fn literal(&mut self, expr: &ast::Expr) -> Term {
         let ty = self.literal_type(kind_of(expr).unwrap_or(Literal::Nil), expr.span);
-        Term { kind: TermKind::Literal(constant(expr)), ty, span: expr.span }
+        Term { kind: TermKind::Literal(expr.kind.clone()), ty, span: expr.span }
     }
 
     /// A literal that can have the known type `ty` needs no search.
     pub fn literal_of_type(&mut self, expr: &ast::Expr, ty: Type) -> Option<Expr> {
         let contents = self.program.contents(ty);
         let kind = kind_of(expr).filter(|_| !contents.variable && !contents.error)?;
-        self.solver.accepts(ty, kind).then(|| self.write_literal(Expr::new(constant(expr), ty, expr.span)))
+        self.solver.accepts(ty, kind).then(|| self.write_constant(&expr.kind, ty, expr.span))
     }
 
     pub(super) fn interpolation(&mut self, parts: &[ast::StringPart], span: Span) -> Term {
         let (ty, string) = (self.literal_type(Literal::Interpolation, span), self.program.string_type());
+        let is_plain = |part: &ast::StringPart| !matches!(part, ast::StringPart::Arguments(..));
+        let is_customised =
+            !span.is_prelude() && !self.program.user_members(Name::new("appendInterpolation")).is_empty();
+        if is_customised || !parts.iter().all(is_plain) {
+            let body = self.defer(BodyKind::Interpolation, interpolations::appending_block(parts, span), ty);
+            self.system.bodies[body].inputs.push(ty);
+            return Term { kind: TermKind::Branches(body), ty, span };
+        }
         let part = |part: &ast::StringPart| match part {
-            ast::StringPart::Text(text) => self.done(Expr::new(ExprKind::String(text.as_str().into()), string, span)),
-            ast::StringPart::Value(value) => self.term(value),
+            ast::StringPart::Text(text) => {
+                Some(self.done(Expr::new(ExprKind::String(text.as_str().into()), string, span)))
+            }
+            ast::StringPart::Value(value) => Some(self.term(value)),
+            ast::StringPart::Arguments(..) => None,
         };
-        Term { kind: TermKind::Interpolation(parts.iter().map(part).collect()), ty, span }
+        Term { kind: TermKind::Interpolation(parts.iter().filter_map(part).collect()), ty, span }
     }
 
     /// The literal that `#line` or one of its kin stands for.

@@ -20,7 +20,9 @@ impl Checker<'_> {
         use ast::ExprKind as Syntax;
         let span = expr.span;
         match &expr.kind {
-            Syntax::Int(_) | Syntax::Float(_) | Syntax::Bool(_) | Syntax::Nil | Syntax::String(_) => self.literal(expr),
+            Syntax::Int(_) | Syntax::Float(..) | Syntax::Bool(_) | Syntax::Nil | Syntax::String(_) => {
+                self.literal(expr)
+            }
             Syntax::Interpolation(parts) => self.interpolation(parts, span),
             Syntax::Magic(magic) => self.literal(&self.magic(*magic, span)),
             Syntax::Array(elements) => self.array(elements, span),
@@ -56,7 +58,7 @@ impl Checker<'_> {
             Syntax::Try { kind, value } => self.try_term(*kind, value, span),
             Syntax::Copy(operand) => self.term(operand).keeping_type(Operation::Copy, span),
             Syntax::Consume(operand) => self.term(operand).keeping_type(Operation::Consume, span),
-            Syntax::Closure(closure) => self.closure(closure, ClosureKind::Explicit, span),
+            Syntax::Closure(closure) => self.closure(closure, ClosureKind::Explicit, None, span),
             Syntax::KeyPath { root, path } => self.key_path(root.as_deref(), path, span),
             Syntax::If(branch) => self.branches_term(ast::StmtKind::If(branch.clone()), span),
             Syntax::Switch(switch) => self.branches_term(ast::StmtKind::Switch(switch.clone()), span),
@@ -122,6 +124,9 @@ impl Checker<'_> {
             return known;
         }
         let payload = self.solver.fresh();
+        if by == Unwrapping::Flattening {
+            self.system.flattened.insert(payload, term.ty);
+        }
         self.system.post(Constraint::Payload { optional: term.ty, payload, by, span: term.span });
         payload
     }
@@ -192,7 +197,10 @@ impl Checker<'_> {
         match kind {
             // `x as AnyObject` takes any value.
             ast::CastKind::Coerce if ty == Type::ANY_OBJECT => {}
-            ast::CastKind::Coerce => self.require_conversion(&value, ty),
+            ast::CastKind::Coerce => {
+                let blame = Blame::new(value.ty, ty, value.span);
+                self.system.post(Constraint::Coerce { from: value.ty, to: ty, blame });
+            }
             // In `node as? Leaf`, the generic arguments are those of the value's own class.
             _ if !self.solver.is_decided(ty) => {
                 self.system.post(Constraint::Convert { from: ty, to: value.ty, blame: Blame::new(value.ty, ty, span) });

@@ -12,7 +12,7 @@ pub enum TermKind {
     /// A node that needs nothing but its final type.
     Done(ExprKind),
     /// A constant, which its final type may turn into a call of an initialiser.
-    Literal(ExprKind),
+    Literal(ast::ExprKind),
     Interpolation(Vec<Term>),
     Array(Vec<Term>),
     Dictionary(Vec<[Term; 2]>),
@@ -32,7 +32,7 @@ pub enum TermKind {
         captures: Vec<(LocalId, Term)>,
         body: ClosureBody,
     },
-    /// An `if` or `switch` expression.
+    /// An `if` or `switch` expression, or a string literal that is built by calls.
     Branches(BodyId),
 }
 

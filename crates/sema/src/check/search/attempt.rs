@@ -3,6 +3,7 @@
 use super::labels::Slots;
 use super::propagate::Progress;
 use super::*;
+use crate::declare::DefaultValue;
 
 /// A generic parameter, the function parameter that decides it unless that is the receiver, and the type given there.
 type Opening = (usize, Option<usize>, Type);
@@ -114,9 +115,14 @@ impl Checker<'_> {
             self.solver.instantiate_opening(entity, &outer, &opened).ok_or(Fault::Requirement(id, entity))?;
         let declared = self.solver.substitute(signature.result, &substitution);
         let mut ty = self.dynamic_result(entity, home, declared);
+        // What `some P` hides depends on the content of an opened existential, so only `any P` is known of it.
+        if let (TypeKind::Opaque(func, _), Some(_)) = (program.kind(signature.result), first) {
+            let bound = program.func(*func).detail.opaque_bound.get().copied().unwrap_or(Type::ANY);
+            ty = self.solver.substitute(bound, &substitution);
+        }
         match form {
-            Form::Call(slots) => self.pass_all(id, site, &signature.params, slots, &substitution)?,
-            Form::Read => {}
+            Form::Call(slots) => self.pass_all(id, site, entity, slots, &substitution)?,
+            Form::Read | Form::Dynamic => {}
             Form::Reference | Form::Unapplied => {
                 let param =
                     |it: &Param| ParamType { ty: self.solver.substitute(it.ty, &substitution), ..it.param_type() };
@@ -135,13 +141,33 @@ impl Checker<'_> {
         &mut self,
         id: SiteId,
         site: &Site,
-        params: &[Param],
+        entity: Entity,
         slots: &Slots,
         substitution: &Substitution,
     ) -> Result<(), Fault> {
-        for (param, slot) in params.iter().zip(slots).filter(|(_, slot)| !slot.is_empty()) {
-            let ty = self.solver.substitute(self.program.argument_type(param), substitution);
+        let program = self.program;
+        for (position, (param, slot)) in program.entity_signature(entity).params.iter().zip(slots).enumerate() {
+            let declared = program.argument_type(param);
+            if slot.is_empty() && !program.contents(declared).generic {
+                continue;
+            }
+            let ty = self.solver.substitute(declared, substitution);
             slot.clone().try_for_each(|index| self.pass(id, site, index, ParamType { ty, ..param.param_type() }))?;
+            match (site.arguments()[slot.clone()].first(), &param.default) {
+                (Some(&Arg { builder: Some(variable), .. }), _)
+                    if let Some(builder) = program.param_builder(entity, position) =>
+                {
+                    let builder = self.builder_type(builder, substitution);
+                    self.solver.unify(variable, builder);
+                }
+                // A default value of a concrete type decides the generic arguments of its parameter.
+                (None, &Some(DefaultValue::Computed(func)))
+                    if !program.contents(program.signature(func).result).generic =>
+                {
+                    self.same_type(Blame::new(program.signature(func).result, ty, site.span))?;
+                }
+                _ => {}
+            }
         }
         Ok(())
     }

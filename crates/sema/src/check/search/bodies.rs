@@ -6,8 +6,26 @@ use std::ops::Range;
 use super::*;
 use crate::solve::Waiting;
 
-/// How often, in one outermost statement, bodies may be checked again inside others that are being checked again.
-const NESTED_RECHECKS: usize = 2_000;
+/// The work that checking bodies again may take in one outermost statement, and how much a body with errors counts.
+const RECHECK_LIMIT: usize = 20_000;
+const FAILED_RECHECK: usize = 100;
+
+/// Bodies inside one that is checked again are checked again too, which could take exponential time.
+#[derive(Default)]
+pub struct Rechecks {
+    /// How many bodies are being checked, one inside the other, and how many of those not for the first time.
+    depth: usize,
+    repeated: usize,
+    work: usize,
+}
+
+impl Rechecks {
+    pub fn start_statement(&mut self) {
+        if self.depth == 0 {
+            self.work = 0;
+        }
+    }
+}
 
 pub struct DeferredBody {
     pub kind: BodyKind,
@@ -18,6 +36,8 @@ pub struct DeferredBody {
     /// The types of those locals that it needs.
     pub inputs: Vec<Type>,
     pub result: Type,
+    /// A variable that becomes the result builder, if the closure's parameter has one.
+    pub builder: Option<Type>,
     pub attempts: Vec<Attempt>,
 }
 
@@ -25,6 +45,8 @@ pub struct DeferredBody {
 pub enum BodyKind {
     Closure,
     Branches,
+    /// The calls that a string literal stands for.
+    Interpolation,
 }
 
 /// The body as it was checked with one set of types.
@@ -85,37 +107,46 @@ impl Checker<'_> {
         let own = body.lambdas.last().filter(|_| body.kind == BodyKind::Closure).map(|&it| self.system.lambdas[it].ty);
         let inout = own.and_then(|ty| self.program.as_function(self.solver.shallow(ty))).into_iter();
         let inout = inout.flat_map(|function| &function.params).filter(|param| param.is_inout).map(|param| param.ty);
-        body.inputs.iter().copied().chain(inout).chain([body.result]).map(|ty| blank(&self.solver, ty)).collect()
+        body.inputs
+            .iter()
+            .copied()
+            .chain(inout)
+            .chain(body.builder)
+            .chain([body.result])
+            .map(|ty| blank(&self.solver, ty))
+            .collect()
     }
 
     fn check_statements(&mut self, id: BodyId, types: Vec<Type>) -> Attempt {
         let body = &self.system.bodies[id];
         let (kind, syntax, locals, wanted) = (body.kind, body.syntax.clone(), body.locals.clone(), body.result);
-        let was_rechecking = self.rechecks.is_some();
-        match (&mut self.rechecks, body.attempts.is_empty()) {
-            (None, false) => self.rechecks = Some(0),
-            (Some(count), _) => *count += usize::from(!body.attempts.is_empty()),
-            (None, true) => {}
-        }
+        let builder = body.builder.filter(|&builder| !self.solver.is_unknown(builder));
+        let is_repeated = usize::from(!body.attempts.is_empty());
+        (self.rechecks.depth, self.rechecks.repeated) = (self.rechecks.depth + 1, self.rechecks.repeated + is_repeated);
         body.lambdas.clone().into_iter().for_each(|lambda| self.settle_params(lambda));
-        let (checkpoint, result) = (self.checkpoint(), self.solver.detach(wanted));
-        let is_within_limit = |this: &Self| this.rechecks.is_none_or(|count| count <= NESTED_RECHECKS);
-        let block = is_within_limit(self).then(|| {
+        let (checkpoint, mut copies) = (self.checkpoint(), FxHashMap::default());
+        let result = self.solver.detach(wanted, &mut copies);
+        let builder = builder.map(|builder| self.solver.detach(builder, &mut copies));
+        let block = (self.rechecks.work <= RECHECK_LIMIT).then(|| {
             self.in_scope(|this| {
                 for (local, ty) in locals {
                     this.local_mut(local).ty = this.solver.resolve(ty);
                     this.scopes.shadow(this.local(local).name, Binding::Local(local));
                 }
                 match kind {
-                    BodyKind::Closure => this.closure_statements(&syntax, result),
+                    BodyKind::Closure => this.closure_statements(&syntax, result, builder),
+                    BodyKind::Interpolation => this.interpolated(&syntax, result),
                     BodyKind::Branches => this.branches(&syntax, result),
                 }
             })
         });
-        if !is_within_limit(self) {
+        if self.rechecks.repeated > 0 {
+            self.rechecks.work += if self.has_failed_since(&checkpoint) { FAILED_RECHECK } else { 1 };
+        }
+        (self.rechecks.depth, self.rechecks.repeated) = (self.rechecks.depth - 1, self.rechecks.repeated - is_repeated);
+        if block.is_none() {
             self.system.work_left = 0;
         }
-        self.rechecks = self.rechecks.filter(|_| was_rechecking);
         let (result, closures) = (self.solver.resolve(result), checkpoint.closures..self.closures.len());
         if block.is_none() || self.has_failed_since(&checkpoint) {
             return Attempt { types, checked: None, diagnostics: self.roll_back(checkpoint), closures: 0..0 };
@@ -137,6 +168,12 @@ impl Checker<'_> {
             (local.ty, local.is_mutable) = (ty, is_inout);
             local.convention = is_whole.then_some(if is_inout { Convention::Inout } else { Convention::Default });
         }
+    }
+
+    /// The errors of the first body that had any when it was first checked.
+    pub fn first_body_errors(&self) -> Option<Vec<Diagnostic>> {
+        let mut first_attempts = self.system.bodies.values().filter_map(|body| body.attempts.first());
+        first_attempts.find(|it| it.diagnostics.iter().any(Diagnostic::is_error)).map(|it| it.diagnostics.clone())
     }
 
     /// Empties the closures inside the attempts that the solution has not taken.

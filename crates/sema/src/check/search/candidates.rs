@@ -91,6 +91,9 @@ impl Checker<'_> {
             let head = program.head(it);
             program.may_access(head.owner, head.modifiers.access, self.context)
         });
+        if let Some(home) = home.filter(|_| entities.is_empty()) {
+            return self.add_dynamic_members(site, home, found);
+        }
         let has_setter = |entity: &Entity| entity.as_var().is_some_and(|var| program.writer(var).is_some());
         if site.is_assigned && entities.len() > 1 && entities.iter().any(has_setter) {
             let fits = |it: &Entity| self.match_labels(*it, site.arguments()).is_ok();
@@ -101,6 +104,26 @@ impl Checker<'_> {
         entities.into_iter().for_each(|entity| self.add_forms(site, entity, home, found));
         if let Some(home) = home {
             self.drop_hidden(home, found, start);
+        }
+    }
+
+    /// A type marked `@dynamicMemberLookup` answers for the names that it lacks through its subscripts.
+    fn add_dynamic_members(&mut self, site: &Site, home: Type, found: &mut Vec<Candidate>) {
+        let program = self.program;
+        let is_marked = |&id: &NominalId| program.nominal(id).detail.decl.attribute("dynamicMemberLookup").is_some();
+        let is_plain_name = matches!(site.target, Target::Member | Target::ImplicitMember) && site.name.name != "init";
+        if !is_plain_name || !self.solver.member_owners(home).iter().any(is_marked) {
+            return;
+        }
+        let subscripts =
+            Site { name: syntax::ident("subscript", site.name.span), target: Target::Subscript, ..site.clone() };
+        for entity in self.named_entities(&subscripts, Some(home)) {
+            if let [param] = program.entity_signature(entity).params.as_slice()
+                && param.label.is_some_and(|label| label == "dynamicMember")
+                && self.solver.accepts(param.ty, Literal::String)
+            {
+                found.push(Candidate::free(Meaning::Entity { entity, home: Some(home), form: Form::Dynamic }));
+            }
         }
     }
 

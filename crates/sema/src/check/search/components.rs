@@ -70,6 +70,7 @@ impl Checker<'_> {
                 Constraint::Lookup(id) | Constraint::Uniform(id) | Constraint::Overload(id, _) => id.index(),
                 Constraint::Pointer { is_inout, .. } => usize::from(is_inout),
                 Constraint::Convert { .. }
+                | Constraint::Coerce { .. }
                 | Constraint::Parts { .. }
                 | Constraint::Unwrappable { .. }
                 | Constraint::Upcast { .. } => 0,

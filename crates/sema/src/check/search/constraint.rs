@@ -22,6 +22,8 @@ pub enum Constraint {
     Parts { from: Type, to: Type, blame: Blame },
     /// A conversion of the lone expression of a body, which may instead never finish. A closure's may also be ignored.
     Returns { from: Type, to: Type, span: Span, is_call: bool, in_closure: bool },
+    /// `value as Type`: a conversion, or else one between a value and the Foundation class that stands for it.
+    Coerce { from: Type, to: Type, blame: Blame },
     /// `payload` is what `optional` wraps.
     Payload { optional: Type, payload: Type, by: Unwrapping, span: Span },
     /// `result` is a value that was declared `T!`: as it is, or else unwrapped.
@@ -124,6 +126,7 @@ impl System {
     pub(super) fn each_type(&self, constraint: &Constraint, mut visit: impl FnMut(Type)) {
         match *constraint {
             Constraint::Convert { from: a, to: b, .. }
+            | Constraint::Coerce { from: a, to: b, .. }
             | Constraint::Parts { from: a, to: b, .. }
             | Constraint::Returns { from: a, to: b, .. }
             | Constraint::Pointer { from: a, to: b, .. }
@@ -138,7 +141,7 @@ impl System {
             Constraint::Body(id) => {
                 let body = &self.bodies[id];
                 let lambdas = body.lambdas.iter().map(|&lambda| self.lambdas[lambda].ty);
-                body.inputs.iter().copied().chain(lambdas).chain([body.result]).for_each(visit)
+                body.inputs.iter().copied().chain(lambdas).chain(body.builder).chain([body.result]).for_each(visit)
             }
             Constraint::Lookup(id) | Constraint::Uniform(id) | Constraint::Overload(id, _) => {
                 let site = &self.sites[id];

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::survey::{Awaits, Bounds, Survey};
 use super::*;
-use crate::solve::{Literals, Waiting};
+use crate::solve::Literals;
 
 /// The types that it should be, the types that meet it, wider ones, then `Double` for an integer literal, and last its default.
 pub(super) const TIERS: usize = 5;
@@ -105,15 +105,9 @@ impl Checker<'_> {
         !self.solver.is_unknown(core) && !self.solver.holds_other_types(core)
     }
 
-    /// What a generic type's bare name means inside that type, and the default types of the literals.
+    /// The default types of the literals that reach it.
     fn defaults(&mut self, guess: &Guess) -> Vec<Type> {
-        let fallback = self.solver.waiting(guess.variable).iter().find_map(|waiting| match *waiting {
-            Waiting::Fallback(ty) => Some(ty),
-            _ => None,
-        });
-        let mut types = Vec::from_iter(fallback.map(|ty| self.solver.reduce(ty)));
-        types.extend(guess.literals.iter().filter_map(|kind| self.solver.default_of(kind)));
-        types
+        guess.literals.iter().filter_map(|kind| self.solver.default_of(kind)).collect()
     }
 
     fn wider_types(&mut self, guess: &Guess) -> Vec<Type> {

@@ -30,10 +30,10 @@ mod system;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-pub(super) use self::bodies::{BodyKind, DeferredBody};
+pub(super) use self::bodies::{BodyKind, DeferredBody, Rechecks};
 pub(super) use self::constraint::{Blame, BodyId, Constraint, Fault, Lambda, LambdaId, Reason, Unwrapping};
 pub(super) use self::labels::LabelError;
-pub(crate) use self::operators::UserOperators;
+pub(crate) use self::operators::UserMembers;
 pub(super) use self::site::{Arg, Candidate, Choice, Form, Meaning, Site, SiteId, Target, Via};
 use self::steps::{Alternative, Step};
 use self::system::{ConstraintId, Mark, Solution};

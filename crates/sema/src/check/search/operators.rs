@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::*;
 
-/// By name, the operators that the user's code declares as members of types.
+/// By name, the members that the user's code declares in any type.
 #[derive(Default)]
-pub(crate) struct UserOperators(RefCell<FxHashMap<Name, Rc<[Entity]>>>);
+pub(crate) struct UserMembers(RefCell<FxHashMap<Name, Rc<[Entity]>>>);
 
 fn is_arithmetic(name: Name) -> bool {
     matches!(name.as_str(), "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "~" | "&+" | "&-" | "&*")
@@ -19,7 +19,7 @@ fn is_comparison(name: Name) -> bool {
 }
 
 impl Program {
-    fn user_operators(&self, name: Name) -> Rc<[Entity]> {
+    pub(in crate::check) fn user_members(&self, name: Name) -> Rc<[Entity]> {
         let find = || {
             let is_users = |id: &NominalId| {
                 self.nominal(*id).detail.parts.borrow().iter().any(|&part| !self.context(part).in_prelude)
@@ -28,7 +28,11 @@ impl Program {
             let members = owners.flat_map(|id| self.declared_members(id, name));
             members.filter(|&member| !self.head(member).in_prelude).collect()
         };
-        self.user_operators.0.borrow_mut().entry(name).or_insert_with(find).clone()
+        let known = self.user_members.0.borrow().get(&name).cloned();
+        known.unwrap_or_else(|| {
+            let found = find();
+            self.user_members.0.borrow_mut().entry(name).or_insert(found).clone()
+        })
     }
 
     /// Whether all its operands have one type, and its result is that type or a `Bool`.
@@ -76,7 +80,7 @@ impl Checker<'_> {
         add(self, &program.globals_named(name.name, name.span), &mut found);
         // An operand that is not known yet may belong to any type. A uniform operator is at home in the other one's.
         if known < operands.len() && !name.span.is_prelude() {
-            let mut others = program.user_operators(name.name).to_vec();
+            let mut others = program.user_members(name.name).to_vec();
             others.retain(|&it| (known == 0 || !program.is_uniform(it)) && program.is_visible(it, name.span));
             add(self, &others, &mut found);
         }

@@ -30,6 +30,14 @@ impl Checker<'_> {
         match constraint {
             Constraint::Convert { from, to, blame } => self.convert_type(from, to, blame)?,
             Constraint::Pointer { is_inout, blame, .. } => return self.convert_to_pointer(is_inout, blame),
+            Constraint::Coerce { from, .. } if solver.is_unknown(from) && !solver.is_literal(from) => {
+                return Ok(Progress::Waiting);
+            }
+            Constraint::Coerce { from, to, blame } => {
+                if !self.solver.bridges(from, to) {
+                    self.convert_type(from, to, blame)?;
+                }
+            }
             Constraint::Parts { from, to, blame } => {
                 self.convert_type(self.program.optional_of(from), self.program.optional_of(to), blame)?
             }
@@ -72,8 +80,11 @@ impl Checker<'_> {
             return Err(Fault::Mismatch(blame));
         }
         self.system.score += rest.cost;
+        // What a chain wraps in an optional may convert first, so nothing speaks for its having the same type.
+        let operand = self.solver.optional_payload(from).and_then(|payload| self.system.flattened.get(&payload));
+        let is_loose = operand.is_some_and(|&operand| self.solver.optional_payload(operand).is_none());
         for (from, to, are_parts) in rest.conversions {
-            self.post_waiting(match are_parts {
+            self.post_waiting(match are_parts && !is_loose {
                 true => Constraint::Parts { from, to, blame },
                 false => Constraint::Convert { from, to, blame },
             });

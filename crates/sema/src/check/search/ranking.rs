@@ -37,7 +37,7 @@ impl Checker<'_> {
             return false;
         };
         let is_generic = |entity| !self.program.own_params(entity).is_empty();
-        let is_plain = |entity| self.program.entity_params(entity).is_empty() && self.program.is_uniform(entity);
+        let is_plain = |entity| !is_generic(entity) && self.program.is_uniform(entity);
         self.system.sites[id].is_operator()
             && a.meaning.entity().is_some_and(is_generic)
             && b.meaning.entity().is_some_and(is_plain)
@@ -58,7 +58,14 @@ impl Checker<'_> {
             _ => 0,
         };
         let by = |counts| count(*x, form_x, counts).cmp(&count(*y, form_y, counts));
+        // A number's own operators are written once, in a protocol's extension, but rank as members of each type.
+        let is_built_in = |entity: Entity| {
+            entity.as_func().is_some_and(|id| program.func(id).implementation != Implementation::Body)
+                && program.is_uniform(entity)
+        };
+        let is_mixed = |entity: Entity| syntax::is_operator(program.head(entity).name) && !program.is_uniform(entity);
         (matches!(form_y, Form::Read).cmp(&matches!(form_x, Form::Read)))
+            .then_with(|| (is_mixed(*x) && is_built_in(*y)).cmp(&(is_mixed(*y) && is_built_in(*x))))
             .then_with(|| by(|param, is_left_out| param.is_variadic && is_left_out))
             .then_with(|| program.compare_overloads(*x, *y))
             .then_with(|| by(|param, is_left_out| param.is_variadic || is_left_out))

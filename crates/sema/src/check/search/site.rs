@@ -62,6 +62,8 @@ pub struct Arg {
     pub is_trailing: bool,
     /// Written with `&`.
     pub is_inout: bool,
+    /// For a closure, the variable that stands for its result builder.
+    pub builder: Option<Type>,
 }
 
 #[derive(Clone)]
@@ -95,6 +97,8 @@ pub enum Meaning {
 pub enum Form {
     Call(Slots),
     Read,
+    /// A `subscript(dynamicMember:)`, which is given the name as a string.
+    Dynamic,
     /// A function as a value.
     Reference,
     /// An instance method named through its type: a function from an instance to that instance's method.
@@ -129,7 +133,7 @@ impl Site {
 
 impl Arg {
     pub fn plain(ty: Type, span: Span) -> Arg {
-        Arg { label: None, ty, span, is_trailing: false, is_inout: false }
+        Arg { label: None, ty, span, is_trailing: false, is_inout: false, builder: None }
     }
 }
 

@@ -81,11 +81,8 @@ impl Checker<'_> {
             has_bounds(it) && solver.is_decided(*bounds(it).lower.first().unwrap_or_else(|| &bounds(it).upper[0]))
                 || is_literal(it)
         });
-        let fallback =
-            |it: usize| solver.waiting(survey.ty(it)).iter().any(|it| matches!(it, solve::Waiting::Fallback(_)));
-        let defaulted =
-            find(&|it| fallback(it) || bounds(it).implicit_member.is_some() && self.has_offers(&survey, it))
-                .or_else(|| find(&|it| bounds(it).default.is_some()));
+        let defaulted = find(&|it| bounds(it).implicit_member.is_some() && self.has_offers(&survey, it))
+            .or_else(|| find(&|it| bounds(it).default.is_some()));
 
         let guess = |this: &mut Self, position: Option<usize>| Some(this.guess(&survey, position?));
         (self.overload(component, false))

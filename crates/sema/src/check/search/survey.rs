@@ -138,9 +138,9 @@ impl Surveyor<'_, '_> {
 
     fn read(&mut self, system: &System, constraint: &Constraint) {
         match *constraint {
-            Constraint::Convert { from, to, blame } | Constraint::Pointer { from, to, blame, .. } => {
-                self.conversion(from, to, blame)
-            }
+            Constraint::Convert { from, to, blame }
+            | Constraint::Coerce { from, to, blame }
+            | Constraint::Pointer { from, to, blame, .. } => self.conversion(from, to, blame),
             Constraint::Parts { from, to, blame } => {
                 self.conversion(from, to, blame);
                 for (own, other) in [(from, to), (to, from)].into_iter().filter(|it| !self.solver.is_unknown(it.1)) {

@@ -24,6 +24,8 @@ pub struct System {
     pub open_locals: Vec<(LocalId, Type)>,
     /// While constraints are generated: the type of each chain that starts with `.name`, innermost last.
     pub implicit_bases: Vec<Type>,
+    /// The payload of each optional chain or `try?`, with the type of its operand.
+    pub flattened: FxHashMap<Type, Type>,
     /// It uses something that has been reported as wrong, so nothing more is said of it.
     pub is_poisoned: bool,
     pub mode: Mode,

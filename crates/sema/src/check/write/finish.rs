@@ -105,6 +105,7 @@ impl Finisher<'_, '_> {
         let (entity, dispatch) = match &expr.kind {
             ExprKind::Call(call) => match &call.callee {
                 Callee::Func(callee, dispatch) => (Entity::Func(callee.func), *dispatch),
+                Callee::Nested(_, _, Dispatch::Opened { .. }) => return self.checker.adapt_nested_call(expr),
                 _ => return,
             },
             ExprKind::Accessor(access) => (Entity::Var(access.storage.var), access.dispatch),

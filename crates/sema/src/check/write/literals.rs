@@ -4,8 +4,22 @@ use super::*;
 use crate::solve::Literal;
 
 impl Checker<'_> {
+    pub fn write_constant(&mut self, syntax: &ast::ExprKind, ty: Type, span: Span) -> Expr {
+        let kind = match *syntax {
+            ast::ExprKind::Int(value) => ExprKind::Integer(value),
+            ast::ExprKind::Float(_, single) if self.program.scalar_name(ty).is_some_and(|name| name == "f32") => {
+                ExprKind::Float(single.into())
+            }
+            ast::ExprKind::Float(double, _) => ExprKind::Float(double),
+            ast::ExprKind::String(ref text) => ExprKind::String(text.as_str().into()),
+            ast::ExprKind::Bool(value) => ExprKind::Bool(value),
+            _ => ExprKind::Nil,
+        };
+        self.write_literal(Expr::new(kind, ty, span))
+    }
+
     /// Makes a constant agree with its type.
-    pub fn write_literal(&mut self, mut literal: Expr) -> Expr {
+    fn write_literal(&mut self, mut literal: Expr) -> Expr {
         let (program, ty) = (self.program, literal.ty);
         let is_float = program.scalar_name(ty).is_some_and(|name| name.starts_with('f'));
         let is_text = program.is_known(Known::String, ty) || program.is_known(Known::Character, ty);
@@ -21,7 +35,7 @@ impl Checker<'_> {
             },
             ExprKind::Float(_) if !is_float => (Known::ExpressibleByFloatLiteral, Known::Double),
             ExprKind::Bool(_) if ty != program.bool_type() => (Known::ExpressibleByBooleanLiteral, Known::Bool),
-            ExprKind::String(_) | ExprKind::Interpolation(_) if !is_text => match () {
+            ExprKind::String(_) if !is_text => match () {
                 () if self.solver.accepts(ty, Literal::String) => (Known::ExpressibleByStringLiteral, Known::String),
                 () if self.solver.accepts(ty, Literal::Character) => {
                     (Known::ExpressibleByExtendedGraphemeClusterLiteral, Known::Character)
@@ -54,7 +68,13 @@ impl Checker<'_> {
             value => self.call_prelude("_describe", vec![value.ty], vec![value], string),
         };
         let parts = parts.into_iter().map(part).collect();
-        self.write_literal(Expr::new(ExprKind::Interpolation(parts), ty, span))
+        let text = Expr::new(ExprKind::Interpolation(parts), string, span);
+        if ty == string {
+            return text;
+        }
+        let interpolation = self.solver.project(ty, Name::new("StringInterpolation"));
+        let argument = self.call_prelude("_defaultInterpolation", Vec::new(), vec![text], interpolation);
+        self.literal_initializer(ty, Known::ExpressibleByStringInterpolation, argument)
     }
 
     pub(super) fn write_array(&mut self, elements: Vec<Term>, ty: Type, span: Span) -> Expr {
@@ -78,7 +98,7 @@ impl Checker<'_> {
     }
 
     /// `ty.init(argument)`, through the protocol that requires it.
-    fn literal_initializer(&mut self, ty: Type, protocol: Known, argument: Expr) -> Expr {
+    pub fn literal_initializer(&mut self, ty: Type, protocol: Known, argument: Expr) -> Expr {
         let (program, span) = (self.program, argument.span);
         let Some(init) = program.known(protocol).and_then(|id| program.member_func(id, "init")) else {
             return Expr::error(span);

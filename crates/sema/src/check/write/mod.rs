@@ -21,7 +21,7 @@ impl Checker<'_> {
         let (ty, span) = (self.solver.resolve(term.ty), term.span);
         let kind = match term.kind {
             TermKind::Done(kind) => kind,
-            TermKind::Literal(kind) => return self.write_literal(Expr::new(kind, ty, span)),
+            TermKind::Literal(syntax) => return self.write_constant(&syntax, ty, span),
             TermKind::Interpolation(parts) => return self.write_interpolation(parts, ty, span),
             TermKind::Array(elements) => return self.write_array(elements, ty, span),
             TermKind::Dictionary(entries) => return self.write_dictionary(entries, ty, span),
@@ -139,6 +139,7 @@ impl Checker<'_> {
                 // The cast puts a value that is no object in a box.
                 if is_object { value.converted(ty) } else { cast(value.converted(Type::ANY), true, ty) }
             }
+            ast::CastKind::Coerce if self.solver.bridges(value.ty, ty) => cast(value, true, ty),
             ast::CastKind::Coerce => {
                 self.declared_values.insert(span);
                 // The result is a plain value, even if the operand is a place.

@@ -31,6 +31,11 @@ impl Checker<'_> {
                         self.apply(&site, instance, base, args, ty)
                     }
                     Form::Read => self.apply(&site, instance, base, Vec::new(), ty),
+                    Form::Dynamic => {
+                        let name = ast::ExprKind::String(site.name.name.to_string());
+                        let name = self.write_constant(&name, instance.signature.params[0].ty, site.name.span);
+                        self.apply(&site, instance, base, vec![Argument::Value(name)], ty)
+                    }
                     Form::Reference => self.function_reference(&site, instance, base, ty),
                     Form::Unapplied => self.unapplied_method(&site, instance, ty),
                 }
@@ -172,11 +177,17 @@ impl Checker<'_> {
             let elements = written.map(|value| value.converted(ty)).collect();
             return Argument::Value(Expr::new(ExprKind::Array(elements), param.ty, span));
         }
+        // `#line` and `#column` are those of the call's opening bracket.
+        let bracket = Span { start: site.name.span.end, ..span };
+        let span = if bracket.start < span.end && !site.is_operator() { bracket } else { span };
         let change = if site.is_operator() { Change::Operator } else { Change::Inout };
         let mut argument = match (written.next(), &param.default) {
             (Some(value), _) => self.passed(value, ParamType { ty, ..param.param_type() }, change),
-            (None, Some(default)) => {
+            (None, Some(default @ DefaultValue::Inline(value))) if matches!(value.kind, ast::ExprKind::Magic(_)) => {
                 Argument::Default(self.default_argument(default, ty, &instance.generic_args, span))
+            }
+            (None, Some(default)) => {
+                Argument::Default(self.default_argument(default, ty, &instance.generic_args, site.span))
             }
             (None, None) => Argument::Default(Expr::error(span)),
         };
