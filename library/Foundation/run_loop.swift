@@ -18,12 +18,7 @@ final class RunLoop: NSObject {
     func _run(until deadline: Int) {
         if _threadNumber() != 0 || self !== RunLoop.main { return }
         // One block at a time, so that a block that queues itself again cannot hold the loop past its deadline.
-        while DispatchQueue._mainIsReady.wait(until: deadline) {
-            let (queue, turn): (DispatchQueue, _Turn) = (DispatchQueue.main, DispatchQueue._mainTurn!)
-            DispatchQueue._mainTurn = nil
-            queue._claim()
-            turn.perform()
-            queue._startAll(queue._finishTurn())
+        while DispatchQueue._runMainBlock(until: deadline) {
             if _now() >= deadline { return }
         }
     }

@@ -14,6 +14,7 @@ pub use crate::externs::MAX_WORDS;
 pub use crate::heap::{DONATION_BYTES, MAX_CELL};
 pub use crate::image::{ClassInfo, Elements, Image, Slot};
 pub use crate::run::run;
+pub use crate::threads::SPAWN_ON_FREE_CORE;
 
 /// The size of a reference, and the alignment of every object.
 pub const WORD: usize = 8;

@@ -8,6 +8,7 @@
 //! | `x.trap` | the kind of trap that ends it |
 //! | `x.error` | the line of its error |
 //! | `x.leaks` | each class that it leaks, and how many instances |
+//! | `x.held` | the same for what it holds for good |
 
 use std::fs;
 use std::io::Cursor;

@@ -73,8 +73,10 @@ fn leaks(case: &Case) -> Result<(), Failed> {
     for mode in [Mode::Naive, Mode::Optimized] {
         let build = program.clone().build(mode, &PassOptions::default());
         let found = build.leaks(&Survivors::All, case.trial()?.environment(&mut std::io::sink()))?.report;
-        let listed: String = found.leaked.iter().map(|(class, count)| format!("{class} {count}\n")).collect();
-        within(format!("{mode:?}"), same_text(&case.expected("leaks").unwrap_or_default(), &listed))?;
+        for (kind, census) in [("leaks", &found.leaked), ("held", &found.held)] {
+            let listed: String = census.iter().map(|(class, count)| format!("{class} {count}\n")).collect();
+            within(format!("{mode:?}, {kind}"), same_text(&case.expected(kind).unwrap_or_default(), &listed))?;
+        }
         let losses =
             found.cycles.iter().map(|cycle| &cycle.loss).chain(found.unbalanced.iter().map(|retain| &retain.loss));
         if losses.map(|loss| loss.bytes).sum::<u64>() != found.bytes {

@@ -2,7 +2,7 @@
 
 use arclight_ir::{FuncId, Inst, Module, Span};
 use arclight_runtime::abi::{self, Image};
-use arclight_runtime::{Ending, Environment, Externs, Instrumentation, Outcome, Site};
+use arclight_runtime::{Ending, Environment, Externs, Instrumentation, Outcome, Scheduling, Site};
 
 use crate::link::{Linked, bind};
 use crate::machine::{Target, compile_all};
@@ -33,7 +33,13 @@ pub struct Executable<'m> {
 
 impl<'m> Executable<'m> {
     /// Calls an exported function with fresh globals and an empty heap. Each argument is a word; a float is its bits.
-    pub fn run(&self, name: &str, arguments: &[u64], environment: Environment<'_>) -> Result<Outcome<Trap>, Error> {
+    ///
+    /// A run that counts, traces or keeps its heap schedules tasks from the seed, so that it can be repeated.
+    pub fn run(&self, name: &str, arguments: &[u64], mut environment: Environment<'_>) -> Result<Outcome<Trap>, Error> {
+        let is_measured = Instrumentation { checked: false, ..self.image.instrumentation }.any();
+        if is_measured && self.module().externs.values().any(|external| &*external.name == abi::SPAWN_ON_FREE_CORE) {
+            environment.scheduling = Scheduling::Seeded;
+        }
         let id = self.module().export(name).ok_or_else(|| Error::UnknownExport(name.to_owned()))?;
         let (name, signature) = (&self.module().functions[id].name, &self.module().functions[id].signature);
         let code = self.linked.address(Symbol::Export(id)).ok_or_else(|| Error::NotCallable(name.clone()))?;

@@ -18,7 +18,7 @@ pub(crate) const RECEIVER: &str = "receiver";
 pub(crate) enum Role {
     /// An instance of a class.
     Instance,
-    /// A closure's captures.
+    /// A closure's captures, or the variables of a suspended function.
     Closure,
     /// A `var` that closures share.
     Variable,
@@ -188,6 +188,7 @@ impl<'a> Names<'a> {
     pub fn purpose(&self, class: u32) -> Option<&'static str> {
         match self.class(class) {
             "_Timers" | "[_Timer]" => Some("(pending asyncAfter)"),
+            "_Pool" => Some("(task that is ready)"),
             "_Turn" => Some("(queued block)"),
             _ => None,
         }
@@ -232,8 +233,10 @@ pub(crate) fn present(module: &Module, id: ClassId) -> (Role, String) {
         ClassKind::Instance if name.starts_with('_') && !class.span.is_user() => (Role::Plumbing, name.to_owned()),
         ClassKind::Instance | ClassKind::Metatype | ClassKind::Union => (Role::Instance, class.name.to_string()),
         ClassKind::Closure if class.span.is_user() => {
-            (Role::Closure, format!("Closure@{}", module.sources.short_label(class.span.line)))
+            let kind = if is_frame(class) { "Frame" } else { "Closure" };
+            (Role::Closure, format!("{kind}@{}", module.sources.short_label(class.span.line)))
         }
+        ClassKind::Closure if is_frame(class) => (Role::Plumbing, "LibraryFrame".to_owned()),
         ClassKind::Closure => (Role::Plumbing, "LibraryClosure".to_owned()),
         ClassKind::Box => match (name.strip_prefix("captured "), name.strip_prefix("boxed ")) {
             (Some(variable), _) => (Role::Variable, format!("Box({variable})")),
@@ -244,6 +247,11 @@ pub(crate) fn present(module: &Module, id: ClassId) -> (Role, String) {
         ClassKind::Buffer if name.starts_with("[_") => (Role::Plumbing, name.to_owned()),
         ClassKind::Buffer => (Role::Collection, name.to_owned()),
     }
+}
+
+/// Whether it holds the variables of a suspended function. A real closure has no superclass.
+pub(crate) fn is_frame(class: &Class) -> bool {
+    class.kind == ClassKind::Closure && class.superclass.is_some()
 }
 
 /// The front end has names of its own for the storage of a `lazy` property, and for a method reference's receiver.

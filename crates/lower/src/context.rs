@@ -11,6 +11,7 @@ use crate::globals::Globals;
 use crate::growth::Growth;
 use crate::hierarchy::Hierarchy;
 use crate::instances::Instances;
+use crate::suspension::AsyncCallees;
 use crate::tables::Tables;
 use crate::types::{Classes, Shapes};
 
@@ -25,6 +26,7 @@ pub struct Lowering<'p> {
     pub tables: Tables,
     pub globals: Globals,
     pub hierarchy: Hierarchy,
+    pub async_callees: AsyncCallees,
     /// The latest place in the user's file that led to the work at hand.
     pub blame: Span,
     /// The first reason why the program cannot be compiled.
@@ -61,6 +63,7 @@ impl<'p> Lowering<'p> {
             tables: Tables::default(),
             globals: Globals::default(),
             hierarchy: Hierarchy::new(program),
+            async_callees: AsyncCallees::default(),
             blame: Span::default(),
             refusal: OnceCell::new(),
             name_repeats: FxHashMap::default(),
@@ -111,6 +114,11 @@ impl<'p> Lowering<'p> {
     /// A prelude function that lowering depends on.
     pub fn prelude_func(&self, name: &str) -> FuncId {
         self.program.prelude_func(name).unwrap_or_else(|| panic!("the prelude declares {name}"))
+    }
+
+    /// The IR function for a prelude function that is not generic.
+    pub fn prelude_function(&mut self, name: &str) -> ir::FuncId {
+        self.function(&FuncRef { func: self.prelude_func(name), args: Vec::new() })
     }
 
     /// A prelude type that is not generic.

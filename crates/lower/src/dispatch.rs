@@ -58,12 +58,16 @@ impl Lowering<'_> {
         }
         let name = self.method_name(&method);
         let name = self.unique_name(Namespace::Selector, &name);
-        let mut signature = self.signature(&self.method_interface(&method));
+        let interface = self.method_interface(&method);
+        let mut signature = self.signature(&interface);
         if let MethodKind::OpenedNested { callee, .. } = &method.kind {
             signature.params.extend(callee.capture_leaves.iter().copied().map(ir::Param::guaranteed));
         }
         let selector = self.module.selectors.push(ir::Selector { name, signature });
         self.tables.selectors.insert(method.clone(), selector);
+        if interface.is_async {
+            self.async_callees.add(ir::Op::ClassMethod(selector));
+        }
         if method.kind != MethodKind::Call {
             self.add_selector(method, selector);
         }
@@ -90,7 +94,7 @@ impl Lowering<'_> {
 
     /// A method's parameters, receiver first. None is `consuming`, whatever an implementation says.
     pub fn method_interface(&self, method: &Method) -> Interface {
-        let query = |result| Interface { params: Vec::new(), result, throws: false };
+        let query = |result| Interface { params: Vec::new(), result, is_async: false, throws: false };
         let mut interface = match &method.kind {
             MethodKind::Call => match self.program.kind(method.receiver) {
                 TypeKind::Function(function) => function.into(),

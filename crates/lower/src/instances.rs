@@ -109,6 +109,7 @@ pub struct Interface {
     /// The receiver, if there is one, comes first.
     pub params: Vec<Parameter>,
     pub result: Type,
+    pub is_async: bool,
     pub throws: bool,
 }
 
@@ -118,7 +119,7 @@ impl From<&FunctionType> for Interface {
             ty: param.ty,
             convention: if param.is_inout { Convention::Inout } else { Convention::Default },
         });
-        Self { params: params.collect(), result: function.result, throws: function.throws }
+        Self { params: params.collect(), result: function.result, is_async: function.is_async, throws: function.throws }
     }
 }
 
@@ -226,6 +227,7 @@ impl Lowering<'_> {
         Interface {
             params: receiver.into_iter().chain(params).collect(),
             result: concrete(signature.result),
+            is_async: signature.is_async,
             throws: signature.throws,
         }
     }

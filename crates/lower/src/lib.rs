@@ -7,6 +7,7 @@
 //! - `instances` and `tables` find the functions to make, the second by filling method tables to a fixed point.
 //! - `growth` bounds generic code that uses itself with ever larger types.
 //! - `emit` builds one function's body.
+//! - `suspension` then lets the async functions wait.
 
 mod context;
 mod dispatch;
@@ -16,6 +17,7 @@ mod growth;
 mod hierarchy;
 mod instances;
 mod once;
+mod suspension;
 mod tables;
 mod tidy;
 mod types;
@@ -32,12 +34,14 @@ use crate::context::Lowering;
 pub fn lower(program: &Program) -> Result<Module, Vec<Diagnostic>> {
     let mut cx = Lowering::new(program);
     let main = cx.function(&FuncRef { func: program.main(), args: Vec::new() });
-    cx.module.exports.push(main);
+    let entry_point = cx.entry_point(main);
+    cx.module.exports.push(entry_point);
     cx.lower_reached();
     if let Some(refusal) = cx.refusal.take() {
         return Err(vec![refusal]);
     }
     cx.fill_unions();
+    cx.make_resumable();
     cx.synchronize_first_accesses();
     Ok(cx.module)
 }

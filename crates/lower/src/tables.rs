@@ -194,6 +194,7 @@ impl Lowering<'_> {
     fn entry(&mut self, method: Method, selector: SelectorId, inhabitant: Inhabitant) -> ir::FuncId {
         let signature = self.module.selectors[selector].signature.clone();
         if let Some(func) = self.implementation(&method, inhabitant)
+            && self.interface(&func).is_async == self.method_interface(&method).is_async
             && fits(&self.signature(&self.interface(&func)), &signature)
         {
             return self.function(&func);

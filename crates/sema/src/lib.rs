@@ -5,9 +5,11 @@
 //! - `declare` turns declarations into that model and answers questions about them, each on first use.
 //! - `solve` relates types: unification, conversion, generic requirements.
 //! - `check` types function bodies.
+//! - `concurrency` says on which actor code runs.
 //! - `validate` holds the rules for the user's declarations, and `flow` those that follow control flow.
 
 mod check;
+mod concurrency;
 mod declare;
 mod flow;
 mod left_out;
@@ -28,6 +30,7 @@ mod validate;
 
 use arclight_syntax::{Diagnostic, ast};
 
+pub use concurrency::{Destination, Isolation, Isolations};
 pub use model::decls::*;
 pub use model::expr::*;
 pub use model::tree::*;

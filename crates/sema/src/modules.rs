@@ -9,7 +9,7 @@ use arclight_syntax::{Diagnostic, FileId, ast, outline};
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use fixedbitset::FixedBitSet;
 
-use crate::{Name, Project};
+use crate::{Name, Project, concurrency};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ModuleId(u32);
@@ -24,7 +24,7 @@ impl ModuleId {
 }
 
 /// Other names under which programs import or qualify what the library's modules hold.
-const OTHER_NAMES: &[(&str, &str)] = &[("Darwin", "Glibc"), ("_Concurrency", "Swift"), ("_StringProcessing", "Swift")];
+const OTHER_NAMES: &[(&str, &str)] = &[("Darwin", "Glibc"), ("_StringProcessing", "Swift")];
 
 pub(crate) struct Module {
     pub name: Name,
@@ -78,7 +78,8 @@ impl Modules {
             errors: Vec::new(),
             library_trees: Vec::new(),
         };
-        let assumed: Vec<_> = assumed.iter().filter_map(|name| library_module(name)).collect();
+        let implied = concurrency::is_mentioned_in(project).then_some(concurrency::MODULE);
+        let assumed: Vec<_> = assumed.iter().copied().chain(implied).filter_map(library_module).collect();
         let mut trees = trees.iter();
         for (index, (source, dependencies)) in project.modules.iter().zip(project.all_dependencies()).enumerate() {
             let module = user_module(index);
@@ -193,7 +194,9 @@ impl Modules {
 
     /// Whether importing `module` gives the names of `other`.
     pub fn exports(&self, module: ModuleId, other: ModuleId) -> bool {
+        // Some of what is in Swift's own standard library, such as `Duration`, is loaded with the tasks here.
         self.modules[module].exported.contains(&other)
+            || (module == ModuleId::SWIFT && self.modules[other].name == concurrency::MODULE)
     }
 
     /// Whether code in `file` may use `name` unqualified, if `module` declares that at file scope.

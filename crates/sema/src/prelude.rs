@@ -17,6 +17,7 @@ known! {
     Optional Array Dictionary Set Bool Int Double String Character AnyHashable
     Error Sequence IteratorProtocol Equatable Hashable Comparable CaseIterable RawRepresentable Sendable
     Encodable Decodable CodingKey
+    Actor GlobalActor MainActor AsyncSequence AsyncIteratorProtocol
     ExpressibleByIntegerLiteral ExpressibleByFloatLiteral ExpressibleByStringLiteral ExpressibleByBooleanLiteral
     ExpressibleByArrayLiteral ExpressibleByDictionaryLiteral ExpressibleByNilLiteral
     ExpressibleByExtendedGraphemeClusterLiteral ExpressibleByUnicodeScalarLiteral ExpressibleByStringInterpolation

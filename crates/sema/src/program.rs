@@ -93,7 +93,7 @@ impl Program {
             generic_params: Arena::new(),
             aliases: FrozenVec::new(),
             globals: Globals::default(),
-            known: Default::default(),
+            known: std::array::from_fn(|_| OnceCell::new()),
             specializations: RefCell::default(),
             user_members: Default::default(),
             has_result_builders: OnceCell::new(),

@@ -9,6 +9,9 @@ pub struct UserFile {
     pub path: String,
     pub lines: LineIndex,
     directives: Vec<ast::SourceLocation>,
+    /// See [`ast::SourceFile::awaited`].
+    pub(crate) awaited: Vec<Span>,
+    pub(crate) is_async: bool,
 }
 
 /// What `#filePath`, `#fileID`, `#line` and `#column` give. In the library they are empty and zero.
@@ -22,7 +25,13 @@ pub(crate) struct SourceLocation {
 
 impl UserFile {
     pub(crate) fn new(source: FileSource, tree: &ast::SourceFile) -> Self {
-        Self { path: source.path.into(), lines: LineIndex::new(source.text), directives: tree.source_locations.clone() }
+        Self {
+            path: source.path.into(),
+            lines: LineIndex::new(source.text),
+            directives: tree.source_locations.clone(),
+            awaited: tree.awaited.clone(),
+            is_async: tree.is_async,
+        }
     }
 }
 

@@ -69,8 +69,10 @@ impl Program {
                 let param =
                     |p: &ParamType| format!("{}{}", if p.is_inout { "inout " } else { "" }, self.spell(p.ty, style));
                 let effect = if function.throws { " throws" } else { "" };
+                let suspends = if function.is_async { " async" } else { "" };
+                let actor = function.global_actor.map(|id| format!("@{} ", self.nominal(id).name)).unwrap_or_default();
                 format!(
-                    "({}){effect} -> {}",
+                    "{actor}({}){suspends}{effect} -> {}",
                     function.params.iter().map(param).join(", "),
                     self.spell(function.result, style)
                 )

@@ -39,6 +39,8 @@ pub(crate) struct Operators {
     group_names: FxHashMap<Name, GroupId>,
     infix: FxHashMap<Name, GroupId>,
     unary: FxHashSet<(Name, Fixity)>,
+    /// As an attribute, one of these names is no property wrapper.
+    pub global_actors: FxHashSet<Name>,
 }
 
 /// From the loosest to the tightest.
@@ -82,11 +84,12 @@ pub(crate) static STANDARD: LazyLock<Arc<Operators>> = LazyLock::new(|| {
     Arc::new(table)
 });
 
-/// The `operator` and `precedencegroup` declarations of one module.
+/// The declarations of one module that change how code parses: `operator`, `precedencegroup` and `@globalActor`.
 #[derive(Debug, Default)]
 pub struct OperatorDeclarations {
     pub(crate) operators: Vec<(Fixity, OperatorDecl)>,
     pub(crate) groups: Vec<GroupDecl>,
+    pub(crate) global_actors: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -107,6 +110,9 @@ pub(crate) struct GroupDecl {
 impl OperatorDeclarations {
     /// Adds them to a table, where they replace those of the same name. Returns the errors in them.
     pub(crate) fn add_to(&self, table: &mut Arc<Operators>) -> Vec<Diagnostic> {
+        for &name in &self.global_actors {
+            Arc::make_mut(table).global_actors.insert(name);
+        }
         let mut errors = Vec::new();
         if self.operators.is_empty() && self.groups.is_empty() {
             return errors;

@@ -10,7 +10,7 @@ mod numbers;
 mod process;
 mod scalars;
 mod strings;
-mod text;
+pub(crate) mod text;
 mod unicode;
 
 use std::fmt::Write;

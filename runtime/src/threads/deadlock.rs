@@ -1,6 +1,6 @@
 //! The trap that ends a run in which every thread waits, and nothing can wake any of them.
 
-use crate::{Context, Ending, Fault, Site, TrapKind, Waiter, stack};
+use crate::{Context, Ending, Fault, Site, Stop, TrapKind, Waiter, stack};
 
 /// How many groups of threads, and threads of a group, the message names.
 const MAX_NAMED: usize = 6;
@@ -17,6 +17,7 @@ pub(super) enum Awaited {
 }
 
 /// A thread that is blocked. Its frames stay as they are while this value is kept.
+#[derive(Clone)]
 pub(super) struct Blocked {
     pub thread: u32,
     pub awaited: Awaited,
@@ -44,6 +45,15 @@ pub(super) fn deadlock<'a>(blocked: impl IntoIterator<Item = &'a Blocked>) -> En
     let Waiter { site, callers } = waiters.next().unwrap_or_default();
     let reason = Some((TrapKind::Deadlock, message));
     Ending::Trapped(Fault { reason, site, callers, notes: Vec::new(), waiters: waiters.collect() })
+}
+
+/// The trap for a main task that waits as `tasks` says, while the `others` threads are blocked.
+pub(super) fn of_tasks(tasks: &str, mut others: Vec<Blocked>) -> Stop {
+    others.sort_by_key(|blocked| blocked.thread);
+    let threads = if others.is_empty() { String::new() } else { format!("; {}", who_waits(&Vec::from_iter(&others))) };
+    let reason = Some((TrapKind::Deadlock, format!("nothing can wake any task: {tasks}{threads}")));
+    let waiters = others.iter().map(Blocked::waiter).collect();
+    Ending::Trapped(Fault { reason, site: Site::NONE, callers: Vec::new(), notes: Vec::new(), waiters }).into()
 }
 
 /// One clause for each thing that is awaited.

@@ -2,6 +2,7 @@
 //!
 //! Threads either run in parallel, as [`workers`] that block by [`waiting`], or take [`turns`].
 
+mod atomics;
 mod deadlock;
 mod once;
 mod semaphore;
@@ -12,12 +13,17 @@ mod workers;
 use deadlock::Awaited;
 use turns::Turns;
 use waiting::Waiting;
-use workers::{Job, Workers};
+use workers::{Admission, Job, Workers};
 
+use crate::library::text::Text;
 use crate::{Bytes, Context, Externs, Reference, Stop, TrapKind};
 
+/// The extern with which a scheduler of tasks starts its workers.
+pub const SPAWN_ON_FREE_CORE: &str = "thread_spawn_on_free_core";
 /// The deadline of a wait that has none.
 const NEVER: i64 = i64::MAX;
+/// The deadline of a wait that gives up when all other threads wait with none, so that its thread can say why.
+const LAST_RESORT: i64 = NEVER - 1;
 /// How many cores threads that take turns are told of, so that a seed means the same on every machine.
 const VIRTUAL_CORES: usize = 4;
 
@@ -41,7 +47,10 @@ pub(crate) struct Threads {
 }
 
 pub(crate) fn register(externs: &mut Externs) {
-    externs.define("thread_spawn", |context: &mut Context, job: Reference| context.spawn(job));
+    externs.define("thread_spawn", |context: &mut Context, job: Reference| context.spawn(job, Admission::Always));
+    externs
+        .define(SPAWN_ON_FREE_CORE, |context: &mut Context, job: Reference| context.spawn(job, Admission::OnFreeCore));
+    externs.define("thread_offer_turn", Context::offer_turn);
     externs.define("thread_cores", |context: &mut Context| Ok(context.cores()));
     externs.define("thread_number", |context: &mut Context| Ok(i64::from(context.thread)));
     externs.define("thread_now", |context: &mut Context| Ok(context.now()));
@@ -49,11 +58,18 @@ pub(crate) fn register(externs: &mut Externs) {
     externs.define("thread_sleep", |context: &mut Context, deadline: i64| {
         context.wait_until(Awaited::Time, deadline, || false).map(drop)
     });
+    externs
+        .define("thread_deadlock", |context: &mut Context, tasks: Text| Err::<(), _>(context.deadlock(tasks.as_str())));
     externs.define("semaphore_new", semaphore::new);
     externs.define("semaphore_wait", semaphore::wait);
     externs
         .define("semaphore_signal", |context: &mut Context, state: Bytes| semaphore::signal(context, state).map(drop));
     externs.define("semaphore_signal_wakes", semaphore::signal);
+    externs.define("word_lock", atomics::lock);
+    externs.define("word_unlock", atomics::unlock);
+    externs.define("word_load", atomics::load);
+    externs.define("word_add", atomics::add);
+    externs.define("word_linger", atomics::linger);
     externs.define("once_begin", once::begin);
     externs.define("once_end", once::end);
 }
@@ -81,17 +97,17 @@ impl Context {
     }
 
     fn cores(&self) -> usize {
-        self.turns().map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), |_| VIRTUAL_CORES)
+        self.turns().map_or_else(|| *workers::CORES, |_| VIRTUAL_CORES)
     }
 
     /// Has another thread call the method that the extern's declaration names. The job takes the caller's count.
-    fn spawn(&mut self, argument: Reference) -> Result<(), Stop> {
+    fn spawn(&mut self, argument: Reference, admission: Admission) -> Result<(), Stop> {
         let code = std::mem::take(&mut self.spawn_target);
         if code == 0 {
             return Err(Stop::trap(TrapKind::Fatal, "an extern that starts a thread must be declared to"));
         }
         let job = Job { code, argument, user_site: self.user_site };
-        let Some(turns) = self.turns() else { return self.run().threads.workers.add(self.run(), job) };
+        let Some(turns) = self.turns() else { return self.run().threads.workers.add(self.run(), job, admission) };
         turns.add(job);
         turns.offer(self)
     }
@@ -102,6 +118,12 @@ impl Context {
             Some(turns) => turns.wait_until(self, awaited, deadline, is_ready),
             None => self.block_until(awaited, deadline, is_ready),
         }
+    }
+
+    /// The trap for the first thread, once it has waited until [`LAST_RESORT`].
+    fn deadlock(&self, tasks: &str) -> Stop {
+        let others = self.turns().map_or_else(|| self.run().threads.waiting.stalled(), Turns::blocked);
+        deadlock::of_tasks(tasks, others)
     }
 
     fn wake(&self, awaited: Awaited) {

@@ -1,7 +1,8 @@
 //! The flags that make each static variable initialise once.
 
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::atomic::Ordering;
 
+use super::atomics::atomic;
 use super::{Awaited, NEVER};
 use crate::{Address, Context, Stop};
 
@@ -12,21 +13,16 @@ const DONE: i64 = 1;
 /// thread that asks again while it initialises is let through, to find its own mistake.
 pub(super) fn begin(context: &mut Context, flag: Address<i64>) -> Result<bool, Stop> {
     let mine = -1 - i64::from(context.thread);
-    let claimed = state(&flag).compare_exchange(0, mine, Ordering::Acquire, Ordering::Acquire);
+    let claimed = atomic(&flag).compare_exchange(0, mine, Ordering::Acquire, Ordering::Acquire);
     if claimed.is_ok() || claimed == Err(mine) {
         return Ok(true);
     }
-    let is_done = || state(&flag).load(Ordering::Acquire) == DONE;
+    let is_done = || atomic(&flag).load(Ordering::Acquire) == DONE;
     context.wait_until(Awaited::Initialiser(flag.as_ptr() as usize), NEVER, is_done).map(|_| false)
 }
 
 pub(super) fn end(context: &mut Context, flag: Address<i64>) -> Result<(), Stop> {
-    state(&flag).store(DONE, Ordering::Release);
+    atomic(&flag).store(DONE, Ordering::Release);
     context.wake(Awaited::Initialiser(flag.as_ptr() as usize));
     Ok(())
-}
-
-fn state(flag: &Address<i64>) -> &AtomicI64 {
-    // SAFETY: the flag is an aligned global, which only these externs write.
-    unsafe { AtomicI64::from_ptr(flag.as_ptr()) }
 }

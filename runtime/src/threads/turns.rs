@@ -173,6 +173,10 @@ impl Turns {
         }
     }
 
+    pub(super) fn blocked(&self) -> Vec<Blocked> {
+        self.0.lock().blocked.iter().map(|(blocked, _)| blocked.clone()).collect()
+    }
+
     /// How many jobs have not ended.
     pub(super) fn unfinished(&self) -> usize {
         let order = self.0.lock();

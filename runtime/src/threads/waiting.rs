@@ -1,10 +1,11 @@
 //! Blocks a system thread until something is ready, a deadline passes or the run ends.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::NEVER;
+use super::LAST_RESORT;
 use super::deadlock::{Awaited, Blocked, deadlock};
 use crate::run::Run;
 use crate::{Context, Stop};
@@ -17,6 +18,9 @@ const QUEUES: usize = 61;
 pub(crate) struct Waiting {
     queues: [Queue; QUEUES],
     start: Instant,
+    /// What the first thread waits for, while it does so until [`LAST_RESORT`].
+    last_resort: Mutex<Option<Awaited>>,
+    is_deadlocked: AtomicBool,
 }
 
 struct Queue {
@@ -28,7 +32,7 @@ struct Queue {
 impl Default for Waiting {
     fn default() -> Self {
         let queues = [const { Queue { stalled: Mutex::new(Vec::new()), changed: Condvar::new() } }; QUEUES];
-        Self { queues, start: Instant::now() }
+        Self { queues, start: Instant::now(), last_resort: Mutex::new(None), is_deadlocked: AtomicBool::new(false) }
     }
 }
 
@@ -44,6 +48,13 @@ impl Waiting {
             queue.stalled.lock().clear();
             queue.changed.notify_all();
         }
+    }
+
+    /// The workers that wait with no deadline.
+    pub(super) fn stalled(&self) -> Vec<Blocked> {
+        let mut stalled: Vec<_> = self.queues.iter().flat_map(|queue| queue.stalled.lock().clone()).collect();
+        stalled.retain(|blocked| blocked.thread != 0);
+        stalled
     }
 
     fn queue(&self, awaited: Awaited) -> &Queue {
@@ -64,8 +75,15 @@ impl Run<'_> {
         queue.changed.notify_all();
     }
 
-    /// Ends a run whose threads have all stalled.
+    /// Ends a run whose threads have all stalled, or has the first thread do that.
     pub(super) fn end_in_deadlock(&self) {
+        let (waiting, last_resort) = (&self.threads.waiting, *self.threads.waiting.last_resort.lock());
+        if let Some(queue) = last_resort.map(|awaited| waiting.queue(awaited)) {
+            let _stalled = queue.stalled.lock();
+            waiting.is_deadlocked.store(true, Ordering::Relaxed);
+            queue.changed.notify_all();
+            return;
+        }
         let queues: Vec<_> = self.threads.waiting.queues.iter().map(|queue| queue.stalled.lock()).collect();
         let ending = deadlock(queues.iter().flat_map(|stalled| stalled.iter()));
         drop(queues);
@@ -89,6 +107,9 @@ impl Context {
         }
         let (run, waiting) = (self.run(), &self.run().threads.waiting);
         let (queue, limit) = (waiting.queue(awaited), waiting.start + Duration::from_nanos(deadline.max(0) as u64));
+        if self.thread == 0 {
+            *waiting.last_resort.lock() = (deadline == LAST_RESORT).then_some(awaited);
+        }
         self.while_blocked(|| {
             let mut stalled = queue.stalled.lock();
             loop {
@@ -98,7 +119,14 @@ impl Context {
                 if is_ready() {
                     return Ok(true);
                 }
-                if deadline != NEVER {
+                if waiting.is_deadlocked.load(Ordering::Relaxed) {
+                    if self.thread == 0 {
+                        return Ok(false);
+                    }
+                    queue.changed.wait(&mut stalled);
+                    continue;
+                }
+                if deadline < LAST_RESORT {
                     if queue.changed.wait_until(&mut stalled, limit).timed_out() {
                         return Ok(is_ready());
                     }

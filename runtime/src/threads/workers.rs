@@ -4,6 +4,7 @@
 //! and one of them goes to the pool whenever a running job blocks. Blocked jobs therefore never starve the rest.
 
 use std::collections::VecDeque;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -23,6 +24,17 @@ pub(super) const MAX_WORKERS: usize = 4096;
 /// How long the end of a run waits for jobs that are just finishing, if it is to report what is still alive.
 const GRACE: Duration = Duration::from_millis(100);
 
+pub(super) static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+
+/// When a job may start.
+#[derive(Clone, Copy)]
+pub(super) enum Admission {
+    Always,
+    /// Only while fewer jobs run than there are cores. That suits one that shares out work and seldom blocks.
+    OnFreeCore,
+}
+
 #[derive(Default)]
 pub(super) struct Workers(Mutex<Schedule>);
 
@@ -31,6 +43,7 @@ struct Schedule {
     /// Made for the first job.
     pool: Option<Runtime>,
     waiting: VecDeque<Job>,
+    waiting_for_core: VecDeque<Job>,
     running: usize,
     blocked: usize,
     /// How many threads, the first included, only another thread could wake.
@@ -52,9 +65,12 @@ pub(super) struct Worker {
 }
 
 impl Workers {
-    pub fn add(&self, run: &'static Run<'static>, job: Job) -> Result<(), Stop> {
+    pub fn add(&self, run: &'static Run<'static>, job: Job, admission: Admission) -> Result<(), Stop> {
         let mut schedule = self.0.lock();
-        schedule.waiting.push_back(job);
+        match admission {
+            Admission::Always => schedule.waiting.push_back(job),
+            Admission::OnFreeCore => schedule.waiting_for_core.push_back(job),
+        }
         schedule.admit(run)
     }
 
@@ -76,7 +92,7 @@ impl Workers {
             std::thread::yield_now();
         }
         let schedule = self.0.lock();
-        schedule.waiting.len() + schedule.running + schedule.blocked
+        schedule.waiting.len() + schedule.waiting_for_core.len() + schedule.running + schedule.blocked
     }
 
     /// Waits for the jobs of a run that has ended.
@@ -94,13 +110,18 @@ impl Schedule {
         self.stalled == 1 + self.running + self.blocked
     }
 
+    /// The next job that may run beside `others`.
+    fn next_job(&mut self, others: usize) -> Option<Job> {
+        self.waiting.pop_front().or_else(|| self.waiting_for_core.pop_front_if(|_| others < *CORES))
+    }
+
     /// Hands the first waiting job to the pool, if there is room.
     fn admit(&mut self, run: &'static Run<'static>) -> Result<(), Stop> {
         let busy = self.running + self.blocked;
         if self.running >= MAX_RUNNING || busy == MAX_WORKERS || run.has_ended() {
             return Ok(());
         }
-        let Some(job) = self.waiting.pop_front() else { return Ok(()) };
+        let Some(job) = self.next_job(self.running) else { return Ok(()) };
         let worker = self.idle.pop().map_or_else(|| Worker::new(run, busy as u32 + 1), Ok)?;
         let pool = match &self.pool {
             Some(pool) => pool,
@@ -146,7 +167,8 @@ impl Worker {
         loop {
             self.start(job);
             let mut schedule = run.threads.workers.0.lock();
-            match schedule.waiting.pop_front().filter(|_| !run.has_ended()) {
+            let others = schedule.running - 1;
+            match schedule.next_job(others).filter(|_| !run.has_ended()) {
                 Some(next) => job = next,
                 None => {
                     schedule.running -= 1;

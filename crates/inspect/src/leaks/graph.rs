@@ -19,6 +19,8 @@ pub(super) struct Graph<'a> {
     pub names: &'a Names<'a>,
     /// The objects that frames held when the run ended.
     pub in_frames: Vec<Node>,
+    /// The [holders](super::held) that no root reaches, each followed by what it keeps alive and no earlier one does.
+    pub held: Vec<Vec<Node>>,
     is_leaked: Vec<bool>,
 }
 
@@ -26,11 +28,16 @@ impl<'a> Graph<'a> {
     /// Frames are not in the snapshot. If any are left, a count that nothing else explains is theirs.
     pub fn new(snapshot: &'a Snapshot, names: &'a Names<'a>, has_frames: bool) -> Self {
         let is_leaked = snapshot.objects.iter().map(|object| object.state() == State::Live).collect();
-        let mut graph = Self { snapshot, names, in_frames: Vec::new(), is_leaked };
+        let mut graph = Self { snapshot, names, in_frames: Vec::new(), held: Vec::new(), is_leaked };
         graph.mark(graph.roots().map(|root| root.target).collect());
         if has_frames {
             graph.in_frames = graph.unexplained();
             graph.mark(graph.in_frames.clone());
+        }
+        for holder in super::held::holders(&graph) {
+            let mut kept = Vec::new();
+            graph.mark_and_visit(vec![holder], |node| kept.push(node));
+            graph.held.extend(Some(kept).filter(|kept| !kept.is_empty()));
         }
         graph
     }
@@ -73,9 +80,14 @@ impl<'a> Graph<'a> {
         self.snapshot.edges_of(node).iter().filter(is_strong)
     }
 
-    fn mark(&mut self, mut pending: Vec<Node>) {
+    fn mark(&mut self, pending: Vec<Node>) {
+        self.mark_and_visit(pending, |_| {});
+    }
+
+    fn mark_and_visit(&mut self, mut pending: Vec<Node>, mut visit: impl FnMut(Node)) {
         while let Some(node) = pending.pop() {
             if std::mem::take(&mut self.is_leaked[node as usize]) {
+                visit(node);
                 pending.extend(self.edges(node).map(|edge| edge.target));
             }
         }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use arclight_runtime::{HeapObject, Owner, Place, Site, State, on_huge_pages};
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::graph::{Graph, Node};
 use super::links::{Hop, Origin};
@@ -133,16 +133,20 @@ fn manual_advice(graph: &Graph, object: Node, line: u32) -> String {
 }
 
 fn totals(graph: &Graph) -> Leaks {
-    let (mut leaked, mut reachable) = (Tally::default(), Tally::default());
+    let [mut leaked, mut held, mut reachable] = std::array::from_fn(|_| Tally::default());
+    let held_nodes: FxHashSet<_> = graph.held.iter().flatten().collect();
     for (node, object) in (0..).zip(&graph.snapshot.objects) {
         if graph.is_leaked(node) {
             leaked.add(object);
+        } else if held_nodes.contains(&node) {
+            held.add(object);
         } else if object.state() == State::Live {
             reachable.add(object);
         }
     }
-    let names = graph.names;
-    Leaks { leaked: leaked.census(names), reachable: reachable.census(names), bytes: leaked.bytes, ..Leaks::default() }
+    let (names, bytes) = (graph.names, leaked.bytes);
+    let [leaked, held, reachable] = [leaked, held, reachable].map(|tally| tally.census(names));
+    Leaks { leaked, held, holders: super::held::explain(graph), reachable, bytes, ..Leaks::default() }
 }
 
 impl Ledger<'_> {

@@ -10,6 +10,7 @@ mod dot;
 mod fix;
 mod graph;
 mod groups;
+mod held;
 mod links;
 mod loops;
 mod ownership;
@@ -49,6 +50,10 @@ pub struct Leaks {
     pub cycles: Vec<Cycle>,
     /// The retains that nothing balanced, largest first.
     pub unbalanced: Vec<Unbalanced>,
+    /// The class instances that only something which will never let go reaches.
+    pub held: Census,
+    /// What holds them.
+    pub holders: Vec<Held>,
     /// The class instances that are still reachable.
     pub reachable: Census,
     /// Why they are, if that was asked.
@@ -174,6 +179,26 @@ pub struct Unbalanced {
     pub loss: Loss,
 }
 
+/// Holders of one kind that wait at one place, such as tasks that nothing can wake.
+#[derive(Clone, Debug, Serialize)]
+pub struct Held {
+    /// What kind of thing each is.
+    pub holder: String,
+    /// How many there are.
+    pub count: u64,
+    /// The file in which they wait, if that is known.
+    pub file: Option<String>,
+    /// The line there; 0 if it is not known.
+    pub line: u32,
+    /// The class instances that they keep alive.
+    pub instances: Census,
+    /// How one of them reaches the nearest.
+    #[serde(flatten)]
+    pub path: Path,
+    /// What to do about it.
+    pub advice: String,
+}
+
 /// Objects of one class that one root reaches, and whose last reference is the same field.
 #[derive(Clone, Debug, Serialize)]
 pub struct Alive {
@@ -223,8 +248,8 @@ impl<'a> FinalHeap<'a> {
 }
 
 impl Leaks {
-    /// Whether any class instance leaked.
+    /// Whether any class instance leaked or is held.
     pub fn found_any(&self) -> bool {
-        !self.leaked.is_empty()
+        !self.leaked.is_empty() || !self.held.is_empty()
     }
 }

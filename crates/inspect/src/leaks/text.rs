@@ -7,7 +7,7 @@ use arclight_ir::SourceMap;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Alive, Census, Cycle, Leaks, Link, Loss, Path, Unbalanced};
+use super::{Alive, Census, Cycle, Held, Leaks, Link, Loss, Path, Unbalanced};
 use crate::Palette;
 use crate::palette::paint;
 use crate::table::{counted, grouped, quoted_line};
@@ -30,14 +30,18 @@ impl Leaks {
         page.out
     }
 
-    /// The outcome in one sentence.
+    /// The outcome in a sentence or two.
     pub fn summary(&self) -> String {
         let (objects, bytes) = (self.leaked.values().sum(), counted(self.bytes, "byte", "bytes"));
-        match (objects, self.bytes) {
+        let held = counted(self.held.values().sum(), "object is", "objects are");
+        let held = (!self.held.is_empty()).then(|| format!("{held} held for good: {}.", list(&self.held)));
+        let leaked = match (objects, self.bytes) {
+            (0, 0) if let Some(held) = held => return held,
             (0, 0) => "No leaks.".to_owned(),
             (0, _) => format!("No class instance leaked, but closures or storage did ({bytes})."),
             _ => format!("{} leaked ({bytes}): {}.", counted(objects, "object", "objects"), list(&self.leaked)),
-        }
+        };
+        [leaked].into_iter().chain(held).join(" ")
     }
 }
 
@@ -51,10 +55,11 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn leaks(&mut self, leaks: &Leaks) -> fmt::Result {
-        let style = if leaks.bytes > 0 { self.palette.bad } else { self.palette.good };
+        let style = if leaks.bytes > 0 || leaks.found_any() { self.palette.bad } else { self.palette.good };
         writeln!(self.out, "{}", paint(style, leaks.summary()))?;
         self.some(&leaks.cycles, MAX_CAUSES, "kinds of cycle", Self::cycle)?;
         self.some(&leaks.unbalanced, MAX_CAUSES, "unbalanced retains", Self::unbalanced)?;
+        self.some(&leaks.holders, MAX_CAUSES, "holders", Self::holder)?;
         match &leaks.alive {
             Some(alive) if alive.is_empty() && leaks.reachable.is_empty() => {
                 writeln!(self.out, "\nNo class instance is reachable at exit.")
@@ -121,6 +126,18 @@ impl Page<'_> {
         writeln!(self.out, "  {verb} at{}", self.quote(&retain.file, retain.line))?;
         self.fix(&retain.file, retain.line, &retain.advice)?;
         self.hanging(&retain.loss)
+    }
+
+    fn holder(&mut self, held: &Held) -> fmt::Result {
+        let others =
+            if held.count > 1 { format!(", with {} more like it,", grouped(held.count - 1)) } else { String::new() };
+        let heading = format!("A {}{others} holds {}", held.holder, list(&held.instances));
+        writeln!(self.out, "{}", paint(self.palette.heading, heading))?;
+        if held.line != 0 {
+            writeln!(self.out, "  waiting at{}", self.quote(&held.file, held.line))?;
+        }
+        self.path(&held.path, false)?;
+        self.fix(&held.file, held.line, &held.advice)
     }
 
     fn hanging(&mut self, loss: &Loss) -> fmt::Result {

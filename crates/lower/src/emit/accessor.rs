@@ -139,8 +139,15 @@ impl<'p> Emitter<'_, 'p> {
             }
             indices => {
                 let ty = this.cx.interface(accessor).result;
+                let is_async =
+                    |var| this.program.accessor(var, kind).is_some_and(|it| this.program.signature(it).is_async);
+                let destination =
+                    this.program.var_actor(storage.var).filter(|_| is_async(var) && !is_async(storage.var));
                 let place = this.storage_place(storage, dispatch, base, indices.to_vec(), ty);
-                this.read(&place)
+                match destination {
+                    Some(destination) => this.read_on(destination, &place),
+                    None => this.read(&place),
+                }
             }
         })
     }

@@ -33,7 +33,8 @@ pub enum Invoked {
 }
 
 impl<'p> Emitter<'_, 'p> {
-    pub fn call(&mut self, call: &'p Call, ty: Type) -> Values {
+    /// `expr` is the expression that holds `call`.
+    pub fn call(&mut self, expr: &Expr, call: &'p Call, ty: Type) -> Values {
         if let Some(values) = self.expand_call(call, ty) {
             return values;
         }
@@ -46,6 +47,10 @@ impl<'p> Emitter<'_, 'p> {
                     this.program.signature(func.func).params.iter().map(declared).collect();
                 let (func, has_receiver) = (this.concrete_func(func), call.receiver.is_some());
                 let evaluated = this.evaluate_all(call.receiver.as_ref(), &call.args, &params);
+                this.prepare_call(expr, |index| match &evaluated[index] {
+                    Evaluated::Value(actor) => actor.values[0],
+                    _ => unreachable!("an actor is passed by value"),
+                });
                 this.finish_call(
                     Invoked::Declared { func, dispatch: *dispatch, has_receiver },
                     evaluated,
@@ -55,11 +60,13 @@ impl<'p> Emitter<'_, 'p> {
             }
             Callee::Nested(id, generics, dispatch) => {
                 let operands = this.operands(&call.args);
+                this.prepare_call(expr, |index| operands[index].values[0]);
                 this.invoke_nested(*id, generics, *dispatch, operands, call.throws)
             }
             Callee::Value(callee) => {
                 let mut evaluated = vec![Evaluated::Value(this.operand(callee))];
                 evaluated.extend(this.evaluate_all(None, &call.args, &[]));
+                this.prepare_call(expr, |_| unreachable!("a function type names no actor but a global one"));
                 this.finish_call(Invoked::Value, evaluated, ty, call.throws)
             }
         })

@@ -107,8 +107,13 @@ impl Emitter<'_, '_> {
         result: Type,
         throws: bool,
     ) -> Values {
+        let is_async = match &action {
+            Action::Assign => false,
+            Action::Pass { callee: Invoked::Declared { func, .. }, .. } => self.program.signature(func.func).is_async,
+            Action::Pass { callee: Invoked::Value, .. } => self.function_interface(operands[0].ty).is_async,
+        };
         let mut operands = [indices, operands].concat();
-        let interface = Interface { params: operands.iter().map(Parameter::from).collect(), result, throws };
+        let interface = Interface { params: operands.iter().map(Parameter::from).collect(), result, is_async, throws };
         let (storage, indices) = (property.storage.clone(), property.indices.len());
         let change = Rc::new(Change { storage, ty: property.ty, indices, steps, action, interface });
         let owner = self.receiver(property, self.writes_base(&property.storage, true));

@@ -8,6 +8,7 @@ use arclight_sema::{Block, Stmt, Type};
 use super::accessor::WriteBack;
 use super::control::Target;
 use super::incomplete::Progress;
+use super::local::BoxedVariable;
 use super::{Emitter, Exits};
 use crate::types::Stored;
 
@@ -29,6 +30,14 @@ pub enum Cleanup<'p> {
     Resume(usize, &'p [Stmt]),
     /// Ends the validity of the raw pointers to this address.
     EndPointer(Value),
+    /// Moves an `inout` parameter out of its box, and back to the caller.
+    GiveBack {
+        variable: BoxedVariable,
+        address: Value,
+        stored: Stored,
+    },
+    /// Takes the task back to this executor.
+    MoveTo(Values),
     /// Passes a temporary copy to a setter.
     WriteBack(Rc<WriteBack>),
     /// Ends this frame, a designated initialiser of an object that may die incomplete.
@@ -206,6 +215,8 @@ impl<'p> Emitter<'_, 'p> {
                 this.fall_into(done.block, &[]);
             }),
             Cleanup::EndPointer(address) => _ = self.pointer_to(address),
+            Cleanup::GiveBack { variable, address, stored } => self.give_back(variable, address, stored),
+            Cleanup::MoveTo(executor) => self.move_to_executor(executor),
             Cleanup::WriteBack(write_back) => self.write_back(&write_back),
             Cleanup::Conclude { frame, class, progress } => {
                 self.in_frame(frame, |this| this.conclude(class, &progress))

@@ -224,6 +224,9 @@ impl<'p> Emitter<'_, 'p> {
             self.set_binding(local, binding);
         }
         let interface = self.function_interface(self.concrete(closure.ty));
+        if interface.is_async {
+            self.begin_async_body(Some(id));
+        }
         self.function_body(&interface, &closure.params, &params[1..], &closure.block);
     }
 }

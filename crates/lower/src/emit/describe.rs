@@ -106,7 +106,12 @@ impl Emitter<'_, '_> {
     }
 
     fn description_interface(&self, ty: Type) -> Interface {
-        Interface { params: vec![Parameter::plain(ty)], result: self.cx.prelude_type("String"), throws: false }
+        Interface {
+            params: vec![Parameter::plain(ty)],
+            result: self.cx.prelude_type("String"),
+            is_async: false,
+            throws: false,
+        }
     }
 
     pub fn description_function(&mut self, ty: Type, style: Style) {

@@ -75,7 +75,7 @@ impl<'p> Emitter<'_, 'p> {
             }),
             ExprKind::InitializedType => self.initialized_metatype(ty),
             ExprKind::Closure { closure, capture_list } => self.make_closure(*closure, capture_list),
-            ExprKind::Call(call) => self.call(call, ty),
+            ExprKind::Call(call) => self.call(expr, call, ty),
             ExprKind::SuperInit(call) => self.effect(|this| this.super_init(call)),
             ExprKind::SelfInit(value) => self.effect(|this| this.self_init(value)),
             ExprKind::Assign { target, value } => self.effect(|this| this.assignment(target, value)),

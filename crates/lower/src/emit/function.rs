@@ -15,6 +15,9 @@ impl<'p> Emitter<'_, 'p> {
         }
         let (body, params) = (self.body(), self.params());
         let interface = self.cx.body_interface(&instance.func);
+        if interface.is_async {
+            self.begin_async_body(None);
+        }
         match self.program.func(instance.func.func).kind {
             FuncKind::Initializer { .. } => return self.initializer(&instance.func, &interface),
             FuncKind::TopLevel => return self.top_level(&body.block),
@@ -39,6 +42,7 @@ impl<'p> Emitter<'_, 'p> {
     pub fn function_body(&mut self, interface: &Interface, locals: &[LocalId], params: &[Value], block: &'p Block) {
         self.with_returns(interface, |this| {
             this.bind_parameters(&interface.params, locals, params);
+            this.move_to_own_executor(None);
             this.block(block);
             this.move_to(block.span.last_byte());
             if interface.result != Type::VOID {
@@ -78,16 +82,30 @@ impl<'p> Emitter<'_, 'p> {
         let returns = self.target_for(interface.result);
         let throws = interface.throws.then(|| self.target_for(error));
         (self.exits.returns, self.exits.throws) = (Some(returns), throws);
+        // Every way out of an async function passes one block, which goes back to the caller's executor.
+        let way_back = self.callers_executor().map(|executor| {
+            let results: Vec<_> = self.b.function.signature.results.iter().map(|result| result.ty).collect();
+            (self.b.block(&results), executor)
+        });
+        let leave = |this: &mut Self, results: &[Value]| match way_back {
+            Some((block, _)) => this.br(block, results),
+            None => this.terminate(Op::Return, results, Vec::new()),
+        };
         let results = self.scoped(emit);
         let mut results = self.fall_into(returns.block, &results);
         if interface.throws {
             results.extend(self.zeros(error));
         }
-        self.terminate(Op::Return, &results, Vec::new());
+        leave(self, &results);
         if let Some(throws) = throws {
             let thrown = self.enter(throws.block);
             let mut results = self.zeros(interface.result);
             results.extend(thrown);
+            leave(self, &results);
+        }
+        if let Some((block, executor)) = way_back {
+            let results = self.enter(block);
+            self.move_to_executor(executor);
             self.terminate(Op::Return, &results, Vec::new());
         }
     }

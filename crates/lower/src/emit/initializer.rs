@@ -66,11 +66,11 @@ impl<'p> Emitter<'_, 'p> {
     fn allocate(&mut self, class: Type) -> Value {
         let id = self.cx.instantiate(class);
         let object = self.b.alloc_ref(id);
-        if self.cx.completion_flag(class).is_some() {
-            for field in self.cx.module.all_fields(id) {
-                let zeros = self.zeros_of(&self.cx.module.leaves(self.cx.module.fields[field].layout));
-                self.init_field(object, field, &zeros);
-            }
+        let cleared = if self.cx.completion_flag(class).is_some() { Some(class) } else { self.cx.actor_state(class) };
+        let cleared = cleared.map(|class| self.cx.class(class));
+        for field in cleared.map(|class| self.cx.module.all_fields(class)).unwrap_or_default() {
+            let zeros = self.zeros_of(&self.cx.module.leaves(self.cx.module.fields[field].layout));
+            self.init_field(object, field, &zeros);
         }
         object
     }
@@ -95,6 +95,7 @@ impl<'p> Emitter<'_, 'p> {
 
     pub fn initializer(&mut self, func: &FuncRef, interface: &Interface) {
         self.with_returns(interface, |this| {
+            this.move_to_own_executor(this.cx.designated_class(func).map(|_| this.params()[0]));
             let failed = this.target();
             this.exits.fails = Some(failed);
             let results = this.scoped(|this| match this.cx.designated_class(func) {

@@ -201,6 +201,9 @@ impl Emitter<'_, '_> {
         }
         args.extend_from_slice(extra);
         self.renew_exposures();
+        if interface.is_async {
+            self.cx.async_callees.add(op);
+        }
         let mut results = self.b.call(&self.cx.module, op, &args);
         self.renew_exposures();
         if interface.throws

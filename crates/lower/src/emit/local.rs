@@ -4,6 +4,7 @@ use arclight_ir::{self as ir, FieldId, Op, Value, Values};
 use arclight_sema::{Convention, Expr, LocalId, Strength};
 
 use super::Emitter;
+use super::cleanup::Cleanup;
 use super::place::{Intent, Place};
 use super::pointer::PointerVariable;
 use super::sharing::Checks;
@@ -126,6 +127,25 @@ impl<'p> Emitter<'_, 'p> {
             }
             Convention::Default | Convention::Borrowing => self.alias(local, values),
         }
+    }
+
+    /// Keeps an `inout` parameter in a box until the function ends. An async function must, if closures refer to the
+    /// parameter, because the caller's variable moves while the task is suspended.
+    pub fn borrow_into_box(&mut self, local: LocalId, address: Value, checks: Checks) {
+        let stored = self.stored_local(local);
+        let values = self.take(address, stored);
+        self.clear(address, stored);
+        let variable = self.box_variable(local, &values, checks);
+        self.hold(&[variable.object]);
+        self.set_binding(local, Binding::Boxed(variable));
+        self.push_cleanup(Cleanup::GiveBack { variable, address, stored });
+    }
+
+    pub fn give_back(&mut self, variable: BoxedVariable, address: Value, stored: Stored) {
+        let inside = self.field_addr(variable.object, variable.field);
+        let values = self.take(inside, stored);
+        self.clear(inside, stored);
+        self.store(Op::Assign, address, &values);
     }
 
     /// The box of a variable. If it had to be loaded, the current scope holds it.

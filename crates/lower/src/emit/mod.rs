@@ -16,6 +16,7 @@ mod coroutine;
 mod describe;
 mod entry;
 mod enums;
+mod executor;
 mod existential;
 mod expr;
 mod fields;
@@ -52,6 +53,7 @@ use self::cleanup::Pending;
 pub use self::closure::Capture;
 use self::control::Target;
 pub use self::describe::Style;
+use self::executor::AsyncBody;
 pub use self::frame::BodyFacts;
 use self::frame::Frame;
 use self::initializer::Construction;
@@ -106,6 +108,8 @@ struct Emitter<'a, 'p> {
     expansions: usize,
     /// Set in a class's designated initialiser.
     construction: Option<Construction>,
+    /// Set in an async function that has a body in the source.
+    async_body: Option<AsyncBody<'p>>,
 
     /// Whether the code at hand can run. If not, it goes to a block that is thrown away.
     is_live: bool,
@@ -146,6 +150,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
             exposed: Exposed::default(),
             expansions: 0,
             construction: None,
+            async_body: None,
             is_live: true,
             discarded: b.block(&[]),
             reached: FxHashSet::default(),

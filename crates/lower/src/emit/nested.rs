@@ -142,6 +142,9 @@ impl Emitter<'_, '_> {
             };
             self.set_binding(local, binding);
         }
+        if interface.is_async {
+            self.begin_async_body(Some(id));
+        }
         self.function_body(&interface, &closure.params, own, &closure.block);
     }
 }

@@ -61,6 +61,17 @@ pub enum Intent {
 impl<'p> Emitter<'_, 'p> {
     /// Evaluates the operands of a place. `is_written` says whether it will be changed.
     pub fn place(&mut self, expr: &'p Expr, is_written: bool) -> Place {
+        let place = self.place_here(expr, is_written);
+        match self.crossing(expr) {
+            Some(destination) if !is_written && !matches!(expr.kind, ExprKind::Call(_)) => {
+                let values = self.read_on(destination, &place);
+                self.held_operand(self.concrete(expr.ty), values).into()
+            }
+            _ => place,
+        }
+    }
+
+    fn place_here(&mut self, expr: &'p Expr, is_written: bool) -> Place {
         let ty = self.concrete(expr.ty);
         match &expr.kind {
             ExprKind::Local(local) | ExprKind::ImplicitSelf(local) => Place::Local(*local),

@@ -113,6 +113,7 @@ impl Emitter<'_, '_> {
     /// Binds an `inout` parameter. If a nested function may call a closure over it, every access goes through a pointer.
     pub fn bind_inout(&mut self, local: LocalId, address: Value) {
         let binding = match self.frame().facts.shared.get(&local) {
+            Some(&checks) if self.async_body.is_some() => return self.borrow_into_box(local, address, checks),
             None | Some(Checks::None) => Binding::Address(address),
             Some(_) => {
                 let twin = self.b.alloc_stack(self.layout_at(address));

@@ -53,7 +53,8 @@ impl Lowering<'_> {
                 let class = self.add_class(&name, kind);
                 self.module.classes[class].span = self.position(nominal.span);
                 if kind == ClassKind::Instance {
-                    self.module.classes[class].superclass = program.superclass(ty).map(|parent| self.class(parent));
+                    let parent = program.superclass(ty).or_else(|| self.actor_state(ty));
+                    self.module.classes[class].superclass = parent.map(|parent| self.class(parent));
                 }
                 class
             }
@@ -72,6 +73,12 @@ impl Lowering<'_> {
         };
         self.classes.of_type.insert(ty, class);
         class
+    }
+
+    /// If `ty` is an actor, the class whose fields come before its own. The program does not see it as a superclass.
+    pub fn actor_state(&self, ty: Type) -> Option<Type> {
+        let (id, _) = self.program.as_nominal(ty)?;
+        self.program.nominal(id).is_actor.then(|| self.prelude_type("_ActorState"))
     }
 
     /// The class of the one object that stands for `ty` as a value.
@@ -190,6 +197,7 @@ impl Lowering<'_> {
         }
         let (program, class) = (self.program, self.class(ty));
         let (id, _) = self.program.as_nominal(ty).expect("a class");
+        self.actor_state(ty).into_iter().for_each(|state| self.define_fields(state));
         match program.superclass(ty) {
             Some(superclass) => self.define_fields(superclass),
             None if self.may_die_incomplete(id) || program.nominal(id).is_noncopyable => {

@@ -43,6 +43,9 @@ impl Checker<'_> {
     /// A function that fails here goes to `postponed`, since it may use a variable that its block declares later.
     pub(super) fn declaration(&mut self, decl: &ast::Decl, out: &mut Vec<Stmt>, postponed: &mut Vec<FuncId>) {
         match &decl.kind {
+            ast::DeclKind::Var(var) if decl.modifiers.is_async => {
+                var.bindings.iter().for_each(|binding| out.extend(self.async_let(binding)));
+            }
             ast::DeclKind::Var(var) => {
                 for binding in &var.bindings {
                     let kinds = self.variable(decl, var.mutability, binding);
@@ -79,7 +82,7 @@ impl Checker<'_> {
             this.in_scope(|this| {
                 this.context = func.detail.context;
                 let (params, hidden) = (this.bind_params(&signature.params), this.expect_result(id, signature.result));
-                (params, this.function_body(id, body.block()), hidden)
+                (params, this.with_async(signature.is_async, |this| this.function_body(id, body.block())), hidden)
             })
         });
         self.named_function = outer_name;
@@ -88,8 +91,12 @@ impl Checker<'_> {
         }
         let types =
             signature.params.iter().map(|param| ParamType { ty: self.solver.reduce(param.ty), ..param.param_type() });
-        let ty = program.function_of(types.collect(), frame.result, signature.throws);
+        let function = FunctionType::new(types.collect(), frame.result, signature.throws);
+        let ty = program.intern(TypeKind::Function(FunctionType { is_async: signature.is_async, ..function }));
         let closure = &mut self.closures[self.nested_functions[&id].index()];
+        let modifiers = func.detail.modifiers;
+        let global_actor = modifiers.global_actor.and_then(|name| program.global_actor_named(self.context, name));
+        closure.attributes = ClosureAttributes { global_actor, is_nonisolated: modifiers.is_nonisolated };
         (closure.ty, closure.params, closure.block, closure.generics) = (ty, params, block, generics.to_vec());
     }
 

@@ -20,7 +20,7 @@ pub(crate) fn check_body(program: &Program, id: FuncId) -> Body {
     if program.is_coroutine(id) {
         checker.frame.result = Type::VOID;
     }
-    let block = checker.function_block(&params);
+    let block = checker.with_async(signature.is_async, |checker| checker.function_block(&params));
     let mut body = checker.finish(params, block);
     if let Some(hidden) = hidden {
         cached(&func.detail.opaque_type, || checker.solver.resolve(hidden));
@@ -156,7 +156,25 @@ impl Checker<'_> {
             return Block::of([StmtKind::FailInit], *span);
         }
         let has_result = self.solver.shallow(self.frame.result) != Type::VOID;
-        self.block(block, if has_result && syntax::is_value(block) { Tail::Return } else { Tail::Discard })
+        let start = self.checkpoint();
+        let checked =
+            self.block(block, if has_result && syntax::is_value(block) { Tail::Return } else { Tail::Discard });
+        // That a body returns nothing can decide the generic result of its one call.
+        if let [ast::Stmt { kind: ast::StmtKind::Expr(call), .. }] = block.statements.as_slice()
+            && !has_result
+            && syntax::is_call(call)
+            && self.has_failed_since(&start)
+        {
+            let mut errors = self.roll_back(start);
+            let value = self.check(call, Type::VOID);
+            if !self.has_failed_since(&start) {
+                return Block::of([StmtKind::Expr(value)], block.span);
+            }
+            self.roll_back(start);
+            self.diagnostics.append(&mut errors);
+            return Block::of([], block.span);
+        }
+        checked
     }
 
     /// The statements of a closure that is more than one expression. The first `return` decides what is open of `result`.

@@ -8,6 +8,7 @@
 //!
 //! When a body is done, `captures` works out what its closures hold.
 
+mod async_let;
 mod builders;
 mod captures;
 mod declarations;
@@ -215,6 +216,14 @@ impl<'p> Checker<'p> {
         (result, std::mem::replace(&mut self.frame, outer))
     }
 
+    /// Checks a body that is `async` or not, whatever the code around it is.
+    fn with_async<T>(&mut self, is_async: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.system.is_async, is_async);
+        let result = check(self);
+        self.system.is_async = outer;
+        result
+    }
+
     fn local(&self, id: LocalId) -> &Local {
         &self.locals[id.index()]
     }
@@ -253,8 +262,8 @@ impl<'p> Checker<'p> {
 
     fn new_closure(&mut self, kind: ClosureKind, ty: Type, params: Vec<LocalId>, block: Block) -> ClosureId {
         let is_escaping = !matches!(kind, ClosureKind::Function(_));
-        let (span, generics, captures) = (block.span, Vec::new(), Vec::new());
-        self.closures.push(Closure { kind, span, ty, generics, params, captures, is_escaping, block });
+        let (span, (generics, captures, attributes)) = (block.span, Default::default());
+        self.closures.push(Closure { kind, span, ty, generics, params, captures, is_escaping, attributes, block });
         ClosureId::new(self.closures.len() - 1)
     }
 

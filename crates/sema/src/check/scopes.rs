@@ -5,8 +5,14 @@ use super::*;
 #[derive(Clone, Copy)]
 pub(super) enum Binding {
     Local(LocalId),
-    Computed { getter: ClosureId, setter: Option<ClosureId>, ty: Type },
+    Computed {
+        getter: ClosureId,
+        setter: Option<ClosureId>,
+        ty: Type,
+    },
     Function(FuncId),
+    /// A name of an `async let`, with the nested function that waits for its value.
+    Awaited(ClosureId),
 }
 
 #[derive(Default)]
@@ -93,7 +99,9 @@ impl Checker<'_> {
         let earlier = self.scopes.innermost_entry(name.name).filter(|entry| !entry.may_be_shadowed);
         let clash = match (earlier.map(|entry| entry.binding), binding) {
             (Some(Binding::Local(earlier)), _) => Some(self.local(earlier).span),
-            (Some(Binding::Computed { getter, .. }), _) => Some(self.closures[getter.index()].span),
+            (Some(Binding::Computed { getter, .. } | Binding::Awaited(getter)), _) => {
+                Some(self.closures[getter.index()].span)
+            }
             (Some(Binding::Function(earlier)), Binding::Function(later)) => {
                 validate::is_redeclaration(self.program, Entity::Func(earlier), Entity::Func(later))
                     .then(|| self.program.func(earlier).span)

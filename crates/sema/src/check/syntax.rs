@@ -14,7 +14,7 @@ pub(super) fn member(base: ast::Expr, member: ast::Ident) -> ast::Expr {
 pub(super) fn closure(arity: u32, body: ast::Expr) -> ast::Closure {
     let span = body.span;
     let body = ast::Block { statements: vec![ast::Stmt { kind: ast::StmtKind::Expr(body), span }], span };
-    ast::Closure { captures: Vec::new(), params: None, anonymous_params: arity, throws: false, result: None, body }
+    ast::Closure { anonymous_params: arity, body, ..ast::Closure::default() }
 }
 
 pub(super) fn without_parentheses(expr: &ast::Expr) -> &ast::Expr {

@@ -27,6 +27,8 @@ pub(super) fn can_throw(block: &ast::Block) -> bool {
         Node::Expr(ast::Expr { kind: ExprKind::Try { .. } | ExprKind::Closure(_), .. }) => Verdict::Skip,
         Node::Stmt(stmt) => match &stmt.kind {
             StmtKind::Throw(_) => Verdict::Found,
+            StmtKind::For(each) if each.has_try => Verdict::Found,
+            StmtKind::Decl(decl) if decl.modifiers.is_async => Verdict::Skip,
             StmtKind::Decl(decl) if !matches!(decl.kind, ast::DeclKind::Var(_)) => Verdict::Skip,
             StmtKind::Do { catches, .. } if catches.iter().flat_map(|catch| &catch.items).any(takes_all) => {
                 if catches.iter().any(|catch| can_throw(&catch.body)) { Verdict::Found } else { Verdict::Skip }

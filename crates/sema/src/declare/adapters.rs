@@ -89,6 +89,7 @@ impl Program {
         let (wanted, actual) = (self.func(wanted), self.func(actual));
         wanted.receiver != actual.receiver
             || wanted.is_failable() != actual.is_failable()
+            || a.is_async != b.is_async
             || a.throws != b.throws
             || a.params.iter().zip(&b.params).any(|(a, b)| a.convention != b.convention)
     }

@@ -41,7 +41,7 @@ impl Program {
 
     fn declare_nominal(&self, parent: ContextId, mut decl: ast::Decl) -> NominalId {
         let ast::DeclKind::Nominal(syntax) = &mut decl.kind else { unreachable!("the caller matched a nominal type") };
-        let (name, members) = (syntax.name, std::mem::take(&mut syntax.members));
+        let (name, is_actor, members) = (syntax.name, syntax.is_actor, std::mem::take(&mut syntax.members));
         let kind = match syntax.kind {
             ast::NominalKind::Class => NominalKind::Class,
             ast::NominalKind::Struct => NominalKind::Struct,
@@ -91,6 +91,7 @@ impl Program {
             in_prelude,
             is_final,
             is_noncopyable,
+            is_actor,
             representation,
             detail,
         });

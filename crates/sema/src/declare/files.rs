@@ -89,6 +89,9 @@ impl Program {
                 ast::DeclKind::Import(_) => {}
                 ast::DeclKind::Extension(_) => extensions.push(*decl),
                 ast::DeclKind::Nominal(_) | ast::DeclKind::TypeAlias(_) => self.declare_type(context, context, *decl),
+                ast::DeclKind::Var(_) if self.is_script(context) && decl.modifiers.is_async => {
+                    code.push(ast::Stmt { kind: ast::StmtKind::Decl(decl), span: stmt.span });
+                }
                 ast::DeclKind::Var(_) if self.is_script(context) => {
                     for var in self.declare_vars(context, &Rc::new((*decl).clone())) {
                         self.globals.by_binding.borrow_mut().insert(self.var(var).span, var);

@@ -87,6 +87,7 @@ impl Program {
                     .extend(parents.iter().map(|&protocol| (protocol, Conformance { context, span: entry.span })));
             }
             (_, NominalKind::Protocol) if self.is_class(ty) => {}
+            (_, NominalKind::Class) if nominal.is_actor => return self.error(entry.span, "an actor has no superclass"),
             (_, NominalKind::Class) if self.is_class(ty) && is_first => out.superclass = Some(ty),
             (_, NominalKind::Class) if self.is_class(ty) => {
                 return self.error(entry.span, "a class has one superclass, which comes first after the colon");
@@ -107,6 +108,8 @@ impl Program {
             let implicit = Conformance { context: nominal.detail.context, span: nominal.span };
             let mut stated = self.inheritance(id).protocols.clone();
             stated.extend(self.implicit_protocols(id).iter().filter_map(|&known| Some((self.known(known)?, implicit))));
+            let is_global_actor = nominal.detail.decl.attribute("globalActor").is_some();
+            stated.extend(is_global_actor.then(|| Some((self.known(Known::GlobalActor)?, implicit))).flatten());
             let mut all = IndexMap::default();
             for &(protocol, conformance) in &stated {
                 all.entry(protocol).or_insert(conformance);
@@ -128,6 +131,7 @@ impl Program {
                 &[Known::RawRepresentable, Known::Equatable, Known::Hashable]
             }
             NominalKind::Enum if !self.has_payloads(id) => &[Known::Equatable, Known::Hashable],
+            NominalKind::Class if self.nominal(id).is_actor => &[Known::Actor],
             _ => &[],
         }
     }

@@ -162,7 +162,8 @@ impl Program {
             ast::DeclKind::Init(init) => {
                 let is_class = owner.is_some_and(|id| self.nominal(id).kind == NominalKind::Class);
                 let calls_init = || init.body.as_ref().is_some_and(|body| calls_self_init(body.block()));
-                let delegates = if is_class { modifiers.is_convenience } else { calls_init() };
+                let is_actor = owner.is_some_and(|id| self.nominal(id).is_actor);
+                let delegates = if is_class && !is_actor { modifiers.is_convenience } else { calls_init() };
                 (
                     Name::new("init"),
                     keyword_span(&decl),

@@ -69,6 +69,7 @@ impl Program {
         let (own, mut solver) = (self.entity_signature(entity), self.solver_in(head.context));
         let own = own.map_types(|ty| solver.reduce(ty));
         own.has_labels_of(&inherited)
+            && own.is_async == inherited.is_async
             && own.params.iter().zip(&inherited.params).all(|(a, b)| {
                 a.param_type() == b.param_type()
                     || (may_widen && !a.is_inout() && !b.is_inout() && solver.coerce(b.ty, a.ty))

@@ -21,6 +21,8 @@ impl Param {
             is_autoclosure: false,
             is_non_escaping: false,
             escaping_params: Vec::new(),
+            is_sendable: false,
+            is_isolated: false,
             is_implicitly_unwrapped: false,
             default: None,
         }
@@ -42,7 +44,7 @@ impl Signature {
     }
 
     pub(crate) fn plain(receiver: Option<Type>, params: Vec<Param>, result: Type) -> Signature {
-        Signature { receiver, params, result, throws: false, rethrows: false }
+        Signature { receiver, params, result, is_async: false, throws: false, rethrows: false }
     }
 
     /// Whether one of its types has been reported as wrong.
@@ -136,7 +138,9 @@ impl Program {
                 Signature::plain(None, Vec::new(), check::default_argument_type(self, id, value, *ty))
             }
             (FuncSource::Memberwise(fields), _) => self.memberwise_signature(id, fields),
-            _ => Signature::plain(None, Vec::new(), Type::VOID),
+            _ => {
+                Signature { is_async: self.is_async_entry_point(id), ..Signature::plain(None, Vec::new(), Type::VOID) }
+            }
         })
     }
 
@@ -158,7 +162,7 @@ impl Program {
         let params =
             syntax.params.iter().map(|param| self.resolve_param(context, param, func.detail.is_nested)).collect();
         let (throws, rethrows) = (syntax.effect != ast::Effect::None, syntax.effect == ast::Effect::Rethrows);
-        Signature { receiver, params, result, throws, rethrows }
+        Signature { receiver, params, result, is_async: syntax.is_async, throws, rethrows }
     }
 
     fn resolve_param(&self, context: ContextId, syntax: &ast::Param, is_nested: bool) -> Param {
@@ -180,6 +184,8 @@ impl Program {
             convention: syntax.ty.convention.into(),
             is_variadic: syntax.ty.is_variadic,
             escaping_params: self.escaping_params(context, &syntax.ty.ty),
+            is_sendable: self.function_syntax(context, &syntax.ty.ty).is_some_and(|function| function.is_sendable),
+            is_isolated: syntax.ty.is_isolated,
             is_autoclosure,
             is_non_escaping: is_function && !syntax.ty.is_escaping && syntax.ty.convention != ast::Convention::Inout,
             is_implicitly_unwrapped: matches!(syntax.ty.ty.kind, ast::TypeKind::ImplicitlyUnwrapped(_)),
@@ -190,19 +196,25 @@ impl Program {
 
     /// Which parameters of a function type are `@escaping`. Only its spelling says so: a [`Type`] does not.
     pub(crate) fn escaping_params(&self, context: ContextId, ty: &ast::TypeExpr) -> Vec<bool> {
+        let params = self.function_syntax(context, ty).into_iter().flat_map(|function| &function.params);
+        params.map(|param| param.is_escaping).collect()
+    }
+
+    /// The function type that `ty` spells out or names, perhaps as an optional.
+    fn function_syntax<'a>(&'a self, context: ContextId, ty: &'a ast::TypeExpr) -> Option<&'a ast::FunctionType> {
         match &ty.kind {
-            ast::TypeKind::Function(function) => function.params.iter().map(|param| param.is_escaping).collect(),
+            ast::TypeKind::Function(function) => Some(function),
             ast::TypeKind::Optional(inner) | ast::TypeKind::ImplicitlyUnwrapped(inner) => {
-                self.escaping_params(context, inner)
+                self.function_syntax(context, inner)
             }
             ast::TypeKind::Named { base: None, name, .. } => match self.declared_type_named(context, name.name) {
                 // An alias that refers to itself has no function type.
                 Some(TypeEntity::Alias(index)) if self.as_function(self.alias_type(index)).is_some() => {
-                    self.escaping_params(self.aliases[index].context, self.aliases[index].target())
+                    self.function_syntax(self.aliases[index].context, self.aliases[index].target())
                 }
-                _ => Vec::new(),
+                _ => None,
             },
-            _ => Vec::new(),
+            _ => None,
         }
     }
 
@@ -229,6 +241,7 @@ impl Program {
         let written = self.var(var).written_accessor(kind);
         let mut signature = self.entity_signature(Entity::Var(var)).clone();
         signature.throws = written.is_some_and(|accessor| accessor.throws);
+        signature.is_async = written.is_some_and(|accessor| accessor.is_async);
         let value_name = match kind {
             AccessorKind::Get => return signature,
             AccessorKind::Modify => return Signature { result: Type::VOID, ..signature },
@@ -257,9 +270,10 @@ impl Program {
                 cached(&var.detail.signature, || {
                     let params = var.detail.decl.as_deref().and_then(signature_syntax).map_or(&[][..], |s| &s.params);
                     let params = params.iter().map(|param| self.resolve_param(var.detail.context, param, false));
-                    let throws = var.written_accessor(AccessorKind::Get).is_some_and(|getter| getter.throws);
+                    let getter = var.written_accessor(AccessorKind::Get);
+                    let (is_async, throws) = getter.map_or((false, false), |getter| (getter.is_async, getter.throws));
                     let receiver = self.receiver_type(var.owner, var.is_static);
-                    Signature { throws, ..Signature::plain(receiver, params.collect(), self.var_type(id)) }
+                    Signature { is_async, throws, ..Signature::plain(receiver, params.collect(), self.var_type(id)) }
                 })
             }
             Entity::Case(id) => cached(&self.case(id).detail.signature, || self.case_signature(id)),

@@ -87,7 +87,10 @@ impl<'a> TypeResolver<'a> {
             }
             ast::TypeKind::Function(function) => {
                 let params = function.params.iter().map(|param| self.param(param)).collect();
-                program.function_of(params, self.resolve(&function.result), function.throws)
+                let (result, is_async, throws) = (self.resolve(&function.result), function.is_async, function.throws);
+                let global_actor =
+                    function.global_actor.and_then(|name| program.global_actor_named(self.context, name));
+                program.intern(TypeKind::Function(FunctionType { params, result, is_async, throws, global_actor }))
             }
             ast::TypeKind::Composition(parts) => self.composition(parts),
             ast::TypeKind::Any(inner) => match self.resolve(inner) {

@@ -94,7 +94,8 @@ impl Program {
         let file = self.context(context).file.generated();
         // Of two that fit equally well the first is taken, which should not be an unavailable one.
         members.retain(|&member| self.is_exposed_to(self.exposure(member), file));
-        members.sort_by_key(|&member| self.head(member).modifiers.is_unavailable);
+        let differs_in_async = |member| self.entity_signature(member).is_async != required.is_async;
+        members.sort_by_key(|&member| (self.head(member).modifiers.is_unavailable, differs_in_async(member)));
         let fitting = members.into_iter().filter_map(|member| {
             let args = solver.probe(|solver| self.match_witness(solver, id, member, requirement, &required))?;
             Some(Witness { member, args })
@@ -145,7 +146,8 @@ impl Program {
         let result_fits = head.name == "init" || solver.unify(actual.result, required.result);
         let args: Vec<_> = args.into_iter().map(|arg| solver.resolve(arg)).collect();
         let is_settled = args.iter().all(|&arg| !self.contents(arg).variable);
-        (params_fit && result_fits && is_settled && (required.throws || !actual.throws)).then_some(args)
+        let effects_fit = (required.throws || !actual.throws) && (required.is_async || !actual.is_async);
+        (params_fit && result_fits && is_settled && effects_fit).then_some(args)
     }
 
     /// Whether the member is of the requirement's kind, and no more mutating, failable or read-only.

@@ -42,9 +42,14 @@ impl<'a> Visitor<'a> for Checker<'_, 'a> {
                     self.expr(callee);
                 }
                 call.receiver.iter().for_each(|receiver| self.expr(receiver.expr()));
+                // `Task { }` lets go of its closure when that ends, so Swift allows it.
+                let is_exempt = matches!(&call.callee, Callee::Func(callee, _)
+                    if self.function.program.func(callee.func).attributes.iter().any(|it| *it == "_implicitSelfCapture"));
                 for (index, argument) in call.args.iter().enumerate() {
                     match argument.expr().kind {
-                        ExprKind::Closure { closure, .. } if !escaping::keeps_argument(self.function, call, index) => {
+                        ExprKind::Closure { closure, .. }
+                            if is_exempt || !escaping::keeps_argument(self.function, call, index) =>
+                        {
                             self.block(&self.function.body.closures[closure].block);
                         }
                         _ => self.expr(argument.expr()),

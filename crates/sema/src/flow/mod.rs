@@ -2,6 +2,7 @@
 //!
 //! Each rejects what `swiftc` rejects. Where the tree says too little to be sure, it accepts.
 
+mod awaiting;
 mod constants;
 mod escaping;
 mod exclusivity;
@@ -19,6 +20,7 @@ use std::cell::RefCell;
 
 use arclight_syntax::Diagnostic;
 
+pub(crate) use self::throwing::may_throw;
 use crate::{Block, Body, ClosureId, ClosureKind, Func, FuncId, FuncKind, FunctionType, LocalId, Program, TypeKind};
 
 /// Checks a program whose bodies have no type errors.
@@ -52,6 +54,7 @@ impl<'a> Function<'a> {
             exits::check(self, &graph);
             initialization::check(self, &graph);
         }
+        awaiting::check(self);
         for (nested, block) in self.roots() {
             exhaustiveness::check(self, block);
             throwing::check(self, nested, block);

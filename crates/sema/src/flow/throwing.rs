@@ -24,6 +24,22 @@ pub(super) fn check<'a>(function: &Function<'a>, nested: Option<ClosureId>, bloc
     Checker { function, context: Context { handler, is_marked: false }, throws_own_error: false }.block(block);
 }
 
+/// Whether an error can leave the expression.
+pub(crate) fn may_throw(program: &Program, expr: &Expr) -> bool {
+    struct Search<'p>(&'p Program, bool);
+    impl Visitor<'_> for Search<'_> {
+        fn expr(&mut self, expr: &Expr) {
+            self.1 |= can_throw(self.0, expr);
+            if !matches!(expr.kind, ExprKind::Try(TryKind::Optional | TryKind::Forced, _)) {
+                visit::walk_expr(self, expr);
+            }
+        }
+    }
+    let mut search = Search(program, false);
+    search.expr(expr);
+    search.1
+}
+
 /// Whether this very operation can throw, whatever its operands do.
 pub(super) fn can_throw(program: &Program, expr: &Expr) -> bool {
     match &expr.kind {
@@ -151,7 +167,11 @@ impl Checker<'_, '_> {
                 let can_throw =
                     |ty| program.as_function(program.optional_payload(ty).unwrap_or(ty)).is_some_and(|it| it.throws);
                 let mut functions = call.args.iter().map(Argument::expr).filter(|arg| can_throw(arg.ty));
-                program.signature(callee.func).rethrows && functions.all(|function| self.may_only_rethrow(function))
+                let is_from_sequence =
+                    program.func(callee.func).name == "next" && program.is_generic_over_iteration(self.function.id);
+                is_from_sequence
+                    || program.signature(callee.func).rethrows
+                        && functions.all(|function| self.may_only_rethrow(function))
             }
             Callee::Value(callee) => self.may_only_rethrow(callee),
             Callee::Nested(..) => true,

@@ -37,6 +37,8 @@ pub struct Nominal {
     pub is_final: bool,
     /// A struct or enum that is declared `~Copyable`.
     pub is_noncopyable: bool,
+    /// It is declared `actor`, and its kind is `Class`.
+    pub is_actor: bool,
     pub representation: Representation,
     pub(crate) detail: NominalDetail,
 }
@@ -135,6 +137,7 @@ pub struct Signature {
     pub receiver: Option<Type>,
     pub params: Vec<Param>,
     pub result: Type,
+    pub is_async: bool,
     /// Also true for `rethrows`.
     pub throws: bool,
     pub rethrows: bool,
@@ -154,6 +157,10 @@ pub struct Param {
     pub is_non_escaping: bool,
     /// If it takes a function, which of that function's parameters are written `@escaping`.
     pub(crate) escaping_params: Vec<bool>,
+    /// It takes a `@Sendable` function, so a closure that is written for it does not run on the caller's actor.
+    pub(crate) is_sendable: bool,
+    /// The function runs on this actor.
+    pub(crate) is_isolated: bool,
     pub(crate) is_implicitly_unwrapped: bool,
     pub(crate) default: Option<DefaultValue>,
 }

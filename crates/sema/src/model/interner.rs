@@ -160,7 +160,7 @@ impl Program {
     }
 
     pub(crate) fn function_of(&self, params: Vec<ParamType>, result: Type, throws: bool) -> Type {
-        self.intern(TypeKind::Function(FunctionType { params, result, throws }))
+        self.intern(TypeKind::Function(FunctionType::new(params, result, throws)))
     }
 
     pub(crate) fn as_function(&self, ty: Type) -> Option<&FunctionType> {

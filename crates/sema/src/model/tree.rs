@@ -5,7 +5,7 @@
 use arclight_syntax::Span;
 use cranelift_entity::{PrimaryMap, entity_impl};
 
-use super::decls::{CaseId, Convention, GenericParamId, Name, Strength, VarId};
+use super::decls::{CaseId, Convention, GenericParamId, Name, NominalId, Strength, VarId};
 use super::expr::Expr;
 use super::types::Type;
 
@@ -76,7 +76,16 @@ pub struct Closure {
     /// False only for a closure expression that is called on the spot or passed to a non-escaping parameter, and for a
     /// nested function, whose uses decide.
     pub is_escaping: bool,
+    pub(crate) attributes: ClosureAttributes,
     pub block: Block,
+}
+
+/// What a closure itself says about the actor that it runs on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ClosureAttributes {
+    pub global_actor: Option<NominalId>,
+    /// It does not take the actor of the code around it.
+    pub is_nonisolated: bool,
 }
 
 #[derive(Clone, PartialEq, Debug)]

@@ -48,7 +48,17 @@ pub struct TupleElement {
 pub struct FunctionType {
     pub params: Vec<ParamType>,
     pub result: Type,
+    pub is_async: bool,
     pub throws: bool,
+    /// The actor on which a call has to run.
+    pub global_actor: Option<NominalId>,
+}
+
+impl FunctionType {
+    /// One that is synchronous, and runs on any actor.
+    pub(crate) fn new(params: Vec<ParamType>, result: Type, throws: bool) -> Self {
+        Self { params, result, is_async: false, throws, global_actor: None }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

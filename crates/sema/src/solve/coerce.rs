@@ -133,7 +133,13 @@ impl Solver<'_> {
                     && params.iter().zip(&from.params).all(|(&given, &taken)| self.relate_params(given, taken, rest))
             }
         };
-        params_convert && (to.throws || !from.throws) && self.relate(from.result, to.result, rest)
+        if to.is_async && !from.is_async {
+            rest.cost += Score::SYNC_IN_ASYNC;
+        }
+        // Swift 5 mode lets a function type lose its global actor.
+        let changes_actor = !to.is_async && from.global_actor.zip(to.global_actor).is_some_and(|(a, b)| a != b);
+        let effects_convert = (to.throws || !from.throws) && (to.is_async || !from.is_async) && !changes_actor;
+        params_convert && effects_convert && self.relate(from.result, to.result, rest)
     }
 
     fn relate_params(&mut self, given: ParamType, taken: ParamType, rest: &mut Residue) -> bool {

@@ -58,7 +58,7 @@ fn are_alike(program: &Program, a: Entity, b: Entity) -> bool {
     let form = |param: &Param| (param.label, param.is_inout(), param.is_variadic, param.default.is_some());
     let (x, y) = (program.entity_signature(a), program.entity_signature(b));
     x.params.iter().map(form).eq(y.params.iter().map(form))
-        && x.throws == y.throws
+        && (x.is_async, x.throws) == (y.is_async, y.throws)
         && a.as_func().is_some() == b.as_func().is_some()
         && program.own_params(a).len() == program.own_params(b).len()
         && program.head(a).is_static == program.head(b).is_static

@@ -31,7 +31,11 @@ impl Score {
     /// A declaration marked `@_disfavoredOverload`.
     pub const DISFAVORED: Score = Score(1 << 112);
     /// A trailing closure that goes to the first parameter that could take it, where a later one could too.
-    pub const FORWARD_TRAILING_CLOSURE: Score = Score(1 << 120);
+    pub const FORWARD_TRAILING_CLOSURE: Score = Score(1 << 118);
+    /// A synchronous overload in async code, or a synchronous function where an async one is expected.
+    pub const SYNC_IN_ASYNC: Score = Score(1 << 122);
+    /// An async overload in synchronous code.
+    pub const ASYNC_IN_SYNC: Score = Score(1 << 126);
     /// More than any solution has.
     pub const UNLIMITED: Score = Score(u128::MAX);
 

@@ -75,6 +75,9 @@ pub(super) fn check_override(program: &Program, entity: Entity) {
         _ if program.entity_signature(entity).throws && !program.entity_signature(base).throws => {
             ("throws, but overrides a member that does not", None)
         }
+        _ if program.entity_signature(entity).is_async && !program.entity_signature(base).is_async => {
+            ("is async, but overrides a member that is not", None)
+        }
         (Entity::Func(own), Entity::Func(base))
             if program.func(own).is_failable() && !program.func(base).is_failable() =>
         {

@@ -75,6 +75,9 @@ fn find_gap(
     if let Some((hidden, access)) = witnesses.find_map(|witness| too_low(witness.member)) {
         return Some((format!("its '{}' is {}", program.full_name(hidden), access.keyword()), Vec::new()));
     }
+    if let Some(problem) = program.isolation_gap(id, protocol) {
+        return Some((problem, Vec::new()));
+    }
     for associated in &program.nominal(protocol).detail.associated_types {
         if program.is_type_witness_ambiguous(id, protocol, associated.name.name) {
             return Some((

@@ -7,6 +7,7 @@ use crate::solve::Solver;
 const ATTRIBUTES: &[&str] = &[
     "discardableResult",
     "dynamicMemberLookup",
+    "globalActor",
     "inline",
     "propertyWrapper",
     "resultBuilder",
@@ -58,6 +59,7 @@ pub(crate) fn is_redeclaration(program: &Program, a: Entity, b: Entity) -> bool 
         && is_subscript(a) == is_subscript(b)
         && head_a.modifiers.fixity == head_b.modifiers.fixity
         && first.has_labels_of(second)
+        && (first.is_async == second.is_async || a.as_func().is_none() || b.as_func().is_none())
         && program.entity_params(a).len() == program.entity_params(b).len();
     if !is_alike {
         return false;
@@ -130,6 +132,7 @@ fn check_func(program: &Program, id: FuncId) {
     };
     let problem = match () {
         () if signature.rethrows
+            && !program.is_generic_over_iteration(id)
             && !signature.params.iter().any(|param| holds_throwing_function(program, param.ty)) =>
         {
             "a 'rethrows' function must take a function that throws"

@@ -27,7 +27,7 @@ pub enum DeclKind {
     Init(InitDecl),
     Deinit(Body),
     Subscript(SubscriptDecl),
-    /// A class, struct, enum or protocol.
+    /// A class, actor, struct, enum or protocol.
     Nominal(NominalDecl),
     Extension(ExtensionDecl),
     /// `case a, b(Int), c = 3`
@@ -73,6 +73,8 @@ pub struct Accessor {
     pub is_nonmutating: bool,
     /// `_read` or `_modify`, which yields where the others return.
     pub is_coroutine: bool,
+    /// `get async`
+    pub is_async: bool,
     /// `get throws`
     pub throws: bool,
     /// The name in `set(name)`, `willSet(name)` or `didSet(name)`.
@@ -118,11 +120,12 @@ pub struct SubscriptDecl {
     pub accessors: Vec<Accessor>,
 }
 
-/// `<Generics>(params) throws -> Result where …`
+/// `<Generics>(params) async throws -> Result where …`
 #[derive(Clone, Debug)]
 pub struct Signature {
     pub generics: Generics,
     pub params: Vec<Param>,
+    pub is_async: bool,
     pub effect: Effect,
     /// The `E` of `throws(E)`.
     pub thrown: Option<TypeExpr>,
@@ -179,6 +182,8 @@ pub enum RequirementKind {
 #[derive(Clone, Debug)]
 pub struct NominalDecl {
     pub kind: NominalKind,
+    /// An actor arrives as a class with this flag.
+    pub is_actor: bool,
     pub name: Ident,
     /// A protocol has no parameters here, only requirements.
     pub generics: Generics,

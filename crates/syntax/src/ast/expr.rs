@@ -186,15 +186,19 @@ pub enum TryKind {
     Forced,
 }
 
-/// `{ [captures] (params) throws -> Result in statements }`
-#[derive(Clone, Debug)]
+/// `{ @GlobalActor [captures] (params) async throws -> Result in statements }`
+#[derive(Clone, Debug, Default)]
 pub struct Closure {
     pub captures: Vec<Capture>,
     /// `None` when no parameter list is written.
     pub params: Option<Vec<ClosureParam>>,
     /// One more than the highest `$n` in the body, nested closures aside; zero if there is none.
     pub anonymous_params: u32,
+    /// It says `async`, or its body awaits.
+    pub is_async: bool,
     pub throws: bool,
+    pub global_actor: Option<Ident>,
+    pub is_sendable: bool,
     pub result: Option<TypeExpr>,
     pub body: Block,
 }

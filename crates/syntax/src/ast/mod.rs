@@ -30,6 +30,10 @@ pub struct SourceFile {
     pub overriding_properties: Vec<Ident>,
     /// In source order.
     pub source_locations: Vec<SourceLocation>,
+    /// What each `await` covers, in the order of their ends. The word changes no type and no value, so it leaves no node.
+    pub awaited: Vec<Span>,
+    /// Whether the top-level code awaits.
+    pub is_async: bool,
     pub span: Span,
 }
 

@@ -52,6 +52,11 @@ pub struct Modifiers {
     pub is_consuming: bool,
     /// `borrowing func`
     pub is_borrowing: bool,
+    /// `async let`
+    pub is_async: bool,
+    pub is_nonisolated: bool,
+    /// `@MainActor`, or another attribute that names a global actor.
+    pub global_actor: Option<Ident>,
     /// An `@available` attribute rules out every use.
     pub is_unavailable: bool,
 }

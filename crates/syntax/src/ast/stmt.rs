@@ -4,7 +4,7 @@ use super::{Decl, Expr, Ident, Pattern, TypeExpr};
 use crate::Span;
 
 /// `{ statements }`; for a switch case, the statements after its colon.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Block {
     pub statements: Vec<Stmt>,
     pub span: Span,
@@ -89,6 +89,10 @@ pub enum ConditionKind {
 /// `for pattern: Type in sequence where filter { body }`
 #[derive(Clone, Debug)]
 pub struct For {
+    /// `for try await`
+    pub has_try: bool,
+    /// `for await`
+    pub is_async: bool,
     /// `for case`: elements that do not match are skipped.
     pub is_case: bool,
     pub pattern: Pattern,

@@ -50,10 +50,14 @@ pub struct TupleTypeElement {
     pub ty: TypeExpr,
 }
 
-/// `(Parameters) throws -> Result`
+/// `@GlobalActor @Sendable (Parameters) async throws -> Result`
 #[derive(Clone, Debug)]
 pub struct FunctionType {
+    pub global_actor: Option<Ident>,
+    /// `@Sendable`, or the type of a `sending` parameter.
+    pub is_sendable: bool,
     pub params: Vec<ParamType>,
+    pub is_async: bool,
     pub throws: bool,
     pub result: TypeExpr,
 }
@@ -66,6 +70,8 @@ pub struct ParamType {
     pub is_escaping: bool,
     /// `@autoclosure`
     pub is_autoclosure: bool,
+    /// `isolated`
+    pub is_isolated: bool,
     /// `T...`, where `ty` is `T`.
     pub is_variadic: bool,
     pub ty: TypeExpr,

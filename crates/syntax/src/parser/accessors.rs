@@ -14,6 +14,7 @@ impl Parser<'_> {
                 is_mutating: false,
                 is_nonmutating: false,
                 is_coroutine: false,
+                is_async: false,
                 throws: false,
                 param: None,
                 body,
@@ -87,7 +88,7 @@ impl Parser<'_> {
             p.expect(Tok::RParen, "')' after the parameter's name")?;
             Ok(name)
         })?;
-        let throws = self.effect()? != Effect::None;
+        let (is_async, throws) = (self.eat_async(), self.effect()? != Effect::None);
         let is_coroutine = matches!(word, "_read" | "_modify");
         let outer = std::mem::replace(&mut self.in_coroutine, is_coroutine);
         let body = self.at(Tok::LBrace).then(|| self.body("the accessor")).transpose();
@@ -98,6 +99,7 @@ impl Parser<'_> {
             is_mutating,
             is_nonmutating,
             is_coroutine,
+            is_async,
             throws,
             param,
             body,
@@ -111,6 +113,9 @@ impl Parser<'_> {
         match (find(AccessorKind::Get), find(AccessorKind::Set), observer) {
             (None, Some(setter), _) => self.error(setter.span, "a setter needs a getter beside it"),
             (Some(_), _, Some(observer)) => self.error(observer.span, "a computed property cannot have observers"),
+            (Some(getter), Some(setter), _) if getter.is_async || setter.is_async => {
+                self.error(setter.span, "a property with an 'async' accessor can only have a getter")
+            }
             _ => return,
         };
     }

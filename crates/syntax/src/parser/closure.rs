@@ -23,14 +23,15 @@ pub(super) enum AnonymousParams {
 impl Parser<'_> {
     pub(super) fn closure(&mut self) -> Parsed<Expr> {
         let opener = self.bump();
-        let body = Block { statements: Vec::new(), span: self.span_of(opener) };
-        let mut closure =
-            Closure { captures: Vec::new(), params: None, anonymous_params: 0, throws: false, result: None, body };
+        let mut closure = Closure::default();
         if self.at_closure_signature() {
             self.closure_signature(&mut closure)?;
         }
         let initial = if closure.params.is_some() { AnonymousParams::Named } else { AnonymousParams::Used(0) };
-        let (statements, used) = self.with_anonymous_params(initial, |p| Ok(p.statements(Container::Block)))?;
+        let (body, awaits) =
+            self.noting_awaits(|p| p.with_anonymous_params(initial, |p| Ok(p.statements(Container::Block))));
+        let (statements, used) = body?;
+        closure.is_async |= awaits;
         self.close(opener, Tok::RBrace)?;
         closure.body = Block { statements, span: self.span_from(opener.start) };
         closure.anonymous_params = used;
@@ -82,11 +83,12 @@ impl Parser<'_> {
         }
         let next = self.peek(ahead);
         matches!(next.kind, Tok::Keyword(Kw::In | Kw::Throws) | Tok::Arrow)
-            || (self.text_of(next) == "async" && !next.starts_line() && ahead > 0)
+            || (self.text_of(next) == "async" && ahead > 0 && self.peek(ahead + 1).kind != Tok::Keyword(Kw::Let))
     }
 
     fn closure_signature(&mut self, closure: &mut Closure) -> Parsed<()> {
-        self.type_attributes()?;
+        let attributes = self.type_attributes()?;
+        (closure.global_actor, closure.is_sendable) = (attributes.global_actor, attributes.is_sendable);
         if self.at(Tok::LBracket) {
             closure.captures = self.list(Tok::RBracket, Self::capture)?;
         }
@@ -97,6 +99,7 @@ impl Parser<'_> {
             }
             _ => None,
         };
+        closure.is_async = self.eat_async();
         closure.throws = self.effect()? != Effect::None;
         closure.result = self.after(Tok::Arrow, Self::ty)?;
         self.expect(Tok::Keyword(Kw::In), "'in' after the closure's signature")

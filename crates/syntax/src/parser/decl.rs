@@ -3,8 +3,8 @@
 use super::{Parsed, Parser};
 use crate::Diagnostic;
 use crate::ast::{
-    Body, Decl, DeclKind, Fixity, FuncDecl, Ident, ImportDecl, InitDecl, Modifiers, Mutability, NominalKind, Ownership,
-    Signature, SubscriptDecl, TypeExpr, VarBinding, VarDecl,
+    Body, Decl, DeclKind, Fixity, FuncDecl, Ident, ImportDecl, InitDecl, Modifiers, Mutability, NominalDecl,
+    NominalKind, Ownership, Signature, SubscriptDecl, TypeExpr, VarBinding, VarDecl,
 };
 use crate::token::{Kw, Tok};
 
@@ -35,6 +35,9 @@ fn misplaced_modifier(keyword: Kw, modifiers: &Modifiers, container: Container) 
         () if (modifiers.is_static || modifiers.is_class) && !container.is_type() => {
             "static members may only be declared in a type"
         }
+        () if modifiers.is_async && keyword == Kw::Let && container.is_type() => {
+            "an 'async let' may only be declared in a function or in top-level code"
+        }
         () if has_access && container == Container::Block => "a local declaration cannot have an access modifier",
         () if has_access && keyword == Kw::Deinit => "'deinit' cannot have an access modifier",
         () if has_access && container == Container::PROTOCOL && keyword != Kw::Typealias => {
@@ -63,7 +66,10 @@ impl Parser<'_> {
         let mut attributes = self.attributes()?;
         let start = self.token.start;
         let is_unavailable = attributes.extract_if(.., |attribute| attribute.name.name == "available").count() > 0;
-        let modifiers = Modifiers { is_unavailable, ..self.modifiers()? };
+        let global_actor = attributes.extract_if(.., |it| self.is_global_actor(it.name)).last().map(|it| it.name);
+        let mut modifiers = Modifiers { is_unavailable, global_actor, ..self.modifiers()? };
+        let is_actor = self.at_word("actor");
+        modifiers.is_final |= is_actor;
         let keyword = self.declaration_keyword(container)?;
         self.check_placement(keyword, &modifiers, container);
         let keyword_span = self.span();
@@ -78,7 +84,7 @@ impl Parser<'_> {
             Kw::Init => DeclKind::Init(self.initializer(container)?),
             Kw::Deinit => DeclKind::Deinit(self.body("'deinit'")?),
             Kw::Subscript => DeclKind::Subscript(self.subscript()?),
-            Kw::Class => DeclKind::Nominal(self.nominal(NominalKind::Class)?),
+            Kw::Class => DeclKind::Nominal(NominalDecl { is_actor, ..self.nominal(NominalKind::Class)? }),
             Kw::Struct => DeclKind::Nominal(self.nominal(NominalKind::Struct)?),
             Kw::Enum => DeclKind::Nominal(self.nominal(NominalKind::Enum)?),
             Kw::Protocol => DeclKind::Nominal(self.nominal(NominalKind::Protocol)?),
@@ -93,6 +99,7 @@ impl Parser<'_> {
             Kw::Operator => return self.operator_declaration().map(|_| None),
             _ => return self.precedence_group().map(|_| None),
         };
+        self.finish_async_let(&modifiers, &kind, self.span_from(start));
         Ok(Some(Decl { attributes, modifiers, kind, span: self.span_from(start) }))
     }
 
@@ -100,9 +107,7 @@ impl Parser<'_> {
         let (text, span) = (self.text(), self.span());
         Err(match self.token.kind {
             Tok::Keyword(keyword) if keyword.starts_declaration() => return Ok(keyword),
-            Tok::Ident if text == "actor" => {
-                self.unsupported(span, "'actor'", "use a class that guards its state with 'NSLock' or a serial queue")
-            }
+            Tok::Ident if text == "actor" => return Ok(Kw::Class),
             Tok::Ident if text == "macro" => self.unsupported(span, "a macro", "use a function"),
             Tok::Pound => {
                 self.unsupported(span, &format!("the macro '{text}'"), "write out the code that it stands for")

@@ -37,7 +37,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn expr_in(&mut self, position: Position) -> Parsed<Expr> {
-        self.nested(|p| if p.at_keyword(Kw::Try) { p.try_expr(position) } else { p.chain(|p| p.sequence(position)) })
+        self.nested(|p| match () {
+            () if p.at_keyword(Kw::Try) => p.try_expr(position),
+            () if p.at_await() => p.await_expr(position),
+            () => p.chain(|p| p.sequence(position)),
+        })
     }
 
     fn try_expr(&mut self, position: Position) -> Parsed<Expr> {
@@ -111,11 +115,11 @@ impl Parser<'_> {
     }
 
     fn right_operand(&mut self, operator: Token, group: GroupId, position: Position) -> Parsed<Expr> {
-        if !self.at_keyword(Kw::Try) {
+        if !self.at_keyword(Kw::Try) && !self.at_await() {
             return self.prefix_expr(position);
         }
         if group != GroupId::TERNARY && !self.operators.group(group).is_assignment {
-            let message = format!("'try' cannot appear to the right of '{}'", self.text_of(operator));
+            let message = format!("'{}' cannot appear to the right of '{}'", self.text(), self.text_of(operator));
             self.report(Diagnostic::error(self.span(), message).with_hint("move it to the start of the expression"));
         }
         self.expr_in(position)
@@ -156,12 +160,12 @@ impl Parser<'_> {
         let kind = match self.token.kind {
             Tok::Operator(Fixity::Prefix) if self.text() == "&" => ExprKind::Inout(self.prefixed(position)?),
             Tok::Operator(Fixity::Prefix) => self.prefix_operator(position)?,
+            Tok::Ident if self.at_await() => return self.await_expr(position),
             Tok::Ident if self.is_followed_on_line(|next| matches!(next, Tok::Ident | Tok::Keyword(Kw::SelfValue))) => {
                 match self.text() {
                     "consume" => ExprKind::Consume(self.prefixed(position)?),
                     "copy" => ExprKind::Copy(self.prefixed(position)?),
                     "any" | "some" => ExprKind::Type(Box::new(self.ty()?)),
-                    "await" => return Err(self.unsupported_concurrency(self.span(), "'await'")),
                     "each" => return Err(self.unsupported_pack()),
                     _ => return self.postfix_expr(position),
                 }

@@ -5,6 +5,7 @@
 
 mod accessors;
 mod closure;
+mod concurrency;
 mod cursor;
 mod decl;
 mod expr;
@@ -51,6 +52,9 @@ pub(crate) struct Parser<'s> {
     lazy: Option<Lazy>,
     overriding_properties: Vec<Ident>,
     anonymous_params: AnonymousParams,
+    awaited: Vec<Span>,
+    /// Whether the closure, function or top-level code at hand has awaited so far.
+    has_awaited: bool,
     nesting: u32,
     /// The height of the tallest chain finished within the current one.
     chain_height: u32,
@@ -126,6 +130,8 @@ impl<'s> Parser<'s> {
             lazy,
             anonymous_params: AnonymousParams::OutsideClosure,
             overriding_properties: Vec::new(),
+            awaited: Vec::new(),
+            has_awaited: false,
             nesting: 0,
             chain_height: 0,
             in_coroutine: false,
@@ -144,7 +150,9 @@ impl<'s> Parser<'s> {
         let span = Span::new(self.lexer.file, 0, self.lexer.source.len() as u32);
         let diagnostics = recovery::one_error_a_line(self.lexer.diagnostics, self.lexer.source);
         let (overriding_properties, source_locations) = (self.overriding_properties, self.source_locations);
-        Parse { file: SourceFile { statements, overriding_properties, source_locations, span }, diagnostics }
+        let (awaited, is_async) = (self.awaited, self.has_awaited);
+        let file = SourceFile { statements, overriding_properties, source_locations, awaited, is_async, span };
+        Parse { file, diagnostics }
     }
 
     /// The body of a function or accessor, which a lazy parser skips.
@@ -156,8 +164,8 @@ impl<'s> Parser<'s> {
             let span = self.skip_braces_unlexed();
             return Ok(Body::deferred(source, span));
         }
-        let (block, _) = self.with_anonymous_params(AnonymousParams::OutsideClosure, |p| p.block(owner))?;
-        Ok(block.into())
+        let block = |p: &mut Self| p.with_anonymous_params(AnonymousParams::OutsideClosure, |p| p.block(owner));
+        Ok(self.noting_awaits(block).0?.0.into())
     }
 
     /// Refuses deep brackets before any lookahead has to scan them.

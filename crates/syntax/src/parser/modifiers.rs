@@ -98,7 +98,6 @@ impl Parser<'_> {
             "objc" | "objcMembers" | "IBOutlet" | "IBAction" | "IBInspectable" | "IBDesignable" | "NSManaged"
             | "NSCopying" => "remove it: there is no Objective-C runtime",
             "UIApplicationMain" | "NSApplicationMain" => "use '@main' on a type with a 'static func main()'",
-            "MainActor" | "globalActor" => "remove it: top-level code runs on the main thread",
             "dynamicCallable" => "call the method directly",
             "freestanding" | "attached" => "write out the code that the macro stands for",
             "_builtin" | "_extern" | "_scalar" | "_opaque" | "_cdecl" | "_silgen_name" if !self.is_prelude() => {
@@ -144,7 +143,9 @@ impl Parser<'_> {
             "nonmutating" => self.flag(&mut modifiers.is_nonmutating),
             "consuming" | "__consuming" => self.flag(&mut modifiers.is_consuming),
             "borrowing" => self.flag(&mut modifiers.is_borrowing),
+            "async" => self.flag(&mut modifiers.is_async),
             "dynamic" | "nonisolated" => {
+                modifiers.is_nonisolated |= word == "nonisolated";
                 self.bump();
                 if self.at(Tok::LParen) {
                     self.skip_group();
@@ -155,7 +156,7 @@ impl Parser<'_> {
                 let hint = "give the requirement a default implementation in a protocol extension";
                 return Err(self.unsupported(span, "an 'optional' requirement", hint));
             }
-            "async" | "distributed" => return Err(self.unsupported_concurrency(span, &format!("'{word}'"))),
+            "distributed" => return Err(self.unsupported(span, "'distributed'", "use a plain actor")),
             _ => return Ok(false),
         };
         if is_repeated {

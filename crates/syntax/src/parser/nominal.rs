@@ -19,7 +19,7 @@ impl Parser<'_> {
         let inherited = self.inheritance_clause()?;
         let generics = Generics { params, requirements: self.where_clause()? };
         let members = self.members(Container::Nominal(kind))?;
-        Ok(NominalDecl { kind, name, generics, primary_associated_types, inherited, members })
+        Ok(NominalDecl { kind, is_actor: false, name, generics, primary_associated_types, inherited, members })
     }
 
     pub(super) fn extension(&mut self) -> Parsed<ExtensionDecl> {

@@ -22,6 +22,7 @@ impl Parser<'_> {
                     };
                     found.operators.extend(self.attempt(|p| Some((fixity, p.operator_declaration().ok()?))));
                 }
+                Tok::At => found.global_actors.extend(self.attempt(Self::declared_global_actor)),
                 _ => {}
             }
         }

@@ -191,10 +191,6 @@ impl Parser<'_> {
         self.report(Diagnostic::unsupported(span, construct).with_hint(hint))
     }
 
-    pub(super) fn unsupported_concurrency(&mut self, span: Span, construct: &str) -> Reported {
-        self.unsupported(span, construct, "use a completion handler, with 'DispatchQueue' and 'NSLock' for threads")
-    }
-
     pub(super) fn report(&mut self, error: Diagnostic) -> Reported {
         if !self.has_given_up {
             self.lexer.diagnostics.push(error);

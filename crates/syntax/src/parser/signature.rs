@@ -24,16 +24,17 @@ impl Parser<'_> {
             return Err(self.expected("'(' to start the parameter list"));
         }
         let params = self.list(Tok::RParen, |p| p.param(labels))?;
+        let is_async = self.eat_async();
         let (effect, thrown) = self.typed_effect()?;
         let result = self.after(Tok::Arrow, Self::ty)?;
-        if self.at_keyword(Kw::Throws) || self.at_keyword(Kw::Rethrows) {
+        if self.at_keyword(Kw::Throws) || self.at_keyword(Kw::Rethrows) || self.at_misplaced_async() {
             return Err(self.error(self.span(), format!("'{}' must come before '->'", self.text())));
         }
         if result.is_none() && self.at(Tok::Colon) {
             return Err(self.expected("'->' before the result type"));
         }
         let generics = Generics { params: generic_params, requirements: self.where_clause()? };
-        Ok(Signature { generics, params, effect, thrown, result })
+        Ok(Signature { generics, params, is_async, effect, thrown, result })
     }
 
     fn param(&mut self, labels: Labels) -> Parsed<Param> {
@@ -78,14 +79,14 @@ impl Parser<'_> {
     }
 
     pub(super) fn typed_effect(&mut self) -> Parsed<(Effect, Option<TypeExpr>)> {
-        if self.at_word("async") && !self.token.starts_line() {
-            return Err(self.unsupported_concurrency(self.span(), "'async'"));
-        }
         if self.eat_keyword(Kw::Rethrows) {
             return Ok((Effect::Rethrows, None));
         }
         if !self.eat_keyword(Kw::Throws) {
             return Ok((Effect::None, None));
+        }
+        if self.at_misplaced_async() {
+            return Err(self.error(self.span(), "'async' must come before 'throws'"));
         }
         if !self.at_on_line(Tok::LParen) {
             return Ok((Effect::Throws, None));
@@ -103,6 +104,10 @@ impl Parser<'_> {
             }
             _ => (Effect::Throws, Some(thrown)),
         })
+    }
+
+    fn at_misplaced_async(&self) -> bool {
+        self.at_word("async") && !self.token.starts_line()
     }
 
     pub(super) fn generic_params(&mut self) -> Parsed<Vec<GenericParam>> {

@@ -189,9 +189,9 @@ impl Parser<'_> {
     }
 
     fn for_loop(&mut self) -> Parsed<For> {
-        if self.at_keyword(Kw::Try) || (self.at_word("await") && self.peek(1).kind != Tok::Keyword(Kw::In)) {
-            return Err(self.unsupported_concurrency(self.span(), "'for await'"));
-        }
+        let has_try = self.eat_keyword(Kw::Try);
+        let is_async = self.bump_if(self.at_await());
+        self.has_awaited |= is_async;
         if (0..4).take_while(|&ahead| !self.peek(ahead).starts_line()).any(|ahead| self.peek(ahead).kind == Tok::Equals)
         {
             let error = Diagnostic::error(self.span_of(self.previous), "Swift has no C-style 'for' loop");
@@ -207,7 +207,16 @@ impl Parser<'_> {
         let ty = self.after(Tok::Colon, Self::ty)?;
         self.expect(Tok::Keyword(Kw::In), "'in' after the loop's pattern")?;
         let sequence = self.expr_in(Position::BeforeBody)?;
-        Ok(For { is_case, pattern, ty, sequence, filter: self.where_guard()?, body: self.block("'for'")? })
+        Ok(For {
+            has_try,
+            is_async,
+            is_case,
+            pattern,
+            ty,
+            sequence,
+            filter: self.where_guard()?,
+            body: self.block("'for'")?,
+        })
     }
 
     fn where_guard(&mut self) -> Parsed<Option<Expr>> {

@@ -10,6 +10,19 @@ use crate::{Diagnostic, Name};
 pub(super) struct TypeAttributes {
     is_escaping: bool,
     is_autoclosure: bool,
+    pub is_sendable: bool,
+    pub global_actor: Option<Ident>,
+}
+
+impl TypeAttributes {
+    /// `ty`, with those of the attributes that belong to a function type.
+    fn apply_to(&self, mut ty: TypeExpr) -> TypeExpr {
+        if let TypeKind::Function(function) = &mut ty.kind {
+            function.is_sendable |= self.is_sendable;
+            function.global_actor = function.global_actor.or(self.global_actor);
+        }
+        ty
+    }
 }
 
 impl Parser<'_> {
@@ -22,33 +35,34 @@ impl Parser<'_> {
                 let error = Diagnostic::error(p.span_from(start), format!("'{name}' may only be used on a parameter"));
                 p.report(error.with_hint("remove it: a stored, optional or returned closure may always escape"));
             }
-            if p.at_function_type() { p.function_type() } else { p.composition() }
+            p.bump_if(p.at_word("sending") && p.at_type_prefix());
+            Ok(attributes.apply_to(if p.at_function_type() { p.function_type() } else { p.composition() }?))
         })
     }
 
     pub(super) fn param_type(&mut self) -> Parsed<ParamType> {
-        let convention = self.convention()?;
-        let TypeAttributes { is_escaping, is_autoclosure } = self.type_attributes()?;
-        let ty = self.ty()?;
+        let is_isolated = self.bump_if(self.at_word("isolated") && self.at_type_prefix());
+        let convention = self.convention();
+        let is_sending = self.bump_if(self.at_word("sending") && self.at_type_prefix());
+        let mut attributes = self.type_attributes()?;
+        attributes.is_sendable |= is_sending;
+        let (ty, TypeAttributes { is_escaping, is_autoclosure, .. }) = (attributes.apply_to(self.ty()?), attributes);
         let is_variadic = self.eat_operator_prefix("...");
-        Ok(ParamType { convention, is_escaping, is_autoclosure, is_variadic, ty })
+        Ok(ParamType { convention, is_escaping, is_autoclosure, is_isolated, is_variadic, ty })
     }
 
-    fn convention(&mut self) -> Parsed<Convention> {
+    fn convention(&mut self) -> Convention {
         let convention = match self.text() {
             "inout" => Convention::Inout,
-            _ if !self.at_type_prefix() => return Ok(Convention::Default),
+            _ if !self.at_type_prefix() => return Convention::Default,
             "borrowing" => Convention::Borrowing,
             "consuming" => Convention::Consuming,
             // These older spellings allow implicit copies, as the default does.
             "__shared" | "__owned" => Convention::Default,
-            word @ ("isolated" | "sending") => {
-                return Err(self.unsupported_concurrency(self.span(), &format!("'{word}'")));
-            }
-            _ => return Ok(Convention::Default),
+            _ => return Convention::Default,
         };
         self.bump();
-        Ok(convention)
+        convention
     }
 
     /// Whether the token is a word such as `any` that stands before a type.
@@ -61,14 +75,17 @@ impl Parser<'_> {
     pub(super) fn type_attributes(&mut self) -> Parsed<TypeAttributes> {
         let mut attributes = TypeAttributes::default();
         while self.eat(Tok::At) {
-            let Ident { name, span } = self.ident("an attribute name")?;
+            let attribute @ Ident { name, span } = self.ident("an attribute name")?;
             match name.as_str() {
                 "escaping" => attributes.is_escaping = true,
                 "autoclosure" => attributes.is_autoclosure = true,
-                "Sendable" | "unchecked" | "retroactive" | "preconcurrency" => {}
-                "MainActor" | "isolated" => return Err(self.unsupported_concurrency(span, &format!("'@{name}'"))),
                 // No function here is called from C, so every convention is Swift's.
                 "convention" if self.at(Tok::LParen) => self.skip_group(),
+                "Sendable" => attributes.is_sendable = true,
+                "unchecked" | "retroactive" | "preconcurrency" => {}
+                // Every async closure knows its own actor, so `@isolated(any)` adds nothing.
+                "isolated" if self.at(Tok::LParen) => self.skip_group(),
+                _ if self.is_global_actor(attribute) => attributes.global_actor = Some(attribute),
                 _ => return Err(self.error(span, format!("unknown type attribute '@{name}'"))),
             }
         }
@@ -86,10 +103,11 @@ impl Parser<'_> {
     fn function_type(&mut self) -> Parsed<TypeExpr> {
         let start = self.token.start;
         let params = self.list(Tok::RParen, Self::function_type_param)?;
-        let throws = self.effect()? != Effect::None;
+        let (is_async, throws) = (self.eat_async(), self.effect()? != Effect::None);
         self.expect(Tok::Arrow, "'->' in the function type")?;
         let result = self.ty()?;
-        Ok(self.type_from(start, TypeKind::Function(Box::new(FunctionType { params, throws, result }))))
+        let function = FunctionType { global_actor: None, is_sendable: false, params, is_async, throws, result };
+        Ok(self.type_from(start, TypeKind::Function(Box::new(function))))
     }
 
     fn function_type_param(&mut self) -> Parsed<ParamType> {
@@ -100,7 +118,15 @@ impl Parser<'_> {
             let error = Diagnostic::error(span, "a function type cannot have argument labels");
             self.report(error.with_hint(format!("write '_ {name}:'")));
         }
-        self.param_type()
+        let param = self.param_type()?;
+        if param.is_isolated {
+            self.unsupported(
+                param.ty.span,
+                "'isolated' in a function type",
+                "declare a function with such a parameter",
+            );
+        }
+        Ok(param)
     }
 
     fn composition(&mut self) -> Parsed<TypeExpr> {

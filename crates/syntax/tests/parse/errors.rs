@@ -73,12 +73,6 @@ fn recovery() {
 #[test]
 fn outside_the_subset() {
     let sources = [
-        "func f() async {}",
-        "let a = await f()",
-        "async let a = f()",
-        "for await a in b {}",
-        "actor A {}",
-        "@MainActor class A {}",
         "@objc func f() {}",
         "func f<each T>(a: repeat each T) {}",
         "func f(a: () throws(E) -> A) {}",

@@ -42,6 +42,7 @@ impl Emitter<'_, '_> {
         match name.split_once('.') {
             Some(("buffer", operation)) => return self.buffer_builtin(operation, &call),
             Some(("pointer", operation)) => return self.pointer_builtin(operation, &call),
+            Some(("task", operation)) => return self.task_builtin(operation, args),
             Some(("reflect", operation)) => return self.reflection_builtin(operation, &call),
             _ => {}
         }

@@ -146,6 +146,10 @@ impl Checker<'_> {
         let (own, shown) = (&lambda.signature, self.describe(lambda.ty));
         let error = |message| Diagnostic::error(lambda.span, message);
         match self.program.as_function(self.solver.shallow(lambda.ty)) {
+            Some(expected) if own.is_async && !expected.is_async => {
+                error(format!("this closure is 'async', but a '{shown}' is not"))
+                    .with_hint("await in a 'Task { }' inside it, or use a loop in place of the closure")
+            }
             Some(expected) if own.throws && !expected.throws => {
                 error(format!("this closure can throw, but a '{shown}' cannot"))
                     .with_hint("catch the error inside it, or use 'try?' or 'try!'")

@@ -26,7 +26,7 @@ impl Checker<'_> {
             let lambda = this.lambda(closure, span);
             let Lambda { ty, signature: FunctionType { result, .. }, .. } = *this.system.lambdas[lambda];
             this.system.open_lambdas.push(lambda);
-            let body = match closure.body.statements.as_slice() {
+            let body = this.with_async(closure.is_async, |this| match closure.body.statements.as_slice() {
                 [ast::Stmt { kind: ast::StmtKind::Expr(value) | ast::StmtKind::Return(Some(value)), .. }]
                     if builder.is_none() =>
                 {
@@ -39,7 +39,7 @@ impl Checker<'_> {
                     this.system.bodies[body].builder = builder;
                     ClosureBody::Statements(body)
                 }
-            };
+            });
             this.system.open_lambdas.pop();
             Term { kind: TermKind::Closure { kind, lambda, captures, body }, ty, span }
         });
@@ -77,10 +77,18 @@ impl Checker<'_> {
             None => self.solver.fresh(),
         };
         let throws = closure.throws || walk::can_throw(&closure.body);
-        let signature = FunctionType { params: types, result, throws };
+        let global_actor = closure.global_actor.and_then(|name| self.program.global_actor_named(self.context, name));
+        let signature = FunctionType { params: types, result, is_async: closure.is_async, throws, global_actor };
         let is_written = written.iter().map(|param| param.ty.is_some()).chain([closure.result.is_some()]).collect();
         let ty = self.function_literal(signature.clone(), span);
-        let lambda = self.system.lambdas.push(Rc::new(Lambda { ty, params, signature, is_written, span }));
+        let lambda = self.system.lambdas.push(Rc::new(Lambda {
+            ty,
+            params,
+            signature,
+            is_written,
+            is_sendable: closure.is_sendable,
+            span,
+        }));
         self.system.post(Constraint::Lambda(lambda));
         lambda
     }
@@ -109,7 +117,7 @@ impl Checker<'_> {
 
     pub(super) fn operator_value(&mut self, name: ast::Ident) -> Term {
         let params = (0..2).map(|_| ParamType { ty: self.solver.fresh(), is_inout: false }).collect();
-        let own = FunctionType { params, result: self.solver.fresh(), throws: false };
+        let own = FunctionType::new(params, self.solver.fresh(), false);
         let (ty, span) = (self.function_literal(own, name.span), name.span);
         let site = self.system.post_site(Site::new(name, Target::OperatorValue, None, ty, span));
         Term { kind: TermKind::Use { site, base: None, args: Vec::new() }, ty, span }
@@ -137,6 +145,7 @@ impl Checker<'_> {
             inputs,
             result,
             builder: None,
+            is_async: self.system.is_async,
             attempts: Vec::new(),
         };
         let id = self.system.bodies.push(body);
@@ -152,6 +161,7 @@ impl Checker<'_> {
                 convention,
                 is_escaping: false,
                 is_autoclosure: false,
+                is_isolated: false,
                 is_variadic: false,
                 ty: root.clone(),
             };

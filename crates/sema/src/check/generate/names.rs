@@ -7,6 +7,10 @@ impl Checker<'_> {
         let (program, ident) = (self.program, name.ident);
         match self.scopes.get(ident.name) {
             Some(Binding::Local(local)) => return Named::Value(self.local_term(local, ident.span)),
+            Some(Binding::Awaited(reader)) => {
+                let value = self.read_async_let(reader, ident.span);
+                return Named::Value(self.done(value));
+            }
             Some(Binding::Computed { getter, setter, ty }) => {
                 return Named::Value(self.done(Expr::new(ExprKind::LocalAccessor { getter, setter }, ty, ident.span)));
             }

@@ -126,7 +126,9 @@ impl Checker<'_> {
             Form::Reference | Form::Unapplied => {
                 let param =
                     |it: &Param| ParamType { ty: self.solver.substitute(it.ty, &substitution), ..it.param_type() };
-                ty = program.function_of(signature.params.iter().map(param).collect(), ty, signature.throws);
+                let function = FunctionType::new(signature.params.iter().map(param).collect(), ty, signature.throws);
+                let (is_async, global_actor) = (signature.is_async, program.global_actor_of(entity));
+                ty = program.intern(TypeKind::Function(FunctionType { is_async, global_actor, ..function }));
                 if let (Form::Unapplied, Some(instance)) = (form, home) {
                     ty = program.function_of(vec![ParamType { ty: instance, is_inout: false }], ty, false);
                 }

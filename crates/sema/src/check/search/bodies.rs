@@ -38,6 +38,7 @@ pub struct DeferredBody {
     pub result: Type,
     /// A variable that becomes the result builder, if the closure's parameter has one.
     pub builder: Option<Type>,
+    pub is_async: bool,
     pub attempts: Vec<Attempt>,
 }
 
@@ -121,6 +122,7 @@ impl Checker<'_> {
         let body = &self.system.bodies[id];
         let (kind, syntax, locals, wanted) = (body.kind, body.syntax.clone(), body.locals.clone(), body.result);
         let builder = body.builder.filter(|&builder| !self.solver.is_unknown(builder));
+        let is_async = body.is_async;
         let is_repeated = usize::from(!body.attempts.is_empty());
         (self.rechecks.depth, self.rechecks.repeated) = (self.rechecks.depth + 1, self.rechecks.repeated + is_repeated);
         body.lambdas.clone().into_iter().for_each(|lambda| self.settle_params(lambda));
@@ -133,11 +135,11 @@ impl Checker<'_> {
                     this.local_mut(local).ty = this.solver.resolve(ty);
                     this.scopes.shadow(this.local(local).name, Binding::Local(local));
                 }
-                match kind {
+                this.with_async(is_async, |this| match kind {
                     BodyKind::Closure => this.closure_statements(&syntax, result, builder),
                     BodyKind::Interpolation => this.interpolated(&syntax, result),
                     BodyKind::Branches => this.branches(&syntax, result),
-                }
+                })
             })
         });
         if self.rechecks.repeated > 0 {

@@ -105,6 +105,17 @@ impl Checker<'_> {
         if let Some(home) = home {
             self.drop_hidden(home, found, start);
         }
+        self.prefer_by_context(site, &mut found[start..]);
+    }
+
+    /// Where some overloads are `async` and some are not, those that match the code around the site come first.
+    fn prefer_by_context(&self, site: &Site, candidates: &mut [Candidate]) {
+        let is_async =
+            |it: &Candidate| it.meaning.entity().is_some_and(|it| self.program.entity_signature(it).is_async);
+        if candidates.len() > 1 && candidates.iter().any(is_async) && !candidates.iter().all(is_async) {
+            let cost = if site.is_in_async_code { Score::SYNC_IN_ASYNC } else { Score::ASYNC_IN_SYNC };
+            candidates.iter_mut().filter(|it| is_async(it) != site.is_in_async_code).for_each(|it| it.cost += cost);
+        }
     }
 
     /// A type marked `@dynamicMemberLookup` answers for the names that it lacks through its subscripts.

@@ -64,6 +64,7 @@ pub struct Lambda {
     pub signature: FunctionType,
     /// For each parameter and then the result, whether its type is written.
     pub is_written: Vec<bool>,
+    pub is_sendable: bool,
     pub span: Span,
 }
 

@@ -132,7 +132,8 @@ impl Checker<'_> {
                 types.push(self.solver.fresh_instance(*id));
             }
             TypeKind::Function(function) if guess.has_open_sources => {
-                types.push(program.function_of(function.params.clone(), self.solver.fresh(), true));
+                let widest = FunctionType { result: self.solver.fresh(), throws: true, ..function.clone() };
+                types.push(program.intern(TypeKind::Function(widest)));
             }
             _ => {}
         }
@@ -171,7 +172,10 @@ impl Checker<'_> {
             TypeKind::Function(function) => {
                 let throws = kinds().any(|kind| matches!(kind, TypeKind::Function(it) if it.throws));
                 let params = function.params.iter().map(|&it| ParamType { ty: self.solver.fresh(), ..it }).collect();
-                program.function_of(params, self.solver.fresh(), throws)
+                let is_async = kinds().any(|kind| matches!(kind, TypeKind::Function(it) if it.is_async));
+                let global_actor = types.iter().find_map(|&ty| program.as_function(ty)?.global_actor);
+                let result = self.solver.fresh();
+                program.intern(TypeKind::Function(FunctionType { params, result, is_async, throws, global_actor }))
             }
             TypeKind::Metatype(_) => {
                 let instances: Vec<_> = types.iter().map(|&ty| program.instance_type(ty).unwrap_or(ty)).collect();

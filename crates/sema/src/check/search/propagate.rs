@@ -177,8 +177,11 @@ impl Checker<'_> {
             }
             _ => return Err(Fault::Signature(id)),
         };
-        if given.len() != own.params.len() || own.throws && !expected.throws {
+        if given.len() != own.params.len() || own.throws && !expected.throws || own.is_async && !expected.is_async {
             return Err(Fault::Signature(id));
+        }
+        if expected.is_async && !own.is_async {
+            self.system.score += Score::SYNC_IN_ASYNC;
         }
         for ((given, taken), &is_written) in given.iter().zip(&own.params).zip(&lambda.is_written) {
             let blame = Blame { reason: Reason::Parameter, ..Blame::new(given.ty, taken.ty, span) };

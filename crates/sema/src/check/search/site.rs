@@ -23,6 +23,7 @@ pub struct Site {
     pub result: Type,
     /// It is the target of an assignment.
     pub is_assigned: bool,
+    pub is_in_async_code: bool,
     pub span: Span,
 }
 
@@ -119,7 +120,18 @@ pub struct Choice {
 
 impl Site {
     pub fn new(name: ast::Ident, target: Target, base: Option<Type>, result: Type, span: Span) -> Site {
-        Site { name, target, via: Via::Member, base, labels: None, args: None, result, is_assigned: false, span }
+        Site {
+            name,
+            target,
+            via: Via::Member,
+            base,
+            labels: None,
+            args: None,
+            result,
+            is_assigned: false,
+            is_in_async_code: false,
+            span,
+        }
     }
 
     pub fn arguments(&self) -> &[Arg] {

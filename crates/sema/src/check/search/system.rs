@@ -28,6 +28,8 @@ pub struct System {
     pub flattened: FxHashMap<Type, Type>,
     /// It uses something that has been reported as wrong, so nothing more is said of it.
     pub is_poisoned: bool,
+    /// Whether the function or closure at hand is `async`.
+    pub is_async: bool,
     pub mode: Mode,
     pub decisions: Vec<Decision>,
     /// The decisions of the final solution, by what they are about.
@@ -121,7 +123,7 @@ impl System {
     }
 
     pub fn post_site(&mut self, site: Site) -> SiteId {
-        let id = self.sites.push(Rc::new(site));
+        let id = self.sites.push(Rc::new(Site { is_in_async_code: self.is_async, ..site }));
         self.post(Constraint::Lookup(id));
         id
     }
@@ -206,9 +208,10 @@ impl Checker<'_> {
 
     /// Starts on a new statement. Returns the system of the statement around it, if there is one.
     pub fn open_system(&mut self) -> System {
+        let is_async = self.system.is_async;
         std::mem::replace(
             &mut self.system,
-            System { noticed: self.solver.snapshot(), work_left: 1, ..System::default() },
+            System { noticed: self.solver.snapshot(), is_async, work_left: 1, ..System::default() },
         )
     }
 

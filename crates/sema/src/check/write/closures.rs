@@ -38,8 +38,14 @@ impl Checker<'_> {
             _ => lambda.params.clone(),
         };
         let types = params.iter().map(|&it| ParamType { ty: self.local(it).ty, is_inout: self.local(it).is_mutable });
-        let ty = program.function_of(types.collect(), result, lambda.signature.throws);
-        self.closure_expr(kind, ty, params, block, capture_list)
+        let mut own = FunctionType { params: types.collect(), result, ..lambda.signature };
+        let attributes = ClosureAttributes { global_actor: own.global_actor, is_nonisolated: lambda.is_sendable };
+        if let Some(given) = program.as_function(self.solver.resolve(lambda.ty)) {
+            (own.is_async, own.global_actor) = (given.is_async, given.global_actor);
+        }
+        let closure = self.closure_expr(kind, program.intern(TypeKind::Function(own)), params, block, capture_list);
+        self.closures.last_mut().expect("the closure just made").attributes = attributes;
+        closure
     }
 
     /// Where a generic `T?` is wanted, a chain's own payload is that `T`, so that its failure is the outermost nil. This

@@ -67,7 +67,7 @@ impl Checker<'_> {
         if throws {
             value = value.wrap(function.result, |inner| ExprKind::Try(TryKind::Plain, inner));
         }
-        let ty = self.program.function_of(function.params.clone(), function.result, throws);
+        let ty = self.program.intern(TypeKind::Function(FunctionType { throws, ..function.clone() }));
         self.closure_expr(ClosureKind::Thunk, ty, params, Block::returning(value), capture_list)
     }
 

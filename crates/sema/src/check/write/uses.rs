@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::declare::DefaultValue;
-use crate::model::visit::read::{Visitor, walk_expr};
 
 /// A declaration that has been chosen, with its final generic arguments.
 pub(super) struct Instance {
@@ -79,7 +78,8 @@ impl Checker<'_> {
         let mut passed = program.entity_signature(entity).params.iter().zip(&args);
         let throws = signature.throws
             && (!signature.rethrows
-                || passed.any(|(param, arg)| takes_function(param) && self.is_throwing_function(arg.expr())));
+                || passed.any(|(param, arg)| takes_function(param) && self.is_throwing_function(arg.expr()))
+                || entity.as_func().is_some_and(|id| program.rethrows_from_iteration(id, &instance.generic_args)));
         let dispatch = self.dispatch(entity, &instance, base.as_ref(), site.via, span);
         self.check_order_of_globals(entity, span);
         let receiver = signature.receiver.filter(|_| site.via != Via::SuperInit).map(|receiver| match base {
@@ -227,21 +227,12 @@ impl Checker<'_> {
 
     /// The closure has a throwing type only if its expression can throw, which `rethrows` asks.
     fn autoclosure(&mut self, value: Expr, ty: Type) -> Expr {
-        struct Throws(bool);
-        impl Visitor<'_> for Throws {
-            fn expr(&mut self, expr: &Expr) {
-                match &expr.kind {
-                    ExprKind::Try(TryKind::Optional | TryKind::Forced, _) => {}
-                    ExprKind::Call(call) if call.throws => self.0 = true,
-                    _ => walk_expr(self, expr),
-                }
-            }
+        let throws = self.program.as_function(ty).is_some_and(|it| it.throws) && flow::may_throw(self.program, &value);
+        let mut own_type = FunctionType::new(Vec::new(), value.ty, throws);
+        if let Some(wanted) = self.program.as_function(ty) {
+            (own_type.is_async, own_type.global_actor) = (wanted.is_async, wanted.global_actor);
         }
-        let mut throws = Throws(false);
-        if self.program.as_function(ty).is_some_and(|function| function.throws) {
-            throws.expr(&value);
-        }
-        let own_type = self.program.function_of(Vec::new(), value.ty, throws.0);
+        let own_type = self.program.intern(TypeKind::Function(own_type));
         self.closure_expr(ClosureKind::Auto, own_type, Vec::new(), Block::returning(value), Vec::new()).converted(ty)
     }
 

@@ -1,0 +1,14 @@
+// Running the main queue's blocks.
+
+extension DispatchQueue {
+    /// Runs the main queue's next block. False if there is none by the deadline.
+    static func _runMainBlock(until deadline: Int) -> Bool {
+        guard _mainIsReady.wait(until: deadline) else { return false }
+        let turn: _Turn = _mainTurn!
+        _mainTurn = nil
+        main._claim()
+        turn.perform()
+        main._startAll(main._finishTurn())
+        return true
+    }
+}
