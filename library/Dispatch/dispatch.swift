@@ -111,12 +111,28 @@ final class DispatchQueue {
     }
 
     func sync<T>(flags: DispatchWorkItemFlags = [], execute work: () throws -> T) rethrows -> T {
+        if _kind == .main && _threadNumber() != 0 { return try _syncOnMainThread(work) { throw $0 } }
         _takeTurn(_isExclusive(flags))
         defer { _giveUpTurn() }
         return try work()
     }
 
     func sync(execute item: DispatchWorkItem) { sync(flags: item._flags, execute: { item.perform() }) }
+
+    /// Other queues run a synchronous block on its caller's thread. `rethrow` gets what `work` throws.
+    func _syncOnMainThread<T>(_ work: () throws -> T, rethrow: (any Error) throws -> T) rethrows -> T {
+        var (pending, outcome): ((() throws -> T)?, Result<T, any Error>?) = (work, nil)
+        let finished: _Semaphore = _Semaphore(0)
+        self.async(execute: {
+            outcome = Result(catching: pending.take()!)
+            finished.signal()
+        })
+        finished.wait()
+        switch outcome.take()! {
+        case .success(let value): return value
+        case .failure(let error): return try rethrow(error)
+        }
+    }
 
     func _takeTurn(_ isExclusive: Bool) {
         _waitForTurn(isExclusive)

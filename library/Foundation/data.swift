@@ -21,7 +21,6 @@ extension Data: DataProtocol, MutableCollection, RangeReplaceableCollection {
     init() { _bytes = [] }
     init<S: Sequence>(_ bytes: S) where S.Element == UInt8 { _bytes = ArraySlice<UInt8>(bytes._toArray()) }
     init<S: Sequence>(bytes: S) where S.Element == UInt8 { self.init(bytes) }
-    init(bytes: [UInt8], count: Int) { self.init(bytes[0..<count]) }
     init(repeating byte: UInt8, count: Int) { self.init(Array<UInt8>(repeating: byte, count: count)) }
     init(count: Int) { self.init(repeating: 0, count: count) }
     init(capacity: Int) { self.init() }
@@ -51,7 +50,6 @@ extension Data: DataProtocol, MutableCollection, RangeReplaceableCollection {
 
     mutating func append(_ byte: UInt8) { _bytes.append(byte) }
     mutating func append(_ other: Data) { append(contentsOf: other) }
-    mutating func append(_ bytes: [UInt8], count: Int) { append(contentsOf: bytes[0..<count]) }
 
     mutating func append<S: Sequence>(contentsOf bytes: S) where S.Element == UInt8 {
         replaceSubrange(endIndex..<endIndex, with: bytes._toArray())
@@ -63,7 +61,6 @@ extension Data: DataProtocol, MutableCollection, RangeReplaceableCollection {
 
     func subdata(in range: Range<Int>) -> Data { return Data(self[range]._toArray()) }
     func advanced(by amount: Int) -> Data { return subdata(in: startIndex + amount..<endIndex) }
-    func copyBytes(to bytes: inout [UInt8], count: Int) { bytes.replaceSubrange(0..<count, with: prefix(count)) }
 
     struct SearchOptions: OptionSet {
         let rawValue: UInt

@@ -64,6 +64,10 @@ extension Date: CustomStringConvertible, CustomDebugStringConvertible {
     func ISO8601Format() -> String { return ISO8601DateFormatter().string(from: self) }
 }
 
+extension RunLoop {
+    func run(until limit: Date) { _run(until: limit._deadline) }
+}
+
 struct DateInterval: Hashable, Comparable, Codable, CustomStringConvertible {
     var start: Date
     var duration: TimeInterval

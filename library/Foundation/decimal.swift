@@ -104,7 +104,8 @@ struct Decimal: Hashable, Comparable, SignedNumeric, ExpressibleByFloatLiteral, 
         return (_significand.timesTen(to: _exponent - low), other._significand.timesTen(to: other._exponent - low), low)
     }
 
-    /// Like `_aligned`, within 128 bits. If the one with the higher exponent has no room to grow as far, it grows by what
+    /// Like `_aligned`, within 128 bits. If the one with the higher exponent has no room to grow as far, it grows by
+    /// what
     /// surely fits, and the other loses digits.
     func _alignedToFit(with other: Decimal) -> (_Digits, _Digits, Int) {
         let exact: (_Digits, _Digits, Int) = _aligned(with: other)
@@ -142,7 +143,8 @@ struct Decimal: Hashable, Comparable, SignedNumeric, ExpressibleByFloatLiteral, 
         return Decimal(_isNegative: a._isNegative != b._isNegative, product, a._exponent + b._exponent)
     }
 
-    /// The quotient is cut off after 38 more places than the dividend has, once one that is far larger has been aligned.
+    /// The quotient is cut off after 38 more places than the dividend has, once one that is far larger has been
+    /// aligned.
     static func / (a: Decimal, b: Decimal) -> Decimal {
         if a.isNaN || !b.isNormal { return Decimal.nan }
         if a._exponent - b._exponent >= 19 {
@@ -178,4 +180,11 @@ struct Decimal: Hashable, Comparable, SignedNumeric, ExpressibleByFloatLiteral, 
 
 func NSDecimalRound(_ result: inout Decimal, _ number: inout Decimal, _ scale: Int, _ mode: Decimal.RoundingMode) {
     result = number._rounded(scale: scale, mode)
+}
+
+func pow(_ base: Decimal, _ exponent: Int) -> Decimal {
+    if exponent == 0 || base.isNaN { return base.isNaN ? base : 1 }
+    if exponent < 0 { return 1 / pow(base, -exponent) }
+    let root: Decimal = pow(base, exponent / 2)
+    return exponent % 2 == 0 ? root * root : root * root * base
 }

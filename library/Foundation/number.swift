@@ -59,15 +59,12 @@ class NSNumber: NSObject, ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral
     var uint64Value: UInt64 { return UInt64(truncating: self) }
 
     /// Objective-C's code for the type that holds the value.
-    var objCType: UnsafePointer<CChar> { return NSNumber._typeCodes + 2 * _caseIndex(_value) }
+    var objCType: UnsafePointer<CChar> {
+        return NSNumber._typeCodes.withUnsafeBufferPointer { $0.baseAddress! + 2 * _caseIndex(_value) }
+    }
 
-    static let _typeCodes: UnsafePointer<CChar> = {
-        let codes: ContiguousArray<CChar> = "c\0q\0Q\0f\0d".utf8CString
-        let memory: UnsafeMutableBufferPointer<CChar> = UnsafeMutableBufferPointer<CChar>.allocate(
-            capacity: codes.count)
-        _ = memory.initialize(fromContentsOf: codes)
-        return UnsafePointer<CChar>(memory.baseAddress!)
-    }()
+    /// One for each case of `_Number`. It is never changed or freed, so a pointer into it stays valid.
+    static let _typeCodes: ContiguousArray<CChar> = "c\0q\0Q\0f\0d".utf8CString
 
     func compare(_ other: NSNumber) -> ComparisonResult {
         if let left = Int(exactly: self), let right = Int(exactly: other) {

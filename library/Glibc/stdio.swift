@@ -39,8 +39,12 @@ var EOF: Int32 { return -1 }
 public var _IOFBF: Int32 { return 0 }
 public var _IOLBF: Int32 { return 1 }
 public var _IONBF: Int32 { return 2 }
-func setbuf(_ stream: _Stream!, _ buffer: Never?) {}
-@discardableResult func setvbuf(_ stream: _Stream!, _ buffer: Never?, _ mode: Int32, _ size: Int) -> Int32 { return 0 }
+func setbuf(_ stream: _Stream!, _ buffer: UnsafeMutablePointer<CChar>!) {}
+
+@discardableResult
+func setvbuf(_ stream: _Stream!, _ buffer: UnsafeMutablePointer<CChar>!, _ mode: Int32, _ size: Int) -> Int32 {
+    return 0
+}
 
 var STDIN_FILENO: Int32 { return 0 }
 var STDOUT_FILENO: Int32 { return 1 }

@@ -3,29 +3,28 @@
 /// The number at the start of the text, and how many bytes it takes.
 @_pure @_extern("parse_leading_double") func _parseLeadingDouble(_ text: String) -> (Double, Int)
 @_pure @_extern("parse_leading_integer") func _parseLeadingInteger(_ text: String, _ radix: Int32) -> (Int, Int)
+@_pure @_extern("parse_leading_unsigned") func _parseLeadingUnsigned(_ text: String, _ radix: Int32) -> (UInt, Int)
 
-func atof(_ text: String) -> Double { return strtod(text, nil) }
-func atoi(_ text: String) -> Int32 { return Int32(truncatingIfNeeded: atol(text)) }
-func atol(_ text: String) -> Int { return strtol(text, nil, 10) }
+typealias _TextEnd = UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
 
-// These take only `nil` for the end.
-func strtod(_ text: String, _ end: Never?) -> Double { return _parseLeadingDouble(text).0 }
-func strtol(_ text: String, _ end: Never?, _ radix: Int32) -> Int { return _parseLeadingInteger(text, radix).0 }
-
-func strtoul(_ text: String, _ end: Never?, _ radix: Int32) -> UInt {
-    let (value, length) = _parseLeadingInteger(text, radix)
-    if value != Int.max { return UInt(truncatingIfNeeded: value) }
-    let digits: Substring = text.prefix(length).drop { $0.isWhitespace }
-    let isPrefixed: Bool = (radix == 0 || radix == 16) && digits.lowercased().hasPrefix("0x")
-    let base: Int = isPrefixed ? 16 : radix != 0 ? Int(radix) : digits.hasPrefix("0") ? 8 : 10
-    return UInt(digits.dropFirst(isPrefixed ? 2 : 0), radix: base) ?? UInt.max
+/// The number that `parse` finds. Stores where it ends.
+func _read<T>(_ text: UnsafePointer<CChar>, _ end: _TextEnd?, _ parse: (String) -> (T, Int)) -> T {
+    let (value, length) = parse(String(cString: text))
+    end?.pointee = UnsafeMutablePointer<CChar>(mutating: text + length)
+    return value
 }
 
-func strlen(_ text: String) -> Int { return text.utf8.prefix { $0 != 0 }.count }
+func atof(_ text: UnsafePointer<CChar>) -> Double { return strtod(text, nil) }
+func atoi(_ text: UnsafePointer<CChar>) -> Int32 { return Int32(truncatingIfNeeded: atol(text)) }
+func atol(_ text: UnsafePointer<CChar>) -> Int { return strtol(text, nil, 10) }
+func strtod(_ text: UnsafePointer<CChar>, _ end: _TextEnd!) -> Double { return _read(text, end, _parseLeadingDouble) }
 
-func strcmp(_ left: String, _ right: String) -> Int32 {
-    let (a, b) = zip(left.utf8CString, right.utf8CString).first { $0.0 != $0.1 || $0.0 == 0 }!
-    return Int32(UInt8(truncatingIfNeeded: a)) - Int32(UInt8(truncatingIfNeeded: b))
+func strtol(_ text: UnsafePointer<CChar>, _ end: _TextEnd!, _ radix: Int32) -> Int {
+    return _read(text, end) { _parseLeadingInteger($0, radix) }
+}
+
+func strtoul(_ text: UnsafePointer<CChar>, _ end: _TextEnd!, _ radix: Int32) -> UInt {
+    return _read(text, end) { _parseLeadingUnsigned($0, radix) }
 }
 
 func _flag(_ value: Int32, if holds: Bool) -> Int32 { return holds ? value : 0 }

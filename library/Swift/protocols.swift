@@ -39,6 +39,14 @@ protocol RawRepresentable<RawValue> {
     var rawValue: RawValue { get }
 }
 
+@_disfavoredOverload func == <T: RawRepresentable>(lhs: T, rhs: T) -> Bool where T.RawValue: Equatable {
+    return lhs.rawValue == rhs.rawValue
+}
+
+@_disfavoredOverload func != <T: RawRepresentable>(lhs: T, rhs: T) -> Bool where T.RawValue: Equatable {
+    return lhs.rawValue != rhs.rawValue
+}
+
 protocol CaseIterable {
     associatedtype AllCases: Collection = [Self] where AllCases.Element == Self
     static var allCases: AllCases { get }

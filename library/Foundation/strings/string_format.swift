@@ -88,6 +88,8 @@ struct _Formatter {
         switch argument(at: position, isDouble: !isText) {
         // Foundation ignores the width of `%@`.
         case .text(let text)? where isText: return text
+        case .integer(let address)? where letter == "s" && address != 0:
+            return String(cString: UnsafePointer<CChar>(bitPattern: address)!)
         case .double(let value)? where !isText: return _formatDouble(options + letter, value)
         default:
             _trapIf(isText, "precondition", "The format needs an object or a string")

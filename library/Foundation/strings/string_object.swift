@@ -32,9 +32,9 @@ class NSString: NSObject, ExpressibleByStringLiteral, _BridgingObject {
     var uppercased: String { return _text.uppercased() }
     var capitalized: String { return _text.capitalized }
 
-    var doubleValue: Double { return atof(_text) }
+    var doubleValue: Double { return _parseLeadingDouble(_text).0 }
     var floatValue: Float { return Float(doubleValue) }
-    var integerValue: Int { return atol(_text) }
+    var integerValue: Int { return _parseLeadingInteger(_text, 10).0 }
     var intValue: Int32 { return Int32(clamping: integerValue) }
 
     var boolValue: Bool {

@@ -97,8 +97,6 @@ extension OptionSet where Element == Self {
 extension OptionSet where RawValue: FixedWidthInteger {
     init() { self.init(rawValue: 0) }
 
-    static func == (lhs: Self, rhs: Self) -> Bool { return lhs.rawValue == rhs.rawValue }
-
     mutating func formUnion(_ other: Self) { self = Self(rawValue: rawValue | other.rawValue) }
     mutating func formIntersection(_ other: Self) { self = Self(rawValue: rawValue & other.rawValue) }
     mutating func formSymmetricDifference(_ other: Self) { self = Self(rawValue: rawValue ^ other.rawValue) }

@@ -36,6 +36,10 @@ pub(super) fn register(externs: &mut Externs) {
         // SAFETY: as above.
         Ok(read_leading(text.as_str(), |start, end| unsafe { libc::strtoll(start, end, radix) }))
     });
+    externs.define("parse_leading_unsigned", |_: &mut Context, text: Text, radix: i32| {
+        // SAFETY: as above.
+        Ok(read_leading(text.as_str(), |start, end| unsafe { libc::strtoull(start, end, radix) }))
+    });
 }
 
 #[inline(always)]

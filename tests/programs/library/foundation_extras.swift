@@ -40,3 +40,8 @@ struct ByLength: SortComparator {
     func compare(_ a: String, _ b: String) -> ComparisonResult { a.count < b.count ? .orderedAscending : a.count > b.count ? .orderedDescending : .orderedSame }
 }
 print(["ccc", "a", "bb"].sorted(using: ByLength()))
+
+"12 rest".withCString { start in
+    var end: UnsafeMutablePointer<CChar>?
+    print(strtol(start, &end, 10), String(format: "[%s]", end!), pow(Decimal(2), 70), pow(Decimal(string: "1.5")!, 3))
+}

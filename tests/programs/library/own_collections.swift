@@ -80,3 +80,9 @@ print(AnyHashable(Optional("a")) == AnyHashable("a"), AnyHashable(Optional(1.0))
 print(AnyHashable([1]) == AnyHashable([1.0]), AnyHashable([1: 2]) == AnyHashable([1.0: 2.0]), AnyHashable(Set([1])) == AnyHashable([1]))
 var comparisons = 0
 print((0..<63).map { $0 * 7 % 67 }.sorted { comparisons += 1; return $0 < $1 }.count, comparisons)
+
+struct Tag: RawRepresentable, Hashable { let rawValue: String; var uses = 0; init(rawValue: String) { self.rawValue = rawValue } }
+struct Level: RawRepresentable { let rawValue: Int }
+var used = Tag(rawValue: "a")
+used.uses = 1
+print(used == Tag(rawValue: "a"), Set([used, Tag(rawValue: "a")]).count, Level(rawValue: 1) != Level(rawValue: 2))

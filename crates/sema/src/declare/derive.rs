@@ -9,6 +9,10 @@ use super::*;
 
 /// For a type that is `Hashable` in the old way.
 const HASH_FROM_HASH_VALUE: &str = "func hash(into hasher: inout Swift.Hasher) { hasher.combine(self.hashValue) }";
+/// For a type with a `rawValue` of its own making, which alone counts, whatever else it stores.
+const EQUALITY_OF_RAW_VALUES: &str =
+    "static func == (a: Self, b: Self) -> Swift.Bool { _areEqual(a.rawValue, b.rawValue) }";
+const HASH_OF_RAW_VALUE: &str = "func hash(into hasher: inout Swift.Hasher) { hasher.combine(self.rawValue) }";
 
 impl Program {
     /// The member called `name` that a conformance needs, if it can be written and is not among `declared`.
@@ -30,6 +34,8 @@ impl Program {
         let has_hash_value = !self.declared_members(id, Name::new("hashValue")).is_empty();
         let text = match known {
             Known::Hashable if has_hash_value => Some(HASH_FROM_HASH_VALUE.to_owned()),
+            Known::Equatable if self.raw_value_conforms(id, known) => Some(EQUALITY_OF_RAW_VALUES.to_owned()),
+            Known::Hashable if self.raw_value_conforms(id, known) => Some(HASH_OF_RAW_VALUE.to_owned()),
             Known::Equatable | Known::Hashable | Known::Comparable if self.underivable_part(id, known).is_some() => {
                 None
             }
@@ -102,6 +108,17 @@ impl Program {
             let ty = solver.reduce(ty);
             !solver.conforms(ty, protocol)
         })
+    }
+
+    /// Whether the type is `RawRepresentable` by hand, with a raw value that conforms to the protocol.
+    fn raw_value_conforms(&self, id: NominalId, known: Known) -> bool {
+        let conformance = |known| self.known(known).and_then(|it| Some((it, self.conformances(id).get(&it)?.context)));
+        let Some((_, (protocol, context))) = conformance(Known::RawRepresentable).zip(conformance(known)) else {
+            return false;
+        };
+        let mut solver = self.solver_in(context);
+        let raw_value = self.type_witness(id, Name::new("RawValue")).map(|ty| solver.reduce(ty));
+        self.inheritance(id).raw_type.is_none() && raw_value.is_some_and(|ty| solver.conforms(ty, protocol))
     }
 
     pub(super) fn compared_fields(&self, id: NominalId) -> Vec<VarId> {
