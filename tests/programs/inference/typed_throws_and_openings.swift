@@ -24,10 +24,9 @@ func outer() {
     func copy<S: Shape>(_ s: S) -> S { count += 1; return s.twin() }
     func both<A: Shape, B: Shape>(_ a: A, _ b: B) -> String { "\(A.self) \(B.Unit.self) \(a.name)" }
     func unit<S: Shape>(_: S.Type) -> Any.Type { S.Unit.self }
-    func grow<S: Shape>(_ s: inout S) { s.grow() }
     var d: any Shape = Dot()
     let l: any Shape = Line()
-    grow(&d)
+    d.grow()
     let kind: any Shape.Type = Line.self
     print(copy(d).name, both(d, l), unit(kind), count, d.name)
 }

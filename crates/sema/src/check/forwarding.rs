@@ -50,6 +50,11 @@ impl Checker<'_> {
         let Callee::Nested(target, ref args, Dispatch::Opened { generic, argument }) = call.callee else { return };
         let Some(entity) = self.nested_by_closure.get(&target).map(|&func| Entity::Func(func)) else { return };
         let (mut args, existential, own) = (args.clone(), args[generic], program.own_params(entity));
+        if argument.is_some_and(|index| matches!(call.args[index], Argument::Inout(_))) {
+            let error = Diagnostic::unsupported(span, "opening an 'inout' existential for a nested function");
+            *expr = self.report(error.with_hint("declare the function outside"));
+            return;
+        }
         let param = program.generic_params.push(GenericParam { name: Name::new("Opened"), span, bound: None });
         args[generic] = program.param_type(param);
         self.solver.assume(&program.bound_requirements(args[generic], existential));

@@ -72,7 +72,13 @@ impl Checker<'_> {
         };
         if !matches!(built_in, Some(Meaning::Uniform)) {
             for home in self.operator_homes(site, &operands, likely) {
-                let (members, start) = (self.visible_members(home, name), found.len());
+                let (mut members, start) = (self.visible_members(home, name), found.len());
+                // A superclass's `==` cannot give a literal the type of the subclass, but the requirement that it meets can.
+                if program.is_class(home) && known < operands.len() {
+                    let protocols = self.solver.member_owners(home).into_iter().filter(|&id| program.is_protocol(id));
+                    let declared = protocols.flat_map(|id| program.declared_members(id, name.name));
+                    members.extend(declared.filter(|&it| program.head(it).is_requirement));
+                }
                 add(self, &members, &mut found);
                 self.drop_hidden(home, &mut found, start);
             }
