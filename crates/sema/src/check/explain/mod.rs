@@ -119,6 +119,9 @@ impl Checker<'_> {
                 ))
             }
             (Reason::Guess, ..) if let Some(id) = self.overloaded_call_of(to) => self.nothing_takes(id),
+            (Reason::Guess, _, None) if self.solver.literals(to).iter().count() > 1 => {
+                error("literals of different kinds must have one type here".to_owned())
+            }
             (Reason::Parameter, ..) => {
                 error(format!("this closure takes a '{wanted}', but is called with a '{found}'"))
             }

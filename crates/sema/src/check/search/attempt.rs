@@ -134,6 +134,14 @@ impl Checker<'_> {
                 }
             }
         }
+        // A member operator may leave out its type's generic parameters, which are then those of an operand.
+        let owner = program.head(entity).owner.filter(|_| site.is_operator() && !program.own_params(entity).is_empty());
+        let mut operands = site.arguments().iter().filter_map(|arg| program.as_nominal(self.solver.shallow(arg.ty)));
+        if let Some((_, args)) = operands.find(|&(id, _)| Some(id) == owner) {
+            for (&ty, &default) in generic_args.iter().zip(args) {
+                self.system.post(Constraint::Decide { ty, default: Some(default), span: site.span });
+            }
+        }
         generic_args[outer.len()..].iter().for_each(|&arg| self.require_decided(arg, site.span));
         let (meaning, opened) = (Meaning::Entity { entity, home, form: form.clone() }, first.map(|it| (it.0, it.1)));
         Ok(Choice { meaning, generic_args, opened, ty, next: None })

@@ -98,8 +98,9 @@ impl Checker<'_> {
 
     fn fail(&mut self, fault: Fault) -> Failure {
         let is_wanted = self.system.mode == Mode::Explaining && !self.system.is_abandoned();
-        // That a type stays unknown says less than any other failure.
-        let progress = if matches!(fault, Fault::Undecided(_)) { 0 } else { self.system.decisions.len() + 1 };
+        // That a type stays unknown, or that a guess at it is wrong, says less than any other failure.
+        let is_vague = matches!(fault, Fault::Undecided(_) | Fault::Mismatch(Blame { reason: Reason::Guess, .. }));
+        let progress = if is_vague { 0 } else { self.system.decisions.len() + 1 };
         let diagnostics = if is_wanted { self.explain(fault) } else { Vec::new() };
         Failure { progress, is_outscored: false, diagnostics }
     }
