@@ -77,6 +77,10 @@ pub(crate) static STANDARD: LazyLock<Arc<Operators>> = LazyLock::new(|| {
     }
     let default = table.declare_group("DefaultPrecedence".into());
     table.group_mut(default).higher_than.push(GroupId::TERNARY);
+    let arrow = table.declare_group("FunctionArrowPrecedence".into());
+    *table.group_mut(arrow) =
+        Group { associativity: Associativity::Right, is_assignment: false, higher_than: vec![GroupId::ASSIGNMENT] };
+    table.group_mut(GroupId::TERNARY).higher_than.push(arrow);
     for operator in ["!", "~", "+", "-", "...", "..<"] {
         table.declare_unary(operator.into(), Fixity::Prefix);
     }

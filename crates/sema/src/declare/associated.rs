@@ -35,7 +35,9 @@ impl Program {
         let protocols =
             protocols.sorted_by_key(|&protocol| std::cmp::Reverse(self.conformances(protocol).len())).collect_vec();
         let from_members = |from_extensions| {
-            protocols.iter().flat_map(move |&protocol| self.infer_from_members(id, protocol, name, from_extensions))
+            protocols
+                .iter()
+                .flat_map(move |&protocol| self.infer_from_members(id, protocol, name, from_extensions).flatten())
         };
         let from_same_type = || protocols.iter().find_map(|&protocol| self.infer_from_same_type(id, protocol, name));
         if is_param {
@@ -44,7 +46,7 @@ impl Program {
             let other = || inferred.first().copied().or_else(from_same_type);
             return (!inferred.contains(&declared)).then(other).flatten().or(Some(declared));
         }
-        (from_members(false).next())
+        (self.agreed_by_members(id, &protocols, name))
             .or_else(from_same_type)
             .or_else(|| protocols.iter().find_map(|&protocol| self.default_type(id, protocol, name)))
             .or_else(|| from_members(true).next())
@@ -64,7 +66,32 @@ impl Program {
             && declared.is_some_and(|ty| matches!(self.kind(ty), TypeKind::Associated(..)))
             && self.self_requirements(protocol).is_empty()
             && self.conformances(id).keys().flat_map(|&it| mentions(it)).count() == 1
-            && !self.infer_from_members(id, protocol, name, false).all_equal()
+            && !self.infer_from_members(id, protocol, name, false).flatten().all_equal()
+    }
+
+    /// What the type's own members say. Where overloads offer several types, it is the first that suits every requirement
+    /// and the associated type's own protocols.
+    fn agreed_by_members(&self, id: NominalId, protocols: &[NominalId], name: Name) -> Option<Type> {
+        let offers = protocols.iter().flat_map(|&protocol| self.infer_from_members(id, protocol, name, false));
+        let mut offers = offers.map(|types| types.unique().collect_vec()).filter(|types| !types.is_empty());
+        let first = offers.next()?;
+        if first.len() == 1 {
+            return Some(first[0]);
+        }
+        let others = offers.collect_vec();
+        let meets_bounds = |ty: Type, protocol: NominalId| {
+            let wanted = self.intern(TypeKind::Associated(self.self_type(protocol), name));
+            self.self_requirements(protocol).iter().all(|&requirement| match requirement {
+                Requirement::Conforms(subject, bound) if subject == wanted => {
+                    self.solver_in(self.conformances(id)[&protocol].context).conforms(ty, bound)
+                }
+                _ => true,
+            })
+        };
+        let suits = |&ty: &Type| {
+            others.iter().all(|types| types.contains(&ty)) && protocols.iter().all(|&it| meets_bounds(ty, it))
+        };
+        first.iter().copied().find(suits).or(Some(first[0]))
     }
 
     fn as_conforming(&self, ty: Type, protocol: NominalId, id: NominalId) -> Type {
@@ -93,20 +120,20 @@ impl Program {
         (!self.contents(reduced).error).then_some(reduced)
     }
 
-    /// Reads the type off each member that has the name and shape of a requirement that mentions it.
+    /// For each requirement that mentions the type, reads it off each member that has that name and shape.
     fn infer_from_members(
         &self,
         id: NominalId,
         protocol: NominalId,
         name: Name,
         from_extensions: bool,
-    ) -> impl Iterator<Item = Type> {
+    ) -> impl Iterator<Item = impl Iterator<Item = Type>> {
         let wanted = self.intern(TypeKind::Associated(self.self_type(protocol), name));
         let is_declared = self.protocol_member_type(self.protocol_closure(protocol), name).is_some();
         let requirements = self.protocol_requirements(protocol).filter(move |&requirement| {
             is_declared && self.entity_signature(requirement).types().any(|ty| self.mentions(ty, wanted))
         });
-        requirements.flat_map(move |requirement| {
+        requirements.map(move |requirement| {
             let mut solver = self.solver_in(self.conformances(id)[&protocol].context);
             let self_type = solver.reduce(self.self_type(id));
             let members = solver.lookup(self_type, self.head(requirement).name);

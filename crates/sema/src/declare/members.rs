@@ -86,7 +86,8 @@ impl Program {
             }
             ast::DeclKind::Cases(cases) if nominal.kind == NominalKind::Enum && is_in_body => {
                 let is_indirect = decl.modifiers.is_indirect || nominal.detail.decl.modifiers.is_indirect;
-                cases.iter().map(|case| Entity::Case(self.declare_case(id, case, is_indirect, members))).collect()
+                let modifiers = ast::Modifiers { is_indirect, ..decl.modifiers };
+                cases.iter().map(|case| Entity::Case(self.declare_case(id, case, modifiers, members))).collect()
             }
             ast::DeclKind::Deinit(_)
                 if (nominal.kind == NominalKind::Class || nominal.is_noncopyable) && is_in_body =>
@@ -130,7 +131,7 @@ impl Program {
         &self,
         owner: NominalId,
         syntax: &ast::EnumCase,
-        is_indirect: bool,
+        modifiers: ast::Modifiers,
         members: &mut Members,
     ) -> CaseId {
         let case = self.cases.push(Case {
@@ -138,7 +139,8 @@ impl Program {
             span: syntax.name.span,
             owner,
             index: members.cases.len(),
-            is_indirect: is_indirect && !syntax.payload.is_empty(),
+            is_indirect: modifiers.is_indirect && !syntax.payload.is_empty(),
+            is_unavailable: modifiers.is_unavailable,
             detail: CaseDetail { syntax: syntax.clone(), payload: OnceCell::new(), signature: OnceCell::new() },
         });
         members.cases.push(case);

@@ -336,9 +336,10 @@ impl Program {
                 Head { name, span, owner, context, modifiers, in_prelude, is_static, is_requirement }
             }
             Entity::Case(id) => {
-                let &Case { name, span, owner, .. } = self.case(id);
+                let &Case { name, span, owner, is_unavailable, .. } = self.case(id);
                 let &Nominal { in_prelude, ref detail, .. } = self.nominal(owner);
-                let (owner, context, modifiers) = (Some(owner), detail.context, ast::Modifiers::default());
+                let (owner, context, modifiers) =
+                    (Some(owner), detail.context, ast::Modifiers { is_unavailable, ..Default::default() });
                 Head { name, span, owner, context, modifiers, in_prelude, is_static: true, is_requirement: false }
             }
         }

@@ -184,6 +184,7 @@ impl Search<'_> {
             TypeKind::Nominal(id, _) if program.nominal(*id).kind == NominalKind::Enum => program
                 .cases(*id)
                 .iter()
+                .filter(|&&case| !program.case(case).is_unavailable)
                 .map(|&case| (Some(Form::Case(case)), program.payload_types(ty, case)))
                 .collect(),
             TypeKind::Nominal(id, _) if Some(*id) == program.prelude_nominal("Bool") => {

@@ -215,5 +215,7 @@ pub struct Case {
     pub index: usize,
     /// It has a payload, and it or its enum is `indirect`.
     pub is_indirect: bool,
+    /// No code can make it, so no `switch` needs it.
+    pub is_unavailable: bool,
     pub(crate) detail: CaseDetail,
 }

@@ -112,6 +112,9 @@ fn var_problem(program: &Program, own: VarId, base: VarId) -> Option<&'static st
             "narrows a property other than from a class to a subclass, which is not supported"
         }
         () if !solver.unify(ty, inherited) && !is_narrower => "has another type than the property that it overrides",
+        () if is_settable && program.writer(own).is_none() && !program.may_set(base, var.detail.context) => {
+            "overrides only the getter of a property whose setter is out of reach, which is not supported"
+        }
         () if is_settable && program.writer(own).is_none() => "is read-only, but overrides a property that can be set",
         () if !is_settable && var.has_observers() => "observes a property that cannot be set",
         () => return None,

@@ -64,6 +64,10 @@ impl Parser<'_> {
                 }
                 continue;
             }
+            if self.at(Tok::Dot) && self.token.is_joined() {
+                let hint = "give the type a plain name with a 'typealias'";
+                return Err(self.unsupported(name.span, "an attribute with a qualified name", hint));
+            }
             let generic_arguments = self.generic_arguments()?;
             let arguments = self.at_on_line(Tok::LParen).then(|| self.arguments(Tok::RParen)).transpose()?;
             attributes.push(Attribute { name, generic_arguments, arguments, span: self.span_from(start) });
