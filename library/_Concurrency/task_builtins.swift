@@ -30,6 +30,23 @@ func _placeInFile(_ file: String, _ line: Int32) -> String { return "\(file):\(l
 func _taskMarker() -> _Task { _trap("fatal", "unreachable code") }
 func _suspensionMarker() {}
 
+// MARK: Recursion
+
+/// False if the call should be a segment of its own. Otherwise `_ascend` follows it.
+func _descend(_ task: _Task) -> Bool {
+    if task.depth == 32 { return false }
+    task.depth += 1
+    return true
+}
+
+func _ascend(_ task: _Task) { task.depth -= 1 }
+
+func _runAsSegment(_ call: @escaping () async -> Void) async {
+    let task: _Task = await _thisTask()
+    task.segments = _Segment(call, in: task)
+    await _suspend()
+}
+
 // MARK: Executors, as compiled code names them
 
 func _poolExecutor() -> _Executor { return .pool }

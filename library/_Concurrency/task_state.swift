@@ -5,6 +5,9 @@ class _Task {
     final var body: (() async -> Void)? = nil
     /// Set while the task is suspended.
     final var frame: _Frame? = nil
+    /// How many calls of recursive functions the innermost segment is in.
+    final var depth: Int = 0
+    final var segments: _Segment? = nil
     /// Where it runs, or will go on.
     final var executor: _Executor = .creator
     /// Set while it suspends only to change executors: the one that it has yet to leave.
@@ -40,9 +43,25 @@ class _Task {
     final func run() {
         let thread: Int = _threadNumber()
         let outer: _Task? = _RunningTasks.replace(on: thread, with: self)
-        let frame: _Frame? = _resume(body!, self, self.frame.take())
+        let frame: _Frame? = advance()
         _ = _RunningTasks.replace(on: thread, with: outer)
         settle(frame)
+    }
+
+    /// Resumes one segment after another, until one has to wait or the last has ended.
+    final func advance() -> _Frame? {
+        var frame: _Frame? = self.frame.take()
+        while true {
+            frame = _resume(segments?.call ?? body!, self, frame.take())
+            guard let segment = segments else { return frame }
+            if frame == nil {
+                (frame, depth, segments) = (segment.callers.take(), segment.callersDepth, segment.outer)
+            } else if segment.callers == nil {
+                (segment.callers, depth) = (frame.take(), 0)
+            } else {
+                return frame
+            }
+        }
     }
 
     /// Another thread may take the task up as soon as it is scheduled, so that comes last.
@@ -106,6 +125,21 @@ class _Task {
     /// Called twice for each `park`: by whoever ends the wait, and once the frames are saved. The second call schedules.
     final func wake() {
         if _addToWord(&arrivals, 1) & 1 == 1 { executor.schedule(self) }
+    }
+}
+
+/// A call deep in a recursion, which is resumed without its callers.
+final class _Segment {
+    let call: () async -> Void
+    let outer: _Segment?
+    let callersDepth: Int
+    /// Nil until they have been suspended.
+    var callers: _Frame? = nil
+
+    init(_ call: @escaping () async -> Void, in task: _Task) {
+        self.call = call
+        outer = task.segments
+        callersDepth = task.depth
     }
 }
 

@@ -37,6 +37,8 @@ pub fn lower(program: &Program) -> Result<Module, Vec<Diagnostic>> {
     let entry_point = cx.entry_point(main);
     cx.module.exports.push(entry_point);
     cx.lower_reached();
+    cx.bound_async_recursion();
+    cx.lower_reached();
     if let Some(refusal) = cx.refusal.take() {
         return Err(vec![refusal]);
     }

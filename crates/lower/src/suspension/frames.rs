@@ -223,7 +223,7 @@ fn clear(module: &Module, b: &mut Builder, slot: Value) {
 }
 
 /// Reads a slot of a frame, which then has nothing to release when it dies.
-fn move_out(module: &Module, b: &mut Builder, slot: Value, ty: Type) -> Value {
+pub fn move_out(module: &Module, b: &mut Builder, slot: Value, ty: Type) -> Value {
     if !ty.is_counted() {
         return b.value(Op::Load, &[slot], ty);
     }

@@ -17,6 +17,7 @@
 //! call with the same arguments and the frame that it got. So an `inout` argument is found anew each time, and no
 //! address is ever stored. A frame is an object like any other, of one class for each place where a function can wait.
 //!
+//! - `recursion` keeps the chain of repeated calls short.
 //! - `points` gives each such place a block of its own.
 //! - `addresses` computes again after a wait what cannot be kept in a frame.
 //! - `variables` finds which slots hold something there.
@@ -25,6 +26,7 @@
 mod addresses;
 mod frames;
 mod points;
+mod recursion;
 mod variables;
 
 use arclight_ir::{self as ir, FuncId, Op, Param, SelectorId, Signature};
