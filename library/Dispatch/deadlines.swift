@@ -14,10 +14,6 @@ final class _Timer {
         self.work = work
     }
 
-    convenience init(deadline: Int, queue: DispatchQueue, flags: DispatchWorkItemFlags, work: @escaping () -> Void) {
-        self.init(deadline: deadline, work: { queue.async(flags: flags, execute: work) })
-    }
-
     func precedes(_ other: _Timer) -> Bool { return (deadline, serial) < (other.deadline, other.serial) }
 }
 

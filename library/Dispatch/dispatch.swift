@@ -103,7 +103,7 @@ final class DispatchQueue {
         execute work: @escaping () -> Void
     ) {
         if deadline <= DispatchTime.now() { return self.async(flags: flags, execute: work) }
-        _Timers.shared.add(_Timer(deadline: deadline._nanoseconds, queue: self, flags: flags, work: work))
+        _Timers.shared.add(_Timer(deadline: deadline._nanoseconds, work: { self.async(flags: flags, execute: work) }))
     }
 
     func asyncAfter(deadline: DispatchTime, execute item: DispatchWorkItem) {
@@ -272,15 +272,5 @@ final class DispatchQueue {
             }
             turn = next
         }
-    }
-}
-
-/// Runs the main queue's blocks until the program exits.
-func dispatchMain() -> Never {
-    while true {
-        DispatchQueue._mainIsReady.wait()
-        let turn: _Turn = DispatchQueue._mainTurn!
-        DispatchQueue._mainTurn = nil
-        DispatchQueue.main._drain(turn)
     }
 }

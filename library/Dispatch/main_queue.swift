@@ -1,5 +1,10 @@
 // Running the main queue's blocks.
 
+/// Runs them until the program exits.
+func dispatchMain() -> Never {
+    while true { _ = DispatchQueue._runMainBlock(until: Int.max) }
+}
+
 extension DispatchQueue {
     /// Runs the main queue's next block. False if there is none by the deadline.
     static func _runMainBlock(until deadline: Int) -> Bool {

@@ -53,7 +53,9 @@ impl Checker<'_> {
         });
         let function = self.async_function(part.ty, throws);
         let block = Block::of([StmtKind::Let(pattern, whole), StmtKind::Return(Some(part))], name.span);
-        self.new_closure(ClosureKind::Function(name.name), function, Vec::new(), block)
+        let reader = self.new_closure(ClosureKind::Function(name.name), function, Vec::new(), block);
+        self.closures[reader.index()].attributes.reads_async_let = true;
+        reader
     }
 
     pub fn read_async_let(&mut self, reader: ClosureId, span: Span) -> Expr {

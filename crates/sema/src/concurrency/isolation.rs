@@ -107,12 +107,19 @@ impl<'p> Isolations<'p> {
     /// The actor to which this very operation has to go, if it is not the one that `closure` runs on.
     pub fn crossing(&self, closure: Option<ClosureId>, expr: &Expr) -> Option<Destination> {
         let (destination, operand) = self.destination(expr)?;
-        let is_there = match (destination, self.of(closure), operand.and_then(local_read_by)) {
-            (Destination::Global(actor), here, _) => here == Isolation::Global(actor),
-            (_, Isolation::Actor(actor), Some(local)) => self.original(local) == self.original(actor),
-            _ => false,
+        let is_there = match destination {
+            Destination::Global(actor) => self.of(closure) == Isolation::Global(actor),
+            Destination::Operand(_) => operand.is_some_and(|actor| self.runs_on(closure, actor)),
         };
         (!is_there).then_some(destination)
+    }
+
+    /// Whether `actor` is known to be the one that `closure` runs on.
+    pub(crate) fn runs_on(&self, closure: Option<ClosureId>, actor: &Expr) -> bool {
+        match (self.of(closure), local_read_by(actor)) {
+            (Isolation::Actor(own), Some(local)) => self.original(local) == self.original(own),
+            _ => false,
+        }
     }
 
     /// Where an operation has to run, and the operand that says so.

@@ -86,7 +86,11 @@ impl<'a> Visitor<'a> for Checker<'_, 'a> {
     fn expr(&mut self, expr: &'a Expr) {
         match &expr.kind {
             ExprKind::Assign { target, .. } => self.check_write(target, false),
+            ExprKind::Closure { closure, capture_list } => self.check_reference(*closure, capture_list),
             ExprKind::Call(call) | ExprKind::SuperInit(call) => {
+                if let Callee::Nested(nested, ..) = call.callee {
+                    self.check_async_let(nested, expr.span);
+                }
                 for operand in call.operands().filter(|operand| matches!(operand, Argument::Inout(_))) {
                     self.check_write(operand.expr(), self.is_async(expr));
                 }
@@ -150,6 +154,39 @@ impl<'a> Checker<'_, 'a> {
         };
         let name = entity.map_or("this function".to_owned(), |entity| format!("'{}'", program.full_name(entity)));
         Some(format!("{name} is isolated to {actor}"))
+    }
+
+    /// A method or a key path that is used as a function cannot wait for another actor.
+    fn check_reference(&self, id: ClosureId, capture_list: &[(LocalId, Expr)]) {
+        let thunk = &self.function.body.closures[id];
+        let is_own = capture_list.iter().any(|(_, receiver)| self.isolations.runs_on(self.context.closure, receiver));
+        if thunk.kind != ClosureKind::Thunk || is_own || self.function.closure_type(id).is_some_and(|ty| ty.is_async) {
+            return;
+        }
+        let Some(StmtKind::Return(Some(value)) | StmtKind::Expr(value)) = thunk.block.stmts.first().map(|it| &it.kind)
+        else {
+            return;
+        };
+        let mut value = value;
+        while let ExprKind::Convert(_, inner) | ExprKind::Try(_, inner) = &value.kind {
+            value = inner;
+        }
+        let is_member = matches!(self.isolations.crossing(Some(id), value), Some(Destination::Operand(_)));
+        if let Some(subject) = self.crossing(value).filter(|_| is_member && !self.is_async(value)) {
+            let error = Diagnostic::error(thunk.span, format!("{subject}, so it cannot be used as a function value"));
+            self.function.report(error.with_hint("write a closure that awaits it"));
+        }
+    }
+
+    /// The child of an `async let` ends with its scope, which a closure might outlive.
+    fn check_async_let(&self, nested: ClosureId, span: Span) {
+        let (body, reader) = (self.function.body, &self.function.body.closures[nested]);
+        let is_outer = |&child: &LocalId| body.locals[child].owner != self.context.closure;
+        let is_in_autoclosure = matches!(self.context.obstacle, Some(Obstacle::Autoclosure));
+        if reader.attributes.reads_async_let && reader.captures.iter().any(is_outer) && !is_in_autoclosure {
+            let error = Diagnostic::error(span, "a closure cannot capture an 'async let'");
+            self.function.report(error.with_hint("await it into a constant first"));
+        }
     }
 
     /// Checks a place that is changed, and those that it is part of.

@@ -86,6 +86,8 @@ pub(crate) struct ClosureAttributes {
     pub global_actor: Option<NominalId>,
     /// It does not take the actor of the code around it.
     pub is_nonisolated: bool,
+    /// It is the nested function that stands for a name of an `async let`.
+    pub reads_async_let: bool,
 }
 
 #[derive(Clone, PartialEq, Debug)]
