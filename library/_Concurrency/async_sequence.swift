@@ -1,13 +1,17 @@
 // `AsyncSequence`, and the operators that consume one. Here `rethrows` also passes on the errors of the sequence.
 
-protocol AsyncIteratorProtocol {
+protocol AsyncIteratorProtocol<Element, _Failure> {
     associatedtype Element
+    /// What `next()` throws, which the checker reads off its declaration.
+    associatedtype _Failure = any Error
     mutating func next() async throws -> Element?
 }
 
-protocol AsyncSequence {
+protocol AsyncSequence<Element, _Failure> {
     associatedtype Element
-    associatedtype AsyncIterator: AsyncIteratorProtocol where AsyncIterator.Element == Element
+    associatedtype _Failure
+    associatedtype AsyncIterator: AsyncIteratorProtocol
+        where AsyncIterator.Element == Element, AsyncIterator._Failure == _Failure
     func makeAsyncIterator() -> AsyncIterator
 }
 

@@ -30,7 +30,7 @@ extension _Task {
         return cancellation != .none
     }
 
-    final func cancel() {
+    @inline(never) final func cancel() {
         lock.lock()
         let isFirst: Bool = cancellation == .none
         if isFirst { cancellation = .underWay }
@@ -49,7 +49,7 @@ extension _Task {
     }
 
     /// Runs `action` at once if the task has been cancelled already.
-    final func pushHandler(_ action: @escaping () -> Void) {
+    @inline(never) final func pushHandler(_ action: @escaping () -> Void) {
         let handler: _CancellationHandler = _CancellationHandler(action, outer: handlers)
         lock.lock()
         handlers = handler

@@ -97,8 +97,10 @@ extension Task where Success == Never, Failure == Never {
         try await ContinuousClock().sleep(for: duration)
     }
 
-    static func sleep(until deadline: ContinuousClock.Instant, tolerance: Duration? = nil) async throws {
-        try await ContinuousClock().sleep(until: deadline)
+    static func sleep(
+        until deadline: ContinuousClock.Instant, tolerance: Duration? = nil, clock: ContinuousClock = ContinuousClock()
+    ) async throws {
+        try await clock.sleep(until: deadline)
     }
 
     static func sleep<C: Clock>(for duration: C.Duration, tolerance: C.Duration? = nil, clock: C) async throws {

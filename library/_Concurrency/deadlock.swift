@@ -15,7 +15,7 @@ enum _Awaited {
 
 extension _Task {
     /// Follows the chain of tasks that wait for one another.
-    final func describeWait() -> String {
+    @inline(never) final func describeWait() -> String {
         var (text, task, seen): (String, _Task, [_Task]) = ("the main task", self, [])
         while seen.count < 6 {
             seen.append(task)

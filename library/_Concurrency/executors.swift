@@ -35,7 +35,7 @@ enum _Executor {
         if case .actor(let actor) = self { actor.leave() }
     }
 
-    func schedule(_ task: _Task) {
+    @inline(never) func schedule(_ task: _Task) {
         switch self {
         case .creator:
             task.executor = .pool
@@ -84,21 +84,21 @@ final class _Pool {
     var readyCount: Int = 0
     var hasSpare: Bool = false
 
-    func add(_ task: _Task) {
+    @inline(never) func add(_ task: _Task) {
         lock.lock()
         ready.append(task)
         readyCount += 1
         unlockAndCallSpare()
     }
 
-    func unlockAndCallSpare() {
+    @inline(never) func unlockAndCallSpare() {
         let isNeeded: Bool = readyCount > 0 && !hasSpare
         if isNeeded { hasSpare = true }
         lock.unlock()
         if isNeeded { _spawnOnFreeCore({ _Pool.shared.work() }) }
     }
 
-    func work() {
+    @inline(never) func work() {
         var (isSpare, hasLingered): (Bool, Bool) = (true, false)
         while true {
             lock.lock()
@@ -127,7 +127,7 @@ final class _MainThread {
 
     var readyCount: Int = 0
 
-    func add(_ task: _Task) {
+    @inline(never) func add(_ task: _Task) {
         DispatchQueue.main.async(execute: {
             _ = _addToWord(&_MainThread.shared.readyCount, -1)
             task.run()

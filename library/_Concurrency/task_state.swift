@@ -34,13 +34,13 @@ class _Task {
     /// Tells those who wait for it. Its captures have gone by now.
     func didFinish() {}
 
-    final func start(_ body: @escaping () async -> Void) {
+    @inline(never) final func start(_ body: @escaping () async -> Void) {
         self.body = body
         settle(_resume(body, self, nil))
     }
 
     /// Goes on until the next suspension. The caller has entered the task's executor.
-    final func run() {
+    @inline(never) final func run() {
         let thread: Int = _threadNumber()
         let outer: _Task? = _RunningTasks.replace(on: thread, with: self)
         let frame: _Frame? = advance()
@@ -65,7 +65,7 @@ class _Task {
     }
 
     /// Another thread may take the task up as soon as it is scheduled, so that comes last.
-    final func settle(_ frame: _Frame?) {
+    @inline(never) final func settle(_ frame: _Frame?) {
         guard let frame else { return finish() }
         self.frame = frame
         if let left = leaving.take() {
@@ -87,7 +87,7 @@ class _Task {
     }
 
     /// Says whether the task must suspend to get there.
-    final func move(to target: _Executor) -> Bool {
+    @inline(never) final func move(to target: _Executor) -> Bool {
         let left: _Executor = executor
         executor = target
         if left.runsOnWorkers && target.runsOnWorkers && target.tryEnter() {
@@ -123,7 +123,7 @@ class _Task {
     }
 
     /// Called twice for each `park`: by whoever ends the wait, and once the frames are saved. The second call schedules.
-    final func wake() {
+    @inline(never) final func wake() {
         if _addToWord(&arrivals, 1) & 1 == 1 { executor.schedule(self) }
     }
 }

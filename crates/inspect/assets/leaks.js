@@ -8,7 +8,7 @@ const census = (counts) =>
     .join(", ");
 
 function leaksView() {
-  const { cycles, unbalanced, alive } = data.leaks;
+  const { cycles, unbalanced, holders, alive } = data.leaks;
   const cards = (items, card) => [
     items.slice(0, MAX_CARDS).map((item) => html("section", { class: "card" }, card(item))),
     items.length > MAX_CARDS &&
@@ -19,6 +19,7 @@ function leaksView() {
     data.trap && html("pre", { class: "card trap" }, data.trap),
     cards(cycles, cycleCard),
     cards(unbalanced, retainCard),
+    cards(holders, holderCard),
     alive.length > 0 && html("h2", {}, "Still reachable at exit, so not leaked"),
     cards(alive, (group) => [html("h3", {}, `${grouped(group.count)} ${group.class}`), pathTable(group, false)]),
   ]);
@@ -49,6 +50,16 @@ function retainCard(retain) {
     html("p", {}, sourceOf(lineOf(retain))),
     fixNote(lineOf(retain), retain.advice),
     hangingNote(retain),
+  ];
+}
+
+function holderCard(held) {
+  const others = held.count > 1 ? `, with ${grouped(held.count - 1)} more like it,` : "";
+  return [
+    html("h3", {}, `A ${held.holder}${others} holds ${census(held.instances)}`),
+    html("p", {}, sourceOf(lineOf(held))),
+    pathTable(held, false),
+    fixNote(lineOf(held), held.advice),
   ];
 }
 

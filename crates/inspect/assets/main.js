@@ -33,6 +33,7 @@ function openAddress() {
 function showHeader() {
   const { naive, optimized } = data.comparison;
   const leaked = sum(Object.values(data.leaks.leaked));
+  const held = sum(Object.values(data.leaks.held));
   document.title = `${data.file} · Arclight`;
   find("#file").textContent = data.file;
   fill(find("#chips"), {}, [
@@ -46,6 +47,7 @@ function showHeader() {
       { class: `chip ${leaked ? "bad" : "good"}` },
       leaked ? `${counted(leaked, "object")} leaked` : "no leaks",
     ),
+    held > 0 && html("span", { class: "chip bad" }, `${counted(held, "object")} held`),
     data.trap && html("span", { class: "chip bad" }, "trapped"),
   ]);
   for (const tab of document.querySelectorAll("nav button")) tab.addEventListener("click", () => go(tab.dataset.view));

@@ -94,7 +94,8 @@ fn path_to_nearest(graph: &Graph, kept: &[Node]) -> Path {
     {
         end = from;
         // A task also refers to the actor that it runs on, but the source shows only its functions' references.
-        let is_hidden = |edge| from == kept[0] && Hop { from, edge }.slot(graph).is_some_and(|it| it.name == "executor");
+        let is_hidden =
+            |edge| from == kept[0] && Hop { from, edge }.slot(graph).is_some_and(|it| it.name == "executor");
         for edge in graph.edges(from).filter(|&edge| !is_hidden(edge)) {
             if let Some(unseen @ None) = came_by.get_mut(&edge.target) {
                 *unseen = Some(Hop { from, edge });

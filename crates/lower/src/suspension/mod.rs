@@ -109,6 +109,8 @@ impl Lowering<'_> {
         let (run, function) = (self.prelude_function("_runMainTask"), &mut self.module.functions[top_level]);
         let name = std::mem::replace(&mut function.name, "top-level code".into());
         let mut b = ir::Builder::new(ir::Function::new(name, Signature::default(), function.span));
+        // No one line is to blame for what the scheduler does.
+        b.span = ir::Span::LIBRARY;
         b.effect(Op::Apply(run), &[]);
         b.ret(&[]);
         self.module.functions.push(b.finish())

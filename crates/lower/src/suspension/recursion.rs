@@ -61,7 +61,8 @@ impl Lowering<'_> {
             };
             params.iter().enumerate().map(add).collect_vec()
         };
-        let (arguments, results) = (add_fields("argument", &signature.params), add_fields("result", &signature.results));
+        let (arguments, results) =
+            (add_fields("argument", &signature.params), add_fields("result", &signature.results));
 
         let closure_type = self.program.signature(self.prelude_func("_runAsSegment")).params[0].ty;
         let selector = self.selector(Method { receiver: closure_type, kind: MethodKind::Call });
@@ -83,13 +84,15 @@ impl Lowering<'_> {
         }
         b.ret(&[]);
         let (method, union) = (self.module.functions.push(b.finish()), self.class(closure_type));
-        (self.module.classes[class].unions, self.module.classes[class].methods) = (vec![union], vec![(selector, method)]);
+        (self.module.classes[class].unions, self.module.classes[class].methods) =
+            (vec![union], vec![(selector, method)]);
         self.async_callees.add(Op::Apply(id));
         PackedCall { class, results }
     }
 
     fn count_depth(&mut self, id: FuncId, packed: &PackedCall) {
-        let [descend, ascend, run] = ["_descend", "_ascend", "_runAsSegment"].map(|it| Op::Apply(self.prelude_function(it)));
+        let [descend, ascend, run] =
+            ["_descend", "_ascend", "_runAsSegment"].map(|it| Op::Apply(self.prelude_function(it)));
         let this_task = Op::Apply(self.primitives().this_task);
         self.async_callees.add(run);
         self.module.edit(id, |module, function| {

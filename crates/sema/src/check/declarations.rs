@@ -96,7 +96,8 @@ impl Checker<'_> {
         let closure = &mut self.closures[self.nested_functions[&id].index()];
         let modifiers = func.detail.modifiers;
         let global_actor = modifiers.global_actor.and_then(|name| program.global_actor_named(self.context, name));
-        closure.attributes = ClosureAttributes { global_actor, is_nonisolated: modifiers.is_nonisolated, reads_async_let: false };
+        closure.attributes =
+            ClosureAttributes { global_actor, is_nonisolated: modifiers.is_nonisolated, reads_async_let: false };
         (closure.ty, closure.params, closure.block, closure.generics) = (ty, params, block, generics.to_vec());
     }
 

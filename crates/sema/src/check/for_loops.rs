@@ -32,7 +32,7 @@ impl Checker<'_> {
         let span = each.sequence.span;
         let protocols = if each.is_async { &ASYNCHRONOUS } else { &SYNCHRONOUS };
         let sequence = self.sequence(each, protocols.sequence);
-        let throws = each.is_async && self.program.iteration_throws(self.solver.resolve(sequence.ty));
+        let throws = each.is_async && self.solver.iteration_throws(sequence.ty);
         let make_iterator = self.call_requirement(sequence, protocols, protocols.sequence, false);
         let iterator = self.new_local(Name::new("$iterator"), make_iterator.ty, span);
         self.local_mut(iterator).is_mutable = true;
@@ -80,6 +80,13 @@ impl Checker<'_> {
         sequence
     }
 
+    /// What an existential sequence fixes of its iterator: the elements, and what an asynchronous one throws.
+    fn fixed_types(&self, sequence: Type, element: Type) -> Vec<(Name, Type)> {
+        let TypeKind::Existential(any) = self.program.kind(sequence) else { return Vec::new() };
+        let failure = any.fixed.iter().copied().filter(|(name, _)| *name == "_Failure");
+        [(Name::new("Element"), element)].into_iter().chain(failure).collect()
+    }
+
     /// Calls the method of one of the `protocols`, on a value that conforms to it.
     fn call_requirement(&mut self, base: Expr, protocols: &Protocols, protocol: Known, throws: bool) -> Expr {
         let is_sequence = protocol == protocols.sequence;
@@ -93,7 +100,7 @@ impl Checker<'_> {
             // The iterator of an existential sequence keeps the type of its elements.
             TypeKind::Existential(_) if is_sequence => {
                 let (protocols, fixed) =
-                    (Vec::from_iter(program.known(protocols.iterator)), vec![(Name::new("Element"), element)]);
+                    (Vec::from_iter(program.known(protocols.iterator)), self.fixed_types(ty, element));
                 program.intern(TypeKind::Existential(Existential { protocols, fixed, ..Existential::default() }))
             }
             _ if is_sequence => self.solver.project(ty, Name::new(protocols.iterator_type)),

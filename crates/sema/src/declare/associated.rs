@@ -46,7 +46,8 @@ impl Program {
             let other = || inferred.first().copied().or_else(from_same_type);
             return (!inferred.contains(&declared)).then(other).flatten().or(Some(declared));
         }
-        (self.agreed_by_members(id, &protocols, name))
+        (self.failure_of_iterator(id, name))
+            .or_else(|| self.agreed_by_members(id, &protocols, name))
             .or_else(from_same_type)
             .or_else(|| protocols.iter().find_map(|&protocol| self.default_type(id, protocol, name)))
             .or_else(|| from_members(true).next())

@@ -39,7 +39,11 @@ impl Checker<'_> {
         };
         let types = params.iter().map(|&it| ParamType { ty: self.local(it).ty, is_inout: self.local(it).is_mutable });
         let mut own = FunctionType { params: types.collect(), result, ..lambda.signature };
-        let attributes = ClosureAttributes { global_actor: own.global_actor, is_nonisolated: lambda.is_sendable, reads_async_let: false };
+        let attributes = ClosureAttributes {
+            global_actor: own.global_actor,
+            is_nonisolated: lambda.is_sendable,
+            reads_async_let: false,
+        };
         if let Some(given) = program.as_function(self.solver.resolve(lambda.ty)) {
             (own.is_async, own.global_actor) = (given.is_async, given.global_actor);
         }

@@ -79,7 +79,7 @@ impl Checker<'_> {
         let throws = signature.throws
             && (!signature.rethrows
                 || passed.any(|(param, arg)| takes_function(param) && self.is_throwing_function(arg.expr()))
-                || entity.as_func().is_some_and(|id| program.rethrows_from_iteration(id, &instance.generic_args)));
+                || entity.as_func().is_some_and(|id| self.solver.rethrows_from_iteration(id, &instance.generic_args)));
         let dispatch = self.dispatch(entity, &instance, base.as_ref(), site.via, span);
         self.check_order_of_globals(entity, span);
         let receiver = signature.receiver.filter(|_| site.via != Via::SuperInit).map(|receiver| match base {

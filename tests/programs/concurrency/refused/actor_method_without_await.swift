@@ -1,0 +1,4 @@
+actor A { func f() {} }
+func g(_ a: A) async {
+    a.f()
+}

@@ -1,0 +1,2 @@
+class B {}
+actor A: B {}

@@ -1,0 +1,4 @@
+func f() async {}
+func g() async {
+    f()
+}

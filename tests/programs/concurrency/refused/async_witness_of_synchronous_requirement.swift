@@ -1,0 +1,4 @@
+protocol P { func f() }
+struct S: P {
+    func f() async {}
+}

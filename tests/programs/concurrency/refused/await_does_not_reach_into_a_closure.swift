@@ -1,0 +1,5 @@
+func f() async {}
+func run(_ body: () async -> Void) async {}
+await run {
+    f()
+}

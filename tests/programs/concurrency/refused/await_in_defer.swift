@@ -1,0 +1,5 @@
+func f() async {}
+func g() async {
+    defer { await f() }
+    print(1)
+}

@@ -1,0 +1,3 @@
+func g(_ s: AsyncStream<Int>) async {
+    for n in s { print(n) }
+}

@@ -1,0 +1,2 @@
+protocol P { func f() }
+actor A: P { func f() {} }

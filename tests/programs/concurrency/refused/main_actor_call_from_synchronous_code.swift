@@ -1,0 +1,4 @@
+@MainActor func f() {}
+func g() {
+    f()
+}

@@ -1,0 +1,4 @@
+@MainActor final class M {
+    func stop() {}
+    deinit { stop() }
+}

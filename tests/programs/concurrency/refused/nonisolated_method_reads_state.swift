@@ -1,0 +1,4 @@
+actor A {
+    var n = 0
+    nonisolated func f() -> Int { n }
+}

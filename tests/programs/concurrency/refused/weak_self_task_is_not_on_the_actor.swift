@@ -1,0 +1,6 @@
+actor A {
+    func g() {}
+    func f() {
+        Task { [weak self] in self?.g() }
+    }
+}
