@@ -100,8 +100,7 @@ class NSRegularExpression: NSObject {
     static func escapedTemplate(for text: String) -> String { return _escaped(text, "$\\") }
 
     static func _escaped(_ text: String, _ special: String) -> String {
-        return text.map { (character: Character) -> String in (special.contains(character) ? "\\" : "") + character._text }.joined(
-            )
+        return text.map { special.contains($0) ? "\\" + $0._text : $0._text }.joined()
     }
 
     func matches(in text: String, options: MatchingOptions = [], range: NSRange) -> [NSTextCheckingResult] {

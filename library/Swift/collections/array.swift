@@ -197,6 +197,7 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
     }
 
     mutating func swapAt(_ i: Int, _ j: Int) {
+        if i == j { return }
         _makeUnique()
         _checkIndex(i, _buffer.mutableCount)
         _checkIndex(j, _buffer.mutableCount)

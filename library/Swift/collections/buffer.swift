@@ -67,7 +67,6 @@ extension _Buffer {
     }
 
     func exchange(_ i: Int, _ j: Int) {
-        if i == j { return }
         let first: Element = take(at: i)
         initialize(at: i, to: take(at: j))
         initialize(at: j, to: first)

@@ -167,8 +167,11 @@ struct _Offset: Comparable, Hashable {
 }
 
 extension Collection where Index == _Offset {
-    func index(after i: _Offset) -> _Offset { return _Offset(_value: i._value + 1) }
-    func index(before i: _Offset) -> _Offset { return _Offset(_value: i._value - 1) }
+    func index(after i: _Offset) -> _Offset {
+        _checkIndex(i._value, endIndex._value)
+        return _Offset(_value: i._value &+ 1)
+    }
+
     func index(_ i: _Offset, offsetBy distance: Int) -> _Offset { return _Offset(_value: i._value + distance) }
     func distance(from start: _Offset, to end: _Offset) -> Int { return end._value - start._value }
 }

@@ -19,11 +19,15 @@ extension Comparable {
         return ClosedRange<Self>(lowerBound: lower, upperBound: upper)
     }
 
-    static prefix func ..< (upper: Self) -> PartialRangeUpTo<Self> { return PartialRangeUpTo<Self>(upper) }
-    static prefix func ... (upper: Self) -> PartialRangeThrough<Self> {
-        return PartialRangeThrough<Self>(upper)
+    static prefix func ..< (upper: Self) -> PartialRangeUpTo<Self> { return PartialRangeUpTo<Self>(upper._ordered) }
+    static prefix func ... (upper: Self) -> PartialRangeThrough<Self> { return PartialRangeThrough<Self>(upper._ordered) }
+    static postfix func ... (lower: Self) -> PartialRangeFrom<Self> { return PartialRangeFrom<Self>(lower._ordered) }
+
+    /// The value, unless it is a NaN.
+    var _ordered: Self {
+        _trapIf(!(self == self), "precondition", "Range cannot have an unordered bound")
+        return self
     }
-    static postfix func ... (lower: Self) -> PartialRangeFrom<Self> { return PartialRangeFrom<Self>(lower) }
 }
 
 // MARK: Half-open ranges

@@ -70,6 +70,7 @@ extension BinaryFloatingPoint where RawSignificand: FixedWidthInteger {
     static var _randomSteps: UInt64 { return UInt64(2) << Self.significandBitCount }
 
     static func _interpolate(_ lower: Self, _ upper: Self, step: UInt64) -> Self {
+        _trapIf(!(upper - lower).isFinite, "precondition", "There is no uniform distribution on an infinite range")
         let unit: Self = Self(step) / Self(Self._randomSteps)
         return (upper - lower) * unit + lower
     }
