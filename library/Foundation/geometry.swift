@@ -1,6 +1,33 @@
-// Points, sizes and rectangles.
+// `CGFloat`, points, sizes and rectangles.
 
-typealias CGFloat = Double
+/// A `Double` under another name. The checker converts each to the other where it must.
+@_scalar("f64") struct CGFloat {}
+
+extension CGFloat: _BuiltinFloat, _NumberValue, Codable {
+    typealias RawSignificand = UInt
+    typealias NativeType = Double
+
+    static var pi: CGFloat { return CGFloat(Double.pi) }
+    static var greatestFiniteMagnitude: CGFloat { return CGFloat(Double.greatestFiniteMagnitude) }
+    static var leastNormalMagnitude: CGFloat { return CGFloat(Double.leastNormalMagnitude) }
+    static var ulpOfOne: CGFloat { return CGFloat(Double.ulpOfOne) }
+    static var exponentBitCount: Int { return Double.exponentBitCount }
+    static var significandBitCount: Int { return Double.significandBitCount }
+
+    init(bitPattern: UInt) { self = _bitCast(bitPattern) }
+    init(from decoder: any Decoder) throws { self = CGFloat(try Double(from: decoder)) }
+
+    var native: Double { return Double(self) }
+    var bitPattern: UInt { return _bitCast(self) }
+    var description: String { return native.description }
+    var _number: _Number { return native._number }
+
+    func encode(to encoder: any Encoder) throws { try native.encode(to: encoder) }
+
+    mutating func addProduct(_ lhs: CGFloat, _ rhs: CGFloat) {
+        self = CGFloat(native.addingProduct(lhs.native, rhs.native))
+    }
+}
 
 struct CGPoint: Equatable {
     var x: CGFloat = 0

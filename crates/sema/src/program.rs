@@ -12,6 +12,9 @@ use crate::model::interner::Interner;
 use crate::modules::Modules;
 use crate::*;
 
+/// The library's types that are, or hold, a `CGFloat`.
+const GEOMETRY_TYPES: [&str; 4] = ["CGFloat", "CGPoint", "CGSize", "CGRect"];
+
 /// The user's modules, and those of the library that they import.
 pub struct Program {
     pub(crate) types: Interner,
@@ -28,6 +31,8 @@ pub struct Program {
     pub(crate) specializations: RefCell<FxHashMap<(Entity, Entity), bool>>,
     pub(crate) user_members: check::UserMembers,
     pub(crate) has_result_builders: OnceCell<bool>,
+    /// Whether a `CGFloat` can turn up. If not, wanting a `Double` decides an expression's type, which is much faster.
+    pub(crate) may_use_cgfloat: bool,
     /// The types whose inline parts are known to come to an end.
     pub(crate) finite_types: RefCell<FxHashSet<Type>>,
     pub(crate) modules: Modules,
@@ -97,6 +102,7 @@ impl Program {
             specializations: RefCell::default(),
             user_members: Default::default(),
             has_result_builders: OnceCell::new(),
+            may_use_cgfloat: project.files().any(|file| GEOMETRY_TYPES.iter().any(|name| file.text.contains(name))),
             finite_types: RefCell::default(),
             files: project.files().zip(&trees).map(|(source, tree)| UserFile::new(source, tree)).collect(),
             entry_points: OnceCell::new(),

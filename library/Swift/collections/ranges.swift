@@ -20,7 +20,9 @@ extension Comparable {
     }
 
     static prefix func ..< (upper: Self) -> PartialRangeUpTo<Self> { return PartialRangeUpTo<Self>(upper._ordered) }
-    static prefix func ... (upper: Self) -> PartialRangeThrough<Self> { return PartialRangeThrough<Self>(upper._ordered) }
+    static prefix func ... (upper: Self) -> PartialRangeThrough<Self> {
+        return PartialRangeThrough<Self>(upper._ordered)
+    }
     static postfix func ... (lower: Self) -> PartialRangeFrom<Self> { return PartialRangeFrom<Self>(lower._ordered) }
 
     /// The value, unless it is a NaN.

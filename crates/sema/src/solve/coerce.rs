@@ -108,6 +108,11 @@ impl Solver<'_> {
                 rest.collections.push((from, to));
                 given.iter().zip(wanted).all(|(&a, &b)| self.relate_parts(a, b, rest))
             }
+            _ if self.are_double_and_cgfloat(from, to) => {
+                let is_to_double = program.is_known(Known::Double, to);
+                rest.cost += if is_to_double { Score::TO_DOUBLE } else { Score::TO_DOUBLE + Score::TO_DOUBLE };
+                true
+            }
             _ if program.is_class(to) => self.upcast(from, to),
             _ => self.equate(from, to),
         }
@@ -115,9 +120,18 @@ impl Solver<'_> {
 
     fn relate_parts(&mut self, from: Type, to: Type, rest: &mut Residue) -> bool {
         let (earlier, pair) = (rest.conversions.len(), (self.shallow(from), self.shallow(to)));
-        let holds = self.relate(from, to, rest);
+        let holds = !self.are_double_and_cgfloat(pair.0, pair.1) && self.relate(from, to, rest);
         rest.conversions[earlier..].iter_mut().for_each(|open| open.2 |= (open.0, open.1) == pair);
         holds
+    }
+
+    /// Each converts to the other, but not inside an optional or a collection.
+    fn are_double_and_cgfloat(&self, a: Type, b: Type) -> bool {
+        a != b && self.is_double_or_cgfloat(a) && self.is_double_or_cgfloat(b)
+    }
+
+    fn is_double_or_cgfloat(&self, ty: Type) -> bool {
+        self.program.scalar_name(ty).is_some_and(|name| name == "f64")
     }
 
     fn relate_functions(&mut self, from: &FunctionType, to: &FunctionType, rest: &mut Residue) -> bool {
@@ -170,6 +184,7 @@ impl Solver<'_> {
         let (program, ty) = (self.program, self.shallow(ty));
         match program.kind(ty) {
             TypeKind::Nominal(_, args) if self.is_covariant(ty) => args.iter().all(|&arg| self.has_no_subtypes(arg)),
+            TypeKind::Nominal(..) if program.may_use_cgfloat && self.is_double_or_cgfloat(ty) => false,
             // A class that is final can still be the bound of a generic parameter.
             TypeKind::Nominal(..) => {
                 !program.is_class(ty) && program.optional_payload(ty).is_none() && !self.holds_other_types(ty)

@@ -24,6 +24,8 @@ impl Score {
     pub const FUNCTION_CONVERSION: Score = Score(1 << 70);
     /// A value that becomes an `AnyHashable`.
     pub const TO_HASHABLE: Score = Score(1 << 80);
+    /// A `CGFloat` that becomes a `Double`. The other way counts twice.
+    pub const TO_DOUBLE: Score = Score(1 << 85);
     /// A `T!` that is unwrapped.
     pub const FORCE: Score = Score(1 << 92);
     /// A `.name` that is found in the payload of the optional that is expected.

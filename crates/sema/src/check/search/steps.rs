@@ -75,6 +75,10 @@ impl Checker<'_> {
                         && solver.is_decided(bounds(it).upper[0])
                 })
             });
+        // In `let x: Double? = -.pi`, only what is wanted of the operator's result can say where to look for `.pi`.
+        let wanted = find(&|it| bounds(it).implicit_member.is_some()).and_then(|_| {
+            find(&|it| bounds(it).awaits == Awaits::Operator && bounds(it).upper.iter().any(|&ty| self.is_telling(ty)))
+        });
         let has_bounds = |it: usize| !bounds(it).lower.is_empty() || !bounds(it).upper.is_empty();
         let weakly_bounded = find(&|it| is_free(it) && (has_bounds(it) || is_function(it)));
         let blocked = find(&|it| {
@@ -89,6 +93,7 @@ impl Checker<'_> {
             .or_else(|| self.open_operator(component, &survey, true))
             .or_else(|| guess(self, bounded))
             .or_else(|| self.body(component))
+            .or_else(|| guess(self, wanted))
             .or_else(|| guess(self, self.literal_to_default(component, &survey)))
             .or_else(|| guess(self, weakly_bounded))
             .or_else(|| self.open_operator(component, &survey, false))
