@@ -3,6 +3,7 @@
 //! A comment `// retains: 2 -> 0` gives the retains in the next function without the pass and with it; equal numbers
 //! mean that the pass must refuse. `// releases: 1 -> 1` does the same for releases. `// because: TEXT` must appear in
 //! a remark of the next function, and `// has: TEXT` in its lowered text; `// lacks: TEXT` must not.
+//! `naive.air` is counted naively, and `threads.air` tries `borrow` in a module that starts a thread.
 
 use std::path::Path;
 
@@ -13,7 +14,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 fn main() {
     let trial = |&pass: &&'static str| Trial::test(pass, move || check_file(pass));
-    libtest_mimic::run(&Arguments::from_args(), PASSES.iter().chain(&["naive"]).map(trial).collect()).exit();
+    libtest_mimic::run(&Arguments::from_args(), PASSES.iter().chain(&["naive", "threads"]).map(trial).collect()).exit();
 }
 
 fn check_file(pass: &str) -> Result<(), Failed> {
@@ -32,7 +33,7 @@ fn check_file(pass: &str) -> Result<(), Failed> {
         assert!(parse(&module.to_string())?.to_string() == module.to_string(), "the text round-trips");
         Ok::<_, Failed>(module)
     };
-    let (without, with) = (lower(&[pass])?, lower(&[])?);
+    let (without, with) = (lower(&[if pass == "threads" { "borrow" } else { pass }])?, lower(&[])?);
 
     let (mut expectations, mut failures) = (Vec::new(), String::new());
     let mut functions = without.functions.values().zip(with.functions.values());

@@ -113,8 +113,7 @@ impl Planner<'_> {
                 // A loop that never runs reads nothing, so another thread is free to release what the slot holds.
                 let may_race = || {
                     function.is_counted(data.results[0])
-                        && location.root.is_shared()
-                        && self.module.is_threaded()
+                        && self.knowledge.facts.threads.may_use(self.module, location)
                         && self.knowledge.facts.summaries.is_mutable(location)
                 };
                 if !is_steady || !(is_certain || (self.is_readable(address, location, entry) && !may_race())) {

@@ -99,8 +99,8 @@ impl Checker<'_> {
     /// Whether the anchor says that nothing of the value's own class is freed. It then matters not where the value came
     /// from. Another thread could free it at any time, though.
     fn is_anchored_by_class(&self, value: Value, anchor: &Anchor) -> bool {
-        !self.facts.is_threaded
-            && self.function.ty(value).strong_class().is_some_and(|class| anchor.classes.contains(&class))
+        let class = self.function.ty(value).strong_class();
+        class.is_some_and(|class| anchor.classes.contains(&class) && !self.facts.threads.may_free(class))
     }
 
     /// Whether `anchor` has the conditions under which `source` stays alive, apart from its owners.

@@ -76,10 +76,6 @@ impl Digest {
             } else {
                 let effects = direct_effects(module, function, data);
                 digest.written.extend(effects.writes.listed().iter().copied().filter(is_shared));
-                // A set that stands for all shared slots lists none of them.
-                if effects.writes.has_all_shared() {
-                    digest.written.extend(addressed(module, function, data).filter(is_shared));
-                }
                 digest.direct.absorb(&effects);
             }
         }

@@ -102,8 +102,8 @@ pub(super) fn direct_effects(module: &Module, function: &Function, data: &InstDa
         Op::CheckAccess(Access::Modify) | Op::BeginAccess(Access::Modify) => effects.modify_checks = only(slot(0)),
         _ => {}
     }
-    // Other threads may have written anything; a manual release gives up a count that no slot accounts for.
-    if synchronises(module, data.op) || data.op == Op::ManualRelease {
+    // A manual release gives up a count that no slot accounts for.
+    if data.op == Op::ManualRelease {
         effects.writes.absorb(&LocationSet::all_but_the_frame());
         effects.drops.insert(ClassId::ANY);
     }

@@ -128,33 +128,29 @@ const LARGEST_SET: usize = 400;
 pub struct LocationSet {
     /// Sorted, so the function's own locations come first.
     listed: SmallVec<[Location; 2]>,
-    unlisted: Unlisted,
-}
-
-/// The locations that a set has without naming them. Each choice includes those before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Unlisted {
-    #[default]
-    None,
-    Shared,
-    SharedAndParams,
+    all_shared: bool,
+    all_params: bool,
 }
 
 impl LocationSet {
-    /// Every location that another thread may reach. That includes what an address parameter points at: a mutating
-    /// method may wait for a thread that changes the very variable that it was called on.
+    /// Every location but the function's own variables.
     pub fn all_but_the_frame() -> Self {
-        Self { listed: SmallVec::new(), unlisted: Unlisted::SharedAndParams }
+        Self { listed: SmallVec::new(), all_shared: true, all_params: true }
+    }
+
+    /// The same set, with all that any address parameter points at.
+    pub fn with_all_params(self) -> Self {
+        Self { all_params: true, ..self }
     }
 
     /// Whether the set is empty.
     pub fn is_empty(&self) -> bool {
-        self.listed.is_empty() && self.unlisted == Unlisted::None
+        self.listed.is_empty() && !self.all_shared && !self.all_params
     }
 
     /// Whether the set has every shared location, besides those that it lists.
     pub fn has_all_shared(&self) -> bool {
-        self.unlisted >= Unlisted::Shared
+        self.all_shared
     }
 
     /// The locations that the set names one by one.
@@ -166,43 +162,43 @@ impl LocationSet {
     pub fn contains(&self, location: Location) -> bool {
         let is_unlisted = match location.root {
             Root::Stack(_) => false,
-            Root::Param(_) => self.unlisted == Unlisted::SharedAndParams,
-            _ => self.has_all_shared(),
+            Root::Param(_) => self.all_params,
+            _ => self.all_shared,
         };
         is_unlisted || self.listed.binary_search(&location).is_ok()
     }
 
     /// Adds all of `other`, and tells whether that changed anything.
     pub fn absorb(&mut self, other: &Self) -> bool {
-        if self.unlisted >= other.unlisted && other.listed.iter().all(|&location| self.contains(location)) {
+        let is_as_wide = self.all_shared >= other.all_shared && self.all_params >= other.all_params;
+        if is_as_wide && other.listed.iter().all(|&location| self.contains(location)) {
             return false;
         }
-        *self = Self::new(self.listed.iter().merge(&other.listed).copied(), self.unlisted.max(other.unlisted));
+        let listed = self.listed.iter().merge(&other.listed).copied();
+        *self = Self::new(listed, self.all_shared || other.all_shared, self.all_params || other.all_params);
         true
     }
 
     /// The set with each location replaced by what `rename` gives for it.
     pub fn filter_map(&self, rename: impl FnMut(Location) -> Option<Location>) -> Self {
-        Self::new(self.listed.iter().copied().filter_map(rename), self.unlisted)
+        Self::new(self.listed.iter().copied().filter_map(rename), self.all_shared, self.all_params)
     }
 
-    fn new(locations: impl Iterator<Item = Location>, mut unlisted: Unlisted) -> Self {
+    fn new(locations: impl Iterator<Item = Location>, all_shared: bool, all_params: bool) -> Self {
         let mut listed: SmallVec<[Location; 2]> = locations.collect();
         listed.sort_unstable();
         listed.dedup();
         let own = listed.partition_point(|location| !location.root.is_shared());
-        if listed.len() - own > LARGEST_SET {
-            unlisted = unlisted.max(Unlisted::Shared);
-        }
-        if unlisted >= Unlisted::Shared {
+        let all_shared = all_shared || listed.len() - own > LARGEST_SET;
+        if all_shared {
             listed.truncate(own);
         }
-        Self { listed, unlisted }
+        Self { listed, all_shared, all_params }
     }
 }
 
 impl FromIterator<Location> for LocationSet {
     fn from_iter<I: IntoIterator<Item = Location>>(locations: I) -> Self {
-        Self::new(locations.into_iter(), Unlisted::None)
+        Self::new(locations.into_iter(), false, false)
     }
 }

@@ -12,6 +12,7 @@ mod graph;
 mod location;
 mod readers;
 mod summaries;
+mod threads;
 
 use arclight_ir::*;
 pub use calls::CallGraph;
@@ -24,6 +25,7 @@ pub use location::{Location, LocationSet, Root};
 use readers::Readers;
 use smallvec::SmallVec;
 pub use summaries::Summaries;
+pub use threads::Threads;
 
 /// The facts about one module.
 pub struct Facts {
@@ -33,8 +35,8 @@ pub struct Facts {
     pub calls: CallGraph,
     /// What each call and each release may do.
     pub summaries: Summaries,
-    /// Whether the program may start a thread.
-    pub is_threaded: bool,
+    /// What other threads can reach.
+    pub threads: Threads,
     readers: Readers,
     held_to_end: Vec<SmallVec<[usize; 2]>>,
 }
@@ -45,10 +47,11 @@ impl Facts {
         let classes = Classes::new(module);
         let calls = CallGraph::new(module, &classes);
         let digests = module.map_functions(|_, function| Digest::of(module, function));
-        let summaries = Summaries::new(module, &classes, &calls, &digests);
+        let threads = Threads::new(module);
+        let summaries = Summaries::new(module, &classes, &calls, &threads, &digests);
         let held_to_end = module.functions.values().map(parameters_held_to_end).collect();
-        let (is_threaded, readers) = (module.is_threaded(), Readers::new(module, &digests));
-        Self { classes, calls, summaries, is_threaded, readers, held_to_end }
+        let readers = Readers::new(module, &digests);
+        Self { classes, calls, summaries, threads, readers, held_to_end }
     }
 
     /// What could tell that `value` has given up its count.

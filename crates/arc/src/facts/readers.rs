@@ -15,8 +15,8 @@ pub(super) struct Readers {
     touches: Vec<(Location, FuncId)>,
     of_slots: OnceLock<FxHashMap<Location, Group>>,
     of_weak_references: Group,
-    /// Whoever wakes another thread may have anything read.
-    of_everything: Group,
+    /// Whoever wakes or waits for another thread lets that thread read.
+    waiters: Group,
 }
 
 /// The functions that do some reading themselves, and the calls and releases that may run them.
@@ -32,7 +32,7 @@ impl Readers {
         for (id, digest) in module.functions.keys().zip(digests) {
             readers.touches.extend(digest.touched.iter().map(|&location| (location, id)));
             readers.of_weak_references.functions.extend(digest.reads_weakly.then_some(id));
-            readers.of_everything.functions.extend(digest.synchronises.then_some(id));
+            readers.waiters.functions.extend(digest.synchronises.then_some(id));
         }
         readers
     }
@@ -65,26 +65,29 @@ impl Facts {
         // A slot that this thread is about to overwrite is its own, unless it stops on the way and never does.
         let goes_on =
             data.op.is_pure() || matches!(data.op, Op::Load | Op::Take | Op::Init | Op::Assign | Op::EndLifetime);
-        match location.root {
-            Root::Stack(_) => false,
-            _ if self.is_threaded && location.root.is_shared() && !goes_on => true,
-            _ => self.may_run(module, function, data, self.readers.of_slot(location)),
-        }
+        let by_thread = || {
+            (!goes_on && self.threads.may_use(module, location))
+                || (self.threads.may_use_while_waiting(module, location) && self.may_wait(module, function, data))
+        };
+        let by_callee =
+            || self.readers.of_slot(location).is_some_and(|group| self.may_run(module, function, data, group));
+        !matches!(location.root, Root::Stack(_)) && !data.op.is_pure() && (by_callee() || by_thread())
     }
 
     /// Whether the instruction, or any code that it runs, may read a weak or unowned reference.
     pub(crate) fn may_read_weakly(&self, module: &Module, function: &Function, inst: Inst) -> bool {
         let data = &function.insts[inst];
-        data.op == Op::Strengthen || self.may_run(module, function, data, Some(&self.readers.of_weak_references))
+        data.op == Op::Strengthen
+            || self.may_run(module, function, data, &self.readers.of_weak_references)
+            || self.may_wait(module, function, data)
     }
 
-    fn may_run(&self, module: &Module, function: &Function, data: &InstData, group: Option<&Group>) -> bool {
-        let node = self.summaries.nodes.run_by(module, function, data);
-        let runs = |group: &Group| {
-            node.is_some_and(|node| {
-                group.runners.get_or_init(|| self.summaries.running(&group.functions)).contains(node)
-            })
-        };
-        synchronises(module, data.op) || runs(&self.readers.of_everything) || group.is_some_and(runs)
+    fn may_wait(&self, module: &Module, function: &Function, data: &InstData) -> bool {
+        synchronises(module, data.op) || self.may_run(module, function, data, &self.readers.waiters)
+    }
+
+    fn may_run(&self, module: &Module, function: &Function, data: &InstData, group: &Group) -> bool {
+        let runners = || group.runners.get_or_init(|| self.summaries.running(&group.functions));
+        self.summaries.nodes.run_by(module, function, data).is_some_and(|node| runners().contains(node))
     }
 }

@@ -10,9 +10,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::digest::{Digest, Nodes};
-use super::effects::direct_effects;
+use super::effects::{direct_effects, synchronises};
 use super::graph::{self, Edges};
-use super::{CallGraph, Classes, Effects, Location, Root};
+use super::{CallGraph, Classes, Effects, Location, Root, Threads};
 
 /// The effects of every function, selector and release.
 pub struct Summaries {
@@ -21,6 +21,8 @@ pub struct Summaries {
     /// For each node, the nodes that have its effects too.
     dependents: Edges,
     ever_written: FxHashSet<Location>,
+    /// What other threads may do while this one waits for them.
+    waiting: Effects,
 }
 
 impl Summaries {
@@ -28,7 +30,11 @@ impl Summaries {
     pub fn of(&self, module: &Module, function: &Function, inst: Inst) -> Cow<'_, Effects> {
         let data = &function.insts[inst];
         let Some(node) = self.nodes.run_by(module, function, data) else {
-            return Cow::Owned(direct_effects(module, function, data));
+            let mut effects = direct_effects(module, function, data);
+            if synchronises(module, data.op) {
+                effects.absorb(&self.waiting);
+            }
+            return Cow::Owned(effects);
         };
         let mut effects = self.in_caller(node, module, function, &data.args);
         if matches!(data.op, Op::Assign | Op::ManualRelease) {
@@ -62,12 +68,19 @@ impl Summaries {
         }
     }
 
-    pub(super) fn new(module: &Module, classes: &Classes, calls: &CallGraph, digests: &[Digest]) -> Self {
+    pub(super) fn new(
+        module: &Module,
+        classes: &Classes,
+        calls: &CallGraph,
+        threads: &Threads,
+        digests: &[Digest],
+    ) -> Self {
         let nodes = Nodes::of(module);
         let edges = dependencies(module, classes, calls, nodes, digests);
-        let ever_written = digests.iter().flat_map(|digest| &digest.written).copied().collect();
+        let ever_written: FxHashSet<_> = digests.iter().flat_map(|digest| &digest.written).copied().collect();
         let (effects, dependents) = (vec![Effects::default(); edges.len()], graph::reversed(&edges));
-        let mut summaries = Self { nodes, effects, dependents, ever_written };
+        let waiting = threads.effects_of_waiting(module, &ever_written);
+        let mut summaries = Self { nodes, effects, dependents, ever_written, waiting };
 
         let mut is_pending = FixedBitSet::with_capacity(edges.len());
         is_pending.insert_range(..);
@@ -96,6 +109,9 @@ impl Summaries {
             found.absorb(&self.effects[release]);
         }
         found.absorb(&digests[node].direct);
+        if digests[node].synchronises {
+            found.absorb(&self.waiting);
+        }
         for (callee, args) in &digests[node].calls {
             found.absorb(&self.in_caller(*callee, module, function, args));
         }

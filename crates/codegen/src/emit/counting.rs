@@ -1,5 +1,6 @@
 //! Retains, releases and uniqueness.
 
+use arclight_ir::analysis::Shared;
 use arclight_ir::{ClassId, RefType, Strength};
 use arclight_runtime::abi::{Entry, header};
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -7,7 +8,7 @@ use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, Value};
 
 use super::memory::Region;
 use super::{Emitter, POINTER};
-use crate::plan::{Sharing, Symbol};
+use crate::plan::Symbol;
 
 impl Emitter<'_> {
     pub(super) fn retain(&mut self, word: Value, ty: RefType) {
@@ -53,7 +54,7 @@ impl Emitter<'_> {
     /// Gives the new header.
     fn add_references(&mut self, object: Value, class: ClassId, count: i64) -> Value {
         let step = count * header::ONE;
-        if self.plan.sharing(class) == Sharing::None {
+        if self.plan.sharing(class) == Shared::None {
             return self.add_count(object, 0, step);
         }
         // Like the runtime, threaded code leaves the counts of immortals alone.
@@ -65,7 +66,7 @@ impl Emitter<'_> {
 
         self.builder.switch_to_block(mortal);
         let sum = match self.plan.sharing(class) {
-            Sharing::Any => self.add_atomically(object, step),
+            Shared::Any => self.add_atomically(object, step),
             _ => self.add_count(object, 0, step),
         };
         self.ins().jump(done, &[sum.into()]);

@@ -1,16 +1,16 @@
 //! Unowned and weak references. Those that threads may share are left to the runtime, whose orderings are modelled.
 
+use arclight_ir::analysis::Shared;
 use arclight_ir::{ClassId, RefType};
 use arclight_runtime::abi::{Entry, UNOWNED_COUNT, header, side_table};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::memory::Region;
 use super::{Emitter, POINTER};
-use crate::plan::Sharing;
 
 impl Emitter<'_> {
     fn inlines_weaker(&self, class: ClassId) -> bool {
-        self.inlines() && self.plan.sharing(class) == Sharing::None
+        self.inlines() && self.plan.sharing(class) == Shared::None
     }
 
     pub(super) fn retain_unowned(&mut self, word: Value, ty: RefType) {

@@ -4,20 +4,19 @@ mod classes;
 mod data;
 mod layout;
 mod reach;
-mod sharing;
 mod sites;
 
+use arclight_ir::analysis::{Shared, Sharing};
 use arclight_ir::{ClassId, ExternId, Form, FuncId, Module, SelectorId, Signature, Type};
 use arclight_runtime::Instrumentation;
 use arclight_runtime::abi::{ClassInfo, Entry, MAX_WORDS};
 pub use classes::Classes;
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::EntityRef;
 pub use data::{Data, Membership};
 use indexmap::IndexSet;
 pub use layout::Layouts;
 pub use reach::{Cycles, Reach, slow_path};
 use rustc_hash::FxBuildHasher;
-pub use sharing::Sharing;
 pub use sites::Sites;
 
 use crate::Error;
@@ -66,7 +65,7 @@ pub struct Plan<'m> {
     pub sites: Sites,
     /// A symbol's index here is its number in CLIF and in the JIT.
     pub symbols: IndexSet<Symbol, FxBuildHasher>,
-    sharing: SecondaryMap<ClassId, Sharing>,
+    sharing: Sharing,
     sole_destroyers: Vec<Option<Symbol>>,
 }
 
@@ -81,7 +80,7 @@ impl<'m> Plan<'m> {
         let classes = Classes::new(module, &reach, &layouts)?;
         let data = Data::new(module, &reach, &layouts, &classes)?;
         let sites = Sites::new(module, &reach.functions);
-        let sharing = sharing::by_type(module, &reach, &classes);
+        let sharing = Sharing::new(module, reach.functions.iter().copied());
         let (threaded, symbols, sole_destroyers) = (module.is_threaded(), IndexSet::default(), Vec::new());
         let mut plan = Self {
             module,
@@ -123,8 +122,8 @@ impl<'m> Plan<'m> {
     }
 
     /// Which of the objects that a reference to `class` may point at can be reached by two threads.
-    pub fn sharing(&self, class: ClassId) -> Sharing {
-        self.sharing[class]
+    pub fn sharing(&self, class: ClassId) -> Shared {
+        self.sharing.of_type(class)
     }
 
     /// What destroys the objects of the class with this number. Only a class with many objects gets code of its own.
@@ -132,7 +131,7 @@ impl<'m> Plan<'m> {
         let info = &self.classes.infos[number];
         let slots = info.slots.len() + info.elements.as_ref().map_or(0, |elements| elements.slots.len());
         let is_worthwhile = self.reach.has_many_objects(self.classes.id(number)) && slots <= MAX_UNROLLED_SLOTS;
-        let is_shared = self.sharing(self.classes.id(number)) == Sharing::Any;
+        let is_shared = self.sharing(self.classes.id(number)) == Shared::Any;
         let needs_runtime = self.instrumentation.watches_counting() || is_shared && has_weaker_counts(info);
         if is_worthwhile && !needs_runtime { Symbol::Destroy(number) } else { Symbol::DestroyAny }
     }

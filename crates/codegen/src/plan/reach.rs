@@ -76,23 +76,6 @@ impl Reach {
         self.is_often(Node::Class(class))
     }
 
-    /// The functions that a job or a `deinit` may call, themselves included.
-    pub fn run_by_workers(&self, module: &Module) -> EntitySet<FuncId> {
-        let jobs = self.externs.iter().filter_map(|&external| module.externs[external].spawns).map(Node::Selector);
-        let starts = jobs.chain(self.instantiated.iter().copied().map(Node::Class));
-        let mut pending: Vec<_> = starts.filter_map(|node| self.nodes.get_index_of(&node)).collect();
-        let (mut seen, mut functions) = (vec![false; self.nodes.len()], EntitySet::new());
-        while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut seen[node], true) {
-                pending.extend(self.edges[node].iter().map(|&(target, _)| target));
-                if let Node::Function(function) = self.nodes[node] {
-                    functions.insert(function);
-                }
-            }
-        }
-        functions
-    }
-
     fn is_often(&self, node: Node) -> bool {
         self.nodes.get_index_of(&node).is_some_and(|index| self.runs[index] >= OFTEN)
     }

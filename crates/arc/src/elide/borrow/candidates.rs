@@ -35,7 +35,7 @@ impl Candidate {
         // A block parameter still borrows from its arguments' owners, so the end of one of those would remain a threat.
         let is_param = problem.function.def_inst(self.value).is_none();
         let may_help = |threat: &Threat| !is_param || matches!(threat, Threat::Effect { .. } | Threat::HolderEnds(..));
-        (!was_tried && !problem.facts.is_threaded && refusal.iter().all(may_help)).then(|| Self {
+        (!was_tried && !problem.facts.threads.may_free(class) && refusal.iter().all(may_help)).then(|| Self {
             own: Anchor { classes: smallvec![class], ..Anchor::default() },
             sources: if is_param { self.sources.clone() } else { Values::new() },
             is_anchored_by_class: true,
@@ -59,7 +59,7 @@ impl Problem<'_> {
             for data in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
                 for (index, &value) in data.results.iter().enumerate().filter(|&(_, &value)| is_owned(value)) {
                     match self.origin(data, index, results) {
-                        Some((own, _)) if !own.classes.is_empty() && self.facts.is_threaded => {
+                        Some((own, _)) if own.classes.iter().any(|&class| self.facts.threads.may_free(class)) => {
                             borrows.refused.insert(value, smallvec![smallvec![Threat::OtherThread]]);
                         }
                         Some((own, sources)) => candidates.push(Candidate::new(value, own, sources)),
