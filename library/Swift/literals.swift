@@ -5,7 +5,8 @@ protocol ExpressibleByNilLiteral {
 }
 
 protocol ExpressibleByBooleanLiteral {
-    init(booleanLiteral value: Bool)
+    associatedtype BooleanLiteralType = Bool
+    init(booleanLiteral value: BooleanLiteralType)
 }
 
 protocol ExpressibleByIntegerLiteral {

@@ -66,8 +66,10 @@ impl Program {
                 )
             }
             TypeKind::Function(function) => {
-                let param =
-                    |p: &ParamType| format!("{}{}", if p.is_inout { "inout " } else { "" }, self.spell(p.ty, style));
+                let param = |p: &ParamType| match self.known_args(Known::Array, p.ty) {
+                    Some(&[element]) if p.is_variadic => format!("{}...", self.spell(element, style)),
+                    _ => format!("{}{}", if p.is_inout { "inout " } else { "" }, self.spell(p.ty, style)),
+                };
                 let effect = if function.throws { " throws" } else { "" };
                 let suspends = if function.is_async { " async" } else { "" };
                 let actor = function.global_actor.map(|id| format!("@{} ", self.nominal(id).name)).unwrap_or_default();

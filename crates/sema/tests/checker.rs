@@ -70,6 +70,29 @@ fn long_expressions_take_no_search() {
 }
 
 #[test]
+fn overloads_that_all_fit_are_not_multiplied() {
+    assert_accepted(&format!("let a = [1]\nprint(a{})", " + [1] + a".repeat(100)));
+    assert_accepted(&format!("let o: Int? = nil\nprint({}1)", "o ?? ".repeat(100)));
+    assert_accepted(&format!("print([1, 2]{})", ".reversed().dropFirst().map { $0 + 1 }".repeat(40)));
+    assert_accepted(&format!("let u: Int! = 1\nprint(u{})", " + u".repeat(100)));
+}
+
+#[test]
+fn a_search_that_would_not_end_asks_for_an_annotation() {
+    let overloads = "struct A<T> {}\nstruct B<T> {}\nfunc f<T>(_: T) -> A<T> { A() }\nfunc f<T>(_: T) -> B<T> { B() }";
+    let source = format!("{overloads}\nlet x = {}1{}", "f(".repeat(40), ")".repeat(40));
+    let messages: Vec<_> = check(&source).into_iter().map(|diagnostic| diagnostic.message).collect();
+    assert_eq!(messages, ["this expression has too many possible types to check"]);
+}
+
+#[test]
+fn an_error_deep_in_closures_of_several_statements_is_found() {
+    let source = format!("let n = {}missing{}", "[1].flatMap { x in print(x); return ".repeat(25), " }".repeat(25));
+    let messages: Vec<_> = check(&source).into_iter().map(|diagnostic| diagnostic.message).collect();
+    assert_eq!(messages, ["cannot find 'missing' in scope"]);
+}
+
+#[test]
 fn an_error_deep_in_overloaded_closures_is_found_once() {
     let source = format!("let n = {}missing{}", "[1].flatMap { _ in ".repeat(30), " }".repeat(30));
     let messages: Vec<_> = check(&source).into_iter().map(|diagnostic| diagnostic.message).collect();

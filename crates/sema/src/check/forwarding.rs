@@ -62,7 +62,7 @@ impl Checker<'_> {
         let actual = signature.map_types(|ty| self.solver.substitute(ty, &Substitution::new(own, &args)));
         let given = |(index, (arg, param)): (usize, (&Argument, &Param))| ParamType {
             ty: if Some(index) == argument { param.ty } else { arg.expr().ty },
-            is_inout: param.is_inout(),
+            ..param.param_type()
         };
         let types: Vec<_> = call.args.iter().zip(&actual.params).enumerate().map(given).collect();
         let params_convert =

@@ -141,7 +141,7 @@ impl Checker<'_> {
         ty: Type,
         body: impl FnOnce(&mut Self, LocalId) -> Block,
     ) -> ClosureId {
-        let types = vec![ParamType { ty, is_inout: false }];
+        let types = vec![ParamType::plain(ty)];
         let params = self.thunk_params(&types, name.span);
         let (block, _) = self
             .in_frame(Frame::new(FrameKind::Closure, Type::VOID), |this| this.in_scope(|this| body(this, params[0])));

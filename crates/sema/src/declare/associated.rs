@@ -110,15 +110,17 @@ impl Program {
         let wanted = self.intern(TypeKind::Associated(self.self_type(protocol), name));
         self.self_requirements(protocol).iter().find_map(|&requirement| match requirement {
             Requirement::Same(a, b) if a == wanted || b == wanted => {
-                self.usable_witness(id, self.as_conforming(if a == wanted { b } else { a }, protocol, id))
+                self.usable_witness(id, protocol, self.as_conforming(if a == wanted { b } else { a }, protocol, id))
             }
             _ => None,
         })
     }
 
-    fn usable_witness(&self, id: NominalId, ty: Type) -> Option<Type> {
-        let reduced = self.solver_in(self.nominal(id).detail.context).reduce(ty);
-        (!self.contents(reduced).error).then_some(reduced)
+    /// The type may exist only under the conditions of the conformance, as `Base.Index` does `where Base: Collection`.
+    fn usable_witness(&self, id: NominalId, protocol: NominalId, ty: Type) -> Option<Type> {
+        let conditional = self.conformances(id).get(&protocol).map(|conformance| conformance.context);
+        let contexts = [self.nominal(id).detail.context].into_iter().chain(conditional);
+        contexts.map(|context| self.solver_in(context).reduce(ty)).find(|&reduced| !self.contents(reduced).error)
     }
 
     /// For each requirement that mentions the type, reads it off each member that has that name and shape.
@@ -182,7 +184,7 @@ impl Program {
             !self.own_params(member).is_empty() || solver.unify(expected, actual)
         });
         let is_local = |ty| self.own_params(member).iter().any(|&param| self.mentions(ty, self.param_type(param)));
-        self.usable_witness(id, found.filter(|&ty| fits && !is_local(ty))?)
+        self.usable_witness(id, protocol, found.filter(|&ty| fits && !is_local(ty))?)
     }
 
     /// Whether `actual` has the shape of `pattern`. Sets `found` to what stands where `pattern` has `wanted`.

@@ -33,7 +33,7 @@ impl Param {
     }
 
     pub(crate) fn param_type(&self) -> ParamType {
-        ParamType { ty: self.ty, is_inout: self.is_inout() }
+        ParamType { ty: self.ty, is_inout: self.is_inout(), is_variadic: self.is_variadic }
     }
 }
 

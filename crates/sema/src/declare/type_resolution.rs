@@ -117,7 +117,7 @@ impl<'a> TypeResolver<'a> {
     pub fn param(&mut self, param: &ast::ParamType) -> ParamType {
         let ty = self.resolve(&param.ty);
         let ty = if param.is_variadic { self.program.known_type(Known::Array, &[ty]) } else { ty };
-        ParamType { ty, is_inout: param.convention == ast::Convention::Inout }
+        ParamType { ty, is_inout: param.convention == ast::Convention::Inout, is_variadic: param.is_variadic }
     }
 
     /// Whether the bare `name` is a type here.

@@ -65,6 +65,14 @@ impl FunctionType {
 pub struct ParamType {
     pub ty: Type,
     pub is_inout: bool,
+    /// Its type is an array, whose elements a call lists.
+    pub is_variadic: bool,
+}
+
+impl ParamType {
+    pub fn plain(ty: Type) -> ParamType {
+        ParamType { ty, is_inout: false, is_variadic: false }
+    }
 }
 
 /// `any P & Q`. `Any` has no parts; `AnyObject` only `any_object`.

@@ -50,7 +50,10 @@ impl Solver<'_> {
             }
             (true, false) if self.is_literal(from) => return self.relate_literal(from, to, rest),
             (true, false) => self.has_no_subtypes(to),
-            (true, true) => self.is_literal(from) && self.plain_protocols(to).next().is_some(),
+            (true, true) if self.plain_protocols(to).next().is_none() => false,
+            // A function conforms to nothing.
+            (true, true) if self.literals(from).contains(Literal::Function) => return false,
+            (true, true) => self.is_literal(from),
             (false, true) => !self.may_widen(from, to),
         };
         if must_be_same {
@@ -158,6 +161,7 @@ impl Solver<'_> {
 
     fn relate_params(&mut self, given: ParamType, taken: ParamType, rest: &mut Residue) -> bool {
         match (given.is_inout, taken.is_inout) {
+            _ if given.is_variadic != taken.is_variadic => false,
             (false, false) => self.relate(given.ty, taken.ty, rest),
             (a, b) => a == b && self.equate(given.ty, taken.ty),
         }

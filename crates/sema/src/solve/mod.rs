@@ -181,7 +181,10 @@ impl<'p> Solver<'p> {
             (TypeKind::Tuple(x), TypeKind::Tuple(y)) => x.iter().map(|e| e.label).eq(y.iter().map(|e| e.label)),
             (TypeKind::Function(x), TypeKind::Function(y)) => {
                 (x.is_async, x.throws, x.global_actor) == (y.is_async, y.throws, y.global_actor)
-                    && x.params.iter().map(|p| p.is_inout).eq(y.params.iter().map(|p| p.is_inout))
+                    && x.params
+                        .iter()
+                        .map(|p| (p.is_inout, p.is_variadic))
+                        .eq(y.params.iter().map(|p| (p.is_inout, p.is_variadic)))
             }
             (TypeKind::Existential(x), TypeKind::Existential(y)) => {
                 (&x.protocols, x.any_object, x.fixed.len()) == (&y.protocols, y.any_object, y.fixed.len())

@@ -99,7 +99,7 @@ impl Checker<'_> {
                 let spelled = self.with_resolver(|resolver| resolver.param(written));
                 ParamType { ty: self.usable_type(spelled.ty, written.ty.span), ..spelled }
             }
-            None => ParamType { ty: self.solver.fresh(), is_inout: false },
+            None => ParamType::plain(self.solver.fresh()),
         };
         let local = self.new_local(param.name.name, own.ty, param.name.span);
         self.bind(param.name, Binding::Local(local));
@@ -116,7 +116,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn operator_value(&mut self, name: ast::Ident) -> Term {
-        let params = (0..2).map(|_| ParamType { ty: self.solver.fresh(), is_inout: false }).collect();
+        let params = (0..2).map(|_| ParamType::plain(self.solver.fresh())).collect();
         let own = FunctionType::new(params, self.solver.fresh(), false);
         let (ty, span) = (self.function_literal(own, name.span), name.span);
         let site = self.system.post_site(Site::new(name, Target::OperatorValue, None, ty, span));

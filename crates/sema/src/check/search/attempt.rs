@@ -64,10 +64,12 @@ impl Checker<'_> {
 
     fn attempt_call(&mut self, id: SiteId, site: &Site, function: &FunctionType) -> Result<Choice, Fault> {
         let args = site.arguments();
-        if args.len() != function.params.len() || args.iter().any(|arg| arg.label.is_some()) {
-            return Err(Fault::NoCandidate(id));
+        let slots = function.slots(args.len()).filter(|_| args.iter().all(|arg| arg.label.is_none()));
+        for (&param, mut slot) in function.params.iter().zip(slots.ok_or(Fault::NoCandidate(id))?) {
+            let param =
+                if param.is_variadic { ParamType::plain(self.program.kind(param.ty).parts()[0]) } else { param };
+            slot.try_for_each(|index| self.pass(id, site, index, param))?;
         }
-        function.params.iter().enumerate().try_for_each(|(index, &param)| self.pass(id, site, index, param))?;
         Ok(Choice::plain(Meaning::Function, function.result))
     }
 
@@ -130,7 +132,7 @@ impl Checker<'_> {
                 let (is_async, global_actor) = (signature.is_async, program.global_actor_of(entity));
                 ty = program.intern(TypeKind::Function(FunctionType { is_async, global_actor, ..function }));
                 if let (Form::Unapplied, Some(instance)) = (form, home) {
-                    ty = program.function_of(vec![ParamType { ty: instance, is_inout: false }], ty, false);
+                    ty = program.function_of(vec![ParamType::plain(instance)], ty, false);
                 }
             }
         }

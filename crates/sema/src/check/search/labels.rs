@@ -74,6 +74,21 @@ impl Checker<'_> {
     }
 }
 
+impl FunctionType {
+    /// The slots for a call of a function value with `count` arguments. A variadic parameter takes all that are spare.
+    pub(in crate::check) fn slots(&self, count: usize) -> Option<Slots> {
+        let variadic = self.params.iter().position(|param| param.is_variadic);
+        let spare = count.checked_sub(self.params.len() - usize::from(variadic.is_some()))?;
+        let mut next = 0;
+        let slot = |index| {
+            let start = next;
+            next += if Some(index) == variadic { spare } else { 1 };
+            start..next
+        };
+        (variadic.is_some() || spare == 0).then(|| (0..self.params.len()).map(slot).collect())
+    }
+}
+
 fn is_optional(param: &Param) -> bool {
     param.default.is_some() || param.is_variadic
 }

@@ -173,7 +173,7 @@ impl Checker<'_> {
                     _ => return Err(Fault::Signature(id)),
                 };
                 self.system.score += Score::FUNCTION_CONVERSION;
-                parts.into_iter().map(|ty| ParamType { ty, is_inout: false }).collect()
+                parts.into_iter().map(|ty| ParamType::plain(ty)).collect()
             }
             _ => return Err(Fault::Signature(id)),
         };

@@ -82,8 +82,10 @@ impl Checker<'_> {
         let mut survey = surveyor.survey;
         for (&variable, bounds) in &mut survey.variables {
             for waiting in self.solver.waiting(variable) {
-                if matches!(*waiting, Waiting::ProjectionOf(base) if self.solver.is_unknown(base)) {
-                    bounds.awaits = Awaits::Other;
+                match *waiting {
+                    Waiting::ProjectionOf(base) if self.solver.is_unknown(base) => bounds.awaits = Awaits::Other,
+                    Waiting::Subclass(class) => bounds.default = bounds.default.or(Some(class)),
+                    _ => {}
                 }
             }
         }

@@ -37,7 +37,8 @@ impl Checker<'_> {
             }
             _ => lambda.params.clone(),
         };
-        let types = params.iter().map(|&it| ParamType { ty: self.local(it).ty, is_inout: self.local(it).is_mutable });
+        let given = program.as_function(self.solver.shallow(lambda.ty)).map_or(&[][..], |it| &it.params);
+        let types = params.iter().zip(given).map(|(&it, &given)| ParamType { ty: self.local(it).ty, ..given });
         let mut own = FunctionType { params: types.collect(), result, ..lambda.signature };
         let attributes = ClosureAttributes {
             global_actor: own.global_actor,

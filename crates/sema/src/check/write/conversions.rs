@@ -125,7 +125,7 @@ impl Checker<'_> {
 
     /// A closure that converts one element of a collection.
     fn converter(&mut self, from: Type, to: Type, span: Span) -> Expr {
-        let types = vec![ParamType { ty: from, is_inout: false }];
+        let types = vec![ParamType::plain(from)];
         let params = self.thunk_params(&types, span);
         let element = self.read_local(params[0], span);
         // Swift converts the elements by a cast, which wraps a nil where a conversion would make it the outermost one.

@@ -102,10 +102,19 @@ impl Checker<'_> {
 
     fn call_value(&mut self, function: Expr, args: Vec<Expr>, span: Span) -> Expr {
         let Some(signature) = self.program.as_function(function.ty) else { return Expr::error(span) };
-        let args = args.into_iter().zip(&signature.params).map(|(arg, &param)| self.passed(arg, param, Change::Inout));
+        let (slots, mut values) = (signature.slots(args.len()).unwrap_or_default(), args.into_iter());
+        let args = signature.params.iter().zip(slots).map(|(&param, slot)| match param.is_variadic {
+            true => self.variadic(values.by_ref().take(slot.len()), param.ty, span),
+            false => self.passed(values.next().unwrap_or(Expr::error(span)), param, Change::Inout),
+        });
         let call =
             Call { args: args.collect(), callee: Callee::Value(function), receiver: None, throws: signature.throws };
         Expr::new(ExprKind::Call(Box::new(call)), signature.result, span)
+    }
+
+    fn variadic(&self, values: impl Iterator<Item = Expr>, array: Type, span: Span) -> Argument {
+        let element = self.program.known_args(Known::Array, array).map_or(Type::ERROR, |args| args[0]);
+        Argument::Value(Expr::new(ExprKind::Array(values.map(|value| value.converted(element)).collect()), array, span))
     }
 
     fn passed(&mut self, value: Expr, param: ParamType, change: Change) -> Argument {
@@ -174,8 +183,7 @@ impl Checker<'_> {
     ) -> Argument {
         let (ty, span) = (self.program.argument_type(param), site.span);
         if param.is_variadic {
-            let elements = written.map(|value| value.converted(ty)).collect();
-            return Argument::Value(Expr::new(ExprKind::Array(elements), param.ty, span));
+            return self.variadic(written, param.ty, span);
         }
         // `#line` and `#column` are those of the call's opening bracket.
         let bracket = Span { start: site.name.span.end, ..span };
