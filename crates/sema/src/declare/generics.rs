@@ -142,7 +142,9 @@ impl Program {
             self.add_where_clause(id, &generics.requirements, out);
         }
         if let Some(signature) = signature_syntax(decl).filter(|_| is_generic) {
-            for ty in signature.params.iter().map(|param| &param.ty.ty).chain(&signature.result) {
+            let equated = signature.generics.requirements.iter().filter(|it| it.kind == ast::RequirementKind::SameType);
+            let params = signature.params.iter().map(|param| &param.ty.ty);
+            for ty in params.chain(&signature.result).chain(equated.map(|it| &it.constraint)) {
                 let ty = TypeResolver::new(self, id).quietly().resolve(ty);
                 self.add_implied_requirements(ty, out);
             }
@@ -184,12 +186,28 @@ impl Program {
             let substitution = Substitution::new(self.nominal_params(nominal), args);
             for requirement in self.requirements(self.nominal(nominal).detail.context) {
                 let implied = requirement.map(|part| self.replace_params(part, &substitution));
-                if self.is_abstract(implied.subject()) && !out.contains(&implied) {
-                    out.push(implied);
-                }
+                self.add_implied(implied, out);
             }
         }
         self.kind(ty).parts().into_iter().for_each(|part| self.add_implied_requirements(part, out));
+    }
+
+    /// `Set<[T]>` asks `[T]: Hashable`, which comes down to the conditions of that conformance.
+    fn add_implied(&self, implied: Requirement, out: &mut Vec<Requirement>) {
+        if self.is_abstract(implied.subject()) && !out.contains(&implied) {
+            out.push(implied);
+        } else if let (Requirement::Conforms(ty, protocol), Some((id, args))) =
+            (implied, self.as_nominal(implied.subject()))
+            && let Some(conformance) = self.conformances(id).get(&protocol).filter(|_| self.contents(ty).generic)
+        {
+            let substitution = Substitution::new(self.nominal_params(id), args);
+            for condition in self.requirements(conformance.context) {
+                let condition = condition.map(|part| self.replace_params(part, &substitution));
+                if self.contents(condition.subject()).depth < self.contents(ty).depth {
+                    self.add_implied(condition, out);
+                }
+            }
+        }
     }
 
     fn add_where_clause(&self, context: ContextId, clause: &[ast::Requirement], out: &mut Vec<Requirement>) {

@@ -62,6 +62,13 @@ impl Program {
         if is_hidden || head.is_static != base_head.is_static || entity.as_var().is_some() != base.as_var().is_some() {
             return false;
         }
+        // What an extension offers only under conditions cannot be overridden, so its name is free.
+        let is_conditional =
+            |decl: &ast::Decl| matches!(&decl.kind, ast::DeclKind::Extension(it) if !it.requirements.is_empty());
+        let mut around = self.enclosing(base_head.context).filter_map(|id| self.context(id).decl.as_deref());
+        if !head.modifiers.is_override && around.any(is_conditional) {
+            return false;
+        }
         if entity.as_var().is_some_and(|var| !self.var(var).is_subscript()) {
             return true;
         }

@@ -16,8 +16,8 @@ pub(super) struct Guess {
     literals: Literals,
     /// Values whose types are not known yet convert to it.
     has_open_sources: bool,
-    /// The types in which a protocol's extension offers its `.name`.
-    offers: Vec<Type>,
+    /// The types in which a protocol's extension offers its `.name`, each with that member.
+    offers: Vec<(Entity, Type)>,
 }
 
 impl Checker<'_> {
@@ -44,7 +44,7 @@ impl Checker<'_> {
     }
 
     /// Where any `P` is expected, `.name` may come from an `extension P where Self == T`. Returns each such `T`.
-    fn offers(&self, survey: &Survey, position: usize) -> Vec<Type> {
+    fn offers(&self, survey: &Survey, position: usize) -> Vec<(Entity, Type)> {
         let (program, bounds) = (self.program, &survey.variables[position]);
         let Some(name) = bounds.implicit_member else { return Vec::new() };
         let upper = bounds.upper.iter().map(|&ty| self.solver.strip_optionals(ty).0);
@@ -53,7 +53,9 @@ impl Checker<'_> {
         for protocol in expected.flat_map(|ty| self.solver.required_protocols(ty)) {
             for &member in program.members_named(protocol, name.name).iter() {
                 offers.extend(program.requirements(program.head(member).context).iter().find_map(|it| match *it {
-                    declare::Requirement::Same(subject, ty) if subject == program.self_type(protocol) => Some(ty),
+                    declare::Requirement::Same(subject, ty) if subject == program.self_type(protocol) => {
+                        Some((member, ty))
+                    }
                     _ => None,
                 }));
             }
@@ -83,7 +85,12 @@ impl Checker<'_> {
             return Vec::from_iter(*default);
         }
         if !guess.offers.is_empty() && lower.is_empty() {
-            return guess.offers.clone();
+            let open = |&(member, ty): &(Entity, Type)| {
+                let params = self.program.own_params(member);
+                let args: Vec<_> = params.iter().map(|_| self.solver.fresh()).collect();
+                self.solver.substitute(ty, &Substitution::new(params, &args))
+            };
+            return guess.offers.iter().map(open).collect();
         }
         let mut types = Vec::from_iter(self.join(lower, guess.literals));
         if lower.is_empty() && !upper.iter().any(|&ty| self.is_telling(ty)) {

@@ -83,11 +83,14 @@ impl Checker<'_> {
         // What a chain wraps in an optional may convert first, so nothing speaks for its having the same type.
         let operand = self.solver.optional_payload(from).and_then(|payload| self.system.flattened.get(&payload));
         let is_loose = operand.is_some_and(|&operand| self.solver.optional_payload(operand).is_none());
+        // One part may have bound a variable that an earlier part was left waiting for.
+        let may_go_on = self.solver.changed_since(start).next().is_some();
         for (from, to, are_parts) in rest.conversions {
-            self.post_waiting(match are_parts && !is_loose {
+            let part = match are_parts && !is_loose {
                 true => Constraint::Parts { from, to, blame },
                 false => Constraint::Convert { from, to, blame },
-            });
+            };
+            if may_go_on { self.system.post(part) } else { self.post_waiting(part) }
         }
         for (from, to) in rest.collections {
             if self.score_upcast(from, to) == Progress::Waiting {
