@@ -59,7 +59,7 @@ extension _Task {
     }
 
     /// Waits for a cancellation that is under way, so that a handler never runs after its operation has ended.
-    final func popHandler() async {
+    @inline(never) final func popHandler() async {
         lock.lock()
         let handler: _CancellationHandler? = handlers.take()
         handlers = handler?.outer

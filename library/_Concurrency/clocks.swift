@@ -112,7 +112,7 @@ extension Task where Success == Never, Failure == Never {
     }
 }
 
-func _sleepTask(until deadline: Int) async throws {
+@inline(never) func _sleepTask(until deadline: Int) async throws {
     let task: _Task = await _thisTask()
     if task.isCancelled {
         await task.yieldActor()

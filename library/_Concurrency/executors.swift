@@ -63,7 +63,7 @@ class _ActorState {
     }
 
     /// Hands the actor to the task that has waited longest.
-    final func leave() {
+    @inline(never) final func leave() {
         lock.lock()
         let next: _Task? = waiting.popFirst()
         isBusy = next != nil

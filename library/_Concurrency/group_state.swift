@@ -62,7 +62,7 @@ class _GroupState {
         return wasCancelled
     }
 
-    final func cancelAll() {
+    @inline(never) final func cancelAll() {
         lock.lock()
         let children: [_GroupMember] = wasCancelled ? [] : running
         wasCancelled = true
@@ -98,7 +98,7 @@ final class _Group<Value>: _GroupState {
         return running.isEmpty && (results.count == 0 || discardsResults)
     }
 
-    func add(_ priority: TaskPriority?, _ operation: @escaping () async throws -> Value) {
+    @inline(never) func add(_ priority: TaskPriority?, _ operation: @escaping () async throws -> Value) {
         let child: _GroupChild<Value> = _GroupChild<Value>(priority: priority ?? parent.priority, bindings: parent.bindings)
         child.group = self
         lock.lock()
@@ -117,7 +117,7 @@ final class _Group<Value>: _GroupState {
         return true
     }
 
-    func collect(_ child: _GroupChild<Value>) {
+    @inline(never) func collect(_ child: _GroupChild<Value>) {
         if discardsResults {
             if case .failure? = child.result { return collectFailure(child) }
             child.result = nil
@@ -136,7 +136,7 @@ final class _Group<Value>: _GroupState {
     }
 
     /// The error is in place before the cancellation can cause others.
-    func collectFailure(_ child: _GroupChild<Value>) {
+    @inline(never) func collectFailure(_ child: _GroupChild<Value>) {
         lock.lock()
         if results.count == 0 { results.append(child.result.take()!) }
         lock.unlock()
@@ -145,7 +145,7 @@ final class _Group<Value>: _GroupState {
         collect(child)
     }
 
-    func next() async -> Result<Value, any Error>? {
+    @inline(never) func next() async -> Result<Value, any Error>? {
         while true {
             lock.lock()
             let result: Result<Value, any Error>? = results.popFirst()
@@ -158,7 +158,7 @@ final class _Group<Value>: _GroupState {
     }
 
     /// Waits for all the children, and gives the first error.
-    func drain() async -> (any Error)? {
+    @inline(never) func drain() async -> (any Error)? {
         var first: (any Error)? = nil
         while let result = await next() {
             if first == nil, case .failure(let error) = result { first = error }

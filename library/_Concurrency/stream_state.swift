@@ -82,7 +82,7 @@ final class _StreamState<Element, Termination> {
         return .dropped(oldest)
     }
 
-    func finish(_ termination: Termination, throwing error: (any Error)?) {
+    @inline(never) func finish(_ termination: Termination, throwing error: (any Error)?) {
         var waiting: _Fifo<_Promise<Element?>> = _Fifo<_Promise<Element?>>()
         lock.lock()
         var handler: ((Termination) -> Void)? = self.handler.take()
@@ -95,12 +95,12 @@ final class _StreamState<Element, Termination> {
     }
 
     /// The handler goes first, so it may still finish the stream in its own way.
-    func cancel() {
+    @inline(never) func cancel() {
         replaceHandler(nil)?(cancelled)
         finish(cancelled, throwing: nil)
     }
 
-    func next() async throws -> Element? {
+    @inline(never) func next() async throws -> Element? {
         let task: _Task = await _thisTask()
         if task.isCancelled { cancel() }
         lock.lock()

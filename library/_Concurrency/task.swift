@@ -12,7 +12,7 @@ final class _Future<Success, Failure: Error>: _Task {
         return _Future<Success, Failure>(priority: priority ?? creator?.priority ?? .medium, bindings: creator?.bindings)
     }
 
-    override func didFinish() {
+    @inline(never) override func didFinish() {
         var woken: _TaskQueue = _TaskQueue()
         lock.lock()
         hasFinished = true
@@ -21,7 +21,7 @@ final class _Future<Success, Failure: Error>: _Task {
         while let waiter = woken.popFirst() { waiter.wake() }
     }
 
-    func wait() async {
+    @inline(never) func wait() async {
         let waiter: _Task = await _thisTask()
         lock.lock()
         let mustWait: Bool = !hasFinished

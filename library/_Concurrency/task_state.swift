@@ -49,7 +49,7 @@ class _Task {
     }
 
     /// Resumes one segment after another, until one has to wait or the last has ended.
-    final func advance() -> _Frame? {
+    @inline(never) final func advance() -> _Frame? {
         var frame: _Frame? = self.frame.take()
         while true {
             frame = _resume(segments?.call ?? body!, self, frame.take())

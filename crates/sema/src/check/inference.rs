@@ -55,7 +55,10 @@ impl Checker<'_> {
         self.rechecks.start_statement();
         let term = generate(self);
         self.require_decided(term.ty, span);
-        let value = self.is_solved(span, &checkpoint).then(|| self.write(term));
+        let value = self.is_solved(span, &checkpoint).then(|| {
+            self.note_scouted_types();
+            self.write(term)
+        });
         self.drop_unused_attempts();
         let solved = self.solver.resolve(outer);
         self.system = enclosing;

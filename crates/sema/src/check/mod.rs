@@ -66,6 +66,7 @@ struct Checker<'p> {
     /// In a class's member that gives `Self`: the generic parameter that stands for that type, and the class.
     dynamic_self: Option<(GenericParamId, Type)>,
     postponements_left: u32,
+    scouting: Option<search::Scouting>,
     jump_targets: u32,
     calls_super_init: bool,
     /// What `#function` names: the function, or one nested in it.
@@ -163,6 +164,7 @@ impl<'p> Checker<'p> {
             rechecks: Rechecks::default(),
             dynamic_self: None,
             postponements_left: POSTPONEMENTS,
+            scouting: None,
             jump_targets: 0,
             calls_super_init: false,
             named_function: id,

@@ -67,6 +67,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_deferred(&mut self, id: BodyId) -> Result<(), Fault> {
+        if !self.is_body_ready(id) && !self.scout(id) {
+            let span = self.system.bodies[id].syntax.span;
+            let undecided =
+                self.system.bodies[id].inputs.iter().map(|&ty| Constraint::Decide { ty, default: None, span });
+            return Err(Fault::Undecided(undecided.collect()));
+        }
         let (types, body) = (self.deciding_types(id), &self.system.bodies[id]);
         let (wanted, span) = (body.result, body.syntax.span);
         let index = match body.attempts.iter().position(|attempt| attempt.types == types) {

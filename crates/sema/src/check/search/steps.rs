@@ -92,12 +92,13 @@ impl Checker<'_> {
         (self.overload(component, false))
             .or_else(|| self.open_operator(component, &survey, true))
             .or_else(|| guess(self, bounded))
-            .or_else(|| self.body(component))
+            .or_else(|| self.body(component, Self::is_body_ready))
             .or_else(|| guess(self, wanted))
             .or_else(|| guess(self, self.literal_to_default(component, &survey)))
             .or_else(|| guess(self, weakly_bounded))
             .or_else(|| self.open_operator(component, &survey, false))
             .or_else(|| guess(self, defaulted.or(blocked)))
+            .or_else(|| self.body(component, Self::can_scout))
             .ok_or_else(|| Fault::Undecided(component.iter().map(|&id| self.system.constraint(id).clone()).collect()))
     }
 
@@ -167,9 +168,9 @@ impl Checker<'_> {
         Some(Step::Choose(constraint, id, if viable.is_empty() { all } else { viable }))
     }
 
-    fn body(&self, component: &[ConstraintId]) -> Option<Step> {
+    fn body(&self, component: &[ConstraintId], is_ready: fn(&Self, BodyId) -> bool) -> Option<Step> {
         component.iter().find_map(|&id| match *self.system.constraint(id) {
-            Constraint::Body(body) if self.is_body_ready(body) => Some(Step::Check(id, body)),
+            Constraint::Body(body) if is_ready(self, body) => Some(Step::Check(id, body)),
             _ => None,
         })
     }
