@@ -18,6 +18,7 @@ known! {
     Error Sequence IteratorProtocol Equatable Hashable Comparable CaseIterable RawRepresentable Sendable
     Encodable Decodable CodingKey
     Actor GlobalActor MainActor AsyncSequence AsyncIteratorProtocol
+    AnyKeyPath KeyPath WritableKeyPath ReferenceWritableKeyPath _KeyPathRoot
     ExpressibleByIntegerLiteral ExpressibleByFloatLiteral ExpressibleByStringLiteral ExpressibleByBooleanLiteral
     ExpressibleByArrayLiteral ExpressibleByDictionaryLiteral ExpressibleByNilLiteral
     ExpressibleByExtendedGraphemeClusterLiteral ExpressibleByUnicodeScalarLiteral ExpressibleByStringInterpolation
@@ -44,6 +45,17 @@ impl Program {
 
     pub(crate) fn is_known(&self, known: Known, ty: Type) -> bool {
         self.known_args(known, ty).is_some()
+    }
+
+    /// Unlike [`Self::known`], it does not load a declaration that the program never uses.
+    pub(crate) fn is_named_known(&self, known: Known, id: NominalId) -> bool {
+        self.nominal(id).in_prelude && self.nominal(id).name == Known::NAMES[known as usize]
+    }
+
+    /// Whether it is `AnyKeyPath` or one of its subclasses.
+    pub(crate) fn is_key_path(&self, ty: Type) -> bool {
+        let is_base = |id| self.is_named_known(Known::AnyKeyPath, id);
+        self.as_nominal(ty).is_some_and(|(id, _)| self.ancestors(id).any(is_base))
     }
 
     pub(crate) fn bool_type(&self) -> Type {

@@ -4,6 +4,7 @@
 //! them on the cleanup stack, which ends their lifetime when the enclosing scope is left, however it is left.
 
 mod accessor;
+mod address;
 mod builtin;
 mod call;
 mod cast;

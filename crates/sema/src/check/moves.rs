@@ -147,10 +147,10 @@ impl Rewriter for Moves<'_, '_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         match &mut expr.kind {
-            ExprKind::Assign { target, value } => {
-                if !matches!(target.kind, ExprKind::Discard) || !self.checker.is_noncopyable(value.ty) {
-                    self.take(value);
-                }
+            ExprKind::Assign { target, value }
+                if !matches!(target.kind, ExprKind::Discard) || !self.checker.is_noncopyable(value.ty) =>
+            {
+                self.take(value)
             }
             ExprKind::Array(parts) | ExprKind::Case(_, parts) => parts.iter_mut().for_each(|part| self.take(part)),
             ExprKind::Call(call) | ExprKind::SuperInit(call) => self.take_arguments(call),

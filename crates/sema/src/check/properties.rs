@@ -142,6 +142,11 @@ impl Checker<'_> {
     pub(super) fn backing_place(&mut self, id: VarId, span: Span) -> Expr {
         let var = self.program.var(id);
         match var.detail.role {
+            Role::Wrapped { storage } | Role::Projection { storage }
+                if let Some(subscript) = self.program.enclosing_subscript(id) =>
+            {
+                self.enclosed_place(id, storage, subscript, span)
+            }
             Role::Wrapped { storage } => {
                 let wrapper = self.own_storage(storage, span);
                 self.wrapped_value(wrapper, &var.wrappers())
@@ -159,6 +164,23 @@ impl Checker<'_> {
                 self.infer(&inherited)
             }
         }
+    }
+
+    /// `Wrapper[_enclosingInstance: self, wrapped: \.name, storage: \._name]`
+    fn enclosed_place(&mut self, id: VarId, storage: VarId, subscript: VarId, span: Span) -> Expr {
+        let (program, expr) = (self.program, |kind| ast::Expr { kind, span });
+        let path = |var| {
+            let root = expr(ast::ExprKind::Name(syntax::ident("$root", span).into()));
+            let path = Box::new(syntax::member(root, ast::Ident { name: program.var(var).name, span }));
+            ast::ExprKind::KeyPath { root: None, path }
+        };
+        let labels = program.entity_signature(Entity::Var(subscript)).params.iter().map(|param| param.label);
+        let wrapper = self.solver.reduce(program.var_type(storage));
+        self.solve(span, |this| {
+            let values = [ast::ExprKind::SelfValue, path(id), path(storage)].map(|kind| this.term(&expr(kind)));
+            let base = this.done(this.metatype(wrapper, span));
+            this.subscript_term(base, labels.zip(values).collect(), span)
+        })
     }
 
     pub(super) fn implicit_accessor(&mut self, id: VarId, kind: AccessorKind, params: &[LocalId]) -> Block {

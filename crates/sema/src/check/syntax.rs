@@ -10,13 +10,6 @@ pub(super) fn member(base: ast::Expr, member: ast::Ident) -> ast::Expr {
     ast::Expr { kind: ast::ExprKind::Member { base: Box::new(base), member: member.into() }, span: member.span }
 }
 
-/// `{ body }`, where `body` uses `$0` and its kin up to `arity`.
-pub(super) fn closure(arity: u32, body: ast::Expr) -> ast::Closure {
-    let span = body.span;
-    let body = ast::Block { statements: vec![ast::Stmt { kind: ast::StmtKind::Expr(body), span }], span };
-    ast::Closure { anonymous_params: arity, body, ..ast::Closure::default() }
-}
-
 pub(super) fn without_parentheses(expr: &ast::Expr) -> &ast::Expr {
     match &expr.kind {
         ast::ExprKind::Paren(inner) => without_parentheses(inner),

@@ -10,6 +10,16 @@ impl Program {
         self.member_var(self.wrapper_nominal(var)?, name)
     }
 
+    /// The wrapper's `subscript(_enclosingInstance:...)`, if a wrapped property or a projection goes through that.
+    pub(crate) fn enclosing_subscript(&self, id: VarId) -> Option<VarId> {
+        let var = self.var(id);
+        var.owner.filter(|&owner| !var.is_static && self.nominal(owner).kind == NominalKind::Class)?;
+        let second = if matches!(var.detail.role, Role::Projection { .. }) { "projected" } else { "wrapped" };
+        let labels = ["_enclosingInstance", second, "storage"].map(|label| Some(Name::new(label)));
+        let fits = |it: &Entity| self.entity_signature(*it).params.iter().map(|param| param.label).eq(labels);
+        self.members_named(self.wrapper_nominal(id)?, Name::new("subscript")).iter().copied().find(fits)?.as_var()
+    }
+
     fn wrapper_nominal(&self, var: VarId) -> Option<NominalId> {
         self.nominal_of_attribute(var, self.var(var).wrapper()?)
     }

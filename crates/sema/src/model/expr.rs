@@ -124,7 +124,7 @@ pub enum Conversion {
     /// To the pointer, or optional pointer, that a parameter takes: from another pointer, from an array, or in an
     /// `Argument::Inout` from a place. One to an array or a place is valid until the call returns.
     Pointer,
-    /// Takes the value out of a stored property of a noncopyable variable, and leaves nothing there.
+    /// Takes the value out of a stored place, and leaves nothing there: for a noncopyable variable, or a key path.
     Move,
     /// From `Never`: the operand does not finish.
     Unreachable,

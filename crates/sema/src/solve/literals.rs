@@ -20,6 +20,8 @@ pub(crate) enum Literal {
     Dictionary,
     /// A closure, or an operator that is used as a value.
     Function,
+    /// `\.name`, which is an object or a function.
+    KeyPath,
 }
 
 /// The kinds of all the literals that share one type.
@@ -28,9 +30,9 @@ pub(crate) struct Literals(u16);
 
 impl Literal {
     /// In the order in which their defaults are tried, so that `1` and `2.5` meet as `Double`s.
-    const ALL: [Literal; 11] = {
+    const ALL: [Literal; 12] = {
         use Literal::*;
-        [Nil, Float, Integer, Scalar, Character, String, Interpolation, Bool, Array, Dictionary, Function]
+        [Nil, Float, Integer, Scalar, Character, String, Interpolation, Bool, Array, Dictionary, Function, KeyPath]
     };
 
     pub fn default_type(self) -> Option<Known> {
@@ -41,7 +43,7 @@ impl Literal {
             Literal::Bool => Known::Bool,
             Literal::Array => Known::Array,
             Literal::Dictionary => Known::Dictionary,
-            Literal::Nil | Literal::Function => return None,
+            Literal::Nil | Literal::Function | Literal::KeyPath => return None,
         })
     }
 
@@ -57,7 +59,7 @@ impl Literal {
             Literal::Bool => Known::ExpressibleByBooleanLiteral,
             Literal::Array => Known::ExpressibleByArrayLiteral,
             Literal::Dictionary => Known::ExpressibleByDictionaryLiteral,
-            Literal::Function => return None,
+            Literal::Function | Literal::KeyPath => return None,
         })
     }
 }
@@ -73,6 +75,11 @@ impl Literals {
 
     pub fn contains(self, literal: Literal) -> bool {
         self.0 & Literals::of(literal).0 != 0
+    }
+
+    /// Whether it is the type of a closure or a key path, which brings its own default.
+    pub fn has_signature(self) -> bool {
+        self.contains(Literal::Function) || self.contains(Literal::KeyPath)
     }
 
     pub fn union(self, other: Literals) -> Literals {
@@ -113,6 +120,7 @@ impl Solver<'_> {
                 self.unmet = unmet;
                 conforms
             }
+            None if literal == Literal::KeyPath && program.is_class(ty) => program.is_key_path(ty),
             None => matches!(program.kind(ty), TypeKind::Function(_) | TypeKind::Error),
         }
     }

@@ -111,7 +111,7 @@ pub enum ExprKind {
     Copy(Box<Expr>),
 
     Closure(Box<Closure>),
-    /// `\Root.a?.b`, as the chain `$0.a?.b` over a name `$0`. `\.self` is `$0` alone.
+    /// `\Root.a?.b`, as the chain `$root.a?.b` over a name `$root`. `\.self` is `$root` alone.
     KeyPath {
         root: Option<Box<TypeExpr>>,
         path: Box<Expr>,

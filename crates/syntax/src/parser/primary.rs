@@ -177,7 +177,7 @@ impl Parser<'_> {
             self.bump();
             self.eat_keyword(Kw::SelfValue);
         }
-        let subject = name_expr(Ident { name: Name::new("$0"), span: backslash });
+        let subject = name_expr(Ident { name: Name::new("$root"), span: backslash });
         let path = self.suffixes(subject, Position::BeforeBody)?;
         Ok(ExprKind::KeyPath { root: root.map(Box::new), path: Box::new(path) })
     }

@@ -40,7 +40,7 @@ fn whitespace_decides_fixity_and_continuation() {
 fn optional_chains_cover_suffixes_and_assignments() {
     check("a?.b!.c() ?? d", "(chain[a?.b!.c()] ?? d)");
     check("a?.b += 1; a?[0] = 2", "chain[(a?.b += 1)]; chain[(a?[0] = 2)]");
-    check(r"f(\.a?.b, \T.c, \.self)", "f(path[chain[$0.a?.b]], path[$0.c], path[$0])");
+    check(r"f(\.a?.b, \T.c, \.self)", "f(path[chain[$root.a?.b]], path[$root.c], path[$root])");
 }
 
 #[test]

@@ -66,14 +66,18 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     pub fn array_literal(&mut self, array: Type, elements: &'p [Expr]) -> Values {
+        let values = self.parts(elements);
+        self.array_of(array, elements.len(), &values)
+    }
+
+    pub fn array_of(&mut self, array: Type, length: usize, values: &[Value]) -> Values {
         let ty = self.buffer_type(array);
-        if elements.is_empty() {
+        if length == 0 {
             return smallvec![self.empty_buffer(ty)];
         }
-        let values = self.parts(elements);
-        let (mut rest, count) = (&values[..], self.int(elements.len() as i64));
+        let (mut rest, count) = (values, self.int(length as i64));
         let buffer = self.allocate_buffer(ty, count);
-        for index in 0..elements.len() {
+        for index in 0..length {
             let (index, element) = (self.int(index as i64), self.split_off(&mut rest, self.cx.element_type(ty)));
             let address = self.element_addr(ty, buffer, index, Mutability::Mutable);
             self.store(Op::Init, address, element);

@@ -36,6 +36,11 @@ impl Emitter<'_, '_> {
                 let bytes = layout.map_or(0, |layout| if operation == "size" { layout.size } else { layout.alignment });
                 smallvec![self.int(bytes as i64)]
             }
+            ("offsets", []) => {
+                let offsets = self.cx.swift_layout(call.types[0]).map_or(Vec::new(), |layout| layout.offsets.clone());
+                let values: Values = offsets.iter().map(|&offset| self.int(offset as i64)).collect();
+                self.array_of(call.result, values.len(), &values)
+            }
             _ => panic!("the prelude names an unknown builtin, {}", call.name),
         }
     }

@@ -79,6 +79,10 @@ impl Checker<'_> {
             {
                 Some(from)
             }
+            Constraint::KeyPath(id) => {
+                let KeyPath { ty: own, root, value, .. } = self.system.key_paths[id];
+                (self.solver.shallow(own) == ty).then(|| Capability::Read.to_type(program, root, value))
+            }
             Constraint::Decide { ty: own, default, .. }
                 if literals.contains(Literal::Function) && self.solver.shallow(own) == ty =>
             {

@@ -199,10 +199,6 @@ impl Checker<'_> {
     }
 
     fn subscript(&mut self, base: &ast::Expr, arguments: &[ast::Argument], span: Span) -> Term {
-        if arguments.first().and_then(|first| first.label).is_some_and(|label| label.name == "keyPath") {
-            return self
-                .reported(Diagnostic::unsupported(span, "a key path subscript").with_hint("call a closure instead"));
-        }
         let name = syntax::ident("subscript", span);
         let member = match base.kind {
             ast::ExprKind::Super => self.super_member(name, base.span),
@@ -252,6 +248,13 @@ impl Checker<'_> {
         };
         let reference = Reference::new(syntax::ident(name, span), Target::Member, Some(base));
         self.use_of(reference, Some(args.into_iter().map(given).collect()), span)
+    }
+
+    /// A subscript that the checker itself uses.
+    pub fn subscript_term(&mut self, base: Term, args: Vec<(Option<Name>, Term)>, span: Span) -> Term {
+        let given = args.into_iter().map(|(label, term)| (Arg { label, ..Arg::plain(term.ty, term.span) }, term));
+        let reference = Reference::new(syntax::ident("subscript", span), Target::Subscript, Some(base));
+        self.use_of(reference, Some(given.collect()), span)
     }
 
     /// A property that the checker itself names.

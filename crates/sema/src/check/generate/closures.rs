@@ -154,19 +154,32 @@ impl Checker<'_> {
     }
 
     pub(super) fn key_path(&mut self, root: Option<&ast::TypeExpr>, path: &ast::Expr, span: Span) -> Term {
-        let mut closure = syntax::closure(1, path.clone());
-        if let Some(root) = root {
-            let convention = ast::Convention::Default;
-            let ty = ast::ParamType {
-                convention,
-                is_escaping: false,
-                is_autoclosure: false,
-                is_isolated: false,
-                is_variadic: false,
-                ty: root.clone(),
+        let root = match root {
+            Some(written) => self.written_type(written),
+            None => self.solver.fresh(),
+        };
+        let subject = self.new_local(Name::new("$root"), root, span);
+        let path = self.in_scope(|this| {
+            this.scopes.shadow(Name::new("$root"), Binding::Local(subject));
+            this.in_frame(Frame::new(FrameKind::Closure, Type::VOID), |this| this.term(path)).0
+        });
+        let (mut links, mut is_chained, mut rest) = (Vec::new(), false, &path);
+        loop {
+            rest = match &rest.kind {
+                TermKind::Use { site, base: Some(base), .. } => {
+                    links.insert(0, *site);
+                    base
+                }
+                TermKind::Unary(operation, operand) => {
+                    is_chained |= matches!(operation, Operation::Chain);
+                    operand
+                }
+                _ => break,
             };
-            closure.params = Some(vec![ast::ClosureParam { name: syntax::ident("$0", span), ty: Some(ty) }]);
         }
-        self.closure(&closure, ClosureKind::Thunk, None, span)
+        let ty = self.solver.fresh_literal(Literal::KeyPath);
+        [ty, root].into_iter().for_each(|ty| self.require_decided(ty, span));
+        let id = self.post_key_path(KeyPath { ty, root, value: path.ty, links, is_chained, span });
+        Term { kind: TermKind::KeyPath(id, subject, Box::new(path)), ty, span }
     }
 }

@@ -26,6 +26,8 @@ pub enum TermKind {
     /// The target and the value.
     Assign(Box<[Term; 2]>),
     Ternary(Box<[Term; 3]>),
+    /// With the local that stands for its root, and the path as an expression over that.
+    KeyPath(KeyPathId, LocalId, Box<Term>),
     Closure {
         kind: ClosureKind,
         lambda: LambdaId,

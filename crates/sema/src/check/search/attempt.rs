@@ -105,7 +105,15 @@ impl Checker<'_> {
             self.system.is_poisoned = true;
             return Err(Fault::Unusable(Type::ERROR, site.span));
         }
-        let outer = self.outer_arguments(entity, home);
+        let outer = match site.base {
+            // The root of a key path may be a supertype of what it is applied to.
+            Some(base) if site.applies_key_path() && program.head(entity).in_prelude => {
+                let root = self.solver.fresh();
+                self.convert_type(base, root, Blame::new(base, root, site.span))?;
+                vec![root]
+            }
+            _ => self.outer_arguments(entity, home),
+        };
         let mut openings = self.openings(site, entity, &outer, form);
         // Lowering opens the others by itself, which it can if nothing else depends on them.
         let first = openings.first().copied();
@@ -122,7 +130,12 @@ impl Checker<'_> {
             let bound = program.func(*func).detail.opaque_bound.get().copied().unwrap_or(Type::ANY);
             ty = self.solver.substitute(bound, &substitution);
         }
-        match form {
+        let mut form = form.clone();
+        match &mut form {
+            Form::Forwarded(path) => {
+                let wanted = self.solver.substitute(signature.params[0].ty, &substitution);
+                *path = Some(self.forward_member(id, wanted)?);
+            }
             Form::Call(slots) => self.pass_all(id, site, entity, slots, &substitution)?,
             Form::Read | Form::Dynamic => {}
             Form::Reference | Form::Unapplied => {
@@ -131,7 +144,7 @@ impl Checker<'_> {
                 let function = FunctionType::new(signature.params.iter().map(param).collect(), ty, signature.throws);
                 let (is_async, global_actor) = (signature.is_async, program.global_actor_of(entity));
                 ty = program.intern(TypeKind::Function(FunctionType { is_async, global_actor, ..function }));
-                if let (Form::Unapplied, Some(instance)) = (form, home) {
+                if let (Form::Unapplied, Some(instance)) = (&form, home) {
                     ty = program.function_of(vec![ParamType::plain(instance)], ty, false);
                 }
             }
@@ -145,7 +158,7 @@ impl Checker<'_> {
             }
         }
         generic_args[outer.len()..].iter().for_each(|&arg| self.require_decided(arg, site.span));
-        let (meaning, opened) = (Meaning::Entity { entity, home, form: form.clone() }, first.map(|it| (it.0, it.1)));
+        let (meaning, opened) = (Meaning::Entity { entity, home, form }, first.map(|it| (it.0, it.1)));
         Ok(Choice { meaning, generic_args, opened, ty, next: None })
     }
 

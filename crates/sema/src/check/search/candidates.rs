@@ -28,6 +28,9 @@ impl Checker<'_> {
             self.add_candidates(site, None, &mut found);
             return Some(found);
         };
+        if site.applies_key_path() {
+            return self.key_path_subscripts(site, base);
+        }
         let mut home = self.home_of(base);
         match (&site.target, self.solver.kind(base)) {
             _ if self.solver.is_unknown(home) => return None,
@@ -84,7 +87,7 @@ impl Checker<'_> {
         members
     }
 
-    fn add_candidates(&mut self, site: &Site, home: Option<Type>, found: &mut Vec<Candidate>) {
+    pub(super) fn add_candidates(&mut self, site: &Site, home: Option<Type>, found: &mut Vec<Candidate>) {
         let (program, start) = (self.program, found.len());
         let mut entities = self.named_entities(site, home);
         entities.retain(|&it| {
@@ -131,9 +134,10 @@ impl Checker<'_> {
         for entity in self.named_entities(&subscripts, Some(home)) {
             if let [param] = program.entity_signature(entity).params.as_slice()
                 && param.label.is_some_and(|label| label == "dynamicMember")
-                && self.solver.accepts(param.ty, Literal::String)
+                && (program.is_key_path(param.ty) || self.solver.accepts(param.ty, Literal::String))
             {
-                found.push(Candidate::free(Meaning::Entity { entity, home: Some(home), form: Form::Dynamic }));
+                let form = if program.is_key_path(param.ty) { Form::Forwarded(None) } else { Form::Dynamic };
+                found.push(Candidate::free(Meaning::Entity { entity, home: Some(home), form }));
             }
         }
     }

@@ -66,6 +66,7 @@ impl Checker<'_> {
                 Constraint::Literal { kind, .. } => kind as usize,
                 Constraint::Decide { default, .. } => default.map_or(0, |ty| ty.0 as usize),
                 Constraint::Lambda(id) => id.index(),
+                Constraint::KeyPath(id) | Constraint::Capability(id) => id.index(),
                 Constraint::Body(id) => id.index(),
                 Constraint::Lookup(id) | Constraint::Uniform(id) | Constraint::Overload(id, _) => id.index(),
                 Constraint::Pointer { is_inout, .. } => usize::from(is_inout),

@@ -36,6 +36,10 @@ pub enum Constraint {
     Decide { ty: Type, default: Option<Type>, span: Span },
     /// A closure must fit the function type that its context gives it.
     Lambda(LambdaId),
+    /// A key path must fit the function type or the class that its context gives it.
+    KeyPath(KeyPathId),
+    /// The members of a key path must allow the writes that its class promises.
+    Capability(KeyPathId),
     /// Statements that are checked once the types that they use are known.
     Body(BodyId),
     /// A name whose candidates depend on a base or on operands.
@@ -138,6 +142,10 @@ impl System {
             Constraint::Lambda(id) => {
                 let Lambda { ty, signature, .. } = &*self.lambdas[id];
                 signature.params.iter().map(|param| param.ty).chain([signature.result, *ty]).for_each(visit)
+            }
+            Constraint::KeyPath(id) | Constraint::Capability(id) => {
+                let KeyPath { ty, root, value, ref links, .. } = self.key_paths[id];
+                links.iter().map(|&link| self.sites[link].result).chain([ty, root, value]).for_each(visit)
             }
             Constraint::Body(id) => {
                 let body = &self.bodies[id];

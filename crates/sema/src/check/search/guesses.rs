@@ -28,7 +28,7 @@ impl Checker<'_> {
         bounds.same = distinct(&bounds.same);
         let is_open = |source: usize| {
             let kinds = self.solver.literals(survey.ty(source));
-            kinds.is_empty() || kinds.contains(Literal::Function)
+            kinds.is_empty() || kinds.has_signature()
         };
         Step::Guess(Box::new(Guess {
             variable: survey.ty(position),
@@ -81,6 +81,9 @@ impl Checker<'_> {
     /// The join of the lower bounds goes first, so that it wins a tie.
     fn nearest_types(&mut self, guess: &Guess) -> Vec<Type> {
         let Bounds { lower, upper, default, .. } = &guess.bounds;
+        if let Some(id) = guess.bounds.key_path {
+            return self.key_path_types(id);
+        }
         if self.solver.literals(guess.variable).contains(Literal::Function) {
             return Vec::from_iter(*default);
         }

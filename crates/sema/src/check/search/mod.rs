@@ -16,6 +16,7 @@ mod candidates;
 mod components;
 mod constraint;
 mod guesses;
+mod key_paths;
 mod labels;
 mod operators;
 mod overloads;
@@ -33,6 +34,7 @@ use std::rc::Rc;
 
 pub(super) use self::bodies::{BodyKind, DeferredBody, Rechecks};
 pub(super) use self::constraint::{Blame, BodyId, Constraint, Fault, Lambda, LambdaId, Reason, Unwrapping};
+pub(super) use self::key_paths::{Capability, KeyPath, KeyPathId};
 pub(super) use self::labels::LabelError;
 pub(crate) use self::operators::UserMembers;
 pub(super) use self::scouting::Scouting;

@@ -124,7 +124,9 @@ impl Checker<'_> {
         let is_beside_scalar = operands.iter().any(|&ty| program.scalar_name(ty).is_some());
         if !is_beside_scalar || !is_arithmetic(site.name.name) && !is_comparison(site.name.name) {
             let kinds = operands.iter().flat_map(|&ty| self.solver.literals(ty).iter());
-            homes.extend(kinds.filter_map(|kind| Some(program.self_type(program.known(kind.default_type()?)?))));
+            let home =
+                |kind: Literal| if kind == Literal::KeyPath { Some(Known::AnyKeyPath) } else { kind.default_type() };
+            homes.extend(kinds.filter_map(|kind| Some(program.self_type(program.known(home(kind)?)?))));
         }
         homes.into_iter().unique().collect()
     }

@@ -62,7 +62,8 @@ impl Checker<'_> {
             Constraint::Decide { ty, .. } if solver.is_unknown(ty) => return Ok(Progress::Waiting),
             Constraint::Decide { ty, span, .. } => self.require_decided(ty, span),
             Constraint::Lambda(id) => return self.fit_lambda(id),
-            Constraint::Body(_) => return Ok(Progress::Waiting),
+            Constraint::KeyPath(id) => return self.fit_key_path(id),
+            Constraint::Body(_) | Constraint::Capability(_) => return Ok(Progress::Waiting),
             Constraint::Uniform(id) if solver.is_unknown(self.system.sites[id].arguments()[0].ty) => {
                 return Ok(Progress::Waiting);
             }

@@ -100,6 +100,8 @@ pub enum Form {
     Read,
     /// A `subscript(dynamicMember:)`, which is given the name as a string.
     Dynamic,
+    /// One that is given a key path to the name, which is made when the candidate is taken.
+    Forwarded(Option<KeyPathId>),
     /// A function as a value.
     Reference,
     /// An instance method named through its type: a function from an instance to that instance's method.
@@ -136,6 +138,12 @@ impl Site {
 
     pub fn arguments(&self) -> &[Arg] {
         self.args.as_deref().unwrap_or_default()
+    }
+
+    /// Whether it is `x[keyPath: path]`.
+    pub fn applies_key_path(&self) -> bool {
+        self.target == Target::Subscript
+            && matches!(self.arguments(), [Arg { label: Some(it), .. }] if *it == "keyPath")
     }
 
     pub fn is_operator(&self) -> bool {

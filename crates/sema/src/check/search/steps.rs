@@ -11,6 +11,8 @@ pub(super) enum Step {
     Unwrap(ConstraintId),
     Guess(Box<Guess>),
     Check(ConstraintId, BodyId),
+    /// Whether a key path allows what its type promises.
+    Grant(ConstraintId, KeyPathId),
 }
 
 pub(super) enum Alternative {
@@ -40,7 +42,11 @@ impl Checker<'_> {
     /// Choosing among overloads loses no solution, so it comes early. A guess at a type may, so guesses come in the
     /// order of how much they have to go by.
     pub(super) fn next_step(&mut self, component: &[ConstraintId]) -> Result<Step, Fault> {
-        if let Some(step) = self.unwrapping(component).or_else(|| self.overload(component, true)) {
+        if let Some(step) = self
+            .grant(component, true)
+            .or_else(|| self.unwrapping(component))
+            .or_else(|| self.overload(component, true))
+        {
             return Ok(step);
         }
         let survey = self.survey(component);
@@ -48,7 +54,7 @@ impl Checker<'_> {
         let find = |fits: &dyn Fn(usize) -> bool| (0..survey.variables.len()).find(|&position| fits(position));
         let bounds = |position: usize| &survey.variables[position];
         let is_literal = |position: usize| solver.is_literal(survey.ty(position));
-        let is_function = |position: usize| solver.literals(survey.ty(position)).contains(Literal::Function);
+        let is_function = |position: usize| solver.literals(survey.ty(position)).has_signature();
         let has_all_sources = |it: usize| bounds(it).all_sources().all(is_literal);
 
         // Nothing more will be learnt about these.
@@ -99,6 +105,7 @@ impl Checker<'_> {
             .or_else(|| self.open_operator(component, &survey, false))
             .or_else(|| guess(self, defaulted.or(blocked)))
             .or_else(|| self.body(component, Self::can_scout))
+            .or_else(|| self.grant(component, false))
             .ok_or_else(|| Fault::Undecided(component.iter().map(|&id| self.system.constraint(id).clone()).collect()))
     }
 
@@ -213,12 +220,12 @@ impl Checker<'_> {
             Step::Choose(_, _, candidates) => self.best_first(candidates).map(Alternative::Candidate).collect(),
             Step::Unwrap(_) => [false, true].map(|is_forced| Alternative::Unwrap { is_forced }).into(),
             Step::Guess(guess) => self.guesses(guess, tier).into_iter().map(Alternative::Type).collect(),
-            Step::Check(..) => vec![Alternative::Check],
+            Step::Check(..) | Step::Grant(..) => vec![Alternative::Check],
         }
     }
 
     pub(super) fn take(&mut self, step: &Step, alternative: &Alternative) -> Result<(), Fault> {
-        if let Step::Choose(id, ..) | Step::Unwrap(id) | Step::Check(id, _) = *step {
+        if let Step::Choose(id, ..) | Step::Unwrap(id) | Step::Check(id, _) | Step::Grant(id, _) = *step {
             self.system.retire(id);
         }
         match (step, alternative) {
@@ -236,6 +243,7 @@ impl Checker<'_> {
             },
             (Step::Guess(guess), &Alternative::Type(ty)) => self.take_guess(guess, ty),
             (&Step::Check(_, body), _) => self.check_deferred(body),
+            (&Step::Grant(_, path), _) => self.check_capability(path),
             _ => unreachable!("a step's own alternatives"),
         }
     }

@@ -38,6 +38,8 @@ pub(super) struct Bounds {
     pub default: Option<Type>,
     /// A `.name` is to be looked up in it.
     pub implicit_member: Option<ast::Ident>,
+    /// It is the type of this key path.
+    pub key_path: Option<KeyPathId>,
     pub blame: Option<Blame>,
     pub span: Option<Span>,
 }
@@ -177,12 +179,17 @@ impl Surveyor<'_, '_> {
                 let FunctionType { params, result, .. } = &system.lambdas[id].signature;
                 params.iter().map(|param| param.ty).chain([*result]).for_each(|ty| self.await_from(ty, Awaits::Other));
             }
+            Constraint::KeyPath(id) => {
+                let KeyPath { ty, root, value, .. } = system.key_paths[id];
+                self.note(ty, |bounds| bounds.key_path = Some(id));
+                [root, value].into_iter().for_each(|ty| self.await_from(ty, Awaits::Other));
+            }
             Constraint::Body(id) => self.note_each(system.bodies[id].result, |bounds| {
                 (bounds.is_exposed, bounds.awaits) = (true, bounds.awaits.max(Awaits::Body));
             }),
             Constraint::Lookup(id) => self.site(&system.sites[id], false),
             Constraint::Overload(id, _) => self.site(&system.sites[id], true),
-            Constraint::Upcast { .. } | Constraint::Uniform(_) => {}
+            Constraint::Capability(_) | Constraint::Upcast { .. } | Constraint::Uniform(_) => {}
         }
     }
 

@@ -18,6 +18,7 @@ type Remembered = Result<Rc<Solution>, (Score, Failure)>;
 pub struct System {
     pub sites: PrimaryMap<SiteId, Rc<Site>>,
     pub lambdas: PrimaryMap<LambdaId, Rc<Lambda>>,
+    pub key_paths: PrimaryMap<KeyPathId, KeyPath>,
     pub bodies: PrimaryMap<BodyId, DeferredBody>,
     /// While constraints are generated: the closures around the expression at hand, and the locals that they declare.
     pub open_lambdas: Vec<LambdaId>,

@@ -6,6 +6,7 @@ mod closures;
 mod conversions;
 mod emit;
 mod finish;
+mod key_paths;
 mod literals;
 mod references;
 mod uses;
@@ -50,6 +51,7 @@ impl Checker<'_> {
             TermKind::Closure { kind, lambda, captures, body } => {
                 return self.write_closure(kind, lambda, captures, body).converted(ty);
             }
+            TermKind::KeyPath(id, subject, path) => return self.write_key_path(id, subject, |this| this.write(*path)),
             TermKind::Branches(body) => {
                 let (mut block, own) = self.take_body(body);
                 return Expr::new(ExprKind::Statement(Box::new(block.stmts.remove(0))), own, span).converted(ty);

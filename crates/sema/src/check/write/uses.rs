@@ -30,6 +30,10 @@ impl Checker<'_> {
                         self.apply(&site, instance, base, args, ty)
                     }
                     Form::Read => self.apply(&site, instance, base, Vec::new(), ty),
+                    Form::Forwarded(path) => {
+                        let path = self.write_forwarded(path.expect("made when the candidate was taken"));
+                        self.apply(&site, instance, base, vec![Argument::Value(path)], ty)
+                    }
                     Form::Dynamic => {
                         let name = ast::ExprKind::String(site.name.name.to_string());
                         let name = self.write_constant(&name, instance.signature.params[0].ty, site.name.span);
