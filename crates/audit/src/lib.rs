@@ -23,14 +23,13 @@ use std::sync::Arc;
 
 use arclight_codegen::{Error, Executable, Trap};
 use arclight_ir::Module;
-use arclight_runtime::{Environment, Instrumentation, Outcome, Scheduling};
+use arclight_runtime::{Environment, Externs, Instrumentation, Outcome, Scheduling};
 use parking_lot::Mutex;
 pub use probes::plant_probes;
 
 use crate::candidate::{CheckedOutput, Checker, ReplayedInput};
 use crate::reference::{RecordedInput, RecordedOutput, Recorder};
 use crate::verdict::Finished;
-use crate::witness::Witness;
 
 /// How many batches of observations the reference may be ahead.
 const LEAD: usize = 16;
@@ -51,7 +50,9 @@ pub fn run(
     let (sender, receiver) = std::sync::mpsc::sync_channel(LEAD);
     let recorder = Arc::new(Mutex::new(Recorder::new(sender, eager_output)));
     let checker = Arc::new(Mutex::new(Checker::new(receiver)));
-    let (reference, candidate) = (compile(reference, &recorder)?, compile(candidate, &checker)?);
+    let (mut recording, mut checking) = (witness::externs(reference, &recorder), witness::externs(candidate, &checker));
+    recording.share_files_with(&mut checking);
+    let (reference, candidate) = (compile(reference, &recording)?, compile(candidate, &checking)?);
     let start = |executable: &Executable<'_>, streams: Environment<'_>| {
         let (arguments, scheduling, quarantine) = (arguments.clone(), Scheduling::Seeded, Some(QUARANTINE));
         executable.run(
@@ -81,7 +82,7 @@ pub fn run(
     Ok(verdict::judge(&reference, Finished { executable: &candidate, outcome: found? }, mismatch))
 }
 
-fn compile<'m>(module: &'m Module, witness: &Arc<Mutex<impl Witness>>) -> Result<Executable<'m>, Error> {
+fn compile<'m>(module: &'m Module, externs: &Externs) -> Result<Executable<'m>, Error> {
     let instrumentation = Instrumentation { checked: true, counts: true, ..Instrumentation::default() };
-    arclight_codegen::compile(module, &witness::externs(module, witness), instrumentation)
+    arclight_codegen::compile(module, externs, instrumentation)
 }

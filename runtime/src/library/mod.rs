@@ -15,13 +15,14 @@ mod unicode;
 
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::Externs;
 
 pub(crate) fn register(externs: &mut Externs) {
     blob::register(externs);
     collation::register(externs);
-    files::register(externs);
+    files::register(externs, files::Access::Direct);
     format::register(externs);
     formats::register(externs);
     maths::register(externs);
@@ -29,6 +30,15 @@ pub(crate) fn register(externs: &mut Externs) {
     process::register(externs);
     scalars::register(externs);
     strings::register(externs);
+}
+
+impl Externs {
+    /// Prepares for two runs of one program side by side, so that each file is read, written or removed only once.
+    pub fn share_files_with(&mut self, other: &mut Self) {
+        let journal = Arc::default();
+        files::register(self, files::Access::Shared(false, Arc::clone(&journal)));
+        files::register(other, files::Access::Shared(true, journal));
+    }
 }
 
 /// The result of a search that began at `start`, as the library takes it: two offsets, or -1 twice.

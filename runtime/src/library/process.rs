@@ -1,6 +1,5 @@
 //! What a program sees of its process: output, input, arguments, random numbers and the ways to end.
 
-use std::io::Write;
 use std::time::UNIX_EPOCH;
 
 use super::text::Text;
@@ -11,12 +10,6 @@ pub(super) fn register(externs: &mut Externs) {
     externs.define("write_line", |context: &mut Context, text: Text| context.write(&[text.as_str().as_bytes(), b"\n"]));
     externs.define("write_start", |context: &mut Context, text: Text| {
         context.unwritten.extend_from_slice(text.as_str().as_bytes());
-        Ok(())
-    });
-    externs.define("write_error", |context: &mut Context, text: Text| {
-        // Where both streams go to one place, what was printed earlier must come first.
-        context.flush()?;
-        _ = std::io::stderr().write_all(text.as_str().as_bytes());
         Ok(())
     });
     externs.define("flush", Context::flush);
