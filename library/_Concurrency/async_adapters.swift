@@ -2,37 +2,37 @@
 
 extension AsyncSequence {
     func map<Transformed>(
-        _ transform: @escaping @Sendable (Element) async -> Transformed
+        _ transform: @escaping (Element) async -> Transformed
     ) -> AsyncMapSequence<Self, Transformed> {
         return AsyncMapSequence<Self, Transformed>(_base: self, _transform: transform)
     }
 
     func compactMap<Transformed>(
-        _ transform: @escaping @Sendable (Element) async -> Transformed?
+        _ transform: @escaping (Element) async -> Transformed?
     ) -> AsyncCompactMapSequence<Self, Transformed> {
         return AsyncCompactMapSequence<Self, Transformed>(_base: self, _transform: transform)
     }
 
     func filter(
-        _ predicate: @escaping @Sendable (Element) async -> Bool
+        _ predicate: @escaping (Element) async -> Bool
     ) -> AsyncFilterSequence<Self> {
         return AsyncFilterSequence<Self>(_base: self, _predicate: predicate)
     }
 
     func prefix(
-        while predicate: @escaping @Sendable (Element) async -> Bool
+        while predicate: @escaping (Element) async -> Bool
     ) -> AsyncPrefixWhileSequence<Self> {
         return AsyncPrefixWhileSequence<Self>(_base: self, _predicate: predicate)
     }
 
     func drop(
-        while predicate: @escaping @Sendable (Element) async -> Bool
+        while predicate: @escaping (Element) async -> Bool
     ) -> AsyncDropWhileSequence<Self> {
         return AsyncDropWhileSequence<Self>(_base: self, _predicate: predicate)
     }
 
     func flatMap<Segment: AsyncSequence>(
-        _ transform: @escaping @Sendable (Element) async -> Segment
+        _ transform: @escaping (Element) async -> Segment
     ) -> AsyncFlatMapSequence<Self, Segment> {
         return AsyncFlatMapSequence<Self, Segment>(_base: self, _transform: transform)
     }

@@ -17,37 +17,37 @@ extension _EndingAtError {
 
 extension AsyncSequence {
     @_disfavoredOverload func map<Transformed>(
-        _ transform: @escaping @Sendable (Element) async throws -> Transformed
+        _ transform: @escaping (Element) async throws -> Transformed
     ) -> AsyncThrowingMapSequence<Self, Transformed> {
         return AsyncThrowingMapSequence<Self, Transformed>(_base: self, _transform: transform)
     }
 
     @_disfavoredOverload func compactMap<Transformed>(
-        _ transform: @escaping @Sendable (Element) async throws -> Transformed?
+        _ transform: @escaping (Element) async throws -> Transformed?
     ) -> AsyncThrowingCompactMapSequence<Self, Transformed> {
         return AsyncThrowingCompactMapSequence<Self, Transformed>(_base: self, _transform: transform)
     }
 
     @_disfavoredOverload func filter(
-        _ predicate: @escaping @Sendable (Element) async throws -> Bool
+        _ predicate: @escaping (Element) async throws -> Bool
     ) -> AsyncThrowingFilterSequence<Self> {
         return AsyncThrowingFilterSequence<Self>(_base: self, _predicate: predicate)
     }
 
     @_disfavoredOverload func prefix(
-        while predicate: @escaping @Sendable (Element) async throws -> Bool
+        while predicate: @escaping (Element) async throws -> Bool
     ) -> AsyncThrowingPrefixWhileSequence<Self> {
         return AsyncThrowingPrefixWhileSequence<Self>(_base: self, _predicate: predicate)
     }
 
     @_disfavoredOverload func drop(
-        while predicate: @escaping @Sendable (Element) async throws -> Bool
+        while predicate: @escaping (Element) async throws -> Bool
     ) -> AsyncThrowingDropWhileSequence<Self> {
         return AsyncThrowingDropWhileSequence<Self>(_base: self, _predicate: predicate)
     }
 
     @_disfavoredOverload func flatMap<Segment: AsyncSequence>(
-        _ transform: @escaping @Sendable (Element) async throws -> Segment
+        _ transform: @escaping (Element) async throws -> Segment
     ) -> AsyncThrowingFlatMapSequence<Self, Segment> {
         return AsyncThrowingFlatMapSequence<Self, Segment>(_base: self, _transform: transform)
     }

@@ -111,6 +111,14 @@ impl<'p> Emitter<'_, 'p> {
         self.when(must_wait, Self::suspend);
     }
 
+    /// A variable moves into a frame while its task is suspended, so a pointer to it cannot last through an async call.
+    pub fn refuse_open_pointers(&self) {
+        if self.cleanups.iter().any(|pending| matches!(pending.cleanup, Cleanup::EndPointer(_))) {
+            let message = "passing a pointer to a variable to an 'async' function is not supported";
+            self.cx.refuse(message.into(), "declare the parameter 'inout'");
+        }
+    }
+
     fn actor_executor(&mut self, actor: Value) -> Values {
         let state = self.program.optional_of(self.cx.prelude_type("_ActorState"));
         self.call_prelude("_actorExecutor", &[Operand::value(state, smallvec![actor])])

@@ -203,6 +203,7 @@ impl Emitter<'_, '_> {
         self.renew_exposures();
         if interface.is_async {
             self.cx.async_callees.add(op);
+            self.refuse_open_pointers();
         }
         let mut results = self.b.call(&self.cx.module, op, &args);
         self.renew_exposures();

@@ -36,7 +36,7 @@ pub struct Isolations<'p> {
 /// What the code around a closure says about it.
 #[derive(Default)]
 struct Hints {
-    /// The closures that are passed to a `@Sendable` parameter.
+    /// The closures that are passed to a `@Sendable` parameter, or that a dispatch queue runs later.
     sent: FxHashSet<ClosureId>,
     /// Those that are passed to a method of `DispatchQueue.main`.
     on_main_queue: FxHashSet<ClosureId>,
@@ -204,10 +204,13 @@ impl<'p> Visitor<'p> for Survey<'p> {
                 }
             }
             ExprKind::Call(call) if let Callee::Func(callee, _) = &call.callee => {
+                let is_of_queue = self.is_dispatch_queue(self.program.func(callee.func).owner);
                 let is_main_queue = call.receiver.as_ref().is_some_and(|queue| self.is_main_queue(queue.expr()));
                 for (arg, param) in call.args.iter().zip(&self.program.signature(callee.func).params) {
                     let closure = self.written_closure(arg.expr());
-                    self.hints.sent.extend(closure.filter(|_| param.is_sendable));
+                    self.hints
+                        .sent
+                        .extend(closure.filter(|_| param.is_sendable || (is_of_queue && !param.is_non_escaping)));
                     self.hints.on_main_queue.extend(closure.filter(|_| is_main_queue));
                 }
             }
@@ -233,6 +236,10 @@ impl Survey<'_> {
     fn is_main_queue(&self, expr: &Expr) -> bool {
         let ExprKind::Global(var) = expr.kind else { return false };
         let var = self.program.var(var);
-        var.name == "main" && var.owner.is_some() && var.owner == self.program.prelude_nominal("DispatchQueue")
+        var.name == "main" && self.is_dispatch_queue(var.owner)
+    }
+
+    fn is_dispatch_queue(&self, owner: Option<NominalId>) -> bool {
+        owner.map(|id| self.program.nominal(id)).is_some_and(|owner| owner.in_prelude && owner.name == "DispatchQueue")
     }
 }

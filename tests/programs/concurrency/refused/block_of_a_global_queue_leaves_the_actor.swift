@@ -1,0 +1,5 @@
+import Dispatch
+@MainActor func draw() {}
+@MainActor func load() {
+    DispatchQueue.global().async { draw() }
+}
