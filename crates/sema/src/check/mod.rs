@@ -11,10 +11,12 @@
 mod async_let;
 mod builders;
 mod captures;
+mod conditions;
 mod declarations;
 mod explain;
 mod for_loops;
 mod forwarding;
+mod frames;
 mod functions;
 mod generate;
 mod inference;
@@ -36,6 +38,7 @@ use arclight_syntax::{Diagnostic, Span, ast};
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::frames::{Frame, FrameKind, Jump, JumpKind};
 pub(crate) use self::functions::{check_body, default_argument_type, literal_fits};
 pub(crate) use self::properties::infer_var_type;
 use self::scopes::{Binding, Scopes};
@@ -82,46 +85,6 @@ struct Checker<'p> {
     diagnostics: Vec<Diagnostic>,
 }
 
-/// The innermost function, closure or `defer` block.
-struct Frame {
-    kind: FrameKind,
-    result: Type,
-    jumps: Vec<Jump>,
-    returns_value: bool,
-    /// The one type of error that may be thrown, if there is such a type.
-    thrown: Option<Type>,
-    /// The result builder that combines its statements.
-    builder: Option<Type>,
-    /// The branch of an `if` or `switch` expression that has decided `result`.
-    deciding_branch: Option<Span>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum FrameKind {
-    Function,
-    Closure,
-    Defer,
-    /// The branches of an `if` or `switch` expression.
-    Branches,
-}
-
-/// A statement that `break` or `continue` can name.
-struct Jump {
-    target: JumpTarget,
-    label: Option<Name>,
-    kind: JumpKind,
-    is_continued: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum JumpKind {
-    Loop,
-    Switch,
-    /// A labelled `do`, which `continue` starts again.
-    Do,
-    Block,
-}
-
 /// A point that checking can go back to, to try something else.
 #[derive(Clone, Copy)]
 struct Checkpoint {
@@ -129,20 +92,6 @@ struct Checkpoint {
     locals: usize,
     closures: usize,
     diagnostics: usize,
-}
-
-impl Frame {
-    fn new(kind: FrameKind, result: Type) -> Frame {
-        Frame {
-            kind,
-            result,
-            jumps: Vec::new(),
-            returns_value: false,
-            thrown: None,
-            builder: None,
-            deciding_branch: None,
-        }
-    }
 }
 
 impl<'p> Checker<'p> {

@@ -15,6 +15,7 @@ mod bodies;
 mod candidates;
 mod components;
 mod constraint;
+mod evidence;
 mod guesses;
 mod key_paths;
 mod labels;

@@ -177,7 +177,7 @@ impl Checker<'_> {
                     _ => return Err(Fault::Signature(id)),
                 };
                 self.system.score += Score::FUNCTION_CONVERSION;
-                parts.into_iter().map(|ty| ParamType::plain(ty)).collect()
+                parts.into_iter().map(ParamType::plain).collect()
             }
             _ => return Err(Fault::Signature(id)),
         };

@@ -1,5 +1,6 @@
 //! Picks the next choice to make in a component: the one about which most is known.
 
+use super::evidence::Evidence;
 use super::guesses::{Guess, TIERS};
 use super::survey::{Awaits, Survey};
 use super::*;
@@ -50,60 +51,20 @@ impl Checker<'_> {
             return Ok(step);
         }
         let survey = self.survey(component);
-        let solver = &self.solver;
-        let find = |fits: &dyn Fn(usize) -> bool| (0..survey.variables.len()).find(|&position| fits(position));
-        let bounds = |position: usize| &survey.variables[position];
-        let is_literal = |position: usize| solver.is_literal(survey.ty(position));
-        let is_function = |position: usize| solver.literals(survey.ty(position)).has_signature();
-        let has_all_sources = |it: usize| bounds(it).all_sources().all(is_literal);
-
-        // Nothing more will be learnt about these.
-        let settled = find(&|it| match bounds(it) {
-            own if own.is_exposed || own.is_blocked() => false,
-            own if own.lower.is_empty() => {
-                is_literal(it) && own.targets.is_empty() && own.all_sources().next().is_none()
-            }
-            _ => has_all_sources(it),
-        });
-        if let Some(position) = settled {
-            return Ok(self.guess(&survey, position));
-        }
-        let is_free = |it: usize| !bounds(it).is_blocked();
-        let bounded = find(&|it| is_free(it) && !bounds(it).lower.is_empty() && has_all_sources(it))
-            .or_else(|| find(&|it| is_free(it) && !bounds(it).lower.is_empty()))
-            .or_else(|| find(&|it| is_free(it) && bounds(it).upper.iter().any(|&ty| self.is_telling(ty))))
-            .or_else(|| find(&|it| is_function(it) && !bounds(it).is_early_argument))
-            .or_else(|| {
-                find(&|it| {
-                    bounds(it).awaits == Awaits::Body
-                        && !bounds(it).upper.is_empty()
-                        && !is_literal(it)
-                        && solver.is_decided(bounds(it).upper[0])
-                })
-            });
-        // In `let x: Double? = -.pi`, only what is wanted of the operator's result can say where to look for `.pi`.
-        let wanted = find(&|it| bounds(it).implicit_member.is_some()).and_then(|_| {
-            find(&|it| bounds(it).awaits == Awaits::Operator && bounds(it).upper.iter().any(|&ty| self.is_telling(ty)))
-        });
-        let has_bounds = |it: usize| !bounds(it).lower.is_empty() || !bounds(it).upper.is_empty();
-        let weakly_bounded = find(&|it| is_free(it) && (has_bounds(it) || is_function(it)));
-        let blocked = find(&|it| {
-            has_bounds(it) && solver.is_decided(*bounds(it).lower.first().unwrap_or_else(|| &bounds(it).upper[0]))
-                || is_literal(it)
-        });
-        let defaulted = find(&|it| bounds(it).implicit_member.is_some() && self.has_offers(&survey, it))
-            .or_else(|| find(&|it| bounds(it).default.is_some()));
-
-        let guess = |this: &mut Self, position: Option<usize>| Some(this.guess(&survey, position?));
-        (self.overload(component, false))
+        let best = self.best_evidence(&survey);
+        let guess = |this: &Self, at_least: Evidence| {
+            best.filter(|&(evidence, _)| evidence <= at_least).map(|(_, position)| this.guess(&survey, position))
+        };
+        guess(self, Evidence::Complete)
+            .or_else(|| self.overload(component, false))
             .or_else(|| self.open_operator(component, &survey, true))
-            .or_else(|| guess(self, bounded))
+            .or_else(|| guess(self, Evidence::BodyTarget))
             .or_else(|| self.body(component, Self::is_body_ready))
-            .or_else(|| guess(self, wanted))
-            .or_else(|| guess(self, self.literal_to_default(component, &survey)))
-            .or_else(|| guess(self, weakly_bounded))
+            .or_else(|| guess(self, Evidence::OperatorTarget))
+            .or_else(|| self.literal_to_default(component, &survey).map(|position| self.guess(&survey, position)))
+            .or_else(|| guess(self, Evidence::Vague))
             .or_else(|| self.open_operator(component, &survey, false))
-            .or_else(|| guess(self, defaulted.or(blocked)))
+            .or_else(|| guess(self, Evidence::Stuck))
             .or_else(|| self.body(component, Self::can_scout))
             .or_else(|| self.grant(component, false))
             .ok_or_else(|| Fault::Undecided(component.iter().map(|&id| self.system.constraint(id).clone()).collect()))

@@ -2,6 +2,7 @@
 //!
 //! A conversion is only marked here. `finish` spells it out when the whole body is done.
 
+mod arguments;
 mod closures;
 mod conversions;
 mod emit;
