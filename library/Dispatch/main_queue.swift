@@ -2,12 +2,12 @@
 
 /// Runs them until the program exits.
 func dispatchMain() -> Never {
-    while true { _ = DispatchQueue._runMainBlock(until: Int.max) }
+    while true { _ = DispatchQueue._runQueued(until: Int.max) }
 }
 
 extension DispatchQueue {
     /// Runs the main queue's next block. False if there is none by the deadline.
-    static func _runMainBlock(until deadline: Int) -> Bool {
+    static func _runQueued(until deadline: Int) -> Bool {
         guard _mainIsReady.wait(until: deadline) else { return false }
         let turn: _Turn = _mainTurn!
         _mainTurn = nil

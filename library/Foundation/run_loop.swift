@@ -1,6 +1,26 @@
-// `RunLoop`. The main thread's runs the blocks of the main queue. Another thread's has nothing to wait for.
+// `RunLoop`. It fires its timers, and the main thread's also runs the blocks of the main queue.
 
-final class RunLoop: NSObject {
+final class RunLoop: NSObject, _TimerSchedule {
+    struct Mode: RawRepresentable, Hashable {
+        let rawValue: String
+
+        init(rawValue: String) { self.rawValue = rawValue }
+        init(_ rawValue: String) { self.rawValue = rawValue }
+
+        static var `default`: Mode { return Mode("kCFRunLoopDefaultMode") }
+        static var common: Mode { return Mode("kCFRunLoopCommonModes") }
+
+        func _check() {
+            _trapIf(self != .default && self != .common, "fatal", "custom run loop modes are not supported")
+        }
+    }
+
+    struct _Entry {
+        /// A repeating timer holds itself.
+        unowned(unsafe) let timer: Timer
+        let oneShot: Timer?
+    }
+
     static let main: RunLoop = RunLoop()
     static let _others: _ThreadTable<RunLoop> = _ThreadTable<RunLoop>()
 
@@ -11,16 +31,86 @@ final class RunLoop: NSObject {
         return loop
     }
 
+    /// The earliest comes first. `Timer._lock` guards it.
+    var _entries: [_Entry] = []
+    /// Wakes the loop of a thread other than the main one.
+    let _changed: _Semaphore = _Semaphore(0)
+
     private override init() {}
+
+    func add(_ timer: Timer, forMode mode: Mode) {
+        mode._check()
+        Timer._lock.withLock {
+            guard timer._block != nil, timer._runLoop == nil else { return }
+            timer._runLoop = self
+            if timer._repeats { timer._itself = timer }
+            _schedule(timer)
+        }
+        if self === RunLoop.main { DispatchQueue._mainTimers.set(self) }
+        _wake()
+    }
+
+    func perform(_ block: @escaping () -> Void) {
+        if self === RunLoop.main { return DispatchQueue.main.async(execute: block) }
+        add(Timer(timeInterval: 0, repeats: false, block: { _ in block() }), forMode: .default)
+    }
 
     func run() { _run(until: Int.max) }
 
+    /// Returns after one timer or block.
+    @discardableResult func run(mode: Mode, before limit: Date) -> Bool {
+        mode._check()
+        guard _hasInput else { return false }
+        _ = _runOnce(until: limit._deadline)
+        return true
+    }
+
     func _run(until deadline: Int) {
-        if _threadNumber() != 0 || self !== RunLoop.main { return }
-        // One block at a time, so that a block that queues itself again cannot hold the loop past its deadline.
-        while DispatchQueue._runMainBlock(until: deadline) {
-            if _now() >= deadline { return }
+        // One at a time, so that a block that queues itself again cannot hold the loop past its deadline.
+        while _hasInput && _runOnce(until: deadline) {
+            if _now() >= deadline && _nextDeadline > deadline { return }
         }
+    }
+
+    var _hasInput: Bool {
+        return self === RunLoop.current && (self === RunLoop.main || Timer._lock.withLock { !_entries.isEmpty })
+    }
+
+    /// False if nothing happens by the deadline.
+    func _runOnce(until deadline: Int) -> Bool {
+        if self === RunLoop.main { return DispatchQueue._runMainBlock(until: deadline) }
+        let next: Int = _nextDeadline
+        if _changed.wait(until: min(next, deadline)) { return true }
+        if next <= deadline { _fireNext() }
+        return next <= deadline
+    }
+
+    func _wake() {
+        if self === RunLoop.current { return }
+        if self === RunLoop.main { DispatchQueue.main.async(execute: {}) } else { _changed.signal() }
+    }
+
+    var _nextDeadline: Int { return Timer._lock.withLock { _entries.first?.timer._deadline ?? Int.max } }
+
+    /// A timer is off the schedule while it fires, so a loop that its block runs does not fire it again.
+    func _fireNext() {
+        let due: Timer? = Timer._lock.withLock { () -> Timer? in
+            guard let timer = _entries.first?.timer, timer._deadline <= _now() else { return nil }
+            _entries.removeFirst()
+            return timer
+        }
+        due?._fireOnSchedule()
+    }
+
+    // These two need the lock.
+
+    func _schedule(_ timer: Timer) {
+        let before: Int = _entries.lastIndex(where: { $0.timer._deadline <= timer._deadline }) ?? -1
+        _entries.insert(_Entry(timer: timer, oneShot: timer._repeats ? nil : timer), at: before + 1)
+    }
+
+    func _unschedule(_ timer: Timer) {
+        if let index = _entries.firstIndex(where: { $0.timer === timer }) { _entries.remove(at: index) }
     }
 }
 

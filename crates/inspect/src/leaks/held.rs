@@ -21,6 +21,8 @@ struct Kind {
     class: &'static str,
     /// The field that holds an object for as long as the holder waits.
     field: &'static str,
+    /// The field with the frames or the closure whose line is reported.
+    code: &'static str,
     what: &'static str,
     advice: &'static str,
 }
@@ -28,9 +30,29 @@ struct Kind {
 const KINDS: &[Kind] = &[Kind {
     class: "_Task",
     field: "frame",
+    code: "frame",
     what: "task that nothing can wake",
     advice: "end the wait: cancel the task, finish its stream or resume its continuation. If the owner should do that \
              in its `deinit`, capture it with `[weak self]`, and do not unwrap it before the wait",
+}, Kind {
+    class: "Timer",
+    field: "_itself",
+    code: "_block",
+    what: "repeating timer",
+    advice: "call `invalidate()`. If the owner should do that in its `deinit`, capture it with `[weak self]`",
+}, Kind {
+    class: "DispatchSource",
+    field: "_alarm",
+    code: "_block",
+    what: "resumed dispatch source",
+    advice: "call `cancel()`. If the owner should do that in its `deinit`, capture it with `[weak self]`",
+}, Kind {
+    class: "_Observer",
+    field: "_itself",
+    code: "_block",
+    what: "notification observer",
+    advice: "pass the token that `addObserver` returned to `removeObserver`. If the owner should do that in its \
+             `deinit`, capture it with `[weak self]`",
 }];
 
 /// The holders among the objects that are not marked yet.
@@ -47,8 +69,8 @@ pub(super) fn holders(graph: &Graph) -> Vec<Node> {
 
 fn kind_of(graph: &Graph, class: ClassId) -> Option<&'static Kind> {
     let module = graph.names.module;
-    let root = &module.classes[module.ancestry(class).last()?];
-    KINDS.iter().find(|kind| *root.name == *kind.class && !root.span.is_user())
+    let mut in_library = module.ancestry(class).map(|it| &module.classes[it]).filter(|it| !it.span.is_user());
+    in_library.find_map(|ancestor| KINDS.iter().find(|kind| *ancestor.name == *kind.class))
 }
 
 fn field(graph: &Graph, from: Node, name: &str) -> Option<Node> {
@@ -64,7 +86,7 @@ pub(super) fn explain(graph: &Graph) -> Vec<Held> {
         let instances = kept.iter().copied().filter(|&node| graph.names.role(graph.id(node).class) == Role::Instance);
         let instances = instances.collect_vec();
         let Some(path) = (!instances.is_empty()).then_some(|| path_to_nearest(graph, kept)) else { continue };
-        let line = waiting_line(graph, field(graph, kept[0], kind.field));
+        let line = waiting_line(graph, field(graph, kept[0], kind.code));
         let held = groups.entry((kind.class, line)).or_insert_with(|| {
             let (file, line) = graph.names.file_and_line(line);
             let (holder, advice) = (kind.what.to_owned(), kind.advice.to_owned());
