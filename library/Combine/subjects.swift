@@ -10,15 +10,17 @@ extension Subject where Output == Void {
     func send() { send(()) }
 }
 
+final class _Listener<Output, Failure: Error> {
+    let outlet: _Outlet<Output, Failure>
+    /// Whether it has yet to get the current value.
+    var isBehind: Bool = true
+
+    init(_ outlet: _Outlet<Output, Failure>) { self.outlet = outlet }
+}
+
 /// Sends each value to all subscribers that have demand.
 final class _Broadcast<Output, Failure: Error> {
-    final class Listener {
-        let outlet: _Outlet<Output, Failure>
-        /// Whether it has yet to get the current value.
-        var isBehind: Bool = true
-
-        init(_ outlet: _Outlet<Output, Failure>) { self.outlet = outlet }
-    }
+    typealias Listener = _Listener<Output, Failure>
 
     /// Guards the variables below.
     private let lock: _Semaphore = _Semaphore(1)

@@ -64,6 +64,8 @@ pub(crate) struct Names<'a> {
     /// The role and the unique short name of each class.
     classes: Vec<(Role, String)>,
     globals: FxHashSet<&'a str>,
+    /// Classes that are written in the IR's text may have none.
+    classes_have_positions: bool,
 }
 
 impl<'a> Names<'a> {
@@ -77,11 +79,21 @@ impl<'a> Names<'a> {
             (role, name)
         });
         let globals = module.globals.values().map(|global| &*global.name).collect();
-        Self { executable, module, classes: classes.collect(), globals }
+        let classes_have_positions = module.classes.values().any(|class| class.span.is_user());
+        Self { executable, module, classes: classes.collect(), globals, classes_have_positions }
     }
 
     pub fn role(&self, class: u32) -> Role {
         self.classes[class as usize].0
+    }
+
+    /// Whether the program, and not the library, declares the class or the closure.
+    pub fn is_own(&self, class: u32) -> bool {
+        !self.classes_have_positions || self.module.classes[ClassId::from_u32(class)].span.is_user()
+    }
+
+    pub fn is_own_instance(&self, class: u32) -> bool {
+        self.role(class) == Role::Instance && self.is_own(class)
     }
 
     /// `Person`, `Closure@12`, `[Person]`

@@ -51,9 +51,13 @@ impl Tally {
         }
     }
 
-    /// The class instances among them.
+    /// The instances of the program's own classes among them.
     fn census(&self, names: &Names) -> Census {
-        let instances = self.classes.iter().filter(|&&(class, _)| names.role(class) == Role::Instance);
+        self.census_of(names, |class| names.is_own_instance(class))
+    }
+
+    fn census_of(&self, names: &Names, is_counted: impl Fn(u32) -> bool) -> Census {
+        let instances = self.classes.iter().filter(|&&(class, _)| is_counted(class));
         instances.map(|&(class, count)| (names.class(class).to_owned(), count)).collect()
     }
 }
@@ -145,7 +149,8 @@ fn totals(graph: &Graph) -> Leaks {
         }
     }
     let (names, bytes) = (graph.names, leaked.bytes);
-    let [leaked, held, reachable] = [leaked, held, reachable].map(|tally| tally.census(names));
+    let (leaked, held) = (leaked.census(names), held.census(names));
+    let reachable = reachable.census_of(names, |class| names.role(class) == Role::Instance);
     Leaks { leaked, held, holders: super::held::explain(graph), reachable, bytes, ..Leaks::default() }
 }
 

@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::graph::{Graph, Node};
 use super::links::{self, Hop};
 use super::{Census, Held, Path};
-use crate::names::{Role, is_frame};
+use crate::names::is_frame;
 
 /// One kind of holder.
 struct Kind {
@@ -83,7 +83,7 @@ pub(super) fn explain(graph: &Graph) -> Vec<Held> {
     let mut groups = IndexMap::<_, Held, FxBuildHasher>::default();
     for kept in &graph.held {
         let Some(kind) = kind_of(graph, ClassId::from_u32(graph.id(kept[0]).class)) else { continue };
-        let instances = kept.iter().copied().filter(|&node| graph.names.role(graph.id(node).class) == Role::Instance);
+        let instances = kept.iter().copied().filter(|&node| graph.names.is_own_instance(graph.id(node).class));
         let instances = instances.collect_vec();
         let Some(path) = (!instances.is_empty()).then_some(|| path_to_nearest(graph, kept)) else { continue };
         let line = waiting_line(graph, field(graph, kept[0], kind.code));
@@ -111,7 +111,7 @@ fn waiting_line(graph: &Graph, frame: Option<Node>) -> u32 {
 fn path_to_nearest(graph: &Graph, kept: &[Node]) -> Path {
     let mut came_by: FxHashMap<Node, Option<Hop>> = kept[1..].iter().map(|&node| (node, None)).collect();
     let (mut pending, mut end) = (VecDeque::from([kept[0]]), kept[0]);
-    while graph.names.role(graph.id(end).class) != Role::Instance
+    while !graph.names.is_own_instance(graph.id(end).class)
         && let Some(from) = pending.pop_front()
     {
         end = from;

@@ -58,12 +58,15 @@ impl<'a> LoopFinder<'a> {
             };
             let Some(start) = start else { break };
             let hops = self.shortest_loop(start);
-            loops.push(self.break_loop(hops));
+            let is_own = hops.iter().any(|hop| self.graph.names.is_own(self.graph.id(hop.from).class));
+            loops.push((is_own, self.break_loop(hops)));
             let beyond = members.split_off(MAX_SEARCHED..).unwrap_or_default();
             beyond.iter().for_each(|&member| self.marks[member as usize] = Mark::Closed);
         }
         members.iter().for_each(|&member| self.marks[member as usize] = Mark::Closed);
-        loops
+        // A loop among the library's objects alone, such as a subscription's, opens when the program's are fixed.
+        let has_own = loops.iter().any(|&(is_own, _)| is_own);
+        loops.into_iter().filter(|&(is_own, _)| is_own || !has_own).map(|(_, found)| found).collect()
     }
 
     /// Whether the hop stays within the group, and survives the fixes.
