@@ -110,7 +110,9 @@ class NotificationCenter: NSObject {
             if observer.watchesOneSender && !observer.watches(sender) { continue }
             if _lock.withLock({ observer.isRemoved }) { continue }
             if let queue = observer.queue, queue !== OperationQueue.current {
-                queue.addOperations([BlockOperation(block: { observer._block(notification) })], waitUntilFinished: true)
+                // The operation may outlive the wait, and must not keep the sender alive then.
+                var pending: Notification? = notification
+                queue.addOperations([BlockOperation(block: { observer._block(pending.take()!) })], waitUntilFinished: true)
             } else {
                 observer._block(notification)
             }

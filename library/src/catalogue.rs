@@ -1,7 +1,9 @@
 //! The names that the real modules have, whether or not this library has them too. `catalogue/update` writes the lists.
 
-const LISTS: [(&str, &str); 4] = [
+const LISTS: [(&str, &str); 5] = [
     ("Swift", include_str!("../catalogue/Swift.txt")),
+    // Linux has no Combine to read, so this list is kept by hand, and names only what is missing here.
+    ("Combine", include_str!("../catalogue/Combine.txt")),
     ("Dispatch", include_str!("../catalogue/Dispatch.txt")),
     ("Foundation", include_str!("../catalogue/Foundation.txt")),
     ("Glibc", include_str!("../catalogue/Glibc.txt")),
