@@ -27,33 +27,38 @@ struct Kind {
     advice: &'static str,
 }
 
-const KINDS: &[Kind] = &[Kind {
-    class: "_Task",
-    field: "frame",
-    code: "frame",
-    what: "task that nothing can wake",
-    advice: "end the wait: cancel the task, finish its stream or resume its continuation. If the owner should do that \
+const KINDS: &[Kind] = &[
+    Kind {
+        class: "_Task",
+        field: "frame",
+        code: "frame",
+        what: "task that nothing can wake",
+        advice: "end the wait: cancel the task, finish its stream or resume its continuation. If the owner should do that \
              in its `deinit`, capture it with `[weak self]`, and do not unwrap it before the wait",
-}, Kind {
-    class: "Timer",
-    field: "_itself",
-    code: "_block",
-    what: "repeating timer",
-    advice: "call `invalidate()`. If the owner should do that in its `deinit`, capture it with `[weak self]`",
-}, Kind {
-    class: "DispatchSource",
-    field: "_alarm",
-    code: "_block",
-    what: "resumed dispatch source",
-    advice: "call `cancel()`. If the owner should do that in its `deinit`, capture it with `[weak self]`",
-}, Kind {
-    class: "_Observer",
-    field: "_itself",
-    code: "_block",
-    what: "notification observer",
-    advice: "pass the token that `addObserver` returned to `removeObserver`. If the owner should do that in its \
+    },
+    Kind {
+        class: "Timer",
+        field: "_itself",
+        code: "_block",
+        what: "repeating timer",
+        advice: "call `invalidate()`. If the owner should do that in its `deinit`, capture it with `[weak self]`",
+    },
+    Kind {
+        class: "DispatchSource",
+        field: "_alarm",
+        code: "_block",
+        what: "resumed dispatch source",
+        advice: "call `cancel()`. If the owner should do that in its `deinit`, capture it with `[weak self]`",
+    },
+    Kind {
+        class: "_Observer",
+        field: "_itself",
+        code: "_block",
+        what: "notification observer",
+        advice: "pass the token that `addObserver` returned to `removeObserver`. If the owner should do that in its \
              `deinit`, capture it with `[weak self]`",
-}];
+    },
+];
 
 /// The holders among the objects that are not marked yet.
 pub(super) fn holders(graph: &Graph) -> Vec<Node> {
