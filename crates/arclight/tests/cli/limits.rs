@@ -72,9 +72,11 @@ fn a_type_that_grows_with_each_line_is_refused() {
 
 #[test]
 fn a_type_that_doubles_with_each_call_is_refused() {
-    let calls =
-        format!("func twice<T>(_ x: T) -> (T, T) {{ (x, x) }}\nprint({}1{})", "twice(".repeat(40), ")".repeat(40));
-    run(&calls).exits(1).reports("more than 10000 parts");
+    let twice = "func twice<T>(_ x: T) -> (T, T) { (x, x) }";
+    let calls = |count| format!("{twice}\nprint({}1{})", "twice(".repeat(count), ")".repeat(count));
+    run(&calls(14)).exits(1).reports("more than 10000 parts");
+    // The solver opens a tuple one layer at a time, so here it reaches its limit on work first.
+    run(&calls(40)).exits(1).reports("too many possible types");
     let opaque = ladder("func f0() -> some Any { 1 }", "func fNEXT() -> some Any { (fLAST(), fLAST()) }", 60);
     run(&format!("{opaque}print(f60())")).exits(1).reports("a type this large");
 }

@@ -15,7 +15,7 @@ impl Checker<'_> {
                 return Named::Value(self.done(Expr::new(ExprKind::LocalAccessor { getter, setter }, ty, ident.span)));
             }
             Some(Binding::Function(_)) => {
-                return near(ident, self.scopes.functions(ident.name).into_iter().map(Entity::Func).collect(), None);
+                return near(ident, self.visible_functions(ident.name), None);
             }
             None if ident.name == "Self" => return self.dynamic_self(name),
             None => {}
@@ -35,6 +35,17 @@ impl Checker<'_> {
             let diagnostic = self.unknown_name(ident);
             Named::Value(self.reported(diagnostic))
         })
+    }
+
+    /// A nested function hides one further out that has the same signature.
+    fn visible_functions(&self, name: Name) -> Vec<Entity> {
+        let mut visible = Vec::new();
+        for outer in self.scopes.functions(name).into_iter().map(Entity::Func) {
+            if !visible.iter().any(|&inner| validate::is_redeclaration(self.program, outer, inner)) {
+                visible.push(outer);
+            }
+        }
+        visible
     }
 
     pub(super) fn named_type(&mut self, name: ast::Ident, arguments: &[ast::TypeExpr]) -> Named {
