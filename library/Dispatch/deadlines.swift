@@ -2,16 +2,24 @@
 
 final class _Timer {
     let deadline: Int
-    /// It runs on the timers' thread, so it only hands the real work on.
+    /// Without one, the work runs on the timers' thread, so it must only hand something on.
+    let queue: DispatchQueue?
+    let flags: DispatchWorkItemFlags
     let work: () -> Void
     /// Orders the timers that have one deadline.
     var serial: Int = 0
     /// Its place in the heap, while it is there.
     var index: Int? = nil
 
-    init(deadline: Int, work: @escaping () -> Void) {
+    init(deadline: Int, queue: DispatchQueue? = nil, flags: DispatchWorkItemFlags = [], work: @escaping () -> Void) {
         self.deadline = deadline
+        self.queue = queue
+        self.flags = flags
         self.work = work
+    }
+
+    func fire() {
+        if let queue { queue.async(flags: flags, execute: work) } else { work() }
     }
 
     func precedes(_ other: _Timer) -> Bool { return (deadline, serial) < (other.deadline, other.serial) }
@@ -94,7 +102,7 @@ final class _Timers {
             }
             let due: _Timer? = deadline <= _now() ? take(at: 0) : nil
             lock.signal()
-            if let timer = due { timer.work() } else { _ = changed.wait(until: deadline) }
+            if let timer = due { timer.fire() } else { _ = changed.wait(until: deadline) }
         }
     }
 }

@@ -103,7 +103,7 @@ final class DispatchQueue {
         execute work: @escaping () -> Void
     ) {
         if deadline <= DispatchTime.now() { return self.async(flags: flags, execute: work) }
-        _Timers.shared.add(_Timer(deadline: deadline._nanoseconds, work: { self.async(flags: flags, execute: work) }))
+        _Timers.shared.add(_Timer(deadline: deadline._nanoseconds, queue: self, flags: flags, work: work))
     }
 
     func asyncAfter(deadline: DispatchTime, execute item: DispatchWorkItem) {

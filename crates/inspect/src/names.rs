@@ -199,7 +199,7 @@ impl<'a> Names<'a> {
     /// What one of the library's own classes stands for, if a program can tell.
     pub fn purpose(&self, class: u32) -> Option<&'static str> {
         match self.class(class) {
-            "_Timers" | "[_Timer]" => Some("(pending asyncAfter)"),
+            "_Timers" | "[_Timer]" | "_Timer" => Some("(pending asyncAfter)"),
             "_Pool" => Some("(task that is ready)"),
             "_Turn" => Some("(queued block)"),
             _ => None,
