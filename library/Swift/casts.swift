@@ -23,6 +23,12 @@ func _castMembers<A: Hashable, B: Hashable>(_ source: Set<A>) -> Set<B>? {
     return Set<B>(members)
 }
 
+/// For a cast to `Self`. The checker opens the metatype, so that `T` is the class of `self`.
+func _castToDynamicType<T, Class>(_: T.Type, _ object: Class?) -> Class? {
+    guard let instance = object, instance is T else { return nil }
+    return instance
+}
+
 func _castHashable<T>(_ source: AnyHashable) -> T? { return source.base as? T }
 func _castToHashable<T: Hashable>(_ source: T) -> AnyHashable? { return AnyHashable(source) }
 

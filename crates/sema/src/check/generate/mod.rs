@@ -207,6 +207,13 @@ impl Checker<'_> {
             }
             _ => {}
         }
+        if let ast::TypeKind::Named { base: None, name, .. } = target.kind
+            && name.name == "Self"
+            && kind != ast::CastKind::Coerce
+            && let Named::DynamicType(dynamic) = self.dynamic_self(&name.into())
+        {
+            return Term { kind: TermKind::CastToSelf(kind, Box::new(value), ty, Box::new(dynamic)), ty: result, span };
+        }
         value.with(Operation::Cast(kind, ty), result, span)
     }
 

@@ -54,7 +54,7 @@ impl Checker<'_> {
     }
 
     /// In a class, `Self` is the type of the very object.
-    fn dynamic_self(&mut self, name: &ast::NameRef) -> Named {
+    pub(super) fn dynamic_self(&mut self, name: &ast::NameRef) -> Named {
         let span = name.ident.span;
         let is_dynamic =
             |owner| self.program.nominal(owner).kind == NominalKind::Class && !self.program.nominal(owner).is_final;

@@ -22,6 +22,8 @@ pub enum TermKind {
         base: Option<Box<Term>>,
         args: Vec<Term>,
     },
+    /// A run-time cast to a class's `Self`, with that type and the metatype that it stands for when the cast runs.
+    CastToSelf(ast::CastKind, Box<Term>, Type, Box<Expr>),
     Unary(Operation, Box<Term>),
     /// The target and the value.
     Assign(Box<[Term; 2]>),

@@ -36,6 +36,13 @@ impl Checker<'_> {
                 let operand = self.write(*operand);
                 return self.write_unary(operation, operand, ty, span);
             }
+            TermKind::CastToSelf(kind, operand, target, dynamic) => {
+                let (operand, target) = (self.write(*operand), self.solver.resolve(target));
+                let instance = self.instance_of(*dynamic, operand, target, span);
+                // As an `Any`, a nil fails a forced cast as a cast, and not as an unwrapping.
+                let instance = if kind == ast::CastKind::Forced { instance.converted(Type::ANY) } else { instance };
+                return self.write_cast(kind, instance, target, span);
+            }
             TermKind::Assign(parts) => {
                 let [target, value] = parts.map(|part| self.write(part));
                 return self.write_assignment(target, value);
@@ -130,6 +137,19 @@ impl Checker<'_> {
             (ast::TryKind::Forced, _) => (TryKind::Forced, value),
         };
         Expr::new(ExprKind::Try(kind, Box::new(value)), ty, span)
+    }
+
+    /// `value` as an optional `class`, which is nil unless it is an instance of the very class that `metatype` is.
+    fn instance_of(&mut self, metatype: Expr, value: Expr, class: Type, span: Span) -> Expr {
+        let object = self.write_cast(ast::CastKind::Conditional, value, class, span);
+        let (result, metatype) = (object.ty, metatype.converted(self.program.metatype_of(Type::ANY)));
+        let mut call = self.call_prelude("_castToDynamicType", vec![Type::ANY, class], vec![metatype, object], result);
+        if let ExprKind::Call(call) = &mut call.kind
+            && let Callee::Func(_, dispatch) = &mut call.callee
+        {
+            *dispatch = Dispatch::Opened { generic: 0, argument: Some(0) };
+        }
+        call
     }
 
     fn write_cast(&mut self, kind: ast::CastKind, value: Expr, ty: Type, span: Span) -> Expr {
