@@ -87,6 +87,7 @@ func bonus(for account: isolated Account, _ amount: Int) -> Int {
         print(await bonus(for: a, 1), await a.later().value)
         let maybe: Account? = b
         print(await maybe?.balance ?? 0, maybe?.id ?? 0, type(of: a))
-        withExtendedLifetime(copy) {}
+        // How soon after its last call an actor dies is unspecified, so this one never does.
+        _ = Unmanaged.passRetained(copy)
     }
 }
