@@ -4,7 +4,7 @@ use crate::abi::header;
 use crate::destroy::Call;
 use crate::object::{Object, Side};
 use crate::stack::STACK_BYTES;
-use crate::{Context, EventKind, Site, Stop, Strength, TrapKind};
+use crate::{Context, EventKind, Site, Stop, Strength, TrapKind, link_name};
 
 macro_rules! entries {
     ($($(#[$doc:meta])* $name:ident($context:ident $(, $param:ident)*) $body:block)*) => {
@@ -26,11 +26,19 @@ macro_rules! entries {
                 }
             }
 
+            /// What an object file calls it.
+            pub fn link_name(self) -> &'static str {
+                match self {
+                    $(Self::$name => link_name!(stringify!($name)),)*
+                }
+            }
+
             /// Where it is.
             pub fn address(self) -> usize {
                 match self {
                     $(Self::$name => {
                         #[allow(unused_unsafe)]
+                        #[unsafe(export_name = link_name!(stringify!($name)))]
                         unsafe extern "C" fn entry(
                             context: &mut Context, frame: usize, site: Site, $($param: usize),*
                         ) -> usize {

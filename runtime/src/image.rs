@@ -1,9 +1,11 @@
 //! What a code generator tells the runtime about a program.
 
+use serde::{Deserialize, Serialize};
+
 use crate::abi::WORD;
 
 /// A compiled program.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Image {
     /// The classes, by their numbers in object headers.
     pub classes: Vec<ClassInfo>,
@@ -21,8 +23,36 @@ pub struct Image {
     pub instrumentation: Instrumentation,
 }
 
+/// An [`Image`] whose code has no addresses yet. The JIT and a built executable both start from one.
+#[derive(Serialize, Deserialize)]
+pub struct Blueprint {
+    /// Wherever it will hold the address of a function, it holds that function's number.
+    pub image: Image,
+    /// The index of each word of the data that is such a number.
+    pub code_words: Vec<usize>,
+    /// The name of each extern that the code calls, and the index of the word that the code passes to it.
+    pub externs: Vec<(String, usize)>,
+}
+
+impl Blueprint {
+    /// Fills in the address of each function, by its number, and the word for each extern, by its name.
+    pub fn link(self, addresses: &[usize], extern_state: impl Fn(&str) -> usize) -> Image {
+        let Self { mut image, code_words, externs } = self;
+        for class in &mut image.classes {
+            class.deinits.iter_mut().chain(&mut class.destroy).for_each(|code| *code = addresses[*code]);
+        }
+        for index in code_words {
+            image.data[index] = addresses[image.data[index] as usize] as u64;
+        }
+        for (name, index) in externs {
+            image.data[index] = extern_state(&name) as u64;
+        }
+        image
+    }
+}
+
 /// What a run watches. It is chosen when compiling, so a plain run pays for none of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Instrumentation {
     /// Never reuse freed memory, and trap on any touch of it and on an over-release.
     pub checked: bool,
@@ -52,7 +82,7 @@ impl Instrumentation {
 }
 
 /// An instruction of the program, numbered by the code generator.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[repr(transparent)]
 pub struct Site(pub u32);
 
@@ -62,7 +92,7 @@ impl Site {
 }
 
 /// Which of an object's counts a reference holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Strength {
     Strong,
@@ -71,7 +101,7 @@ pub enum Strength {
 }
 
 /// A counted reference within an object, an element or the program's data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Slot {
     /// In bytes.
     pub offset: usize,
@@ -80,7 +110,7 @@ pub struct Slot {
 }
 
 /// The layout of a class's objects, and how they die.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ClassInfo {
     /// The front end's number for the class, which reports use.
     pub id: u32,
@@ -103,7 +133,7 @@ pub struct ClassInfo {
 }
 
 /// The elements of a buffer.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Elements {
     /// Where the buffer keeps its count. The capacity is the next word.
     pub count_offset: usize,

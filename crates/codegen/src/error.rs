@@ -12,9 +12,13 @@ pub enum Error {
     UnknownExtern(Name),
     #[error("the extern `{name}` is declared as {declared}, but defined as {defined}")]
     ExternMismatch { name: Name, declared: String, defined: String },
+    #[error("the extern `{0}` is a C function, which only a program made by `arclight build` can call")]
+    CFunction(Name),
+    #[error("`{0}` must take and give only what C does: i1, i32, i64, f32, f64 or an address, and at most one result")]
+    NotCSignature(Name),
     #[error("{0} is too large")]
     TooLarge(String),
-    #[error("cannot generate code for `{0}`; the targets are x86_64 and aarch64")]
+    #[error("cannot generate code for `{0}`; the targets are x86_64 and aarch64, on Linux and macOS")]
     UnknownTarget(String),
     #[error("no function named `{0}` is exported")]
     UnknownExport(String),
@@ -24,4 +28,10 @@ pub enum Error {
     ArgumentCount { name: Name, expected: usize, given: usize },
     #[error("Cranelift failed on {subject}: {message}")]
     Backend { subject: String, message: String },
+}
+
+impl Error {
+    pub(crate) fn linking(error: impl ToString) -> Self {
+        Self::Backend { subject: "linking".into(), message: error.to_string() }
+    }
 }

@@ -1,10 +1,15 @@
 //! A compiled module, and running it.
 
+use std::sync::OnceLock;
+
 use arclight_ir::{FuncId, Inst, Module, Span};
 use arclight_runtime::abi::{self, Image};
+use arclight_runtime::debug_info::DebugInfo;
 use arclight_runtime::{Ending, Environment, Externs, Instrumentation, Outcome, Scheduling, Site};
 
-use crate::link::{Linked, bind};
+use crate::blueprint::blueprint;
+use crate::externs::bind;
+use crate::jit::Linked;
 use crate::machine::{Target, compile_all};
 use crate::plan::{Plan, Symbol};
 use crate::{Error, Trap};
@@ -20,8 +25,11 @@ pub fn compile<'m>(
 ) -> Result<Executable<'m>, Error> {
     let plan = Plan::new(module, &module.exports, instrumentation)?;
     let (bindings, target) = (bind(&plan, externs)?, Target::host()?);
-    let linked = Linked::new(&plan, &target, bindings, compile_all(&plan, &target)?)?;
-    Ok(Executable { image: linked.image(&plan), plan, linked })
+    let codes = compile_all(&plan, &target)?;
+    let blueprint = blueprint(&plan, &codes);
+    let linked = Linked::new(&plan, &target, bindings, codes)?;
+    let image = blueprint.link(&linked.addresses, |name| externs.get(name).expect("it is bound").state());
+    Ok(Executable { plan, linked, image, debug_info: OnceLock::new() })
 }
 
 /// A module's machine code. It may run many times, on several threads at once, and is freed when dropped.
@@ -29,6 +37,8 @@ pub struct Executable<'m> {
     pub(crate) plan: Plan<'m>,
     pub(crate) linked: Linked,
     image: Image,
+    /// Made for the first trap.
+    pub(crate) debug_info: OnceLock<DebugInfo>,
 }
 
 impl<'m> Executable<'m> {
@@ -42,7 +52,7 @@ impl<'m> Executable<'m> {
         }
         let id = self.module().export(name).ok_or_else(|| Error::UnknownExport(name.to_owned()))?;
         let (name, signature) = (&self.module().functions[id].name, &self.module().functions[id].signature);
-        let code = self.linked.address(Symbol::Export(id)).ok_or_else(|| Error::NotCallable(name.clone()))?;
+        let code = self.address(Symbol::Export(id)).ok_or_else(|| Error::NotCallable(name.clone()))?;
         let (expected, given) = (signature.params.len(), arguments.len());
         if expected != given {
             return Err(Error::ArgumentCount { name: name.clone(), expected, given });
@@ -59,6 +69,10 @@ impl<'m> Executable<'m> {
             Ending::Trapped(fault) => Ending::Trapped(self.explain(fault)),
         };
         Ok(Outcome { ending, counts, snapshot })
+    }
+
+    fn address(&self, symbol: Symbol) -> Option<usize> {
+        self.plan.symbols.get_index_of(&symbol).map(|number| self.linked.addresses[number])
     }
 
     /// The module that was compiled.

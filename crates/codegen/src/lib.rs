@@ -2,6 +2,7 @@
 //!
 //! [`compile`] plans the whole program (what is reached, what is hot, where everything lies in memory), turns each
 //! function into CLIF, compiles the functions in parallel, and links them into an [`Executable`].
+//! [`compile_object`] puts the same code into an object file.
 //!
 //! ```
 //! use arclight_codegen::runtime::{Ending, Environment, Externs, Instrumentation};
@@ -21,12 +22,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blueprint;
 mod emit;
 mod error;
 mod executable;
-mod link;
+mod externs;
+mod jit;
 mod listing;
 mod machine;
+mod object;
 mod plan;
 mod slot_name;
 mod trap;
@@ -35,5 +39,6 @@ pub use arclight_runtime as runtime;
 pub use error::Error;
 pub use executable::{Executable, compile};
 pub use listing::{Listing, listing};
+pub use object::{Object, compile_object};
 pub use slot_name::{SlotName, SlotRoot};
 pub use trap::Trap;

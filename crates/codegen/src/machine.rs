@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use arclight_runtime::Site;
+use arclight_runtime::debug_info::CodeInfo;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::{self, OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{CompiledCode, Context};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_module::{FuncId, ModuleReloc};
-use target_lexicon::{Architecture, Triple};
+use target_lexicon::{Architecture, BinaryFormat, Triple};
 
 use crate::Error;
 use crate::emit::{Effort, emit};
@@ -27,28 +28,46 @@ pub struct Target {
     quick: OwnedTargetIsa,
 }
 
+/// Where code goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Placement {
+    Memory,
+    /// It must then work at any address, and reaches the runtime through the linker's tables.
+    ObjectFile,
+}
+
 impl Target {
     /// This machine, with all its features.
     pub fn host() -> Result<Self, Error> {
-        Self::new(&cranelift_native::builder().map_err(|_| Error::UnknownTarget(Triple::host().to_string()))?)
+        let builder = cranelift_native::builder().map_err(|_| Error::UnknownTarget(Triple::host().to_string()))?;
+        Self::new(&builder, Placement::Memory)
     }
 
-    pub fn named(name: &str) -> Result<Self, Error> {
-        let unknown = || Error::UnknownTarget(name.to_owned());
+    /// Any machine of this triple, or of this machine's, with only the features that nearly all of them have.
+    pub fn portable(name: Option<&str>, placement: Placement) -> Result<Self, Error> {
+        let name = name.map_or_else(|| Triple::host().to_string(), str::to_owned);
+        let unknown = || Error::UnknownTarget(name.clone());
         let triple: Triple = name.replacen("arm64", "aarch64", 1).parse().map_err(|_| unknown())?;
-        if !matches!(triple.architecture, Architecture::X86_64 | Architecture::Aarch64(_)) {
-            return Err(unknown());
-        }
-        Self::new(&isa::lookup(triple).map_err(|_| unknown())?)
+        let features = match (triple.architecture, triple.binary_format) {
+            (Architecture::X86_64, BinaryFormat::Elf | BinaryFormat::Macho) => Some("x86-64-v2"),
+            (Architecture::Aarch64(_), BinaryFormat::Macho) => Some("has_lse"),
+            (Architecture::Aarch64(_), BinaryFormat::Elf) => None,
+            (Architecture::X86_64 | Architecture::Aarch64(_), _) if placement == Placement::Memory => None,
+            _ => return Err(unknown()),
+        };
+        let mut builder = isa::lookup(triple).map_err(|_| unknown())?;
+        features.into_iter().for_each(|features| builder.enable(features).expect("Cranelift has these features"));
+        Self::new(&builder, placement)
     }
 
-    fn new(builder: &isa::Builder) -> Result<Self, Error> {
+    fn new(builder: &isa::Builder, placement: Placement) -> Result<Self, Error> {
         let finish = |opt_level, allocator| {
             let mut flags = settings::builder();
             let settings = [
                 ("opt_level", opt_level),
                 ("regalloc_algorithm", allocator),
                 ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+                ("is_pic", if placement == Placement::ObjectFile { "true" } else { "false" }),
                 // Cranelift then never allocates `r15` or `x21`, and the host's convention has Rust preserve them.
                 ("enable_pinned_reg", "true"),
                 // The runtime walks the frames, and tail calls on x86-64 need them.
@@ -75,6 +94,13 @@ pub struct Code {
     pub frame_size: usize,
     /// The offset where each run of one instruction's code ends, in ascending order.
     pub sites: Vec<(u32, Site)>,
+}
+
+impl Code {
+    /// What is kept of it to explain traps.
+    pub fn into_info(self, plan: &Plan<'_>) -> CodeInfo {
+        CodeInfo { number: plan.index(self.symbol) as usize, size: self.bytes.len(), sites: self.sites }
+    }
 }
 
 /// Compiles every generated symbol, on as many threads as are worth starting.

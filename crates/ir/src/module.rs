@@ -161,6 +161,13 @@ pub struct Extern {
     pub spawns: Option<SelectorId>,
 }
 
+impl Extern {
+    /// The C function that it stands for, if its name has the form `C:puts`. Only an object file can call one.
+    pub fn c_symbol(&self) -> Option<&str> {
+        self.name.strip_prefix("C:")
+    }
+}
+
 impl Module {
     /// An empty module in the uncounted form.
     pub fn new(source_name: impl Into<Name>) -> Self {

@@ -33,8 +33,21 @@ pub(super) fn signature(plan: &Plan<'_>, isa: &dyn TargetIsa, symbol: Symbol) ->
         }
         Symbol::Export(_) | Symbol::ThreadStart(_) => build(host, [], []),
         Symbol::Entry(entry) => runtime_signature(host, entry.arity(), [POINTER]),
+        Symbol::Extern(id) if plan.module.externs[id].c_symbol().is_some() => {
+            c_signature(isa, &plan.module.externs[id].signature)
+        }
         Symbol::Extern(_) => runtime_signature(host, 1, []),
     }
+}
+
+/// The signature as C sees it.
+pub fn c_signature(isa: &dyn TargetIsa, signature: &ir::Signature) -> Signature {
+    let param = |param: &ir::Param| match param.ty {
+        ir::Type::Bool => AbiParam::new(types::I8).uext(),
+        ty => AbiParam::new(machine_type(ty)),
+    };
+    let (params, returns) = (signature.params.iter().map(param), signature.results.iter().map(param));
+    Signature { params: params.collect(), returns: returns.collect(), call_conv: isa.default_call_conv() }
 }
 
 fn internal_signature(signature: &ir::Signature) -> Signature {
@@ -153,6 +166,9 @@ impl Emitter<'_> {
 
     pub(super) fn call_extern(&mut self, id: ExternId, args: &[Value]) -> Values {
         let external = &self.plan.module.externs[id];
+        if external.c_symbol().is_some() {
+            return self.call(Symbol::Extern(id), args);
+        }
         if let Some(selector) = external.spawns {
             let start = self.address_of(Symbol::ThreadStart(selector));
             self.store_context(start, context::SPAWN_TARGET);

@@ -18,6 +18,7 @@ mod weak;
 
 use arclight_ir as ir;
 use arclight_runtime::Site;
+pub use calls::c_signature;
 use cranelift_codegen::ir::{self as clif, types};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};

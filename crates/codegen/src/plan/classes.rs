@@ -12,7 +12,7 @@ pub type TypedSlot = (usize, RefType);
 
 #[derive(Default)]
 pub struct Classes {
-    /// By number. The addresses of code are filled in after linking.
+    /// By number. Their code is filled in by the blueprint.
     pub infos: Vec<ClassInfo>,
     /// By number: the references in the fields, and those in one element.
     pub slots: Vec<(Vec<TypedSlot>, Vec<TypedSlot>)>,

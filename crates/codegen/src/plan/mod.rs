@@ -48,7 +48,7 @@ pub enum Symbol {
 }
 
 impl Symbol {
-    /// Whether it is Rust code, as opposed to generated.
+    /// Whether it is Rust or C code, as opposed to generated.
     pub fn is_imported(self) -> bool {
         matches!(self, Self::Entry(_) | Self::Extern(_))
     }
