@@ -45,5 +45,5 @@ mod rewrite;
 pub mod slots;
 mod verifier;
 
-pub use notes::Notes;
+pub use notes::{Census, Notes};
 pub use pipeline::{Options, PASSES, Pipeline, count_naively, count_optimally};

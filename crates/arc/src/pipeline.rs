@@ -60,6 +60,7 @@ pub fn count_naively(module: &mut Module, options: &Options) {
 pub fn count_optimally(module: &mut Module, options: &Options) {
     let mut pipeline = Pipeline::start(module, options);
     if pipeline.module.form == Form::Uncounted {
+        pipeline.begin_optimising();
         pipeline.run_on_functions("promote", elide::promote_slots);
         pipeline.elide();
     }
@@ -84,25 +85,35 @@ pub struct Pipeline<'a> {
 impl<'a> Pipeline<'a> {
     /// Spells out where each lifetime ends, if the module is uncounted.
     pub fn start(module: &'a mut Module, options: &'a Options) -> Self {
-        let mut pipeline = Self { module, options, notes: Notes::new(options.remarks), verifier: Verifier::default() };
+        let mut pipeline = Self { module, options, notes: Notes::default(), verifier: Verifier::default() };
         if pipeline.module.form == Form::Uncounted {
             pipeline.module.selectors.values_mut().for_each(|selector| insert::own_results(&mut selector.signature));
             pipeline.module.edit_in_parallel(|module, _, function| insert::mark_lifetimes(module, function));
             pipeline.verify("mark-lifetimes");
+            if options.remarks {
+                pipeline.notes = Notes::start(pipeline.module);
+            }
         }
         pipeline
     }
 
+    /// Must come before the first pass that optimises, so that the remarks can say what became of naive counting.
+    pub fn begin_optimising(&mut self) {
+        self.notes.list_naive_counting(self.module);
+    }
+
     /// Runs a pass over the module, unless it is disabled.
-    pub fn run(&mut self, name: &str, pass: impl FnOnce(&mut Module, &mut Notes)) {
+    pub fn run(&mut self, name: &'static str, pass: impl FnOnce(&mut Module, &mut Notes)) {
         if self.options.enables(name) {
+            let before = self.notes.census(self.module.functions.values());
             pass(self.module, &mut self.notes);
             self.verify(name);
+            self.notes.account_for(name, None, &before, &self.notes.census(self.module.functions.values()));
         }
     }
 
     /// Runs a pass over each function, unless it is disabled.
-    pub fn run_on_functions(&mut self, name: &str, pass: impl Fn(&Module, &mut Function, &mut Notes) + Sync) {
+    pub fn run_on_functions(&mut self, name: &'static str, pass: impl Fn(&Module, &mut Function, &mut Notes) + Sync) {
         self.run(name, |module, notes| {
             notes.edit_in_parallel(module, |module, _, function, notes| pass(module, function, notes));
         });
@@ -114,7 +125,6 @@ impl<'a> Pipeline<'a> {
     ///
     /// If the checker cannot prove what a pass has done. That is a fault in this crate, whatever the module.
     pub fn elide(&mut self) {
-        self.notes.is_optimising = true;
         let session = &mut Session::new(self.module);
         self.rewrite(session, "unweaken", elide::unweaken);
         self.rewrite(session, "shorten", elide::shorten);
@@ -128,7 +138,7 @@ impl<'a> Pipeline<'a> {
             let facts = session.facts(module);
             elide::stack(module, facts)
         });
-        session.count(self.module, |module| insert(module, &self.notes));
+        session.count(self.module, |module| insert(module, &mut self.notes));
         self.verify("insert");
         self.lower();
         self.run("lend", |module, notes| session.rewrite_with_lasting_values("lend", module, notes, elide::lend));
@@ -142,17 +152,19 @@ impl<'a> Pipeline<'a> {
     /// Inserts and lowers whatever counting has not been, and leaves the notes in the module.
     pub fn count(&mut self) {
         if self.module.form == Form::Uncounted {
-            insert(self.module, &self.notes);
+            insert(self.module, &mut self.notes);
             self.verify("insert");
         }
         if self.module.form == Form::Counted {
             self.lower();
         }
-        self.module.elisions.append(&mut self.notes.elisions);
+        self.notes.settle(self.module);
     }
 
     fn lower(&mut self) {
-        self.module.edit_in_parallel(|module, _, function| insert::lower_counting(module, function));
+        self.notes.edit_in_parallel(self.module, |module, _, function, notes| {
+            insert::lower_counting(module, function, notes)
+        });
         self.module.form = Form::Lowered;
         self.verify("lower");
     }
@@ -167,7 +179,7 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-fn insert(module: &mut Module, notes: &Notes) {
-    module.edit_in_parallel(|module, _, function| insert::insert_counting(module, function, notes));
+fn insert(module: &mut Module, notes: &mut Notes) {
+    notes.edit_in_parallel(module, |module, _, function, notes| insert::insert_counting(module, function, notes));
     module.form = Form::Counted;
 }

@@ -30,7 +30,7 @@ impl Verifier {
             verify(function, module.form)?;
             if module.form == Form::Uncounted {
                 let mut counted = function.clone();
-                insert::insert_counting(module, &mut counted, &Notes::new(false));
+                insert::insert_counting(module, &mut counted, &mut Notes::default());
                 verify(&counted, Form::Counted)?;
             }
             accepted.clone_from(function);

@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::Style;
 use arclight_ir::text::{Declarations, FunctionText};
-use arclight_ir::{Block, Elision, FuncId, Function, Inst, Module, Op, Span};
+use arclight_ir::{Block, FuncId, Function, Inst, Module, Op, Operation, Span};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -83,7 +83,7 @@ pub struct Dump<'a> {
 }
 
 /// The removed counting that is still to be shown for one function, by line.
-type Removed<'a> = BTreeMap<u32, Vec<&'a Elision>>;
+type Removed<'a> = BTreeMap<u32, Vec<&'a Operation>>;
 
 impl Display for Dump<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -115,10 +115,10 @@ impl Dump<'_> {
     /// Keyed by where the function is declared. Each inlined copy and generic instance repeats its elisions.
     fn removed_by_function(&self) -> BTreeMap<Span, Removed<'_>> {
         let mut functions = BTreeMap::<Span, Removed>::new();
-        let elisions = self.module.elisions.iter().unique_by(|elision| (elision.span, elision.pass));
-        for elision in elisions.unique_by(|elision| (elision.span.line, &elision.reason)) {
-            let declared = self.owners.of(elision.span).map_or(Span::LIBRARY, |owner| owner.declared);
-            functions.entry(declared).or_default().entry(elision.span.line).or_default().push(elision);
+        let removed = self.module.operations.values().filter(|operation| operation.elision.is_some());
+        for operation in removed.unique_by(|it| (it.span, it.mnemonic, &it.subject)) {
+            let declared = self.owners.of(operation.span).map_or(Span::LIBRARY, |owner| owner.declared);
+            functions.entry(declared).or_default().entry(operation.span.line).or_default().push(operation);
         }
         functions
     }
@@ -195,10 +195,10 @@ impl Dump<'_> {
         })
     }
 
-    fn elisions(&self, f: &mut Formatter, elisions: &[&Elision]) -> fmt::Result {
-        elisions.iter().try_for_each(|elision| {
-            let argument: &str = elision.argument.into();
-            let text = format!("  removed: {} [{}, {argument}]", elision.reason, elision.pass);
+    fn elisions(&self, f: &mut Formatter, operations: &[&Operation]) -> fmt::Result {
+        operations.iter().filter_map(|it| Some((it, it.elision?))).try_for_each(|(operation, elision)| {
+            let Operation { mnemonic, subject, .. } = operation;
+            let text = format!("  removed: {mnemonic} of {subject}: {} [{}]", elision.reason, elision.pass);
             writeln!(f, "  {}", paint(self.palette.good, comment(&text)))
         })
     }

@@ -1,6 +1,7 @@
 //! What a Swift programmer would call the objects and slots that the runtime reports by number.
 
 use arclight_codegen::{Executable, SlotName, SlotRoot};
+pub(crate) use arclight_ir::without_repeat;
 use arclight_ir::{Class, ClassId, ClassKind, Function, InstData, Layout, LayoutId, Module, Name, Op, Span};
 use arclight_runtime::{ObjectId, Owner, Place, Site};
 use rustc_hash::FxHashSet;
@@ -245,10 +246,10 @@ pub(crate) fn present(module: &Module, id: ClassId) -> (Role, String) {
         ClassKind::Instance if name.starts_with('_') && !class.span.is_user() => (Role::Plumbing, name.to_owned()),
         ClassKind::Instance | ClassKind::Metatype | ClassKind::Union => (Role::Instance, class.name.to_string()),
         ClassKind::Closure if class.span.is_user() => {
-            let kind = if is_frame(class) { "Frame" } else { "Closure" };
+            let kind = if class.is_frame() { "Frame" } else { "Closure" };
             (Role::Closure, format!("{kind}@{}", module.sources.short_label(class.span.line)))
         }
-        ClassKind::Closure if is_frame(class) => (Role::Plumbing, "LibraryFrame".to_owned()),
+        ClassKind::Closure if class.is_frame() => (Role::Plumbing, "LibraryFrame".to_owned()),
         ClassKind::Closure => (Role::Plumbing, "LibraryClosure".to_owned()),
         ClassKind::Box => match (name.strip_prefix("captured "), name.strip_prefix("boxed ")) {
             (Some(variable), _) => (Role::Variable, format!("Box({variable})")),
@@ -261,23 +262,12 @@ pub(crate) fn present(module: &Module, id: ClassId) -> (Role, String) {
     }
 }
 
-/// Whether it holds the variables of a suspended function. A real closure has no superclass.
-pub(crate) fn is_frame(class: &Class) -> bool {
-    class.kind == ClassKind::Closure && class.superclass.is_some()
-}
-
 /// The front end has names of its own for the storage of a `lazy` property, and for a method reference's receiver.
 fn source_name(name: &str) -> &str {
     match without_repeat(name) {
         "$temporary" => RECEIVER,
         name => name.strip_prefix("$__lazy_storage_$_").unwrap_or(name),
     }
-}
-
-/// `self` for `self (2)`, which is how the front end keeps names unique.
-pub(crate) fn without_repeat(name: &str) -> &str {
-    let split = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
-    split.filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(name, |(stem, _)| stem)
 }
 
 /// The objects that a user asks about: `Person` for a class, `Person#2` for one object.

@@ -32,7 +32,15 @@ impl Function {
             self.values.push(ValueData { ty, ownership, def: Def::Result(inst), name: None })
         };
         let results = result_types.iter().map(result).collect();
-        self.insts.push(InstData { op, args: args.into(), results, edges: Vec::new(), span })
+        self.insts.push(InstData { op, args: args.into(), results, edges: Vec::new(), span, origin: Origin::Unknown })
+    }
+
+    /// Like [`Function::make_inst`], for an instruction that does part of the work of `original`, and so has its position
+    /// and its origin.
+    pub fn make_inst_for(&mut self, original: Inst, op: Op, args: &[Value], result_types: &[Type]) -> Inst {
+        let inst = self.make_inst(op, args, result_types, self.insts[original].span);
+        self.insts[inst].origin = self.insts[original].origin;
+        inst
     }
 
     /// Puts a new block on the `index`th edge of `source`, and gives it. The edge's arguments move to the new block.

@@ -36,6 +36,10 @@ handles! {
     SelectorId "selector";
     /// An interned string.
     StringId "string";
+    /// One of the user's instructions, as it was before any pass.
+    WrittenId "written";
+    /// A retain or release of naive counting.
+    OperationId "operation";
 }
 
 impl ClassId {

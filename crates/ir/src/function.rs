@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use strum::{EnumString, IntoStaticStr};
 
 use crate::op::choices;
-use crate::{Block, ClassId, Comparison, Inst, Name, Op, Ownership, Remark, Signature, Span, Type, Value};
+use crate::{Block, ClassId, Comparison, Inst, Name, Op, Origin, Ownership, Remark, Signature, Span, Type, Value};
 
 /// A short list of values.
 pub type Values = SmallVec<[Value; 4]>;
@@ -66,6 +66,8 @@ pub struct InstData {
     pub edges: Vec<Edge>,
     /// The source that it came from.
     pub span: Span,
+    /// Which of the user's instructions it stands for, if remarks are on.
+    pub origin: Origin,
 }
 
 /// A jump to a block, with a value for each of its parameters.

@@ -1,5 +1,7 @@
 //! A whole program: its classes, globals and functions.
 
+use std::collections::BTreeMap;
+
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use strum::{EnumString, IntoStaticStr};
@@ -30,8 +32,8 @@ pub struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
     /// The functions that the host may call. They keep their signatures. A program starts in the one named `main`.
     pub exports: Vec<FuncId>,
-    /// The counting that optimisation removed. It is kept by source position, since inlining moves code about.
-    pub elisions: Vec<Elision>,
+    /// Once it has been optimised with remarks on: each retain and release of naive counting, and what became of it.
+    pub operations: BTreeMap<OperationId, Operation>,
     strings: PrimaryMap<StringId, Name>,
     string_ids: FxHashMap<Name, StringId>,
     slot_ids: FxHashMap<Type, LayoutId>,
@@ -117,6 +119,11 @@ impl Class {
             methods: Vec::new(),
         }
     }
+
+    /// Whether it holds the variables of a suspended function. A real closure has no superclass.
+    pub fn is_frame(&self) -> bool {
+        self.kind == ClassKind::Closure && self.superclass.is_some()
+    }
 }
 
 /// A stored field of a class.
@@ -184,7 +191,7 @@ impl Module {
             externs: PrimaryMap::new(),
             functions: PrimaryMap::new(),
             exports: Vec::new(),
-            elisions: Vec::new(),
+            operations: BTreeMap::new(),
             strings: PrimaryMap::new(),
             string_ids: FxHashMap::default(),
             slot_ids: FxHashMap::default(),
@@ -255,6 +262,11 @@ impl Module {
     /// Whether `class` or a superclass of it has a deinit.
     pub fn has_deinit(&self, class: ClassId) -> bool {
         self.ancestry(class).any(|ancestor| self.classes[ancestor].deinit.is_some())
+    }
+
+    /// Whether `class` is what all [frames](Class::is_frame) inherit from. A function that may wait returns one.
+    pub fn is_base_of_frames(&self, class: ClassId) -> bool {
+        self.classes.values().rev().find(|class| class.is_frame()).is_some_and(|frame| frame.superclass == Some(class))
     }
 
     /// All fields of an instance of `class`, the root class's first.

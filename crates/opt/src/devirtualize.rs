@@ -95,7 +95,9 @@ fn expand(function: &mut Function, mut block: Block, call: Inst, cases: &[(Class
             body::terminate(function, block, Op::CondBr, &matches, vec![matched.into(), otherwise.into()], span);
             (arm, block) = (matched, otherwise);
         }
-        let results = function.append(arm, Op::Apply(target), &args, &types, span);
+        let direct = function.make_inst_for(call, Op::Apply(target), &args, &types);
+        function.blocks[arm].insts.push(direct);
+        let results = function.insts[direct].results.clone();
         body::terminate(function, arm, Op::Br, &[], vec![Edge::new(after, &results)], span);
     }
     after

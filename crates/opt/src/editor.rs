@@ -158,18 +158,21 @@ impl Editor<'_> {
     }
 
     pub fn simplify(&mut self) {
-        let options = self.options;
+        let (options, mut notes) = (self.options, self.notes.fork());
         self.run("simplify", |module, function, knowledge| {
-            simplify(module, function, knowledge, options);
+            simplify(module, function, knowledge, options, &mut notes);
             true
         });
+        self.notes.join(notes);
     }
 
     /// Runs a pass unless it is disabled, and tells whether it changed anything.
-    fn run(&mut self, name: &str, pass: impl FnOnce(&Module, &mut Function, &Knowledge) -> bool) -> bool {
+    fn run(&mut self, name: &'static str, pass: impl FnOnce(&Module, &mut Function, &Knowledge) -> bool) -> bool {
+        let before = self.notes.census([&*self.function]);
         let is_changed = self.options.enables(name) && pass(self.module, self.function, self.knowledge);
         if is_changed {
             self.verify(name);
+            self.notes.account_for(name, Some(self.function), &before, &self.notes.census([&*self.function]));
         }
         is_changed
     }

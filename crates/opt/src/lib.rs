@@ -33,6 +33,7 @@ use itertools::Itertools;
 pub fn optimize(module: &mut Module, options: &Options) {
     let mut pipeline = Pipeline::start(module, options);
     if pipeline.module.form == Form::Uncounted {
+        pipeline.begin_optimising();
         schedule::run(&mut pipeline);
         pipeline.elide();
     }

@@ -21,6 +21,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::borrow::Borrows;
+use crate::Notes;
 use crate::evidence::Claim;
 use crate::facts::{Facts, Root};
 use crate::notes::describe;
@@ -54,12 +55,8 @@ pub(crate) fn detach(rewriter: &mut Rewriter) {
             sites.push(site);
         }
     });
-    for site in &sites {
-        let reason = || format!("a unique `{}` hands over its field's count", describe(module, function, site.holder));
-        notes.elided(function.insts[site.call].span, "detach", Argument::Anchored, reason);
-    }
     // From the last, so that splitting a block leaves the earlier sites in it.
-    let claims = sites.iter().rev().flat_map(|site| site.guard(module, function)).collect_vec();
+    let claims = sites.iter().rev().flat_map(|site| site.guard(module, function, notes)).collect_vec();
     function.remove_unreachable_blocks();
     rewriter.commit(&claims);
 }
@@ -105,12 +102,13 @@ impl Site {
     }
 
     /// Splits the block before the call.
-    fn guard(&self, module: &Module, function: &mut Function) -> [Claim; 2] {
+    fn guard(&self, module: &Module, function: &mut Function, notes: &mut Notes) -> [Claim; 2] {
         let position = function.blocks[self.block].insts.iter().take_while(|&&inst| inst != self.call).count();
         let rest = function.blocks[self.block].insts.split_off(position);
         let (child, span) = (function.insts[self.call].args[self.argument], function.insts[self.call].span);
-        let (address, ty) = (function.def_inst(child).expect("a load").args[0], function.ty(child));
-        function.values[child].name = Some(describe(module, function, child).into());
+        let (read, ty) = (function.def_inst(child).expect("a load"), function.ty(child));
+        let (address, origin) = (read.args[0], read.origin);
+        function.values[child].name = describe(module, function, child).path().map(Name::from);
 
         Builder::extend(function, self.block, span, |builder| {
             let holder_type = builder.function.ty(self.holder);
@@ -126,6 +124,8 @@ impl Site {
 
             builder.switch_to(shared);
             let load = builder.emit(Op::Load, &[address], &[ty]);
+            builder.function.insts[load].origin = origin;
+            notes.blocked_by_sharing(&builder.function, builder.function.result(load), self.holder);
             builder.br(join, &[]);
 
             builder.function.blocks[join].insts = rest;

@@ -21,7 +21,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::evidence::Loan;
 use crate::facts::{Location, Root};
-use crate::notes::describe;
 use crate::rewrite::Rewriter;
 
 /// Removes the retains for such fields. `lasting` are the values whose anchors have no conditions.
@@ -43,13 +42,11 @@ pub(crate) fn lend(rewriter: &mut Rewriter, lasting: &FxHashSet<Value>) {
                 (Op::Retain, &[value]) if lasting.contains(&value) => _ = retains.insert(value, inst),
                 (Op::Init, &[value, field]) if made.contains(&function.base(field)) && is_constant_field(field) => {
                     let Some(retain) = retains.remove(&value) else { continue };
-                    let reason = || {
-                        format!(
-                            "the caller holds `{}` for longer than it is captured",
-                            describe(module, function, value)
-                        )
-                    };
-                    notes.elided(data.span, "lend", Argument::Anchored, reason);
+                    notes.dropped(
+                        function,
+                        retain,
+                        Elision::anchored("lend", "the caller holds it for longer than it is captured"),
+                    );
                     loans.push(Loan { retain, store: inst });
                 }
                 _ => {}

@@ -58,6 +58,15 @@ fn needs_real_address(op: Op) -> bool {
     op.is_call() || matches!(op, Op::BeginAccess(_) | Op::MoveElements | Op::AddressToPointer)
 }
 
+/// A pass may have made the variable, in place of a global or of an object's field.
+fn already_held(function: &Function, address: Value) -> Elision {
+    let is_written = function.def_inst(function.base(address)).is_some_and(|slot| slot.origin != Origin::Unknown);
+    match is_written {
+        true => Elision::anchored("promote", "the variable already holds it"),
+        false => Elision::anchored("promote", "what holds it has become a local variable"),
+    }
+}
+
 struct Promotion<'a> {
     module: &'a Module,
     notes: &'a mut Notes,
@@ -86,10 +95,8 @@ impl Promotion<'_> {
         };
         match op {
             Op::Load | Op::Take => {
-                if op == Op::Load && function.is_counted(results[0]) {
-                    let reason =
-                        || format!("the variable `{}` already holds it", describe(self.module, function, address));
-                    self.notes.elided(span, "promote", Argument::Anchored, reason);
+                if op == Op::Load {
+                    self.notes.elided(function, inst, already_held(function, address));
                 }
                 self.read(function, block, address, results[0]);
                 if op == Op::Take {
@@ -98,15 +105,17 @@ impl Promotion<'_> {
             }
             Op::Assign if function.ty(args[0]).is_counted() => {
                 let old = self.current(function, block, address, span);
-                function.append(block, Op::EndLifetime, &[old], &[], span);
+                let marker = function.make_inst_for(inst, Op::EndLifetime, &[old], &[]);
+                function.blocks[block].insts.push(marker);
                 self.write(function, block, address, args[0]);
             }
             Op::Init | Op::Assign => self.write(function, block, address, args[0]),
             Op::IsUnique(seen) => {
                 // The test takes the variable's count and gives a new value, so another live copy shows as a retain.
                 let held = self.current(function, block, address, span);
-                let tested =
-                    function.append(block, Op::BeginCow(seen), &[held], &[Type::Bool, function.ty(held)], span);
+                let test = function.make_inst_for(inst, Op::BeginCow(seen), &[held], &[Type::Bool, function.ty(held)]);
+                function.blocks[block].insts.push(test);
+                let tested = function.insts[test].results.clone();
                 self.replacements.insert(results[0], tested[0]);
                 self.write(function, block, address, tested[1]);
             }
@@ -146,7 +155,7 @@ impl Promotion<'_> {
             name: function.values[function.base(address)]
                 .name
                 .as_ref()
-                .map(|_| describe(module, function, address).into()),
+                .and_then(|_| describe(module, function, address).path().map(Name::from)),
             contents: FxHashMap::default(),
             early_reads: Vec::new(),
         })

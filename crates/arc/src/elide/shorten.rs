@@ -19,15 +19,24 @@ use arclight_ir::*;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Notes;
 use crate::evidence::Claim;
 use crate::facts::{Death, Facts};
 use crate::insert::mark_last_uses;
 use crate::rewrite::Rewriter;
 
+const ENDS_SOONER: Elision =
+    Elision::unobservable("shorten", "nothing can tell when the object dies, so its last use ends it instead");
+
 /// Removes the markers of values whose death nothing can observe, and of those that hold no count.
-pub fn remove_unobservable_markers(function: &mut Function, facts: &Facts) {
-    function
-        .retain_insts(|function, inst| function.marked_by(inst).is_none_or(|value| facts.must_last(function, value)));
+pub fn remove_unobservable_markers(function: &mut Function, facts: &Facts, notes: &mut Notes) {
+    function.retain_insts(|function, inst| {
+        let stays = function.marked_by(inst).is_none_or(|value| facts.must_last(function, value));
+        if !stays {
+            notes.idle_marker(function, inst, ENDS_SOONER);
+        }
+        stays
+    });
     for block in function.order.clone() {
         let terminator = function.terminator(block);
         if let Op::Trap(..) = function.insts[terminator].op {
@@ -40,9 +49,10 @@ pub fn remove_unobservable_markers(function: &mut Function, facts: &Facts) {
 
 pub(crate) fn shorten(rewriter: &mut Rewriter) {
     let Rewriter { module, facts, .. } = *rewriter;
-    remove_unobservable_markers(rewriter.function, facts);
+    remove_unobservable_markers(rewriter.function, facts, rewriter.notes);
     let unwatched = unwatched_markers(module, rewriter.function, facts);
     if !unwatched.is_empty() {
+        unwatched.values().flatten().for_each(|&marker| rewriter.notes.elided(rewriter.function, marker, ENDS_SOONER));
         let claims = unwatched.values().flatten().map(|&marker| Claim::NeedlessMarker { marker });
         rewriter.commit(&claims.collect_vec());
         mark_earlier(module, rewriter.function, &unwatched);
@@ -63,10 +73,12 @@ fn mark_earlier(module: &Module, function: &mut Function, old: &FxHashMap<Value,
             return true;
         };
         let earlier = old.get(&value).and_then(|markers| markers.last()).filter(|_| !follows_assignment);
-        moved.extend(earlier.map(|&marker| (inst, function.insts[marker].span)));
+        moved.extend(earlier.map(|&marker| (inst, function.insts[marker].span, function.insts[marker].origin)));
         earlier.is_some()
     });
-    moved.into_iter().for_each(|(marker, span)| function.insts[marker].span = span);
+    for (marker, span, origin) in moved {
+        (function.insts[marker].span, function.insts[marker].origin) = (span, origin);
+    }
 }
 
 /// The markers of each value that only weak reads can see die, if none of those can happen after its last use.

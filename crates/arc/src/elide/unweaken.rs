@@ -17,12 +17,11 @@ use arclight_ir::*;
 use rustc_hash::FxHashSet;
 
 use crate::evidence::Claim;
-use crate::notes::describe;
 use crate::rewrite::Rewriter;
 
 /// Removes each such read, and the weaker references that nothing else uses.
 pub(crate) fn unweaken(rewriter: &mut Rewriter) {
-    let Rewriter { module, facts, ref function, ref mut notes, .. } = *rewriter;
+    let Rewriter { facts, ref function, ref mut notes, .. } = *rewriter;
     if !function.body().any(|(_, data)| original_of(function, data).is_some()) {
         return;
     }
@@ -32,8 +31,11 @@ pub(crate) fn unweaken(rewriter: &mut Rewriter) {
         let Some(value) = original_of(function, read) else { return };
         let is_alive = function.is_guaranteed_parameter(value) || live.contains(&value);
         if is_alive && function.ty(value).strong_class().is_some_and(|class| !facts.classes.may_be_dying(class)) {
-            let reason = || format!("`{}` is alive here, so it is used as it is", describe(module, function, value));
-            notes.elided(read.span, "unweaken", Argument::Anchored, reason);
+            notes.elided(
+                function,
+                inst,
+                Elision::anchored("unweaken", "a strong reference to the object is alive here"),
+            );
             claims.push(Claim::Redundant { inst, value });
             unused.insert(read.args[0]);
         }

@@ -11,13 +11,20 @@ use arclight_ir::*;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::wording::{self, Site};
-use crate::Notes;
+use super::wording::{Site, Wording};
+use crate::notes::{NO_OBJECT, Notes};
 
-pub(crate) fn insert_counting(module: &Module, function: &mut Function, notes: &Notes) {
+// Why insertion needs less than naive counting did.
+const MOVED: Elision = Elision::anchored("insert", "this is its last use, so the count that it has moves here");
+const HANDED_ON_BY_CALLER: Elision = Elision::anchored("own-parameters", "the caller hands over its own count");
+const BORROWED_ON_ALL_PATHS: Elision = Elision::anchored("borrow", "something else holds it on every path to here");
+const RELEASED_LATER: Elision = Elision::anchored("insert", "it shares one count with a reference that lasts longer");
+
+pub(crate) fn insert_counting(module: &Module, function: &mut Function, notes: &mut Notes) {
+    let uncounted = notes.is_enabled().then(|| function.clone());
     let cfg = Cfg::new(function);
     let liveness = Liveness::new(function, &cfg);
-    let mut counter = Counter { module, function, notes, liveness, moved: FxHashMap::default() };
+    let mut counter = Counter { module, function, notes, liveness, moved: FxHashMap::default(), sites: Vec::new() };
 
     let mut on_edges = Vec::new();
     for &block in &cfg.order {
@@ -31,7 +38,11 @@ pub(crate) fn insert_counting(module: &Module, function: &mut Function, notes: &
         counter.count_block(block, live);
     }
 
-    let moved = counter.moved;
+    let Counter { moved, sites, .. } = counter;
+    if let Some(terms) = uncounted.as_ref().and_then(|uncounted| notes.terms(module, uncounted)) {
+        let wording = Wording { terms, notes };
+        function.remarks.extend(sites.into_iter().map(|(inst, value, site)| (inst, wording.remark(value, site))));
+    }
     for (block, index, insts) in on_edges {
         function.insert_on_edge(&cfg, block, index, insts);
     }
@@ -41,10 +52,12 @@ pub(crate) fn insert_counting(module: &Module, function: &mut Function, notes: &
 struct Counter<'a> {
     module: &'a Module,
     function: &'a mut Function,
-    notes: &'a Notes,
+    notes: &'a mut Notes,
     liveness: Liveness,
     /// The result of each `move_value`, and the value whose count it took.
     moved: FxHashMap<Value, Value>,
+    /// If remarks are on: each instruction that counts, its value, and what it is there for.
+    sites: Vec<(Inst, Value, Site)>,
 }
 
 impl Counter<'_> {
@@ -57,9 +70,13 @@ impl Counter<'_> {
             live.iter().copied().filter(|value| self.is_owned(*value) && !outlives_edge(value)).sorted().collect_vec();
 
         let mut insts = Vec::new();
-        for (arg, param) in args.iter_mut().zip(self.function.blocks[target].params.clone()) {
+        let data = &self.function.insts[branch];
+        let first = data.args.len() + data.edges[..index].iter().map(|edge| edge.args.len()).sum::<usize>();
+        for ((arg, param), operand) in args.iter_mut().zip(self.function.blocks[target].params.clone()).zip(first..) {
             if self.is_owned(param) {
-                insts.extend(self.hand_over(arg, &mut dying, Site::Merge(branch, param)));
+                insts.extend(self.hand_over(arg, &mut dying, Site::Merge(branch, operand, param)));
+            } else {
+                self.notes.spared(self.function, branch, operand, BORROWED_ON_ALL_PATHS);
             }
         }
         self.function.insts[branch].edges[index].args = args;
@@ -111,7 +128,7 @@ impl Counter<'_> {
 
         let mut insts = Insts::new();
         for index in consumed {
-            insts.extend(self.hand_over(&mut args[index], &mut dying, Site::Operand(inst)));
+            insts.extend(self.hand_over(&mut args[index], &mut dying, Site::Operand(inst, index)));
         }
         self.function.insts[inst].args = args.clone();
         let dying = outlasting.into_iter().chain(dying).rev().chain(unused);
@@ -123,7 +140,11 @@ impl Counter<'_> {
                 return insts;
             }
             Op::Assign if self.function.ty(args[0]).is_counted() => {
-                self.notes.remark(self.function, inst, |function| wording::overwrite(self.module, function, args[1]));
+                self.explain(inst, args[0], Site::Overwrite(inst));
+                insts.push(inst);
+            }
+            Op::EndLifetime => {
+                self.notes.idle_marker(self.function, inst, RELEASED_LATER);
                 insts.push(inst);
             }
             Op::MoveValue => _ = self.moved.insert(results[0], args[0]),
@@ -137,13 +158,20 @@ impl Counter<'_> {
     /// Makes `operand` a value whose count its user may take: itself if it is `dying`, and a new copy otherwise.
     fn hand_over(&mut self, operand: &mut Value, dying: &mut Vec<Value>, site: Site) -> Option<Inst> {
         let value = *operand;
-        if let Some(position) = dying.iter().position(|&candidate| candidate == value) {
-            dying.remove(position);
-            return None;
+        let elision = match dying.iter().position(|&candidate| candidate == value).map(|at| dying.remove(at)) {
+            Some(_) if self.function.params().contains(&value) => HANDED_ON_BY_CALLER,
+            Some(_) => MOVED,
+            None if !self.function.is_counted(value) => NO_OBJECT,
+            None => {
+                let copy = self.copy(value, site);
+                *operand = self.function.result(copy);
+                return Some(copy);
+            }
+        };
+        if let Site::Operand(inst, index) | Site::Merge(inst, index, _) = site {
+            self.notes.spared(self.function, inst, index, elision);
         }
-        let copy = self.function.is_counted(value).then(|| self.copy(value, site))?;
-        *operand = self.function.result(copy);
-        Some(copy)
+        None
     }
 
     /// Accounts for the results that are owned although their instruction only reads or lends them.
@@ -156,9 +184,7 @@ impl Counter<'_> {
             }
             let convention = self.module.callee_signature(op).map(|callee| callee.results[index].ownership);
             if matches!(op, Op::Load | Op::Weaken | Op::Strengthen) {
-                self.notes.remark(self.function, inst, |function| {
-                    wording::copy(self.module, function, self.notes, result, Site::Read(inst))
-                });
+                self.explain(inst, result, Site::Read(inst));
             } else if convention == Some(Ownership::Guaranteed) {
                 // The call now defines a stand-in, and the copy defines the value that the rest of the function uses.
                 let copy = self.copy(result, Site::Read(inst));
@@ -176,17 +202,19 @@ impl Counter<'_> {
     }
 
     fn copy(&mut self, value: Value, site: Site) -> Inst {
-        let span = self.function.insts[site.inst()].span;
-        let copy = self.function.make_inst(Op::CopyValue, &[value], &[self.function.ty(value)], span);
-        self.notes
-            .remark(self.function, copy, |function| wording::copy(self.module, function, self.notes, value, site));
+        let copy = self.function.make_inst_for(site.inst(), Op::CopyValue, &[value], &[self.function.ty(value)]);
+        self.explain(copy, value, site);
         copy
     }
 
     fn destroy(&mut self, value: Value, last_use: Inst) -> Inst {
-        let destroy = self.function.make_inst(Op::DestroyValue, &[value], &[], self.function.insts[last_use].span);
-        self.notes.remark(self.function, destroy, |function| wording::destroy(self.module, function, value, last_use));
+        let destroy = self.function.make_inst_for(last_use, Op::DestroyValue, &[value], &[]);
+        self.explain(destroy, value, Site::End(last_use));
         destroy
+    }
+
+    fn explain(&mut self, inst: Inst, value: Value, site: Site) {
+        self.sites.extend(self.notes.is_enabled().then_some((inst, value, site)));
     }
 
     fn is_owned(&self, value: Value) -> bool {

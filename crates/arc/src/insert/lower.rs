@@ -13,7 +13,9 @@ use arclight_ir::analysis::{Cfg, Dominators};
 use arclight_ir::*;
 use rustc_hash::FxHashMap;
 
-pub(crate) fn lower_counting(module: &Module, function: &mut Function) {
+use crate::notes::{NO_OBJECT, Notes};
+
+pub(crate) fn lower_counting(module: &Module, function: &mut Function, notes: &mut Notes) {
     let nils = KnownNils::new(function);
     let mut originals = FxHashMap::default();
     for block in function.order.clone() {
@@ -42,7 +44,9 @@ pub(crate) fn lower_counting(module: &Module, function: &mut Function) {
             }
             let data = &function.insts[inst];
             let counts_nothing = |value| !function.is_counted(value) || nils.is_nil(value, block);
-            if !(matches!(data.op, Op::Retain | Op::Release) && counts_nothing(data.args[0])) {
+            if matches!(data.op, Op::Retain | Op::Release) && counts_nothing(data.args[0]) {
+                notes.dropped(function, inst, NO_OBJECT);
+            } else {
                 function.blocks[block].insts.push(inst);
                 retain_owned_read(function, block, inst);
             }
@@ -55,11 +59,11 @@ pub(crate) fn lower_counting(module: &Module, function: &mut Function) {
 /// Turns an assignment into a `store [init]`. Gives the `take` to put before it, and the instruction to put after it
 /// that ends the old value by `end`.
 pub(crate) fn split_assignment(module: &Module, function: &mut Function, assign: Inst, end: Op) -> [Inst; 2] {
-    let (address, span) = (function.insts[assign].args[1], function.insts[assign].span);
+    let address = function.insts[assign].args[1];
     let ty = module.type_at(function, address).expect("the address of a slot");
     function.insts[assign].op = Op::Init;
-    let take = function.make_inst(Op::Take, &[address], &[ty], span);
-    let end = function.make_inst(end, &[function.result(take)], &[], span);
+    let take = function.make_inst_for(assign, Op::Take, &[address], &[ty]);
+    let end = function.make_inst_for(assign, end, &[function.result(take)], &[]);
     if let Some(remark) = function.remarks.remove(&assign) {
         function.remarks.insert(end, remark);
     }

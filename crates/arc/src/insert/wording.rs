@@ -1,89 +1,296 @@
 //! The remark on each copy and destroy.
 
+use std::collections::VecDeque;
+
 use arclight_ir::*;
+use rustc_hash::FxHashSet;
 
 use crate::Notes;
-use crate::notes::{callee_name, describe};
+use crate::notes::{Line, Term, Terms, called};
 
-/// Where a count is needed.
+/// How many blocks or values are searched for what a remark would like to name.
+const FARTHEST: usize = 200;
+
+/// Where a count is taken or given up.
 #[derive(Clone, Copy)]
 pub(super) enum Site {
     /// The instruction's result is owned.
     Read(Inst),
-    /// The instruction consumes an operand.
-    Operand(Inst),
-    /// The branch passes a value to this owned parameter.
-    Merge(Inst, Value),
+    /// The instruction consumes its operand with this index.
+    Operand(Inst, usize),
+    /// The branch passes its operand with this index to an owned parameter.
+    Merge(Inst, usize, Value),
+    /// The assignment lets go of what its slot held.
+    Overwrite(Inst),
+    /// The value dies at this instruction, or on one of its edges.
+    End(Inst),
 }
 
 impl Site {
     pub fn inst(self) -> Inst {
-        let (Self::Read(inst) | Self::Operand(inst) | Self::Merge(inst, _)) = self;
+        let (Self::Read(inst)
+        | Self::Operand(inst, _)
+        | Self::Merge(inst, ..)
+        | Self::Overwrite(inst)
+        | Self::End(inst)) = self;
         inst
     }
 }
 
-pub(super) fn copy(module: &Module, function: &Function, notes: &Notes, value: Value, site: Site) -> Remark {
-    let name = |value| describe(module, function, value);
-    let data = &function.insts[site.inst()];
-    let stays = || match function.ownership(value) {
-        Ownership::Owned => format!("`{}` stays alive after this", name(value)),
-        _ if function.params().contains(&value) => format!("the caller keeps its own reference to `{}`", name(value)),
-        _ => format!("`{}` is also still held where it came from", name(value)),
-    };
-    let (subject, cause, obstacle) = match (site, data.op) {
-        (Site::Read(_), Op::Weaken) => (name(value), format!("makes a new reference to `{}`", name(value)), None),
-        (Site::Read(load), _) if notes.is_read_back(function, load) => {
-            let because =
-                notes.obstacle(function, value).map(|obstacle| format!(", and {obstacle}")).unwrap_or_default();
-            (
-                name(data.args[0]),
-                format!("stores `{}` in `{}`", name(value), name(data.args[0])),
-                Some(stays() + &because),
-            )
+/// Words the remarks for one function, which it sees as it was before any counting was inserted.
+pub(super) struct Wording<'a> {
+    pub terms: Terms<'a>,
+    pub notes: &'a Notes,
+}
+
+impl Wording<'_> {
+    /// The remark on the counting of `value` at `site`.
+    pub fn remark(&self, value: Value, site: Site) -> Remark {
+        let (line, inst) = (&self.terms.at(site.inst()), site.inst());
+        let operation = self.operation(line.function(), value, site);
+        let (subject, cause, obstacle) = match (site, line.function().insts[inst].op) {
+            (Site::Overwrite(_), _) | (Site::End(_), Op::EndLifetime)
+                if let Some((naive, operation)) = self.notes.naive().zip(operation)
+                    && naive.done_by(&line.function().insts[inst]) == Some(operation) =>
+            {
+                let (subject, cause) = naive.words(operation);
+                return Remark { subject: subject.into(), cause: cause.into(), operation: Some(operation), ..BLANK };
+            }
+            (Site::Overwrite(_), _) => lets_go(line.name(line.function().insts[inst].args[1])),
+            (Site::End(_), _) => end(line, value, inst),
+            (Site::Read(_), _) => self.read(line, value, inst),
+            (Site::Operand(_, index), _) => self.operand(line, value, inst, index),
+            (Site::Merge(_, index, param), _) => self.merge(line, value, inst, index, param),
+        };
+        let is_inside = matches!(line.function().insts[inst].origin, Origin::Inside(_)) && operation.is_none();
+        let inside = line.callee(inst).filter(|_| is_inside).cloned();
+        Remark { subject: subject.to_string(), cause, obstacle: self.notes.naive().and(obstacle), operation, inside }
+    }
+
+    /// The naive operation that this counting is.
+    fn operation(&self, function: &Function, value: Value, site: Site) -> Option<OperationId> {
+        let (naive, data) = (self.notes.naive()?, &function.insts[site.inst()]);
+        match site {
+            Site::Read(load) if stored_just_before(function, load).is_some() => naive.retain_of_stored(data),
+            Site::Read(_) if data.op.is_call() => None,
+            Site::Read(_) | Site::Overwrite(_) => naive.done_by(data),
+            Site::Operand(_, index) | Site::Merge(_, index, _) => naive.retain_for(data, index),
+            Site::End(_) if data.op == Op::EndLifetime && naive.done_by(data).is_some() => naive.done_by(data),
+            // What the library both makes and releases is its own affair.
+            Site::End(_) => naive.release_of_result(
+                function
+                    .def_inst(value)
+                    .filter(|made| made.origin != data.origin || matches!(made.origin, Origin::Written(_)))?,
+            ),
         }
-        (Site::Read(_), op) => {
-            let source = if op.is_call() { callee_name(module, op).into() } else { name(data.args[0]) };
-            let cause =
-                if op.is_call() { format!("keeps the result of `{source}`") } else { format!("reads `{source}`") };
-            (source, cause, notes.obstacle(function, value))
+    }
+
+    fn read(&self, line: &Line, value: Value, inst: Inst) -> Words {
+        let (function, obstacle) = (line.function(), self.notes.obstacle(line, value));
+        let data = &function.insts[inst];
+        if let Some(store) = stored_just_before(function, inst) {
+            let (subject, cause) = stores(line, store, operand(line, store, 0));
+            let because = obstacle.map(|obstacle| format!(", and {obstacle}")).unwrap_or_default();
+            return (subject, cause, Some(used_again(line, value, inst) + &because));
         }
-        (Site::Merge(_, param), _) => (
-            name(param),
-            match name(param) == name(value) {
-                true => format!("carries `{}` on to where paths meet", name(value)),
-                false => format!("`{}` becomes `{}`", name(value), name(param)),
+        match (data.op, function.ty(value).reference().map(|reference| reference.strength)) {
+            (Op::Weaken, strength) => {
+                let kind = if strength == Some(Strength::Weak) { "a weak" } else { "an unowned" };
+                about(operand(line, inst, 0), |it| format!("makes {kind} reference to {it}"), None)
+            }
+            (op, _) if op.is_call() => about(line.name(value), |it| format!("keeps {it}"), obstacle),
+            _ => about(line.name(value), |it| format!("reads {it}"), obstacle),
+        }
+    }
+
+    fn operand(&self, line: &Line, value: Value, inst: Inst, index: usize) -> Words {
+        let (data, subject) = (&line.function().insts[inst], operand(line, inst, index));
+        let stays = Some(stays(line, value, inst));
+        match data.op {
+            Op::Init | Op::Assign => {
+                let (subject, cause) = stores(line, inst, subject);
+                let waits = frame_at(line, data.args[1]).map(|frame| outlives_await(line, frame));
+                (subject, cause, waits.or(stays))
+            }
+            Op::Return => about(subject, |it| format!("returns {it}"), stays),
+            Op::BeginCow(_) => about(line.changed().unwrap_or(subject), |it| format!("changes {it}"), stays),
+            Op::MoveValue => match self.notes.obstacle(line, data.results[0]) {
+                None => about(subject, |it| format!("passes {it}"), None),
+                obstacle => {
+                    let waits = resumed_from(line, value).map(|frame| outlives_await(line, frame));
+                    about(subject, |it| format!("holds {it} on this path only"), waits.or(obstacle))
+                }
             },
-            notes.obstacle(function, param).or_else(|| Some(stays())),
-        ),
-        (_, Op::Init | Op::Assign) => {
-            (name(data.args[1]), format!("stores `{}` in `{}`", name(value), name(data.args[1])), Some(stays()))
+            _ => {
+                let callee = line.callee(inst).map_or("a call".into(), |callee| called(callee));
+                about(subject, |it| format!("hands {it} to {callee}"), stays)
+            }
         }
-        (_, Op::Return) => (name(value), format!("returns `{}`", name(value)), Some(stays())),
-        (_, Op::BeginCow(_)) => (name(value), format!("tests whether `{}` is shared", name(value)), Some(stays())),
-        (_, Op::MoveValue) => match notes.obstacle(function, data.results[0]) {
-            None => (name(value), format!("passes `{}`", name(value)), None),
-            obstacle => (name(value), format!("keeps `{}` on this path", name(value)), obstacle),
+    }
+
+    fn merge(&self, line: &Line, value: Value, branch: Inst, index: usize, param: Value) -> Words {
+        let waits = resumed_from(line, param).map(|frame| outlives_await(line, frame));
+        let obstacle = waits.or_else(|| self.notes.obstacle(line, param)).or_else(|| Some(stays(line, value, branch)));
+        match (operand(line, branch, index), line.name(param)) {
+            (subject @ Term::Path(_), variable @ Term::Path(_)) if subject != variable => {
+                about(subject, |it| format!("holds {it} as {variable}"), obstacle)
+            }
+            (Term::Some(_) | Term::Phrase(_), subject @ Term::Path(_)) | (subject, _) => {
+                about(subject, |it| format!("holds {it} from here on"), obstacle)
+            }
+        }
+    }
+}
+
+/// A remark's subject, cause and obstacle.
+type Words = (Term, String, Option<String>);
+
+const BLANK: Remark =
+    Remark { subject: String::new(), cause: String::new(), obstacle: None, operation: None, inside: None };
+
+fn about(subject: Term, cause: impl FnOnce(&Term) -> String, obstacle: Option<String>) -> Words {
+    let cause = cause(&subject);
+    (subject, cause, obstacle)
+}
+
+fn operand(line: &Line, inst: Inst, index: usize) -> Term {
+    let value = || line.function().insts[inst].operands().nth(index).expect("an operand");
+    line.operand(inst, index).unwrap_or_else(|| line.name(value()))
+}
+
+fn lets_go(slot: Term) -> Words {
+    match slot {
+        Term::Some(_) => about(slot, |it| format!("lets go of {it} that was stored before"), None),
+        _ => about(slot, |it| format!("{it} lets go of what it held"), None),
+    }
+}
+
+fn end(line: &Line, value: Value, last_use: Inst) -> Words {
+    let (function, subject) = (line.function(), line.name(value));
+    let source = function.def_inst(value);
+    let is_variable = |address| function.def_inst(function.base(address)).is_some_and(|it| it.op == Op::AllocStack);
+    match (function.insts[last_use].op, source.map(|data| data.op), &subject) {
+        (Op::EndLifetime, Some(Op::Take), Term::Path(_)) if source.is_some_and(|take| is_variable(take.args[0])) => {
+            about(subject, |it| format!("{it} ends here"), None)
+        }
+        (Op::EndLifetime, Some(Op::Take), _) => lets_go(subject),
+        (Op::EndLifetime, Some(Op::Load | Op::Strengthen | Op::MoveValue), Term::Path(_)) => {
+            about(subject, |it| format!("a temporary copy of {it} ends here"), None)
+        }
+        (Op::EndLifetime, op, Term::Path(_) | Term::Box(_)) if !op.is_some_and(|op| op.is_call() || op == Op::Load) => {
+            about(subject, |it| format!("{it} ends here"), None)
+        }
+        (Op::EndLifetime, ..) => about(subject, |it| format!("a temporary reference to {it} ends here"), None),
+        (op, ..) if op.is_terminator() => about(subject, |it| format!("{it} is not needed on this path"), None),
+        _ => about(subject, |it| format!("last use of {it}"), None),
+    }
+}
+
+fn stores(line: &Line, store: Inst, subject: Term) -> (Term, String) {
+    let address = line.function().insts[store].args[1];
+    let holder = line.function().exact_class(line.function().base(address)).map(|class| &line.module().classes[class]);
+    let cause = match (holder, operand(line, store, 1)) {
+        (Some(class), _) if class.is_frame() => format!("saves {subject} while the function waits"),
+        (Some(class), _) if class.kind == ClassKind::Closure => format!("the closure captures {subject}"),
+        (_, slot @ (Term::Path(_) | Term::Phrase(_))) if slot != subject => format!("stores {subject} in {slot}"),
+        (Some(_), _) => format!("stores {subject} in {}", line.name(line.function().base(address))),
+        _ => format!("stores {subject}"),
+    };
+    (subject, cause)
+}
+
+/// The store whose value `load` only reads back, so that the load's retain is really the store's. `split` gives such a
+/// load the origin of its store.
+fn stored_just_before(function: &Function, load: Inst) -> Option<Inst> {
+    let origin = Some(function.insts[load].origin).filter(|origin| matches!(origin, Origin::Written(_)))?;
+    let is_pair = |&(store, next): &(Inst, Inst)| next == load && function.insts[store].origin == origin;
+    let (store, _) = function.successive().find(is_pair)?;
+    matches!(function.insts[store].op, Op::Init | Op::Assign).then_some(store)
+}
+
+/// Why `value` cannot give its own count to `inst`.
+fn stays(line: &Line, value: Value, inst: Inst) -> String {
+    let function = line.function();
+    match (function.ownership(value), function.def_inst(value)) {
+        (Ownership::Owned, _) => used_again(line, value, inst),
+        _ if function.params().contains(&value) => "the caller keeps its own reference to it".into(),
+        (_, Some(load)) if load.op == Op::Load => match line.name(load.args[0]) {
+            Term::Some(_) => "what it was read from still holds it too".into(),
+            holder => format!("{holder} still holds it too"),
         },
-        (_, op) => (name(value), format!("hands `{}` to `{}`", name(value), callee_name(module, op)), Some(stays())),
-    };
-    Remark { subject, cause, obstacle: obstacle.filter(|_| notes.is_optimising) }
+        _ => "it is only borrowed here, from something that goes on holding it".into(),
+    }
 }
 
-pub(super) fn overwrite(module: &Module, function: &Function, address: Value) -> Remark {
-    let subject = describe(module, function, address);
-    Remark { cause: format!("`{subject}` lets go of what it held"), subject, obstacle: None }
+fn used_again(line: &Line, value: Value, inst: Inst) -> String {
+    let function = line.function();
+    let Some(next) = next_use(function, value, inst) else { return "it is needed twice here".into() };
+    let place = match function.insts[next].span.line == function.insts[inst].span.line {
+        true => " on this line".into(),
+        false => line.on_line(next),
+    };
+    match (function.insts[next].op, line.operand(next, 0)) {
+        (Op::EndLifetime, Some(holder @ Term::Path(_))) => format!("{holder} also holds it, and only lets go{place}"),
+        (Op::EndLifetime, _) => format!("another reference to it lasts longer, and ends{place}"),
+        _ => format!("it is used again{place}"),
+    }
 }
 
-pub(super) fn destroy(module: &Module, function: &Function, value: Value, last_use: Inst) -> Remark {
-    let subject = describe(module, function, value);
-    let is_taken = function.def_inst(value).is_some_and(|data| data.op == Op::Take);
-    let cause = match function.insts[last_use].op {
-        _ if is_taken => format!("`{subject}` lets go of what it held"),
-        Op::EndLifetime if function.values[value].name.is_some() => format!("`{subject}` ends here"),
-        Op::EndLifetime => format!("the temporary `{subject}` ends here"),
-        op if op.is_terminator() => format!("`{subject}` is not used on this path"),
-        _ => format!("last use of `{subject}`"),
+/// The nearest instruction after `start` that needs `value`.
+fn next_use(function: &Function, value: Value, start: Inst) -> Option<Inst> {
+    let mut blocks = function.order.iter().map(|&block| &function.blocks[block].insts);
+    let rest = blocks.find_map(|insts| Some(&insts[insts.iter().position(|&inst| inst == start)?..]))?;
+    let (mut pending, mut seen) = (VecDeque::from([(&rest[1..], rest[rest.len() - 1])]), FxHashSet::default());
+    while let Some((insts, terminator)) = pending.pop_front().filter(|_| seen.len() < FARTHEST) {
+        let is_defined = |inst: Inst| function.values[value].def == Def::Result(inst);
+        match insts.iter().find(|&&inst| is_defined(inst) || function.kept_alive_by(inst).contains(&value)) {
+            Some(&inst) if is_defined(inst) => continue,
+            Some(&inst) if !matches!(function.insts[inst].op, Op::Trap(..)) => return Some(inst),
+            _ => {}
+        }
+        let targets = function.insts[terminator].edges.iter().map(|edge| edge.target);
+        let targets = targets.filter(|&block| function.values[value].def != Def::Param(block) && seen.insert(block));
+        pending.extend(targets.map(|block| (&function.blocks[block].insts[..], function.terminator(block))));
+    }
+    None
+}
+
+/// The frame that `address` points into, if a suspended function keeps its variables there.
+fn frame_at<'a>(line: &Line<'a>, address: Value) -> Option<&'a Class> {
+    let mut projections = std::iter::successors(line.function().def_inst(address), |data| {
+        line.function().def_inst(*data.args.first().filter(|_| data.op.is_projection())?)
+    });
+    let field = projections.find_map(|data| if let Op::RefElementAddr(id, _) = data.op { Some(id) } else { None })?;
+    Some(&line.module().classes[line.module().fields[field].class]).filter(|class| class.is_frame())
+}
+
+/// The frame that `value` is taken out of on some path, when its function goes on after a wait.
+fn resumed_from<'a>(line: &Line<'a>, value: Value) -> Option<&'a Class> {
+    let function = line.function();
+    let (mut pending, mut seen) = (VecDeque::from([value]), FxHashSet::default());
+    while let Some(value) = pending.pop_front().filter(|_| seen.len() < FARTHEST) {
+        match function.values[value].def {
+            _ if !seen.insert(value) => {}
+            Def::Result(inst) if function.insts[inst].op == Op::Take => {
+                if let Some(frame) = frame_at(line, function.insts[inst].args[0]) {
+                    return Some(frame);
+                }
+            }
+            Def::Result(_) => {}
+            Def::Param(block) => {
+                let index = function.blocks[block].params.iter().position(|&param| param == value)?;
+                let edges = function.order.iter().flat_map(|&source| function.edges(source));
+                pending.extend(edges.filter(|edge| edge.target == block).map(|edge| edge.args[index]));
+            }
+        }
+    }
+    None
+}
+
+fn outlives_await(line: &Line, frame: &Class) -> String {
+    let place = match frame.span {
+        span if span.is_user() => format!("the `await` on {}", line.module().sources.label(span.line)),
+        _ => "an `await`".into(),
     };
-    Remark { subject, cause, obstacle: None }
+    format!("it must last across {place}, while other code runs and may let go of it")
 }

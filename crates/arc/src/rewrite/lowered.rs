@@ -72,7 +72,10 @@ fn tear_down(module: &Module, builder: &mut Builder, cell: &Cell, release: Inst,
 
     builder.switch_to(shared);
     for retain in cell.retains() {
-        repeat(builder, retain, builder.function.insts[retain].args[0]);
+        if let Some(remark) = repeat(builder, retain, builder.function.insts[retain].args[0]) {
+            remark.obstacle =
+                Some("what holds it is shared on this path; when that is unique, nothing is retained".into());
+        }
     }
     repeat(builder, release, cell.value);
     let nil = join.map(|_| builder.constant(Type::nullable(cell.class), 0));
@@ -105,19 +108,20 @@ fn release_unwanted(module: &Module, builder: &mut Builder, cell: &Cell, address
         Some((_, Part::Nested(nested))) => _ = tear_down(module, builder, nested, release, None),
         None => {
             let held = builder.value(Op::Load, &[address], ty);
-            repeat(builder, release, held);
+            if let Some(remark) = repeat(builder, release, held) {
+                remark.cause = format!("{} is taken apart, and this part of it is not needed", remark.subject);
+            }
         }
     }
 }
 
-/// Appends a retain or release like `original`, with its position and remark.
-fn repeat(builder: &mut Builder, original: Inst, operand: Value) {
+/// Appends a retain or release like `original`, with its position, and gives its copy of the remark.
+fn repeat(builder: &mut Builder, original: Inst, operand: Value) -> Option<&mut Remark> {
     let InstData { op, span, .. } = builder.function.insts[original];
     let inst = builder.emit(op, &[operand], &[]);
     builder.function.insts[inst].span = span;
-    if let Some(remark) = builder.function.remarks.get(&original).cloned() {
-        builder.function.remarks.insert(inst, remark);
-    }
+    let remark = builder.function.remarks.get(&original).cloned()?;
+    Some(builder.function.remarks.entry(inst).or_insert(remark))
 }
 
 /// Ends `block` with a choice between `token` and `allocation`, and gives the block that follows.

@@ -13,7 +13,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::graph::{Graph, Node};
 use super::links::{self, Hop};
 use super::{Census, Held, Path};
-use crate::names::is_frame;
 
 /// One kind of holder.
 struct Kind {
@@ -108,7 +107,7 @@ pub(super) fn explain(graph: &Graph) -> Vec<Held> {
 /// That of the innermost of the program's frames from `frame` on, or else of the closure that it is.
 fn waiting_line(graph: &Graph, frame: Option<Node>) -> u32 {
     let class = |node| graph.names.declaration(graph.id(node));
-    let frames = std::iter::successors(frame, |&node| field(graph, node, "callee").filter(|_| is_frame(class(node))));
+    let frames = std::iter::successors(frame, |&node| field(graph, node, "callee").filter(|_| class(node).is_frame()));
     frames.map(|node| class(node).span.line).filter(|&line| line != 0).last().unwrap_or_default()
 }
 

@@ -7,7 +7,7 @@ use arclight_runtime::{HeapEdge, Owner, Place};
 
 use super::graph::{Graph, Node};
 use super::{Link, Path, captures};
-use crate::names::{Role, Slot, is_frame};
+use crate::names::{Role, Slot};
 
 /// How many references of a path are shown.
 pub(super) const MAX_SHOWN: usize = 6;
@@ -67,7 +67,7 @@ pub(super) fn path(count: usize, mut link: impl FnMut(usize) -> Link) -> Path {
 /// The link that starts in an object.
 pub(super) fn describe(graph: &Graph, hops: &[Hop]) -> Link {
     let (first, slot) = (hops[0], hops[0].slot(graph));
-    let is_capture = first.role(graph) == Role::Closure && !is_frame(graph.names.declaration(graph.id(first.from)));
+    let is_capture = first.role(graph) == Role::Closure && !graph.names.declaration(graph.id(first.from)).is_frame();
     let (file, line) = graph.names.file_and_line(graph.names.span(first.edge.site).line);
     let start = Link {
         from: Some(graph.names.object(graph.id(first.from))),

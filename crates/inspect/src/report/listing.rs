@@ -1,10 +1,7 @@
 //! The user's functions in both builds, a row for each instruction, with what the optimiser removed marked.
 
-use std::collections::HashMap;
-
 use arclight_ir::text::FunctionText;
-use arclight_ir::{Elision, Function, Inst, Module, Span, Value};
-use itertools::Itertools;
+use arclight_ir::{Function, Inst, Module, Name, Operation};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -50,46 +47,19 @@ enum Kind {
 struct Counting {
     cause: Option<String>,
     obstacle: Option<String>,
-    /// Whether the optimised build has no such instruction at this position.
+    /// Whether the optimised build has it nowhere.
     removed: bool,
     /// What the pass that removed it said.
     reason: Option<String>,
 }
 
-/// How many counting instructions of each name stand at each position.
-type Tally = FxHashMap<(Span, &'static str), usize>;
-
-/// What the optimiser left, and what it said of the rest.
-struct Outcome<'a> {
-    left: Tally,
-    elisions: HashMap<Span, Vec<&'a Elision>>,
-}
-
-impl<'a> Outcome<'a> {
-    /// Why the retain of `subject` at `span` went. Inlining renames things, so a value that `is_read` right there may
-    /// take a reason that does not name it; for any other, such a reason is about the callee's own work.
-    fn elision(&self, span: Span, subject: &str, is_read: bool) -> Option<&'a Elision> {
-        let names_it = |elision: &&&Elision| {
-            let mut quoted = elision.reason.split('`').skip(1).step_by(2);
-            quoted.any(|name| name.rsplit('.').next() == subject.rsplit('.').next())
-        };
-        let elisions = self.elisions.get(&span)?;
-        elisions.iter().find(names_it).or(elisions.first().filter(|_| is_read)).copied()
-    }
-}
+/// What became of each counting instruction of the naive build, by its function's name.
+type Outcome<'a> = FxHashMap<(&'a Name, Inst), &'a Operation>;
 
 impl Listings {
     pub fn new(naive: &Module, optimized: &Module) -> Self {
-        let mut left = Tally::default();
-        for function in optimized.functions.values() {
-            for (inst, data) in function.body() {
-                counting_name(function, inst)
-                    .into_iter()
-                    .for_each(|name| *left.entry((data.span, name)).or_default() += 1);
-            }
-        }
-        let elisions = optimized.elisions.iter().into_group_map_by(|elision| elision.span);
-        Self { naive: Listing::new(naive, Some(&Outcome { left, elisions })), optimized: Listing::new(optimized, None) }
+        let outcome = optimized.operations.values().map(|it| ((&it.function, it.inst), it)).collect();
+        Self { naive: Listing::new(naive, Some(&outcome)), optimized: Listing::new(optimized, None) }
     }
 }
 
@@ -108,7 +78,6 @@ impl Listing {
 
     fn add(&mut self, module: &Module, function: &Function, outcome: Option<&Outcome>) {
         let text = FunctionText::new(module, function);
-        let mut marker = Marker { function, outcome, seen: Tally::default(), reasons: FxHashMap::default() };
         self.rows.push(Row { kind: Kind::Function, text: text.header(), line: function.span.line, counting: None });
         for &block in text.blocks() {
             self.rows.extend(text.block_header(block).map(|text| Row {
@@ -118,7 +87,7 @@ impl Listing {
                 counting: None,
             }));
             for &inst in &function.blocks[block].insts {
-                let (data, counting) = (&function.insts[inst], marker.mark(inst));
+                let (data, counting) = (&function.insts[inst], Counting::new(function, inst, outcome));
                 let kind = match counting {
                     None => Kind::Plain,
                     Some(_) if raises_a_count(data.op) => Kind::Retain,
@@ -130,37 +99,16 @@ impl Listing {
     }
 }
 
-/// Matches the counting of one naive function with what is left of it.
-struct Marker<'a> {
-    function: &'a Function,
-    outcome: Option<&'a Outcome<'a>>,
-    seen: Tally,
-    /// The elision of each value's retain, which accounts for its release too.
-    reasons: FxHashMap<Value, &'a Elision>,
-}
-
-impl Marker<'_> {
-    fn mark(&mut self, inst: Inst) -> Option<Counting> {
-        let (data, remark) = (&self.function.insts[inst], self.function.remarks.get(&inst));
-        let key = (data.span, counting_name(self.function, inst)?);
-        let seen = self.seen.entry(key).or_default();
-        *seen += 1;
-        let outcome = self.outcome.filter(|outcome| *seen > outcome.left.get(&key).copied().unwrap_or_default());
-        let elision = outcome.and_then(|outcome| {
-            let value = *data.results.first().or(data.args.first())?;
-            if raises_a_count(data.op) {
-                self.reasons.remove(&value);
-                let is_read = self.function.def_inst(value).is_some_and(|source| source.span == data.span);
-                let subject = remark.map_or("", |remark| &remark.subject);
-                self.reasons.insert(value, outcome.elision(data.span, subject, is_read)?);
-            }
-            self.reasons.get(&value).copied()
-        });
-        Some(Counting {
+impl Counting {
+    fn new(function: &Function, inst: Inst, outcome: Option<&Outcome>) -> Option<Self> {
+        counting_name(function, inst)?;
+        let remark = function.remarks.get(&inst);
+        let removal = outcome.and_then(|outcome| outcome.get(&(&function.name, inst))?.removal());
+        Some(Self {
             cause: remark.map(|remark| remark.cause.clone()),
             obstacle: remark.and_then(|remark| remark.obstacle.clone()),
-            removed: outcome.is_some(),
-            reason: elision.map(|elision| format!("{} ({})", elision.reason, <&str>::from(elision.argument))),
+            removed: removal.is_some(),
+            reason: removal.map(|elision| elision.reason.to_owned()),
         })
     }
 }

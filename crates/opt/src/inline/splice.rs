@@ -58,7 +58,7 @@ fn survivors(caller: &Function, sites: &FxHashMap<Inst, &Function>, knowledge: &
 
 /// Continues `block` with a copy of `callee`, and gives the block that follows it.
 fn copy_body(caller: &mut Function, block: Block, call: Inst, callee: &Function, kept: &[Value]) -> Block {
-    let InstData { args, span: call_span, .. } = caller.insts[call].clone();
+    let InstData { args, span: call_span, origin: call_origin, .. } = caller.insts[call].clone();
     let mut values = SecondaryMap::<Value, PackedOption<Value>>::with_capacity(callee.values.len());
     let mut blocks = SecondaryMap::<Block, PackedOption<Block>>::with_capacity(callee.blocks.len());
     callee.params().iter().zip(args).for_each(|(&param, arg)| values[param] = arg.into());
@@ -91,7 +91,7 @@ fn copy_body(caller: &mut Function, block: Block, call: Inst, callee: &Function,
         data.operands_mut().for_each(|operand| *operand = values[*operand].unwrap());
         data.edges.iter_mut().for_each(|edge| edge.target = blocks[edge.target].unwrap());
         if !data.span.is_user() {
-            data.span = call_span;
+            (data.span, data.origin) = (call_span, call_origin.inside());
         }
         match data.op {
             Op::Return => body::make_jump(data, Edge::new(after, &data.args)),

@@ -7,90 +7,70 @@ use super::{Borrows, Threat};
 use crate::Notes;
 use crate::evidence::Anchor;
 use crate::facts::{Location, Root};
-use crate::notes::{callee_name, describe};
+use crate::notes::{Line, Term, called};
 
 pub(super) fn record(module: &Module, function: &Function, borrows: &Borrows, notes: &mut Notes) {
     if !notes.is_enabled() {
         return;
     }
-    for (_, data) in function.body() {
-        for (value, anchor) in data.results.iter().filter_map(|&value| Some((value, borrows.borrowed(value)?))) {
-            notes.elided(data.span, "borrow", Argument::Anchored, || reason(module, function, data, value, anchor));
+    for (inst, data) in function.body().filter(|(_, data)| matches!(data.op, Op::Load | Op::Strengthen)) {
+        if let Some(anchor) = borrows.borrowed(data.results[0]) {
+            notes.elided(function, inst, Elision::anchored("borrow", reason(module, function, data, anchor)));
         }
     }
     for (&value, refusals) in &borrows.refused {
-        if let Some(obstacle) = refusals[0][0].obstacle(module, function, value) {
-            notes.blocked(function, value, || obstacle);
-        }
+        let threat = refusals[0][0];
+        notes.blocked(function, value, move |line| threat.obstacle(line, value));
     }
 }
 
-fn reason(module: &Module, function: &Function, data: &InstData, value: Value, anchor: &Anchor) -> String {
-    match data.op {
-        _ if !anchor.classes.is_empty() && anchor.slots.is_empty() => {
-            format!("nothing can free `{}` while it is in use", describe(module, function, value))
-        }
-        Op::Load if anchor.depends_on_memory() => {
-            format!("`{}` holds it, and is not overwritten meanwhile", describe(module, function, data.args[0]))
-        }
-        Op::Load => format!("`{}` holds it, and cannot change", describe(module, function, data.args[0])),
-        op => format!("`{}` returns what something else holds", callee_name(module, op)),
+fn reason(module: &Module, function: &Function, read: &InstData, anchor: &Anchor) -> &'static str {
+    if read.op == Op::Strengthen || (!anchor.classes.is_empty() && anchor.slots.is_empty()) {
+        return "nothing can free the object while it is in use";
+    }
+    let kind = |field: FieldId| module.classes[module.fields[field].class].kind;
+    match Location::of(module, function, read.args[0]).root {
+        Root::Field(field) if kind(field) == ClassKind::Closure => "the closure holds it for as long as it runs",
+        Root::Field(field) if kind(field) == ClassKind::Box => "its box holds it for as long as it is in use",
+        Root::Field(_) => "the property holds it, and is not overwritten while it is in use",
+        Root::Element(_) => "the collection holds it for as long as it is in use",
+        _ => "the variable holds it, and is not overwritten while it is in use",
     }
 }
 
 impl Threat {
-    /// What stands in the way of borrowing `value`, in the source's terms.
-    pub fn obstacle(self, module: &Module, function: &Function, value: Value) -> Option<String> {
-        let name = |value| describe(module, function, value);
+    /// What stands in the way of borrowing `value`, in the words of `line`.
+    pub fn obstacle(self, line: &Line, value: Value) -> Option<String> {
+        const OTHER_PATH: &str = "another path brings it here with a count of its own, and all paths must agree";
+        let other = |owner| match line.name(owner) {
+            name if name == line.name(value) => format!("an earlier value of {name}"),
+            name => name.to_string(),
+        };
         Some(match self {
-            Self::Effect { inst, released, damage } => {
-                let target = |slot| slot_name(module, function, slot, value);
-                let data = &function.insts[inst];
-                let (actor, verb) = match data.op {
-                    _ if let Some(released) = released => {
-                        (format!("a deinit run by releasing `{}`", name(released)), "may overwrite")
-                    }
-                    Op::ManualRelease => ("a manual release".into(), "may free what holds"),
-                    Op::ApplyExtern(callee) if module.externs[callee].effect == ExternEffect::Sync => {
-                        ("another thread".into(), "may overwrite")
-                    }
-                    Op::IsUnique(_) => (format!("the change to `{}`", name(data.args[0])), "may replace"),
-                    op if callee_name(module, op).starts_with('_') => ("the library".into(), "may overwrite"),
-                    op if op.is_call() => (format!("`{}`", callee_name(module, op)), "may overwrite"),
-                    _ => (
-                        format!("the write to `{}`", name(data.args[usize::from(data.op == Op::Assign)])),
-                        "may overwrite",
-                    ),
-                };
-                let object = match damage {
-                    Damage::Overwrites(slot) => target(slot),
-                    Damage::Frees(Some(slot)) => format!("{}, which may be what keeps it alive", target(slot)),
-                    Damage::TestsCount => {
-                        return Some(format!("its count may be tested{}", on_line(module, data.span)));
-                    }
-                    Damage::Frees(None) => "what keeps it alive".into(),
-                };
-                format!("{actor}{} {verb} {object}", on_line(module, data.span))
+            Self::Effect { inst, damage: Damage::TestsCount, .. } => {
+                format!("a test for uniqueness{} must see this reference", line.on_line(inst))
             }
-            Self::Consumed(..) => "on another path it has a count to hand on".into(),
-            Self::OwnerEnds(_, keeper) if keeper == value => "on another path it has a count to hand on".into(),
+            Self::Effect { inst, released, damage } => {
+                let (actor, verb) = actor(line, inst, released);
+                let object = match damage {
+                    Damage::Overwrites(slot) => slot_name(line, slot, value).unwrap_or_else(|| "what holds it".into()),
+                    Damage::Frees(Some(slot)) if let Some(slot) = slot_name(line, slot, value) => {
+                        format!("{slot}, which may be what keeps it alive")
+                    }
+                    _ => "what keeps it alive".into(),
+                };
+                format!("{actor}{} may {verb} {object}", line.on_line(inst))
+            }
+            Self::Consumed(..) => OTHER_PATH.into(),
+            Self::OwnerEnds(_, keeper) if keeper == value => OTHER_PATH.into(),
             Self::OwnerEnds(inst, owner) => {
-                let earlier = if name(owner) == name(value) { "the earlier " } else { "" };
-                format!(
-                    "{earlier}`{}`, which holds it, goes first{}",
-                    name(owner),
-                    on_line(module, function.insts[inst].span)
-                )
+                format!("{}, which holds it, goes first{}", other(owner), line.on_line(inst))
             }
             Self::HolderEnds(inst, holder) => {
-                format!(
-                    "`{}`, which may be what keeps it alive, is released{}",
-                    name(holder),
-                    on_line(module, function.insts[inst].span)
-                )
+                format!("{}, which may be what keeps it alive, is released{}", other(holder), line.on_line(inst))
             }
             Self::OwnerOnSomePaths(owner) => {
-                format!("on another path it comes from `{}`, which does not last until here", name(owner))
+                format!("on another path it comes from {}, which does not last until here", other(owner))
             }
             Self::OtherThread => "another thread may release the object".into(),
             Self::NothingToGain => return None,
@@ -98,23 +78,44 @@ impl Threat {
     }
 }
 
-fn on_line(module: &Module, span: Span) -> String {
-    if span.is_user() { format!(" on {}", module.sources.label(span.line)) } else { String::new() }
+/// What does the damage at `inst`, and the verb for it.
+fn actor(line: &Line, inst: Inst, released: Option<Value>) -> (String, &'static str) {
+    let (module, data) = (line.module(), &line.function().insts[inst]);
+    let may_wait = |result: &Value| {
+        line.function().ty(*result).strong_class().is_some_and(|class| module.is_base_of_frames(class))
+    };
+    let change = |verb, address| match line.name(address) {
+        Term::Some(_) => format!("a {verb}"),
+        slot => format!("the {verb} to {slot}"),
+    };
+    let actor = match (data.op, line.callee(inst)) {
+        _ if let Some(released) = released => format!("a deinit run by releasing {}", line.name(released)),
+        (Op::ManualRelease, _) => return ("a manual release".into(), "free what holds"),
+        (op, _) if op.is_call() && data.results.last().is_some_and(may_wait) => {
+            "code that runs during the `await`".into()
+        }
+        (Op::ApplyExtern(callee), _) if module.externs[callee].effect == ExternEffect::Sync => "another thread".into(),
+        (_, Some(callee)) => called(callee),
+        (Op::IsUnique(_), _) => return (change("change", data.args[0]), "replace"),
+        (op, _) => change("write", data.args[usize::from(op == Op::Assign)]),
+    };
+    (actor, "overwrite")
 }
 
 /// The slot as `value` reached it, such as `node.left`, or else by its declaration, such as `Node.left`.
-fn slot_name(module: &Module, function: &Function, slot: Location, value: Value) -> String {
+fn slot_name(line: &Line, slot: Location, value: Value) -> Option<String> {
+    let (module, function) = (line.module(), line.function());
     let loaded_from = |value| function.def_inst(value).filter(|data| data.op == Op::Load).map(|data| data.args[0]);
     let mut path = std::iter::successors(loaded_from(value), |&address| loaded_from(function.base(address)));
     let name = match (path.find(|&address| Location::of(module, function, address) == slot), slot.root) {
-        (Some(address), _) | (_, Root::Stack(address)) => describe(module, function, address),
-        (_, Root::Param(index)) => describe(module, function, function.params()[index as usize]),
-        (_, Root::Global(global)) => module.globals[global].name.to_string(),
-        (_, Root::Field(field)) => {
-            format!("{}.{}", module.classes[module.fields[field].class].name, module.fields[field].name)
-        }
-        (_, Root::Pointer) => return "memory behind a pointer".into(),
-        (_, Root::Element(buffer)) => return format!("an element of a `{}`", module.classes[buffer].name),
+        (Some(address), _) | (_, Root::Stack(address)) => line.name(address),
+        (_, Root::Param(index)) => line.name(function.params()[index as usize]),
+        (_, Root::Global(global)) => Some(&module.globals[global].name)
+            .filter(|name| !is_private(name))
+            .map(|name| Term::Path(without_repeat(name).into()))?,
+        (_, Root::Field(field)) => line.declared(field)?,
+        (_, Root::Pointer) => return Some("memory behind a pointer".into()),
+        (_, Root::Element(_)) => return Some("an element of a collection".into()),
     };
-    format!("`{name}`")
+    (!matches!(name, Term::Some(_))).then(|| name.to_string())
 }

@@ -56,8 +56,8 @@ pub(crate) fn borrow(module: &mut Module, plan: Plan, notes: &mut Notes) -> Anch
 pub(super) fn expected_retains(module: &Module, function: &Function, borrows: &Borrows) -> f32 {
     let mut counted = function.clone();
     apply(&mut counted, borrows);
-    insert_counting(module, &mut counted, &Notes::new(false));
-    lower_counting(module, &mut counted);
+    insert_counting(module, &mut counted, &mut Notes::default());
+    lower_counting(module, &mut counted, &mut Notes::default());
     let cfg = Cfg::new(&counted);
     let frequencies = Frequencies::new(&counted, &cfg);
     let retains =

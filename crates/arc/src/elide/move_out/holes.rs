@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MoveOut;
 use crate::evidence::Claim;
-use crate::notes::describe;
 use crate::rewrite::{Rewriter, fill_with_nil};
 use crate::slots::{Content, Contents, Holding, Memory, Site, Slot, dead_slots};
 
@@ -48,7 +47,7 @@ impl MoveOut<'_, '_> {
     }
 
     fn open(&mut self, holes: Vec<Site>, how: Take) {
-        let Rewriter { module, facts, ref mut function, ref mut notes, .. } = *self.rewriter;
+        let Rewriter { facts, ref mut function, ref mut notes, .. } = *self.rewriter;
         let (mut claims, mut added) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
         for Site { before, slot, value, load } in holes {
             let (address, span, ty) = (function.insts[load].args[0], function.insts[load].span, function.ty(value));
@@ -63,14 +62,11 @@ impl MoveOut<'_, '_> {
             claims.push(Claim::Hole { take, value });
             self.with_holes.insert(slot.location);
 
-            let needs_heir = facts.holds_observable(slot.location);
-            let name = || describe(module, function, address);
-            let reason = || format!("nothing reads `{}` again, so it gives up its count", name());
+            let because = if facts.holds_observable(slot.location) { Elision::anchored } else { Elision::unobservable };
             notes.elided(
-                span,
-                "move-out",
-                if needs_heir { Argument::Anchored } else { Argument::Unobservable },
-                reason,
+                function,
+                load,
+                because("move-out", "it is overwritten before anything reads it again, so its count moves"),
             );
         }
         function.insert_before(added);

@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::MoveOut;
 use crate::evidence::Claim;
 use crate::insert::split_assignment;
-use crate::notes::describe;
 use crate::rewrite::Rewriter;
 use crate::slots::{Content, Contents, Holding, Memory};
 
@@ -49,7 +48,7 @@ impl MoveOut<'_, '_> {
     /// An overwrite that closes a hole has nothing to release. One that finds a value which is still in use hands that
     /// value its count, so that until then the value can be borrowed.
     pub(super) fn settle_overwrites(&mut self) {
-        let Rewriter { module, facts, ref function, .. } = *self.rewriter;
+        let Rewriter { module, facts, ref function, ref mut notes, .. } = *self.rewriter;
         let (memory, mut findings) = (Memory::new(module, function, facts), FxHashMap::default());
         let contents = Contents::new(&memory, &self.cfg, |location| self.locations.contains(&location));
         contents.visit_across_trips(|inst, known| {
@@ -73,6 +72,11 @@ impl MoveOut<'_, '_> {
             let Some(found) = findings.get(&overwrite) else { return };
             let is_in_use = |value| function.ownership(value) == Ownership::Owned && live.contains(&value);
             if found.iter().any(closes_hole) && !function.insts[overwrite].results.iter().copied().any(is_in_use) {
+                notes.elided(
+                    function,
+                    overwrite,
+                    Elision::anchored("move-out", "its count has already moved to where it was read"),
+                );
                 claims.push(Claim::OverwritesNil { overwrite });
             } else if let Some(&fact) = found.iter().find(|fact| fact.content.value().is_some_and(is_in_use)) {
                 handovers.insert(overwrite, fact);
@@ -97,9 +101,10 @@ impl MoveOut<'_, '_> {
             }
             claims.extend(content.value().map(|value| Claim::Handover { inst: take, value }));
 
-            let name = || describe(module, function, function.insts[take].args[0]);
-            let reason = || format!("`{}` is overwritten next, and hands over its count", name());
-            notes.elided(function.insts[witness.unwrap_or(take)].span, "move-out", Argument::Anchored, reason);
+            let elision =
+                Elision::anchored("move-out", "it is overwritten while still in use, and hands over its count");
+            let read = witness.filter(|&witness| function.insts[witness].op == Op::Load);
+            read.into_iter().chain([overwrite]).for_each(|inst| notes.elided(function, inst, elision));
         }
         function.insert_before(added);
         claims

@@ -21,7 +21,6 @@ use itertools::Itertools;
 use crate::Notes;
 use crate::evidence::Claim;
 use crate::facts::Facts;
-use crate::notes::{callee_name, describe};
 use crate::rewrite::{Rewriter, Session};
 
 /// A function's parameter, by index.
@@ -68,7 +67,7 @@ fn hand_markers_to_callees(rewriter: &mut Rewriter) {
     let mut claims = Vec::new();
     for insts in function.order.iter().map(|&block| &function.blocks[block].insts) {
         for (position, &call) in insts.iter().enumerate() {
-            let InstData { op: op @ Op::Apply(callee), ref args, span, .. } = function.insts[call] else { continue };
+            let InstData { op: Op::Apply(callee), ref args, .. } = function.insts[call] else { continue };
             if takes_address(&module.functions[callee]) {
                 continue;
             }
@@ -77,9 +76,8 @@ fn hand_markers_to_callees(rewriter: &mut Rewriter) {
                 // If the call also borrows the argument, the callee's release is not the last.
                 let is_passed_once = function.references_used_by(call).filter(|&used| used == arg).count() == 1;
                 if is_passed_once && function.marked_by(insts[position + 1 + markers]) == Some(arg) {
-                    let name = || describe(module, function, arg);
-                    let reason = || format!("`{}` takes over the count of `{}`", callee_name(module, op), name());
-                    notes.elided(span, "own-parameters", Argument::Anchored, reason);
+                    let elision = Elision::anchored("own-parameters", "the callee takes over its count");
+                    notes.elided(function, insts[position + 1 + markers], elision);
                     markers += 1;
                 }
             }

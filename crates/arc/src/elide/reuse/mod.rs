@@ -25,7 +25,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::evidence::{Cell, Part};
 use crate::facts::{Facts, Root};
-use crate::notes::describe;
 use crate::rewrite::Rewriter;
 use crate::slots::{Content, Contents, Holding, Memory, Slot};
 
@@ -34,7 +33,7 @@ const REACH: usize = 24;
 
 /// Rewrites each release of a cell whose parts have just been retained.
 pub(crate) fn reuse(rewriter: &mut Rewriter) {
-    let Rewriter { module, facts, ref function, ref mut notes, .. } = *rewriter;
+    let Rewriter { module, facts, ref function, .. } = *rewriter;
     let cfg = LazyCell::new(|| Cfg::new(function));
     let contents = LazyCell::new(|| contents_at_releases(&Memory::new(module, function, facts), function, &cfg));
     let (mut teardowns, mut taken) = (Vec::new(), FxHashSet::default());
@@ -56,8 +55,6 @@ pub(crate) fn reuse(rewriter: &mut Rewriter) {
                 }
             }
             if let Some(cell) = cell {
-                let reason = || format!("a unique `{}` hands over its parts", describe(module, function, value));
-                notes.elided(function.insts[release].span, "reuse", Argument::Anchored, reason);
                 teardowns.push(token::follow(function, &cfg, block, release, cell, &mut taken));
             }
         }

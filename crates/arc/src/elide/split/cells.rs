@@ -21,7 +21,6 @@ use rustc_hash::FxHashMap;
 
 use crate::elide::borrow::{Borrows, Plan};
 use crate::facts::{Facts, Location, Root};
-use crate::notes::describe;
 use crate::rewrite::{Rewriter, split_ranges};
 
 /// The cell that `value` was loaded from: an unobservable object that can be taken apart, whose field never changes.
@@ -91,9 +90,7 @@ pub(super) fn at_dying_cells(rewriter: &mut Rewriter, plan: &Plan) {
     let mut split = |function: &mut Function, cell: Value, parts: Vec<Value>, after: Inst| {
         let split_one = |part| {
             let split = function.make_inst(Op::MoveValue, &[part], &[function.ty(part)], function.insts[after].span);
-            notes.blocked(function, function.result(split), || {
-                format!("`{}`, which holds it, is shared", describe(module, function, cell))
-            });
+            notes.blocked_by_sharing(function, function.result(split), cell);
             moves.push(split);
             split
         };

@@ -30,10 +30,14 @@ pub(super) fn after_stores(rewriter: &mut Rewriter, plan: &Plan) {
 
     let (mut claims, mut added) = (Vec::new(), FxHashMap::default());
     for (store, next) in stores {
-        let InstData { ref args, span, .. } = function.insts[store];
-        let (value, address) = (args[0], args[1]);
-        let load = function.make_inst(Op::Load, &[address], &[function.ty(value)], span);
-        notes.reads_back(function, load);
+        let (value, address) = (function.insts[store].args[0], function.insts[store].args[1]);
+        let load = function.make_inst_for(store, Op::Load, &[address], &[function.ty(value)]);
+        notes.spared(
+            function,
+            store,
+            0,
+            Elision::anchored("split", "its count moves into the store, and later uses borrow it from there"),
+        );
         added.insert(next, vec![load]);
         claims.push(Claim::Handover { inst: load, value });
     }

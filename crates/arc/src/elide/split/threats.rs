@@ -37,7 +37,7 @@ pub(super) fn before_rare_threats(rewriter: &mut Rewriter, plan: &Plan) {
             break;
         }
         let fewest = fewest.get_or_insert_with(|| expected_retains(module, &draft, &borrows));
-        split(module, draft.to_mut(), &splits, &mut draft_notes);
+        split(draft.to_mut(), &splits, &mut draft_notes);
         borrows = Cow::Owned(plan.solve(module, &draft, facts));
         let retains = expected_retains(module, &draft, &borrows);
         if retains < *fewest {
@@ -89,12 +89,17 @@ fn rarely_threatened(function: &Function, borrows: &Borrows) -> Vec<(Value, Inst
 }
 
 /// Gives each value a count of its own just before its instruction.
-fn split(module: &Module, function: &mut Function, splits: &[(Value, Inst, Threat)], notes: &mut Notes) {
+fn split(function: &mut Function, splits: &[(Value, Inst, Threat)], notes: &mut Notes) {
     let mut before = FxHashMap::<Inst, Vec<Inst>>::default();
     for &(value, inst, threat) in splits {
         let split = function.make_inst(Op::MoveValue, &[value], &[function.ty(value)], function.insts[inst].span);
-        if let Some(obstacle) = notes.is_enabled().then(|| threat.obstacle(module, function, value)).flatten() {
-            notes.blocked(function, function.result(split), || obstacle);
+        notes.blocked(function, function.result(split), move |line| threat.obstacle(line, value));
+        if let Def::Result(read) = function.values[value].def {
+            notes.elided(
+                function,
+                read,
+                Elision::anchored("split", "only the paths that endanger it retain it, further on"),
+            );
         }
         before.entry(inst).or_default().push(split);
     }
