@@ -34,7 +34,7 @@ impl Program {
             explanation: &explanation,
             timeline: &timeline,
             leaks: &leaks,
-            trap: trap.as_ref().map(ToString::to_string),
+            trap: trap.as_ref().map(|located| &located.trap),
         };
         Ok(Measured { report: report.to_html(), trap })
     }
@@ -67,7 +67,6 @@ impl Program {
         timeline.finish(&heap);
         let leaks = heap.leaks_and_survivors(None)?;
         let Ending::Trapped(trap) = outcome.ending else { return Ok((timeline, leaks, None)) };
-        timeline.trap_at(trap.span.line);
         Ok((timeline, leaks, Some(naive.locate(trap))))
     }
 }

@@ -2,84 +2,64 @@
 
 const isCounting = (row) => row.kind === "retain" || row.kind === "release";
 
-function codeView(go) {
-  let clicked = null;
-  let current = lineOf(data.explanation.lines[0] ?? { line: 0 });
-  const onClick = (line, column) => {
-    clicked = column;
-    go(line);
-  };
-  const columns = [
-    Column.ofSource("#code-source", onClick),
-    listingColumn("naive", onClick),
-    listingColumn("optimized", onClick),
-  ];
-  find("#only-counting").addEventListener("change", ({ target }) => {
-    find("#code").classList.toggle("only-counting", target.checked);
-    show();
-  });
+function codeView() {
+  const costliest = data.explanation.lines.map(lineOf).find((line) => line > 0);
+  const choose = (line) => address.move({ line });
+  const columns = [Column.ofSource("#code-source", choose), listingColumn("naive", choose), listingColumn("optimized", choose)];
+  const checkbox = find("#only-counting");
+  checkbox.addEventListener("change", () => address.move({ only: checkbox.checked ? "counting" : undefined }));
 
-  function show(line = current) {
-    current = line;
-    for (const column of columns) column.choose(line, column !== clicked);
-    clicked = null;
+  return () => {
+    const line = address.number("line") ?? (data.trap?.line || costliest);
+    checkbox.checked = address.place.only === "counting";
+    find("#code").classList.toggle("only-counting", checkbox.checked);
     showReasons(line);
-  }
-  return show;
+    for (const column of columns) column.choose(line);
+  };
 }
 
-function listingColumn(mode, onClick) {
+function listingColumn(mode, choose) {
   const { rows, omitted_functions } = data.listings[mode];
-  const operations = counted(rows.filter(isCounting).length, "counting operation");
-  find(`#${mode} small`).textContent = omitted_functions
-    ? `${operations}; a long listing, so ${counted(omitted_functions, "function")} left out`
-    : operations;
-  const elements = rows.map((row) =>
-    html(
-      "div",
-      { class: classes("row", row.kind, row.removed && "removed"), "data-line": row.line, title: verdict(row) },
-      html("span", { class: "op" }, row.text),
-      row.cause && html("span", { class: "remark" }, row.cause.replaceAll("`", "")),
-    ),
-  );
-  return new Column(`#${mode}`, elements, onClick);
-}
+  const written = (kind) => counted(rows.filter((row) => row.kind === kind).length, kind);
+  find(`#${mode} small`).textContent = `${written("retain")}, ${written("release")}`;
 
-function verdict(row) {
-  if (row.removed) return row.reason ? `removed: ${row.reason}` : "the optimized build has none here";
-  return row.obstacle ? `kept, because ${row.obstacle}` : "";
+  // A number in the margin is in its function's file, unless the row says otherwise.
+  let file;
+  const elements = rows.map(({ line, kind, text, removed, cause }) => {
+    const own = hasSeveralFiles && line > 0 && fileAt(line)[0];
+    const remarks = [cause?.replaceAll("`", ""), (kind === "function" || own !== file) && own].filter(Boolean);
+    if (kind === "function") file = own;
+    const remark = remarks.length > 0 && [" ", html("span", { class: "remark" }, remarks.join(" · "))];
+    return row(line, classes(kind, removed && "removed"), 2, html(removed ? "s" : "span", { class: "op" }, text), remark);
+  });
+  if (omitted_functions > 0) elements.push(row(0, "function", 0, `A long listing: ${counted(omitted_functions, "more function")} left out.`));
+  return new Column(`#${mode}`, elements, choose);
 }
 
 function showReasons(line) {
-  const cost = data.explanation.lines.find((cost) => lineOf(cost) === line);
-  const ran = cost
-    ? `: ran ${counted(cost.naive_retains, "retain")} naive, ${grouped(cost.optimized_retains)} optimized`
-    : "";
+  const cost = data.explanation.lines.find((cost) => line > 0 && lineOf(cost) === line);
+  const ran = cost ? ` ran ${counted(cost.naive_retains, "retain")} when naive, and ${grouped(cost.optimized_retains)} when optimized` : "";
   find("#reasons small").textContent = line ? lineLabel(line) + ran : "";
 
   const at = (mode) => data.listings[mode].rows.filter((row) => line > 0 && row.line === line && isCounting(row));
-  const sentence = (...parts) => html("td", { class: "prose" }, prose(parts.filter(Boolean).join("; ")));
-  const operation = (row) =>
-    html(
-      "tr",
-      { class: classes(row.kind, row.removed && "removed") },
-      html("td", {}, html("span", { class: "op" }, row.text)),
-      sentence(row.cause, verdict(row) || "kept"),
-    );
-  const inLibrary = (kept) =>
-    html(
-      "tr",
-      { class: "retain" },
-      html("td", {}, html("span", { class: "op" }, counted(kept.retains, "retain"))),
-      sentence(`inside \`${kept.library_function}\`: ${kept.cause}`, verdict(kept)),
-    );
-  const rows = [
-    ...at("optimized").map(operation),
-    ...(cost?.kept ?? []).filter((kept) => kept.library_function).map(inLibrary),
-    ...at("naive")
-      .filter((row) => row.removed)
-      .map(operation),
+  const keptBecause = ({ obstacle }) => obstacle && `it stays because ${obstacle}`;
+  const inLibrary = (cost?.kept ?? []).filter((kept) => kept.library_function);
+  const reasons = [
+    ...at("optimized").map((row) => reason("kept", row.kind, mnemonic(row), row.cause, keptBecause(row))),
+    ...inLibrary.map((kept) => reason("kept", "retain", "retain", `inside \`${kept.library_function}\`: ${kept.cause}`, keptBecause(kept))),
+    ...at("naive").filter((row) => row.removed).map((row) => reason("removed", row.kind, mnemonic(row), row.cause, row.reason && `it went because ${row.reason}`)),
   ];
-  const nothing = html("p", { class: "faint" }, line ? "This line has no retain or release." : "Click a line.");
-  find("#reasons .scroll").replaceChildren(rows.length ? html("table", { class: "notes" }, rows) : nothing);
+  const rows = [...Map.groupBy(reasons, (reason) => JSON.stringify(reason)).values()].map((alike) => {
+    const { outcome, kind, operation, words } = alike[0];
+    const name = html(outcome === "removed" ? "s" : "span", { class: "op" }, operation);
+    const cells = [outcome, [name, alike.length > 1 && ` in ${alike.length} places`], prose(words)];
+    return html("tr", { class: classes(kind, outcome) }, cells.map((cell) => html("td", {}, cell)));
+  });
+  const nothing = html("p", { class: "faint" }, line ? "This line has no retain or release." : "Choose a line.");
+  refill(find("#reasons .scroll"), rows.length > 0 ? html("table", { class: "notes" }, rows) : nothing);
 }
+
+const reason = (outcome, kind, operation, ...clauses) => ({ outcome, kind, operation, words: clauses.filter(Boolean).join("; ") });
+
+/** An instruction's name, without the values that tell one copy of it from another. */
+const mnemonic = ({ text }) => text.replace(/^.*? = /, "").split(" ")[0];

@@ -1,68 +1,49 @@
-// The header, and the choice of view. The address says where the reader is: `#memory/12` is a step, `#code/30` a line.
+// The header, and the choice of view.
 
-const makers = { memory: memoryView, code: codeView, counts: countsView, leaks: leaksView };
-const views = new Map();
-let pendingAddress;
+/** Each view is made when it is first shown. Making it gives a function that brings it up to date with the address. */
+const VIEWS = {
+  leaks: { title: "Leaks", make: leaksView },
+  memory: { title: "Memory", make: memoryView },
+  code: { title: "Code", make: codeView },
+  counts: { title: "Counts", make: countsView },
+};
 
-function showView(name, position) {
-  for (const tab of document.querySelectorAll("nav button")) {
-    tab.setAttribute("aria-selected", tab.dataset.view === name);
-    find(`#${tab.dataset.view}`).hidden = tab.dataset.view !== name;
+const OPENING_VIEW = hasLeaks && !data.trap ? "leaks" : "memory";
+
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+const isDark = () => (address.place.theme ? address.place.theme === "dark" : prefersDark.matches);
+
+function show() {
+  document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+  const current = Object.hasOwn(VIEWS, address.place.view) ? address.place.view : OPENING_VIEW;
+  for (const [name, { tab }] of Object.entries(VIEWS)) {
+    tab.setAttribute("aria-current", name === current && "page");
+    find(`#${name}`).hidden = name !== current;
   }
-  if (!views.has(name))
-    views.set(
-      name,
-      makers[name]((position) => go(name, position)),
-    );
-  views.get(name)(position);
-}
-
-function go(name, position) {
-  showView(name, position);
-  // Browsers refuse a flood of history changes, which a dragged slider would be.
-  clearTimeout(pendingAddress);
-  pendingAddress = setTimeout(() => history.replaceState(null, "", `#${name}/${position ?? ""}`), 200);
-}
-
-function openAddress() {
-  clearTimeout(pendingAddress);
-  const [name, position] = location.hash.slice(1).split("/");
-  showView(Object.hasOwn(makers, name) ? name : "memory", /^\d+$/.test(position) ? Number(position) : undefined);
+  (VIEWS[current].update ??= VIEWS[current].make())();
 }
 
 function showHeader() {
   const { naive, optimized } = data.comparison;
-  const leaked = sum(Object.values(data.leaks.leaked));
-  const held = sum(Object.values(data.leaks.held));
+  const chip = (style, changes, text) => fill(link(changes, text), { class: `chip ${style}` }, []);
   document.title = `${data.file} · Arclight`;
-  find("#file").textContent = data.file;
-  fill(find("#chips"), {}, [
-    html(
-      "span",
-      { class: "chip" },
-      `retains: ${grouped(naive.increments)} naive, ${grouped(optimized.increments)} optimized`,
-    ),
-    html(
-      "span",
-      { class: `chip ${leaked ? "bad" : "good"}` },
-      leaked ? `${counted(leaked, "object")} leaked` : "no leaks",
-    ),
-    held > 0 && html("span", { class: "chip bad" }, `${counted(held, "object")} held`),
-    data.trap && html("span", { class: "chip bad" }, "trapped"),
-  ]);
-  for (const tab of document.querySelectorAll("nav button")) tab.addEventListener("click", () => go(tab.dataset.view));
+  fill(find("#file"), { title: data.file }, [html("bdi", {}, data.file)]);
+  for (const [name, view] of Object.entries(VIEWS)) find("nav").append((view.tab = link({ view: name }, view.title)));
+  const toLeaks = { view: "leaks" };
+  refill(
+    find("#chips"),
+    chip("wide", { view: "counts" }, `retains: ${grouped(naive.increments)} naive, ${grouped(optimized.increments)} optimized`),
+    data.trap && chip("bad", { view: "memory", step: END }, "trapped"),
+    data.leaks.bytes > 0 && chip("bad", toLeaks, `${leakedCount > 0 ? counted(leakedCount, "object") : "closures or storage"} leaked`),
+    heldCount > 0 && chip("bad", toLeaks, `${counted(heldCount, "object")} held`),
+    !data.trap && !hasLeaks && chip("good", toLeaks, "no leaks"),
+  );
+  find("#theme").addEventListener("click", () => address.move({ theme: isDark() ? "light" : "dark" }));
 }
 
-function followTheme() {
-  const { dataset } = document.documentElement;
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const follow = () => (dataset.theme = system.matches ? "dark" : "light");
-  follow();
-  system.addEventListener("change", follow);
-  find("#theme").addEventListener("click", () => (dataset.theme = dataset.theme === "dark" ? "light" : "dark"));
-}
-
-followTheme();
 showHeader();
-addEventListener("hashchange", openAddress);
-openAddress();
+address.start(show);
+focusView();
+prefersDark.addEventListener("change", show);
+addEventListener("resize", show);

@@ -84,7 +84,7 @@ fn path_to(graph: &Graph, visits: &[Visit], mut position: usize) -> Path {
     let (file, line) = names.file_and_line(names.span(site).line);
     let root = Link {
         from: None,
-        via: global.unwrap_or_else(|| "a running function".to_owned()),
+        via: global.unwrap_or_else(|| "a variable still in scope".to_owned()),
         is_capture: false,
         to: names.object(graph.id(node)),
         file,

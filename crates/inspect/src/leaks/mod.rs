@@ -211,6 +211,15 @@ pub struct Alive {
     pub path: Path,
 }
 
+/// Why an object that no root reaches is never freed.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Fate {
+    Held,
+    Leaked,
+    OnCycle,
+}
+
 impl<'a> FinalHeap<'a> {
     /// `lines` are those of all files, and may be missing.
     /// The heap is empty unless the program was compiled to keep a [snapshot](arclight_runtime::Instrumentation).
@@ -234,12 +243,13 @@ impl<'a> FinalHeap<'a> {
         Ok(Leaks { alive: Some(alive::explain(&graph, wanted.as_ref())), ..groups::find(&graph, self.lines) })
     }
 
-    /// Visits each leaked object, and then again, with `true`, each that is on a cycle.
-    pub(crate) fn for_each_leak(&self, mut visit: impl FnMut(ObjectId, bool)) {
+    /// Visits each object that is held or leaked, and then again each that is on a cycle.
+    pub(crate) fn for_each_fate(&self, mut visit: impl FnMut(ObjectId, Fate)) {
         let names = Names::new(self.executable);
         let graph = self.graph(&names);
-        graph.leaked().for_each(|node| visit(graph.id(node), false));
-        graph.for_each_cycle(|members| members.iter().for_each(|&node| visit(graph.id(node), true)));
+        graph.held.iter().flatten().for_each(|&node| visit(graph.id(node), Fate::Held));
+        graph.leaked().for_each(|node| visit(graph.id(node), Fate::Leaked));
+        graph.for_each_cycle(|members| members.iter().for_each(|&node| visit(graph.id(node), Fate::OnCycle)));
     }
 
     fn graph<'n>(&'n self, names: &'n Names<'n>) -> Graph<'n> {

@@ -6,6 +6,7 @@
 mod listing;
 mod timeline;
 
+use arclight_codegen::Trap;
 use arclight_ir::Module;
 use serde::Serialize;
 pub use timeline::Timeline;
@@ -16,11 +17,20 @@ use crate::{Comparison, Explanation};
 
 const MARKUP: &str = include_str!("../../assets/report.html");
 const STYLE: &str = include_str!("../../assets/report.css");
+const LIBRARY: &str = concat!(
+    include_str!("../../assets/vendor/dagre.min.js.LEGAL.txt"),
+    include_str!("../../assets/vendor/dagre.min.js")
+);
 const SCRIPT: &str = concat!(
     include_str!("../../assets/common.js"),
+    include_str!("../../assets/address.js"),
+    include_str!("../../assets/source.js"),
+    include_str!("../../assets/history.js"),
+    include_str!("../../assets/scene.js"),
     include_str!("../../assets/layout.js"),
-    include_str!("../../assets/graph.js"),
-    include_str!("../../assets/stepper.js"),
+    include_str!("../../assets/picture.js"),
+    include_str!("../../assets/details.js"),
+    include_str!("../../assets/memory.js"),
     include_str!("../../assets/code.js"),
     include_str!("../../assets/counts.js"),
     include_str!("../../assets/leaks.js"),
@@ -48,8 +58,9 @@ pub struct Report<'a> {
     pub timeline: &'a Timeline,
     /// What leaked.
     pub leaks: &'a Leaks,
-    /// The trap that ended the run, as plain text.
-    pub trap: Option<String>,
+    /// The trap that ended the run.
+    #[serde(skip)]
+    pub trap: Option<&'a Trap>,
 }
 
 impl Report<'_> {
@@ -63,12 +74,21 @@ impl Report<'_> {
             files: Vec<(&'a str, u32)>,
             listings: Listings,
             leak_summary: String,
+            trap: Option<TrapData<'a>>,
         }
+        #[derive(Serialize)]
+        struct TrapData<'a> {
+            message: &'a str,
+            line: u32,
+        }
+        let trap = self.trap.map(|trap| TrapData { message: &trap.message, line: trap.span.line });
         let listings = Listings::new(self.naive, self.optimized);
         let files = self.naive.sources.files().iter().map(|file| (&*file.name, file.lines_before)).collect();
-        let data = Data { report: self, files, listings, leak_summary: self.leaks.summary() };
+        let data = Data { report: self, files, listings, leak_summary: self.leaks.summary(), trap };
         // With no `<` in it, the data can neither close its element nor open a comment.
         let data = serde_json::to_string(&data).expect("the data has only string keys").replace('<', "\\u003c");
-        MARKUP.replacen("{{style}}", STYLE, 1).replacen("{{script}}", SCRIPT, 1).replacen("{{data}}", &data, 1)
+        // The data goes in last, since it may hold what looks like a placeholder.
+        let parts = [("{{style}}", STYLE), ("{{library}}", LIBRARY), ("{{script}}", SCRIPT), ("{{data}}", &data)];
+        parts.iter().fold(MARKUP.to_owned(), |page, (placeholder, part)| page.replacen(placeholder, part, 1))
     }
 }
