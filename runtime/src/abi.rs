@@ -13,6 +13,7 @@ pub use crate::exclusivity::encoding as access;
 pub use crate::externs::MAX_WORDS;
 pub use crate::heap::{DONATION_BYTES, MAX_CELL};
 pub use crate::image::{Blueprint, ClassInfo, Elements, Image, Slot};
+pub use crate::library::testing::TEST_END;
 pub use crate::run::run;
 pub use crate::threads::SPAWN_ON_FREE_CORE;
 

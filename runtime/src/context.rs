@@ -13,7 +13,7 @@ use crate::instrument::Tallies;
 use crate::object::Object;
 use crate::run::Run;
 use crate::stack::{self, Stack};
-use crate::{Ending, Instrumentation, Site, Stop};
+use crate::{Ending, Instrumentation, Site, Stop, TrapKind};
 
 /// What an extern may reach of the run that called it: its heap, input, output, arguments and random numbers.
 #[repr(C, align(16))]
@@ -165,6 +165,9 @@ impl Context {
     }
 
     fn end_run(&self, Stop(mut ending): Stop) {
+        if let (Ending::Cancelled, Some(limit)) = (&*ending, self.run().exceeded.get()) {
+            ending = Stop::trap(TrapKind::Timeout, format!("still running after {} s", limit.as_secs_f64())).0;
+        }
         if let Ending::Trapped(fault) = &mut *ending {
             fault.site = self.site;
             // SAFETY: `serve` was given the frame pointer of its caller.

@@ -47,6 +47,7 @@ pub use instrument::{
     ClassCount, Counts, Event, EventKind, HeapEdge, HeapObject, Identity, ObjectId, Observer, Owner, Place, SiteCount,
     Snapshot, State,
 };
+pub use library::testing::TestEvent;
 pub use run::{Environment, Outcome};
 pub use stop::{Ending, Fault, Stop, TrapKind, Waiter};
 pub use threads::Scheduling;

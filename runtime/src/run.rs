@@ -1,7 +1,10 @@
 //! One run of a program, from its environment to its outcome.
 
 use std::io::{BufRead, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -34,6 +37,9 @@ pub struct Environment<'a> {
     pub max_heap: Option<usize>,
     /// How many bytes of the latest freed memory a checked run keeps from reuse. The default is all of it.
     pub quarantine: Option<usize>,
+    /// How long the run may take by the real clock, before it traps. Only a module that can start threads, as every
+    /// test can, looks for that in its loops. Any other notices when it next waits or writes.
+    pub time_limit: Option<Duration>,
     /// Who hears the events of a program that was compiled to send them.
     pub observer: Option<&'a mut dyn Observer>,
 }
@@ -50,6 +56,7 @@ impl<'a> Environment<'a> {
             scheduling: Scheduling::Parallel,
             max_heap: None,
             quarantine: None,
+            time_limit: None,
             observer: None,
         }
     }
@@ -59,7 +66,8 @@ impl<'a> Environment<'a> {
     where
         'a: 'run,
     {
-        let Self { output, eager_output, input, arguments, seed, scheduling, max_heap, quarantine, .. } = self;
+        let Self { output, eager_output, input, arguments, seed, scheduling, max_heap, quarantine, time_limit, .. } =
+            self;
         let input = input.map(|input| input as _);
         Environment {
             output,
@@ -70,6 +78,7 @@ impl<'a> Environment<'a> {
             scheduling,
             max_heap,
             quarantine,
+            time_limit,
             observer: Some(observer),
         }
     }
@@ -99,6 +108,8 @@ pub(crate) struct Run<'a> {
     pub recorder: Mutex<Recorder<'a>>,
     pub totals: Mutex<Totals>,
     pub threads: Threads,
+    /// The time limit, once it has passed.
+    pub exceeded: OnceLock<Duration>,
     ending: Mutex<Option<Ending<Fault>>>,
 }
 
@@ -132,15 +143,18 @@ pub unsafe fn run(
         recorder: Mutex::new(Recorder::new(image, data, environment.observer.map(|observer| observer as _))),
         totals: Mutex::default(),
         threads: Threads::new(environment.scheduling, environment.seed),
+        exceeded: OnceLock::new(),
         ending: Mutex::new(None),
     };
     // SAFETY: the stack is new, and the context is dropped below.
     let mut context = unsafe { OwnedContext::new(&run, &stack, 0) };
     context.words[..arguments.len()].copy_from_slice(arguments);
-    // SAFETY: the caller vouches for the code.
-    unsafe { context.call(code) };
-    let reports_heap = image.instrumentation.counts || image.instrumentation.snapshot;
-    let unfinished_jobs = if reports_heap { context.settle() } else { 0 };
+    let unfinished_jobs = run.within(environment.time_limit, || {
+        // SAFETY: the caller vouches for the code.
+        unsafe { context.call(code) };
+        let reports_heap = image.instrumentation.counts || image.instrumentation.snapshot;
+        if reports_heap { context.settle() } else { 0 }
+    });
     run.end(Ending::Returned(context.words[..result_count].to_vec()));
     drop(context);
     run.threads.join();
@@ -151,6 +165,26 @@ impl Run<'_> {
     /// Tells every thread to stop. The first ending stands.
     pub fn end(&self, ending: Ending<Fault>) {
         self.ending.lock().get_or_insert(ending);
+        self.interrupt();
+    }
+
+    /// Does `work`, and interrupts it at the `limit`. The first thread to notice says where it was.
+    fn within<T>(&self, limit: Option<Duration>, work: impl FnOnce() -> T) -> T {
+        let Some(limit) = limit else { return work() };
+        let (working, done) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                if done.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
+                    self.exceeded.get_or_init(|| limit);
+                    self.interrupt();
+                }
+            });
+            let _working = working;
+            work()
+        })
+    }
+
+    fn interrupt(&self) {
         self.stop_flag().store(1, Ordering::Release);
         self.threads.waiting.wake_all();
     }

@@ -24,6 +24,7 @@ pub enum TrapKind {
     Memory,
     UseAfterFree,
     Deadlock,
+    Timeout,
     Audit,
 }
 

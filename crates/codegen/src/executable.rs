@@ -44,10 +44,12 @@ pub struct Executable<'m> {
 impl<'m> Executable<'m> {
     /// Calls an exported function with fresh globals and an empty heap. Each argument is a word; a float is its bits.
     ///
-    /// A run that counts, traces or keeps its heap schedules tasks from the seed, so that it can be repeated.
+    /// A run that counts, traces or keeps its heap schedules tasks from the seed, so that it can be repeated. A test
+    /// schedules all its threads that way.
     pub fn run(&self, name: &str, arguments: &[u64], mut environment: Environment<'_>) -> Result<Outcome<Trap>, Error> {
         let is_measured = Instrumentation { checked: false, ..self.image.instrumentation }.any();
-        if is_measured && self.module().externs.values().any(|external| &*external.name == abi::SPAWN_ON_FREE_CORE) {
+        let declares = |name| self.module().externs.values().any(|external| &*external.name == name);
+        if declares(abi::TEST_END) || (is_measured && declares(abi::SPAWN_ON_FREE_CORE)) {
             environment.scheduling = Scheduling::Seeded;
         }
         let id = self.module().export(name).ok_or_else(|| Error::UnknownExport(name.to_owned()))?;

@@ -10,6 +10,7 @@ mod numbers;
 mod process;
 mod scalars;
 mod strings;
+pub(crate) mod testing;
 pub(crate) mod text;
 mod unicode;
 
@@ -30,6 +31,7 @@ pub(crate) fn register(externs: &mut Externs) {
     process::register(externs);
     scalars::register(externs);
     strings::register(externs);
+    testing::register(externs);
 }
 
 impl Externs {
