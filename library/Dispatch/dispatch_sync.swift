@@ -25,6 +25,8 @@ final class DispatchGroup {
     let _lock: _Semaphore = _Semaphore(1)
     var _entered: Int = 0
     var _whenEmpty: [() -> Void] = []
+    /// A group holds itself from `notify` until it is empty.
+    var _itself: DispatchGroup? = nil
 
     init() {}
 
@@ -39,7 +41,10 @@ final class DispatchGroup {
         _lock.wait()
         _entered -= 1
         _trapIf(_entered < 0, "fatal", "'leave' was called more often than 'enter'")
-        if _entered == 0 { swap(&actions, &_whenEmpty) }
+        if _entered == 0 {
+            swap(&actions, &_whenEmpty)
+            _itself = nil
+        }
         _lock.signal()
         for action in actions { action() }
     }
@@ -56,21 +61,18 @@ final class DispatchGroup {
         qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [], queue: DispatchQueue,
         execute work: @escaping () -> Void
     ) {
-        // A group that is waited for holds itself, so if it is never left, the block and its captures leak.
-        _onceEmpty({
-            queue.async(flags: flags, execute: work)
-            _keepAlive(self)
-        })
+        _onceEmpty(holdingItself: true, { queue.async(flags: flags, execute: work) })
     }
 
     func notify(queue: DispatchQueue, work item: DispatchWorkItem) {
         notify(flags: item._flags, queue: queue, execute: { item.perform() })
     }
 
-    func _onceEmpty(_ action: @escaping () -> Void) {
+    func _onceEmpty(holdingItself: Bool = false, _ action: @escaping () -> Void) {
         _lock.wait()
         let isEmpty: Bool = _entered == 0
         if !isEmpty { _whenEmpty.append(action) }
+        if !isEmpty && holdingItself { _itself = self }
         _lock.signal()
         if isEmpty { action() }
     }
@@ -125,8 +127,10 @@ final class DispatchWorkItem {
         qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [], queue: DispatchQueue,
         execute work: @escaping () -> Void
     ) {
-        _pending.notify(flags: flags, queue: queue, execute: work)
+        _pending._onceEmpty({ queue.async(flags: flags, execute: work) })
     }
 
-    func notify(queue: DispatchQueue, execute item: DispatchWorkItem) { _pending.notify(queue: queue, work: item) }
+    func notify(queue: DispatchQueue, execute item: DispatchWorkItem) {
+        notify(flags: item._flags, queue: queue, execute: { item.perform() })
+    }
 }

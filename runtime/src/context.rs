@@ -33,6 +33,8 @@ pub struct Context {
     pub(crate) sharing: Sharing,
     pub(crate) instrumentation: Instrumentation,
     pub(crate) thread: u32,
+    /// The number of the job that it runs, in a run that takes a snapshot.
+    pub(crate) job: Option<u64>,
     pub(crate) dying: Vec<Step>,
     pub(crate) tallies: Tallies,
     /// The start of a `print` that is still describing its items. It goes out with this thread's next write.
@@ -97,6 +99,7 @@ impl OwnedContext {
             sharing: if image.threaded { Sharing::Threads } else { Sharing::OneThread },
             instrumentation: image.instrumentation,
             thread,
+            job: None,
             dying: Vec::new(),
             unwritten: Vec::new(),
             tallies: Tallies::new(image),
@@ -160,6 +163,8 @@ impl Context {
     #[cold]
     fn stop(&mut self, stop: Stop) -> ! {
         self.end_run(stop);
+        // The job stays among the unfinished ones, since its frames release nothing.
+        self.job = None;
         // SAFETY: generated code called `serve`, and no frame in between owns anything.
         unsafe { stack::leave(self) }
     }

@@ -45,7 +45,7 @@ pub use huge_pages::on_huge_pages;
 pub use image::{Instrumentation, Site, Strength};
 pub use instrument::{
     ClassCount, Counts, Event, EventKind, HeapEdge, HeapObject, Identity, ObjectId, Observer, Owner, Place, SiteCount,
-    Snapshot, State,
+    Snapshot, State, UnfinishedJob,
 };
 pub use library::testing::TestEvent;
 pub use run::{Environment, Outcome};

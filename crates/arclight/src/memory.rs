@@ -30,6 +30,8 @@ pub enum Survivors {
     All,
     /// One class or object.
     Only(Subject),
+    /// These classes or objects, which are a finding if they are alive for any reason.
+    ExpectedFreed(Vec<Subject>),
 }
 
 impl Build {
@@ -53,6 +55,7 @@ impl Build {
             Survivors::None => heap.leaks(),
             Survivors::All => heap.leaks_and_survivors(None)?,
             Survivors::Only(subject) => heap.leaks_and_survivors(Some(subject))?,
+            Survivors::ExpectedFreed(subjects) => heap.leaks_expecting_freed(subjects)?,
         };
         Ok(Observed { report, ending: outcome.ending })
     }

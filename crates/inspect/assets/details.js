@@ -15,6 +15,7 @@ const FATES = {
   on_cycle: "Leaked: it is on a cycle of strong references that no variable reaches.",
   leaked: "Leaked: no variable reaches it, but its strong count never falls to 0.",
   held: "Held: no variable reaches it, but a task, timer or observer never lets it go.",
+  pending: "Pending: no variable reaches it, but work that can still end does.",
 };
 
 const boxLink = (node) => link({ view: "memory", box: node.key }, node.name);

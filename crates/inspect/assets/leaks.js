@@ -89,9 +89,9 @@ function holderCard(held, figure) {
   const line = lineOf(held);
   return [
     html("h3", {}, `A ${held.holder}${others} holds ${census(held.instances)}`),
-    line > 0 && html("p", {}, "It waits at ", lineLink(line), ": ", quoted(line)),
+    line > 0 && html("p", {}, `It was ${held.verb} at `, lineLink(line), ": ", quoted(line)),
     figure(pathsOfHolder(held)),
-    fixNote(line, held.advice),
+    fixNote(lineOf(held.fix), held.fix.advice),
     pathTable(held),
     momentLink(held.edges.at(-1).to),
   ];

@@ -26,7 +26,7 @@ const KINDS = [
 
 const kindOf = (name) => KINDS.find(([pattern]) => pattern.test(name))?.[1];
 
-const fateOf = (node) => (node.fate === "held" ? "held" : "leaked");
+const fateOf = (node) => (node.fate === "held" || node.fate === "pending" ? node.fate : "leaked");
 
 /** The nodes that a reader should see first: the `chosen` one, what the step changed, and what is lost. */
 function nodesThatMatter(memory, chosen) {

@@ -10,6 +10,9 @@ use serde::Serialize;
 /// Stands for any function, object or slot that only the library knows.
 pub(crate) const LIBRARY: &str = "(library)";
 
+/// The [purpose](Names::purpose) of the objects between a publisher and its subscriber.
+pub(crate) const SUBSCRIPTION: &str = "Combine subscription";
+
 /// What a method reference is said to capture, if its receiver has no name.
 pub(crate) const RECEIVER: &str = "receiver";
 
@@ -191,20 +194,29 @@ impl<'a> Names<'a> {
     pub fn holder(&self, place: Place) -> String {
         match place.owner {
             Owner::Object(owner) if self.role(owner.class) == Role::Plumbing => {
-                self.purpose(owner.class).unwrap_or(LIBRARY).to_owned()
+                self.purpose(owner.class).map_or(LIBRARY.to_owned(), |purpose| format!("({purpose})"))
             }
             _ => self.place(place),
         }
     }
 
-    /// What one of the library's own classes stands for, if a program can tell.
-    pub fn purpose(&self, class: u32) -> Option<&'static str> {
-        match self.class(class) {
-            "_Timers" | "[_Timer]" | "_Timer" => Some("(pending asyncAfter)"),
-            "_Pool" => Some("(task that is ready)"),
-            "_Turn" => Some("(queued block)"),
-            _ => None,
-        }
+    /// What one of the library's classes is to the program, if a program can tell.
+    pub fn purpose(&self, class: u32) -> Option<&str> {
+        let name = self.class(class).split('<').next().filter(|_| !self.is_own(class))?;
+        Some(match name {
+            "_Timers" | "[_Timer]" | "_Timer" => "pending asyncAfter",
+            "_Pool" => "task that is ready",
+            "_Turn" => "queued block",
+            "_Task" | "_Future" | "_GroupChild" => "task",
+            "_Group" => "task group",
+            "_Binding" => "task-local value",
+            "_StreamState" | "_StreamSource" => "stream",
+            "_Observer" => "notification observer",
+            "AnyCancellable" | "Sink" | "_Outlet" => SUBSCRIPTION,
+            "_Broadcast" => "Combine subject",
+            _ if self.role(class) == Role::Instance => name,
+            _ => return None,
+        })
     }
 
     /// A captured `var` has no slot in its frame, which holds the box that is made at `site`.

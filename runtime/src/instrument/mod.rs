@@ -4,6 +4,7 @@ mod checks;
 mod event;
 mod hooks;
 mod identity;
+mod jobs;
 mod recorder;
 mod shadow;
 mod snapshot;
@@ -11,6 +12,7 @@ mod tally;
 
 pub use event::{Event, EventKind, ObjectId, Observer, Owner, Place, State};
 pub use identity::Identity;
+pub use jobs::UnfinishedJob;
 pub(crate) use recorder::Recorder;
 pub use snapshot::{HeapEdge, HeapObject, Snapshot};
 pub use tally::{ClassCount, Counts, SiteCount};

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::identity::Labels;
+use super::jobs::Jobs;
 use super::shadow::Shadow;
 use super::{ObjectId, Observer, Owner, Place};
 use crate::abi::{WORD, header};
@@ -42,6 +43,8 @@ pub(crate) struct Recorder<'a> {
     pub(super) labels: Labels,
     /// The manual retains of each object since they were last all balanced.
     pub(super) manual_retains: FxHashMap<usize, ManualRetains>,
+    /// The jobs that have not ended, in a run that takes a snapshot.
+    pub(super) jobs: Jobs,
     /// The object at each address of an object or a side table.
     pub(super) names: FxHashMap<usize, ObjectId>,
     /// How many objects of each class have been named.
@@ -65,6 +68,7 @@ impl<'a> Recorder<'a> {
             deaths: Shadow::default(),
             labels: Labels::default(),
             manual_retains: FxHashMap::default(),
+            jobs: Jobs::default(),
             names: FxHashMap::default(),
             named: vec![0; image.classes.len()],
             numbers: Shadow::default(),

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::shadow::Shadow;
-use super::{ObjectId, State};
+use super::{ObjectId, State, UnfinishedJob};
 use crate::abi::{WORD, header};
 use crate::image::{ClassInfo, Slot};
 use crate::object::Object;
@@ -23,6 +23,8 @@ pub struct Snapshot {
     pub manual_retains: Vec<(u32, Site)>,
     /// The other retains of those objects that may be the unbalanced ones instead, likewise and sorted.
     pub doubted_retains: Vec<(u32, Site)>,
+    /// The jobs that had not ended, oldest first.
+    pub jobs: Vec<UnfinishedJob>,
 }
 
 /// An object of a [`Snapshot`]. There may be many millions, so it and [`HeapEdge`] are kept small.
@@ -140,7 +142,8 @@ impl Snapshot {
         }
         manual_retains.sort_unstable();
         doubted_retains.sort_unstable();
-        Self { objects, edges, roots, manual_retains, doubted_retains }
+        let jobs = recorder.jobs.list(|address| slots.index_of(address));
+        Self { objects, edges, roots, manual_retains, doubted_retains, jobs }
     }
 }
 

@@ -11,6 +11,7 @@ mod waiting;
 mod workers;
 
 use deadlock::Awaited;
+pub(crate) use semaphore::has_permit;
 use turns::Turns;
 use waiting::Waiting;
 use workers::{Admission, Job, Workers};
@@ -106,7 +107,7 @@ impl Context {
         if code == 0 {
             return Err(Stop::trap(TrapKind::Fatal, "an extern that starts a thread must be declared to"));
         }
-        let job = Job { code, argument, user_site: self.user_site };
+        let job = Job { code, argument, user_site: self.user_site, number: self.note_spawn(argument) };
         let Some(turns) = self.turns() else { return self.run().threads.workers.add(self.run(), job, admission) };
         turns.add(job);
         turns.offer(self)

@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use super::Awaited;
+use super::{Awaited, NEVER};
 use crate::{Bytes, Context, Stop};
 
 const WAITER: i64 = 1;
@@ -33,7 +33,9 @@ pub(super) fn wait(context: &mut Context, semaphore: Bytes, deadline: i64) -> Re
         return Ok(true);
     }
     state.fetch_add(WAITER, Ordering::Relaxed);
+    context.note_endless_wait((deadline == NEVER).then_some(semaphore));
     let is_taken = context.wait_until(permit_of(semaphore), deadline, || take(PERMIT + WAITER))?;
+    context.note_endless_wait(None);
     if !is_taken {
         state.fetch_sub(WAITER, Ordering::Relaxed);
     }
@@ -49,6 +51,11 @@ pub(super) fn signal(context: &mut Context, semaphore: Bytes) -> Result<bool, St
     }
     context.offer_turn()?;
     Ok(waiters > permits)
+}
+
+/// For a semaphore that a thread waits for.
+pub(crate) fn has_permit(semaphore: Bytes) -> bool {
+    state(&semaphore).load(Ordering::Relaxed) >= PERMIT
 }
 
 fn permit_of(semaphore: Bytes) -> Awaited {

@@ -153,10 +153,11 @@ impl Turns {
             Turn::Thread(_) => unsafe { worker.resume() },
         }
         let mut order = self.0.lock();
-        order.workers[thread as usize - 1] = Some(worker);
         if !std::mem::take(&mut order.has_paused) {
+            worker.finish();
             order.idle.push(thread);
         }
+        order.workers[thread as usize - 1] = Some(worker);
         Ok(())
     }
 

@@ -55,6 +55,8 @@ pub(super) struct Job {
     pub code: usize,
     pub argument: Reference,
     pub user_site: Site,
+    /// See [`Context::note_spawn`].
+    pub number: Option<u64>,
 }
 
 /// What a thread needs to run jobs. It keeps its free lists and its random numbers from one job to the next.
@@ -147,6 +149,7 @@ impl Worker {
     /// Runs a job until it ends, or pauses by [`stack::switch`].
     pub fn start(&mut self, job: Job) {
         (self.context.words[0], self.context.user_site) = (job.argument.0 as u64, job.user_site);
+        self.context.job = job.number;
         // SAFETY: generated code set this target, which takes the job from the first word.
         unsafe { self.context.call(job.code) };
     }
@@ -161,11 +164,17 @@ impl Worker {
         unsafe { stack::switch(self.context.as_ptr()) };
     }
 
+    /// After [`Worker::start`] or [`Worker::resume`] has come back, and not for a pause.
+    pub fn finish(&mut self) {
+        self.context.note_job_end();
+    }
+
     /// Runs a job, and then those that wait.
     fn work(mut self, mut job: Job) {
         let run = self.context.run();
         loop {
             self.start(job);
+            self.finish();
             let mut schedule = run.threads.workers.0.lock();
             let others = schedule.running - 1;
             match schedule.next_job(others).filter(|_| !run.has_ended()) {

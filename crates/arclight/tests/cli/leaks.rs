@@ -220,7 +220,7 @@ fn cycles_made_on_other_threads_are_found() {
 }
 
 #[test]
-fn what_unfinished_jobs_hold_is_no_leak() {
+fn what_a_thread_has_is_held_only_if_nothing_can_wake_it() {
     let source = "import Dispatch
         final class Held { var next: Held? }
         final class Lost { var next: Lost? }
@@ -239,7 +239,13 @@ fn what_unfinished_jobs_hold_is_no_leak() {
         }
         start()";
     let leaks = leaks_of(source);
-    assert_eq!((&leaks["leaked"], &leaks["reachable"]["Held"]), (&json!({ "Lost": 1 }), &json!(2)));
+    assert_eq!((&leaks["leaked"], &leaks["held"]), (&json!({ "Lost": 1 }), &json!({ "Held": 2 })));
+    let leaks =
+        leaks_of(&source.replace(
+            "DispatchSemaphore(value: 0).wait()",
+            "_ = DispatchSemaphore(value: 0).wait(timeout: .now() + 99)",
+        ));
+    assert_eq!((&leaks["held"], &leaks["pending"]), (&json!({}), &json!({ "Held": 2 })));
 }
 
 #[test]
@@ -271,7 +277,7 @@ fn work_that_waits_is_named_for_what_it_is() {
         do { let job = Job(); DispatchQueue.global().asyncAfter(deadline: .now() + 100) { print(job) } }
         do { let job = Job(); DispatchQueue.main.async { print(job) } }";
     for command in ["leaks - --alive", "trace -"] {
-        let done = piped(command, source).exits(0).prints("(pending asyncAfter)").prints("(queued block)");
+        let done = piped(command, source).exits(0).prints("pending asyncAfter").prints("queued block");
         assert!(!done.out.contains("_T") && !done.out.contains("LibraryClosure"), "{}", done.out);
     }
     let done = piped("compare -", source).prints(" (library)").prints("1 Closure@3");

@@ -85,7 +85,9 @@ impl Capture {
             Reason::Whole { ty, .. } => {
                 format!("`{name}` is a whole `{ty}`: using any member of it captures every reference in it")
             }
-            Reason::Autoclosure => format!("the argument is an `@autoclosure`: a closure that holds `{name}` strongly"),
+            Reason::Autoclosure => format!(
+                "an `@autoclosure` argument, like an `async let`, is a closure, and this one holds `{name}` strongly"
+            ),
             Reason::Variable { .. } => format!("`{name}` is a `var`, so the closure holds whatever it was last set to"),
         })
     }

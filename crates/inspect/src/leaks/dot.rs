@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use arclight_ir::SourceMap;
 
 use super::text::list;
-use super::{Leaks, Loss, Path};
+use super::{Cycle, Leaks, Loss, Path, Standing};
 use crate::table::grouped;
 
 const RED: &str = "color=\"#d1242f\", fontcolor=\"#d1242f\"";
@@ -27,7 +27,8 @@ impl Leaks {
         )?;
         writeln!(out, "  node [shape=box, style=rounded, fontname=Helvetica];")?;
         writeln!(out, "  edge [fontname=Helvetica, fontsize=11];")?;
-        for (index, cycle) in self.cycles.iter().enumerate() {
+        let is_shown = |cycle: &&Cycle| cycle.standing == Standing::Held || self.alive.is_some();
+        for (index, cycle) in self.cycles.iter().chain(self.latent_cycles.iter().filter(is_shown)).enumerate() {
             let title = if cycle.count == 1 { "cycle".to_owned() } else { format!("{} cycles", grouped(cycle.count)) };
             let mut cluster = Cluster::open(out, &self.sources, format!("cycle{index}"), &title)?;
             for way in &cycle.loops {
@@ -43,6 +44,11 @@ impl Leaks {
             let to = cluster.node(&retain.example, "")?;
             writeln!(cluster.out, "    {from} -> {to} [label=\"+{}\", {RED}];", retain.count)?;
             cluster.hanging(&retain.example, &retain.loss)?;
+            cluster.close()?;
+        }
+        for (index, held) in self.holders.iter().enumerate() {
+            let mut cluster = Cluster::open(out, &self.sources, format!("held{index}"), &held.holder)?;
+            cluster.path(&held.path, Some(&held.capture_fixes.first().unwrap_or(&held.fix).advice))?;
             cluster.close()?;
         }
         if let Some(alive) = self.alive.as_ref().filter(|alive| !alive.is_empty()) {
@@ -110,8 +116,9 @@ impl<'a> Cluster<'a> {
             if let Some(previous) = previous.filter(|_| is_last && path.omitted > 0) {
                 self.edge(&previous, &from, &format!("label=\"{} more\", style=dotted", grouped(path.omitted)))?;
             }
-            let (to, label) =
-                (self.node(&link.to, "")?, quote(&format!("{label}{}", self.place(&link.file, link.line))));
+            let through: String = link.through.iter().map(|through| format!("({through})\n")).collect();
+            let label = quote(&format!("{label}{through}{}", self.place(&link.file, link.line)));
+            let to = self.node(&link.to, "")?;
             let emphasis =
                 advice.filter(|_| is_last).map(|advice| format!(", {RED}, penwidth=2, tooltip={}", quote(advice)));
             self.edge(&from, &to, &format!("label={label}{}", emphasis.unwrap_or_default()))?;

@@ -11,15 +11,19 @@ use super::graph::Graph;
 use super::links::{self, Hop};
 use super::ownership::Signs;
 use super::{Action, Fix};
-use crate::names::{Role, Slot, without_repeat};
+use crate::names::{Role, SUBSCRIPTION, Slot, without_repeat};
 
 /// How a link can be changed, from the last resort to the first choice.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Remedy {
-    /// It holds a closure, which cannot be weak.
+    /// It holds a closure, which cannot be weak, or the library holds its target.
     ClearProperty,
     /// It is a captured variable that holds a closure or a collection.
     ClearCapture,
+    /// A Combine subscription holds its target, with no closure of the program in between.
+    Unsubscribe,
+    /// It is a captured object of the library, such as an operation.
+    CaptureLibraryWeakly,
     /// It holds an object as an element or a payload.
     Wrap,
     /// It holds an object in a property.
@@ -80,6 +84,20 @@ impl<'a> Adviser<'a> {
 
     fn remedy(&self, hops: &[Hop]) -> Remedy {
         let (graph, last) = (self.graph, hops[hops.len() - 1]);
+        let visible = links::visible(graph, hops);
+        if visible.len() < hops.len() {
+            let is_captured = hops[0].role(graph) == Role::Closure;
+            let is_direct = || visible[1..].iter().all(|hop| hop.role(graph) == Role::Variable);
+            let through = hops.iter().rev().find_map(|hop| hop.purpose(graph));
+            return match is_captured {
+                _ if through == Some(SUBSCRIPTION) && graph.is_own_instance(last.edge.target) => Remedy::Unsubscribe,
+                true if hops[visible.len()].role(graph) == Role::Instance && is_direct() => {
+                    Remedy::CaptureLibraryWeakly
+                }
+                true => Remedy::ClearCapture,
+                false => Remedy::ClearProperty,
+            };
+        }
         let holds_instance = graph.names.role(graph.id(last.edge.target).class) == Role::Instance;
         let is_property = last.slot(graph).is_some_and(|slot| {
             !slot.is_payload && slot.members.last().map_or(hops.len() == 1, |(record, _)| !record.starts_with('('))
@@ -94,14 +112,40 @@ impl<'a> Adviser<'a> {
         }
     }
 
-    fn fix(&self, hops: &[Hop], is_ring: bool) -> Fix {
+    /// The fix for a link, if it is one that leaves the link's holder as it is and only changes what a closure holds.
+    pub fn weak_capture(&self, hops: &[Hop]) -> Option<Fix> {
+        let is_capture = matches!(self.remedy(hops), Remedy::CaptureWeakly | Remedy::Unsubscribe);
+        is_capture.then(|| self.fix(hops, false)).filter(|fix| fix.action == Action::CaptureWeakly)
+    }
+
+    /// How to make a link let go. In a ring, every link is the same property.
+    pub fn fix(&self, hops: &[Hop], is_ring: bool) -> Fix {
         let (graph, last) = (self.graph, hops[hops.len() - 1]);
         let link = links::describe(graph, hops);
-        let subject = hops[0].slot(graph).map_or(link.via.clone(), |slot| self.property(&slot, hops[0]));
+        let written = hops[0].slot(graph).filter(|_| hops[0].starts_link(graph) || link.through.is_none());
+        let subject = match &written {
+            Some(slot) => self.property(slot, hops[0]),
+            None => link.through.clone().unwrap_or(link.via.clone()),
+        };
         let linked = graph.names.module.sources.span_line(link.file.as_deref(), link.line);
         let (action, line, advice) = match (self.remedy(hops), Capture::of(graph, hops), last.slot(graph)) {
             (Remedy::CaptureWeakly, Some(capture), Some(slot)) => {
                 (capture.action(), capture.span.line, capture.advice(self.lines) + &self.bound_note(&slot, last))
+            }
+            (Remedy::CaptureLibraryWeakly, Some(capture), _) => {
+                (capture.action(), capture.span.line, capture.advice(self.lines))
+            }
+            (Remedy::Unsubscribe, ..) => {
+                let advice = "`assign(to:on:)` and `subscribe` hold their target strongly: use `sink` with a weak \
+                              capture, or `assign(to: &$property)`, or cancel the subscription when done";
+                (Action::CaptureWeakly, graph.names.span(last.edge.site).line, advice.to_owned())
+            }
+            _ if written.is_none() => {
+                let advice = format!(
+                    "the {subject} keeps itself alive while it has work: cancel or complete a subscription, and resume \
+                     or empty a queue, before letting go of it"
+                );
+                (Action::Cancel, linked, advice)
             }
             (Remedy::Weaken, ..) if is_ring => {
                 let advice = format!(
@@ -134,7 +178,7 @@ impl<'a> Adviser<'a> {
         self.fix_at(line, action, subject, advice)
     }
 
-    fn fix_at(&self, line: u32, action: Action, subject: String, advice: String) -> Fix {
+    pub fn fix_at(&self, line: u32, action: Action, subject: String, advice: String) -> Fix {
         let (file, line) = self.graph.names.file_and_line(line);
         Fix { action, subject, file, line, advice }
     }

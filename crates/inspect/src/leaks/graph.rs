@@ -1,9 +1,13 @@
-//! The strong references of a snapshot: what the roots reach, and the cycles among the rest.
+//! The strong references of a snapshot: what each object refers to, and the cycles among them.
 //!
 //! Nothing here recurses, since a list may be millions of objects long.
 
 use arclight_runtime::{HeapEdge, ObjectId, Snapshot, State, Strength, on_huge_pages};
 
+use super::holders::Waiting;
+use super::links::Hop;
+use super::mark::Marks;
+use super::{Census, Standing};
 use crate::names::Names;
 
 /// The index of an object in the snapshot.
@@ -17,33 +21,21 @@ const DONE: u32 = u32::MAX;
 pub(super) struct Graph<'a> {
     pub snapshot: &'a Snapshot,
     pub names: &'a Names<'a>,
-    /// The objects that frames held when the run ended.
-    pub in_frames: Vec<Node>,
-    /// The [holders](super::held) that no root reaches, each followed by what it keeps alive and no earlier one does.
-    pub held: Vec<Vec<Node>>,
-    is_leaked: Vec<bool>,
+    /// The library's objects that wait for something, whatever reaches them.
+    pub waiting: Waiting,
+    pub marks: Marks,
 }
 
 impl<'a> Graph<'a> {
-    /// Frames are not in the snapshot. If any are left, a count that nothing else explains is theirs.
-    pub fn new(snapshot: &'a Snapshot, names: &'a Names<'a>, has_frames: bool) -> Self {
-        let is_leaked = snapshot.objects.iter().map(|object| object.state() == State::Live).collect();
-        let mut graph = Self { snapshot, names, in_frames: Vec::new(), held: Vec::new(), is_leaked };
-        graph.mark(graph.roots().map(|root| root.target).collect());
-        if has_frames {
-            graph.in_frames = graph.unexplained();
-            graph.mark(graph.in_frames.clone());
-        }
-        for holder in super::held::holders(&graph) {
-            let mut kept = Vec::new();
-            graph.mark_and_visit(vec![holder], |node| kept.push(node));
-            graph.held.extend(Some(kept).filter(|kept| !kept.is_empty()));
-        }
+    pub fn new(snapshot: &'a Snapshot, names: &'a Names<'a>, has_returned: bool) -> Self {
+        let mut graph = Self { snapshot, names, waiting: Waiting::default(), marks: Marks::default() };
+        graph.waiting = Waiting::find(&graph);
+        graph.marks = Marks::new(&graph, has_returned);
         graph
     }
 
     pub fn len(&self) -> usize {
-        self.is_leaked.len()
+        self.snapshot.objects.len()
     }
 
     pub fn id(&self, node: Node) -> ObjectId {
@@ -62,12 +54,34 @@ impl<'a> Graph<'a> {
         on_huge_pages(Vec::with_capacity(self.len()))
     }
 
-    pub fn is_leaked(&self, node: Node) -> bool {
-        self.is_leaked[node as usize]
+    /// None for an object whose `deinit` has begun.
+    pub fn standing(&self, node: Node) -> Option<Standing> {
+        self.marks.standings[node as usize]
     }
 
-    pub fn leaked(&self) -> impl Iterator<Item = Node> {
-        (0..self.len() as Node).filter(|&node| self.is_leaked(node))
+    pub fn is_leaked(&self, node: Node) -> bool {
+        self.standing(node) == Some(Standing::Leaked)
+    }
+
+    pub fn is_own_instance(&self, node: Node) -> bool {
+        self.names.is_own_instance(self.id(node).class)
+    }
+
+    /// Whether the object is of the library's class `name`, with any generic arguments.
+    pub fn is_library(&self, node: Node, name: &str) -> bool {
+        let class = self.id(node).class;
+        !self.names.is_own(class) && self.names.class(class).split('<').next() == Some(name)
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = Node> {
+        (0..).zip(&self.snapshot.objects).filter(|(_, object)| object.state() == State::Live).map(|(node, _)| node)
+    }
+
+    pub fn census(&self, nodes: impl IntoIterator<Item = Node>) -> Census {
+        let mut counts = vec![0; self.names.module.classes.len()];
+        nodes.into_iter().for_each(|node| counts[self.id(node).class as usize] += 1);
+        let present = (0..).zip(counts).filter(|&(_, count)| count > 0);
+        present.map(|(class, count)| (self.names.class(class).to_owned(), count)).collect()
     }
 
     /// The strong references in globals.
@@ -80,35 +94,26 @@ impl<'a> Graph<'a> {
         self.snapshot.edges_of(node).iter().filter(is_strong)
     }
 
-    fn mark(&mut self, pending: Vec<Node>) {
-        self.mark_and_visit(pending, |_| {});
+    /// The strong reference in the field `name`, unless that is nil.
+    pub fn field(&self, from: Node, name: &str) -> Option<&'a HeapEdge> {
+        self.edges(from).find(|&edge| Hop { from, edge }.slot(self).is_some_and(|slot| slot.name == name))
     }
 
-    fn mark_and_visit(&mut self, mut pending: Vec<Node>, mut visit: impl FnMut(Node)) {
-        while let Some(node) = pending.pop() {
-            if std::mem::take(&mut self.is_leaked[node as usize]) {
-                visit(node);
-                pending.extend(self.edges(node).map(|edge| edge.target));
-            }
-        }
-    }
-
-    /// The leaked objects with a strong count that neither a reference nor a manual retain accounts for.
+    /// The objects with a strong count that neither a reference nor a manual retain accounts for.
     pub fn unexplained(&self) -> Vec<Node> {
         let mut explained = self.table(0);
-        let referred = self.leaked().flat_map(|node| self.edges(node)).map(|edge| edge.target);
+        let referred = self.snapshot.edges.iter().filter(is_strong).chain(self.roots()).map(|edge| edge.target);
         let retained = self.snapshot.manual_retains.iter().map(|retain| retain.0);
         referred.chain(retained).for_each(|node| explained[node as usize] += 1);
-        let is_unexplained = |&node: &Node| self.snapshot.objects[node as usize].strong > explained[node as usize];
-        self.leaked().filter(is_unexplained).collect()
+        self.live().filter(|&node| self.snapshot.objects[node as usize].strong > explained[node as usize]).collect()
     }
 
-    /// Visits each strongly connected component of the leaked objects that holds a cycle, by Tarjan's algorithm.
-    pub fn for_each_cycle(&self, mut visit: impl FnMut(&[Node])) {
+    /// Visits each strongly connected component of some objects that holds a cycle, by Tarjan's algorithm.
+    pub fn for_each_cycle(&self, is_included: impl Fn(Node) -> bool, mut visit: impl FnMut(&[Node])) {
         // A node's rank is one more than its position in `open`, and `low` is the lowest rank that it is known to
         // reach. `callers` holds the rank of each node on the path, and the edge at which it goes on.
         let (mut low, mut open, mut callers) = (self.stack::<u32>(), self.stack::<Node>(), self.stack::<(u32, u32)>());
-        low.extend(self.is_leaked.iter().map(|&is_leaked| if is_leaked { UNSEEN } else { DONE }));
+        low.extend((0..self.len() as Node).map(|node| if is_included(node) { UNSEEN } else { DONE }));
         for start in 0..self.len() as Node {
             let mut entering = (low[start as usize] == UNSEEN).then_some(start);
             // The lowest rank that the node just left reaches.

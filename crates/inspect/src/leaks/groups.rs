@@ -1,17 +1,18 @@
-//! Charges each leaked object to a cause, and merges the causes that are alike.
+//! Charges each leaked object to a cause, finds the cycles among the others, and merges the causes that are alike.
 
 use std::cmp::Reverse;
 
-use arclight_runtime::{HeapObject, Owner, Place, Site, State, on_huge_pages};
+use arclight_runtime::{HeapObject, Owner, Place, Site, on_huge_pages};
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
+use super::fix::Adviser;
 use super::graph::{Graph, Node};
 use super::links::{Hop, Origin};
 use super::loops::{LoopFinder, MAX_SEARCHED};
-use super::{Census, Cycle, Leaks, Loss, Unbalanced};
-use crate::names::{Names, Role};
+use super::{Census, Cycle, Leaks, Loss, Standing, Unbalanced};
+use crate::names::Names;
 
 /// The cause of an object that has none yet.
 const UNCHARGED: u32 = u32::MAX;
@@ -53,19 +54,15 @@ impl Tally {
 
     /// The instances of the program's own classes among them.
     fn census(&self, names: &Names) -> Census {
-        self.census_of(names, |class| names.is_own_instance(class))
-    }
-
-    fn census_of(&self, names: &Names, is_counted: impl Fn(u32) -> bool) -> Census {
-        let instances = self.classes.iter().filter(|&&(class, _)| is_counted(class));
+        let instances = self.classes.iter().filter(|&&(class, _)| names.is_own_instance(class));
         instances.map(|&(class, count)| (names.class(class).to_owned(), count)).collect()
     }
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Cause {
-    /// The kinds of reference between the members, sorted.
-    Cycle(Vec<Origin>),
+    /// The members' standing, and the kinds of reference between them, sorted.
+    Cycle(Standing, Vec<Origin>),
     Retain {
         class: u32,
         site: Site,
@@ -80,29 +77,25 @@ struct Ledger<'a> {
     charged: Vec<u32>,
 }
 
-pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
-    let mut leaks = Leaks { sources: graph.names.module.sources.clone(), ..totals(graph) };
-    if leaks.bytes == 0 {
-        return leaks;
-    }
+pub(super) fn find<'a>(graph: &'a Graph<'a>, adviser: &'a Adviser<'a>) -> Leaks {
+    let mut leaks = totals(graph);
     let mut ledger = Ledger { graph, accounts: IndexMap::default(), charged: graph.table(UNCHARGED) };
-    ledger.charge_cycles();
-    ledger.charge_retains(graph.snapshot.manual_retains.iter().copied(), true);
-    ledger.charge_hanging(leaks.bytes);
-    if !ledger.accounts_for(leaks.bytes) {
-        let made_at = |node: Node| (node, graph.snapshot.objects[node as usize].site);
-        ledger.charge_retains(graph.unexplained().into_iter().map(made_at), false);
-        ledger.charge_hanging(leaks.bytes);
+    if leaks.bytes > 0 {
+        ledger.charge_leaks(leaks.bytes);
+    }
+    if [&leaks.held, &leaks.pending, &leaks.reachable].iter().any(|census| !census.is_empty()) {
+        ledger.charge_latent_cycles();
     }
 
-    let (names, mut finder, mut watchers) = (graph.names, LoopFinder::new(graph, lines), ledger.watchers());
+    let (names, mut finder, mut watchers) = (graph.names, LoopFinder::new(graph, adviser), ledger.watchers());
     for (index, (cause, account)) in (0..).zip(&ledger.accounts) {
         let Account { count, ref members, ref hanging, .. } = *account;
         let loss = Loss { members: members.census(names), hanging: hanging.census(names), bytes: account.bytes() };
         match *cause {
-            Cause::Cycle(_) => {
+            Cause::Cycle(standing, _) => {
                 let seen_by = watchers.remove(&index).unwrap_or_default();
-                leaks.cycles.push(Cycle { count, loss, seen_by, loops: finder.loops(&account.example) });
+                let cycles = if standing == Standing::Leaked { &mut leaks.cycles } else { &mut leaks.latent_cycles };
+                cycles.push(Cycle { count, standing, loss, seen_by, loops: finder.loops(&account.example) });
             }
             Cause::Retain { site, is_manual, .. } => {
                 let (example, line) = (names.object(graph.id(account.example[0])), names.span(site).line);
@@ -119,7 +112,9 @@ pub(super) fn find(graph: &Graph, lines: &[&str]) -> Leaks {
             }
         }
     }
-    leaks.cycles.sort_by_key(|cycle| (Reverse(cycle.loss.bytes), cycle.loops.first().map(|first| first.fix.line)));
+    for cycles in [&mut leaks.cycles, &mut leaks.latent_cycles] {
+        cycles.sort_by_key(|cycle| (Reverse(cycle.loss.bytes), cycle.loops.first().map(|first| first.fix.line)));
+    }
     leaks.unbalanced.sort_by_key(|retain| (Reverse(retain.loss.bytes), retain.line));
     leaks
 }
@@ -137,28 +132,58 @@ fn manual_advice(graph: &Graph, object: Node, line: u32) -> String {
 }
 
 fn totals(graph: &Graph) -> Leaks {
-    let [mut leaked, mut held, mut reachable] = std::array::from_fn(|_| Tally::default());
-    let held_nodes: FxHashSet<_> = graph.held.iter().flatten().collect();
-    for (node, object) in (0..).zip(&graph.snapshot.objects) {
-        if graph.is_leaked(node) {
-            leaked.add(object);
-        } else if held_nodes.contains(&node) {
-            held.add(object);
-        } else if object.state() == State::Live {
-            reachable.add(object);
-        }
+    let mut tallies: [Tally; 4] = Default::default();
+    for (standing, object) in graph.marks.standings.iter().zip(&graph.snapshot.objects) {
+        standing.iter().for_each(|&standing| tallies[standing as usize].add(object));
     }
-    let (names, bytes) = (graph.names, leaked.bytes);
-    let (leaked, held) = (leaked.census(names), held.census(names));
-    let reachable = reachable.census_of(names, |class| names.role(class) == Role::Instance);
-    Leaks { leaked, held, holders: super::held::explain(graph), reachable, bytes, ..Leaks::default() }
+    let census = |standing: Standing| tallies[standing as usize].census(graph.names);
+    let mut collectable = graph.census(graph.marks.unrooted.iter().copied().filter(|&it| graph.is_own_instance(it)));
+    census(Standing::Leaked).into_iter().for_each(|(class, count)| *collectable.entry(class).or_default() += count);
+    Leaks {
+        leaked: census(Standing::Leaked),
+        bytes: tallies[Standing::Leaked as usize].bytes,
+        held: census(Standing::Held),
+        pending: census(Standing::Pending),
+        reachable: census(Standing::Reachable),
+        collectable,
+        sources: graph.names.module.sources.clone(),
+        ..Leaks::default()
+    }
 }
 
 impl Ledger<'_> {
-    fn charge_cycles(&mut self) {
+    fn charge_leaks(&mut self, bytes: u64) {
+        let graph = self.graph;
+        let is_leaked = |node| graph.is_leaked(node);
+        self.charge_cycles(is_leaked, |_| true);
+        self.charge_retains(graph.snapshot.manual_retains.iter().copied(), true);
+        if !self.accounts_for(bytes) {
+            self.charge_hanging(is_leaked);
+        }
+        if !self.accounts_for(bytes) {
+            let made_at = |node: Node| (node, graph.snapshot.objects[node as usize].site);
+            self.charge_retains(graph.unexplained().into_iter().map(made_at), false);
+            self.charge_hanging(is_leaked);
+        }
+    }
+
+    /// A cycle through a holder opens when that lets go, so it is no further reason for its members to live.
+    fn charge_latent_cycles(&mut self) {
+        let (graph, known) = (self.graph, self.accounts.len());
+        let is_kept = |node| {
+            graph.standing(node).is_some_and(|it| it != Standing::Leaked) && graph.waiting.get(graph, node).is_none()
+        };
+        self.charge_cycles(is_kept, |members| members.iter().any(|&member| graph.is_own_instance(member)));
+        if self.accounts.len() > known {
+            self.charge_hanging(is_kept);
+        }
+    }
+
+    fn charge_cycles(&mut self, is_included: impl Fn(Node) -> bool, matters: impl Fn(&[Node]) -> bool) {
         const CURRENT: u32 = UNCHARGED - 1;
         let graph = self.graph;
-        graph.for_each_cycle(|members| {
+        graph.for_each_cycle(is_included, |members| {
+            let Some(standing) = graph.standing(members[0]).filter(|_| matters(members)) else { return };
             members.iter().for_each(|&member| self.charged[member as usize] = CURRENT);
             let mut origins = Vec::new();
             for &from in members.iter().take(MAX_SEARCHED) {
@@ -169,7 +194,7 @@ impl Ledger<'_> {
                     }
                 }
             }
-            self.charge(Cause::Cycle(origins), members, members);
+            self.charge(Cause::Cycle(standing, origins), members, members);
         });
     }
 
@@ -202,19 +227,17 @@ impl Ledger<'_> {
         }
     }
 
-    fn charge_hanging(&mut self, leaked_bytes: u64) {
-        if self.accounts_for(leaked_bytes) {
-            return;
-        }
+    /// Charges objects to a cause that reaches them and has their standing.
+    fn charge_hanging(&mut self, is_included: impl Fn(Node) -> bool) {
         let graph = self.graph;
         let mut pending = Vec::new();
-        for start in graph.leaked() {
+        for start in graph.live().filter(|&node| is_included(node)) {
             let index = self.charged[start as usize];
             let Some((_, account)) = self.accounts.get_index_mut(index as usize) else { continue };
             pending.push(start);
             while let Some(node) = pending.pop() {
-                for target in graph.edges(node).map(|edge| edge.target).filter(|&target| graph.is_leaked(target)) {
-                    if self.charged[target as usize] == UNCHARGED {
+                for target in graph.edges(node).map(|edge| edge.target).filter(|&target| is_included(target)) {
+                    if self.charged[target as usize] == UNCHARGED && graph.standing(target) == graph.standing(start) {
                         self.charged[target as usize] = index;
                         account.hanging.add(&graph.snapshot.objects[target as usize]);
                         pending.push(target);

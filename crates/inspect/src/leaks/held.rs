@@ -1,139 +1,189 @@
-//! What is kept alive by something that will never let go.
-//!
-//! A *holder* is an object of the library that keeps itself alive until some event, as a task does until it ends.
-//! Whatever can cause that event refers to it. So if no root reaches a holder, it holds what it has for good.
+//! Says what each holder keeps alive, by which references, and how to make it let go.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use arclight_ir::ClassId;
+use arclight_runtime::Strength;
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::fix::Adviser;
 use super::graph::{Graph, Node};
-use super::links::{self, Hop};
-use super::{Census, Held, Path};
+use super::holders::Holder;
+use super::links::{self, Hop, Root};
+use super::threads::THREAD;
+use super::{Action, Fix, Held, Path, Position, Standing, tasks};
 
-/// One kind of holder.
-struct Kind {
-    /// The library's class, or a superclass of it.
-    class: &'static str,
-    /// The field that holds an object for as long as the holder waits.
-    field: &'static str,
-    /// The field with the frames or the closure whose line is reported.
-    code: &'static str,
-    what: &'static str,
-    advice: &'static str,
+/// The holders that keep objects of this standing, which is pending or held.
+pub(super) fn explain(graph: &Graph, adviser: &Adviser, standing: Standing) -> Vec<Held> {
+    let is_held = standing == Standing::Held;
+    let holders = if is_held { &graph.marks.held } else { &graph.marks.pending };
+    let enters = |node| graph.standing(node) == Some(standing);
+    let search = Search { graph, adviser, enters: &enters, counts: &|node| graph.is_own_instance(node), is_held };
+    search.explain(holders.iter().collect())
 }
 
-const KINDS: &[Kind] = &[
-    Kind {
-        class: "_Task",
-        field: "frame",
-        code: "frame",
-        what: "task that nothing can wake",
-        advice: "end the wait: cancel the task, finish its stream or resume its continuation. If the owner should do that \
-             in its `deinit`, capture it with `[weak self]`, and do not unwrap it before the wait",
-    },
-    Kind {
-        class: "Timer",
-        field: "_itself",
-        code: "_block",
-        what: "repeating timer",
-        advice: "call `invalidate()`. If the owner should do that in its `deinit`, capture it with `[weak self]`",
-    },
-    Kind {
-        class: "DispatchSource",
-        field: "_alarm",
-        code: "_block",
-        what: "resumed dispatch source",
-        advice: "call `cancel()`. If the owner should do that in its `deinit`, capture it with `[weak self]`",
-    },
-    Kind {
-        class: "_Observer",
-        field: "_itself",
-        code: "_block",
-        what: "notification observer",
-        advice: "pass the token that `addObserver` returned to `removeObserver`. If the owner should do that in its \
-             `deinit`, capture it with `[weak self]`",
-    },
-];
-
-/// The holders among the objects that are not marked yet.
-pub(super) fn holders(graph: &Graph) -> Vec<Node> {
-    let classes = graph.names.module.classes.keys();
-    let kinds = classes.map(|class| kind_of(graph, class)).collect_vec();
-    if kinds.iter().all(Option::is_none) {
-        return Vec::new();
-    }
-    let waits =
-        |&node: &Node| kinds[graph.id(node).class as usize].and_then(|it| field(graph, node, it.field)).is_some();
-    graph.leaked().filter(waits).collect()
+/// The holders that also keep wanted objects which a root reaches.
+pub(super) fn latent(graph: &Graph, adviser: &Adviser, is_wanted: &dyn Fn(Node) -> bool) -> Vec<Held> {
+    let counts = |node| graph.standing(node) == Some(Standing::Reachable) && is_wanted(node);
+    let search = Search { graph, adviser, enters: &|_| true, counts: &counts, is_held: false };
+    search.explain(graph.waiting.iter().map(|(_, holder)| holder).collect())
 }
 
-fn kind_of(graph: &Graph, class: ClassId) -> Option<&'static Kind> {
-    let module = graph.names.module;
-    let mut in_library = module.ancestry(class).map(|it| &module.classes[it]).filter(|it| !it.span.is_user());
-    in_library.find_map(|ancestor| KINDS.iter().find(|kind| *ancestor.name == *kind.class))
+struct Search<'a> {
+    graph: &'a Graph<'a>,
+    adviser: &'a Adviser<'a>,
+    /// Which objects a holder is followed through, and which of those are reported.
+    enters: &'a dyn Fn(Node) -> bool,
+    counts: &'a dyn Fn(Node) -> bool,
+    is_held: bool,
 }
 
-fn field(graph: &Graph, from: Node, name: &str) -> Option<Node> {
-    let is_it = |&edge: &_| Hop { from, edge }.slot(graph).is_some_and(|slot| slot.name == name);
-    graph.edges(from).find(is_it).map(|edge| edge.target)
+/// How a holder reaches one of the first objects that are reported.
+struct Way<'a> {
+    start: Node,
+    hops: Vec<Hop<'a>>,
 }
 
-/// The holders that keep class instances. Those of one kind that wait on one line are counted together.
-pub(super) fn explain(graph: &Graph) -> Vec<Held> {
-    let mut groups = IndexMap::<_, Held, FxBuildHasher>::default();
-    for kept in &graph.held {
-        let Some(kind) = kind_of(graph, ClassId::from_u32(graph.id(kept[0]).class)) else { continue };
-        let instances = kept.iter().copied().filter(|&node| graph.names.is_own_instance(graph.id(node).class));
-        let instances = instances.collect_vec();
-        let Some(path) = (!instances.is_empty()).then_some(|| path_to_nearest(graph, kept)) else { continue };
-        let line = waiting_line(graph, field(graph, kept[0], kind.code));
-        let held = groups.entry((kind.class, line)).or_insert_with(|| {
-            let (file, line) = graph.names.file_and_line(line);
-            let (holder, advice) = (kind.what.to_owned(), kind.advice.to_owned());
-            Held { holder, count: 0, file, line, instances: Census::new(), path: path(), advice }
-        });
-        held.count += 1;
-        for node in instances {
-            *held.instances.entry(graph.names.class(graph.id(node).class).to_owned()).or_default() += 1;
+impl<'a> Search<'a> {
+    /// Holders that are alike are counted together. What one reaches only through another is the other's.
+    fn explain(&self, holders: Vec<&Holder>) -> Vec<Held> {
+        let graph = self.graph;
+        let apart: FxHashSet<_> = holders.iter().filter_map(|holder| object(holder)).collect();
+        let enters = |node| (self.enters)(node) && !apart.contains(&node);
+        let mut groups = IndexMap::<_, Vec<&Holder>, FxBuildHasher>::default();
+        for holder in holders {
+            let key = (graph.names.span(holder.site).line, holder.waits_at, holder.kind.what);
+            groups.entry(key).or_default().push(holder);
         }
+        groups.sort_keys();
+        let held = groups.into_values().filter_map(|alike| {
+            // Which of them first came to each object, and whether each keeps anything.
+            let (mut finders, mut keeps) = (FxHashMap::<Node, usize>::default(), vec![false; alike.len()]);
+            for (index, holder) in alike.iter().enumerate() {
+                let mut unvisited = holder.starts.clone();
+                while let Some(node) = unvisited.pop() {
+                    if let Some(&finder) = finders.get(&node) {
+                        keeps[index] |= keeps[finder];
+                    } else if enters(node) || object(holder) == Some(node) {
+                        finders.insert(node, index);
+                        keeps[index] |= (self.counts)(node);
+                        unvisited.extend(graph.edges(node).map(|edge| edge.target));
+                    }
+                }
+            }
+            let example = alike[keeps.iter().position(|&keeps| keeps)?];
+            Some(Held {
+                count: keeps.iter().filter(|&&keeps| keeps).count() as u64,
+                instances: graph.census(finders.into_keys().filter(|&node| (self.counts)(node))),
+                ..self.describe(example, &self.ways(example, &enters))
+            })
+        });
+        held.sorted_by_key(|held| Reverse(held.instances.values().sum::<u64>())).collect()
     }
-    groups.into_values().collect()
-}
 
-/// That of the innermost of the program's frames from `frame` on, or else of the closure that it is.
-fn waiting_line(graph: &Graph, frame: Option<Node>) -> u32 {
-    let class = |node| graph.names.declaration(graph.id(node));
-    let frames = std::iter::successors(frame, |&node| field(graph, node, "callee").filter(|_| class(node).is_frame()));
-    frames.map(|node| class(node).span.line).filter(|&line| line != 0).last().unwrap_or_default()
-}
-
-/// The way from the holder, which comes first in `kept`, to the nearest class instance there.
-fn path_to_nearest(graph: &Graph, kept: &[Node]) -> Path {
-    let mut came_by: FxHashMap<Node, Option<Hop>> = kept[1..].iter().map(|&node| (node, None)).collect();
-    let (mut pending, mut end) = (VecDeque::from([kept[0]]), kept[0]);
-    while !graph.names.is_own_instance(graph.id(end).class)
-        && let Some(from) = pending.pop_front()
-    {
-        end = from;
-        // A task also refers to the actor that it runs on, but the source shows only its functions' references.
-        let is_hidden =
-            |edge| from == kept[0] && Hop { from, edge }.slot(graph).is_some_and(|it| it.name == "executor");
-        for edge in graph.edges(from).filter(|&edge| !is_hidden(edge)) {
-            if let Some(unseen @ None) = came_by.get_mut(&edge.target) {
-                *unseen = Some(Hop { from, edge });
-                pending.push_back(edge.target);
+    /// One way for each kind of reference to a reported object, nearest first.
+    fn ways(&self, holder: &Holder, enters: &dyn Fn(Node) -> bool) -> Vec<Way<'a>> {
+        let graph = self.graph;
+        let starts = holder.starts.iter().copied().filter(|&start| enters(start) || object(holder).is_some());
+        let (in_frames, mut unvisited): (VecDeque<_>, VecDeque<_>) = starts.partition(|&start| (self.counts)(start));
+        let mut came_by: FxHashMap<Node, Option<Hop>> = unvisited.iter().map(|&start| (start, None)).collect();
+        let mut last_hops = Vec::new();
+        while let Some(from) = unvisited.pop_front() {
+            for edge in graph.edges(from).filter(|edge| enters(edge.target)) {
+                if (self.counts)(edge.target) {
+                    last_hops.push(Hop { from, edge });
+                } else if let std::collections::hash_map::Entry::Vacant(unseen) = came_by.entry(edge.target) {
+                    unseen.insert(Some(Hop { from, edge }));
+                    unvisited.push_back(edge.target);
+                }
             }
         }
+        // The library's own references, such as a task's to its actor, matter only where the program has none.
+        let written: FxHashSet<_> =
+            last_hops.iter().filter(|it| it.starts_link(graph)).map(|it| it.edge.target).collect();
+        last_hops.retain(|hop| object(holder) != Some(hop.from) || !written.contains(&hop.edge.target));
+        let ways = last_hops.into_iter().unique_by(|hop| hop.origin(graph)).map(|last| {
+            let mut hops = std::iter::successors(Some(last), |hop| came_by[&hop.from]).collect_vec();
+            hops.reverse();
+            Way { start: hops[0].from, hops }
+        });
+        ways.chain(in_frames.into_iter().take(1).map(|start| Way { start, hops: Vec::new() })).collect()
     }
-    let hop_to = |node: Node| came_by.get(&node).copied().flatten();
-    let mut hops = std::iter::successors(hop_to(end), |hop| hop_to(hop.from)).collect_vec();
-    hops.reverse();
-    // The library's own objects come first, and are shown only if the program has no name for any on the way.
-    let first = hops.iter().position(|hop| hop.starts_link(graph)).unwrap_or_default();
-    let chain = links::split(graph, &hops[first..]).collect_vec();
-    links::path(chain.len(), |index| links::describe(graph, chain[index]))
+
+    fn describe(&self, holder: &Holder, ways: &[Way]) -> Held {
+        let (names, kind) = (self.graph.names, holder.kind);
+        let registered = names.span(holder.site).line;
+        let ((file, line), (waiting_file, waiting_line)) =
+            (names.file_and_line(registered), names.file_and_line(holder.waits_at));
+        let fix_line = if kind.action == Action::Wake && holder.waits_at != 0 { holder.waits_at } else { registered };
+        let capture_fixes: Option<Vec<_>> = ways.iter().map(|way| self.capture_fix(holder, way)).collect();
+        Held {
+            holder: kind.what.to_owned(),
+            verb: kind.verb.to_owned(),
+            count: 1,
+            file,
+            line,
+            reason: kind.reason.filter(|_| self.is_held).map(String::from),
+            waits_at: (waiting_line != 0).then_some(Position { file: waiting_file, line: waiting_line }),
+            instances: Default::default(),
+            path: self.path(holder, &ways[0]),
+            fix: self.adviser.fix_at(fix_line, kind.action, kind.what.to_owned(), kind.advice.to_owned()),
+            capture_fixes: capture_fixes
+                .into_iter()
+                .flatten()
+                .flatten()
+                .unique_by(|fix| fix.advice.clone() + &fix.line.to_string())
+                .collect(),
+        }
+    }
+
+    fn path(&self, holder: &Holder, way: &Way) -> Path {
+        let graph = self.graph;
+        let own = object(holder).and_then(|node| graph.names.purpose(graph.id(node).class));
+        let name = match own {
+            Some(purpose) => format!("the {purpose}"),
+            None if way.hops.is_empty() => format!("a variable of the {}", holder.kind.what),
+            None => format!("the {}", holder.kind.what),
+        };
+        let site = if way.hops.is_empty() { graph.snapshot.objects[way.start as usize].site } else { holder.site };
+        // The calls that lead to a suspended function are not references that the source shows.
+        let is_frame =
+            |node| graph.names.declaration(graph.id(node)).is_frame() && graph.names.is_own(graph.id(node).class);
+        let (node, hops) = match way.hops.iter().rposition(|hop| is_frame(hop.edge.target)) {
+            Some(call) => (way.hops[call].edge.target, &way.hops[call + 1..]),
+            None => (way.start, &way.hops[..]),
+        };
+        let mut path = links::rooted(graph, Root { name, node, site }, hops);
+        path.edges[0].through.take_if(|through| Some(through.as_str()) == own);
+        path
+    }
+
+    /// The change to a capture that closes this way. It is `Some(None)` if the change for another way does.
+    fn capture_fix(&self, holder: &Holder, way: &Way) -> Option<Option<Fix>> {
+        let graph = self.graph;
+        let link = links::split(graph, &way.hops).last()?;
+        let (from, target) = (link[0].from, link[link.len() - 1].edge.target);
+        if !graph.names.declaration(graph.id(from)).is_frame() {
+            return self.adviser.weak_capture(link).map(Some);
+        }
+        // A call that is suspended holds its receiver and its arguments, however they were captured.
+        let task = object(holder).filter(|&task| tasks::own_frames(graph, task) == [from])?;
+        let (_, strength) = tasks::captures(graph, task).into_iter().find(|capture| capture.0 == target)?;
+        let name = link[0].slot(graph)?.name;
+        let advice = format!(
+            "`{name}` is captured weakly, but was unwrapped before this wait: unwrap it after each wait instead, as in \
+             `for await … {{ guard let {name} else {{ return }} … }}`"
+        );
+        Some(
+            (strength != Strength::Strong)
+                .then(|| self.adviser.fix_at(holder.waits_at, Action::CaptureWeakly, name, advice)),
+        )
+    }
+}
+
+/// The holder's own object. A thread has none.
+fn object(holder: &Holder) -> Option<Node> {
+    holder.starts.first().copied().filter(|_| holder.kind.what != THREAD.what)
 }

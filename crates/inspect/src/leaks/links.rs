@@ -1,9 +1,10 @@
 //! Reads a chain of slots as the references that the source shows.
 //!
 //! `radio.listeners[0]` is one reference to a programmer, but two in memory: a field, and an element of its storage.
+//! The library's objects on the way, such as those of a subscription, are one word within a reference.
 
 use arclight_codegen::SlotRoot;
-use arclight_runtime::{HeapEdge, Owner, Place};
+use arclight_runtime::{HeapEdge, Owner, Place, Site};
 
 use super::graph::{Graph, Node};
 use super::{Link, Path, captures};
@@ -47,10 +48,41 @@ impl Hop<'_> {
         (self.role(graph) == Role::Value && !case.ends_with(')')).then_some(case)
     }
 
-    /// Whether the source has a name for the object that holds this slot.
+    /// Whether the program declares the object that holds this slot.
     pub fn starts_link(self, graph: &Graph) -> bool {
-        matches!(self.role(graph), Role::Instance | Role::Closure)
+        self.role(graph) == Role::Closure || graph.is_own_instance(self.from)
     }
+
+    /// What the object that holds this slot is to the program, if it is the library's.
+    pub fn purpose<'g>(self, graph: &Graph<'g>) -> Option<&'g str> {
+        graph.names.purpose(graph.id(self.from).class)
+    }
+}
+
+/// Where a path starts: a global, a frame or a holder, and the first object there.
+#[derive(Clone)]
+pub(super) struct Root {
+    pub name: String,
+    pub node: Node,
+    pub site: Site,
+}
+
+/// The hops of a link before it enters the library.
+pub(super) fn visible<'h, 'a>(graph: &Graph, hops: &'h [Hop<'a>]) -> &'h [Hop<'a>] {
+    &hops[..hops.iter().take_while(|hop| hop.purpose(graph).is_none()).count()]
+}
+
+/// The path from a root along `hops`.
+pub(super) fn rooted(graph: &Graph, root: Root, hops: &[Hop]) -> Path {
+    let (file, line) = graph.names.file_and_line(graph.names.span(root.site).line);
+    let to = graph.names.object(graph.id(root.node));
+    let first = Link { from: None, via: root.name, is_capture: false, through: None, to, file, line, note: None };
+    let (within_root, rest) = hops.split_at(hops.iter().take_while(|hop| !hop.starts_link(graph)).count());
+    let chain: Vec<_> = split(graph, rest).collect();
+    path(1 + chain.len(), |index| match index.checked_sub(1) {
+        None => extend(graph, first.clone(), within_root),
+        Some(index) => describe(graph, chain[index]),
+    })
 }
 
 /// Splits a chain into the hops of each link.
@@ -71,19 +103,20 @@ pub(super) fn describe(graph: &Graph, hops: &[Hop]) -> Link {
     let (file, line) = graph.names.file_and_line(graph.names.span(first.edge.site).line);
     let start = Link {
         from: Some(graph.names.object(graph.id(first.from))),
-        via: slot.as_ref().map(Slot::path).unwrap_or_default(),
+        via: slot.filter(|_| first.purpose(graph).is_none()).as_ref().map(Slot::path).unwrap_or_default(),
         is_capture,
+        through: None,
         to: graph.names.object(graph.id(first.edge.target)),
         file,
         line,
         note: is_capture.then(|| captures::Capture::of(graph, hops)?.note()).flatten(),
     };
-    extend(graph, start, &hops[1..])
+    extend(graph, start, if first.purpose(graph).is_some() { hops } else { &hops[1..] })
 }
 
-/// Follows a link on through collections and boxes.
-pub(super) fn extend(graph: &Graph, mut link: Link, hops: &[Hop]) -> Link {
-    for hop in hops {
+/// Follows a link on through collections, boxes and the library.
+fn extend(graph: &Graph, mut link: Link, hops: &[Hop]) -> Link {
+    for hop in visible(graph, hops) {
         let (role, Some(slot)) = (hop.role(graph), hop.slot(graph)) else { continue };
         let is_element = matches!(slot.root, SlotRoot::Element(_));
         link.via += &match role {
@@ -92,15 +125,14 @@ pub(super) fn extend(graph: &Graph, mut link: Link, hops: &[Hop]) -> Link {
             Role::Value if slot.name != "value" => format!(".{}", slot.path()),
             _ => slot.member_path(),
         };
-        link.to = graph.names.object(graph.id(hop.edge.target));
         if is_element || role == Role::Variable {
             (link.file, link.line) = graph.names.file_and_line(graph.names.span(hop.edge.site).line);
         }
     }
-    let is_private = link.via.split('.').any(|part| part.starts_with('_'));
-    if is_private && let Some(purpose) = hops.iter().find_map(|hop| graph.names.purpose(graph.id(hop.from).class)) {
-        link.via = purpose.to_owned();
+    if let Some(last) = hops.last() {
+        link.to = graph.names.object(graph.id(last.edge.target));
     }
+    link.through = hops.iter().rev().find_map(|hop| hop.purpose(graph)).map(String::from);
     link
 }
 

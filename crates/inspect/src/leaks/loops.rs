@@ -1,5 +1,7 @@
 //! Finds ways around a group of objects that hold each other, until their fixes leave no way around.
 
+use std::collections::VecDeque;
+
 use arclight_codegen::SlotRoot;
 use arclight_ir::Name;
 use arclight_runtime::HeapEdge;
@@ -10,6 +12,7 @@ use super::Loop;
 use super::fix::Adviser;
 use super::graph::{Graph, Node};
 use super::links::{self, Hop, Origin};
+use crate::names::Role;
 
 /// How many fixes are sought for one group. Each takes a search of the whole group.
 const MAX_LOOPS: usize = 16;
@@ -28,7 +31,7 @@ enum Mark {
 
 pub(super) struct LoopFinder<'a> {
     graph: &'a Graph<'a>,
-    adviser: Adviser<'a>,
+    adviser: &'a Adviser<'a>,
     marks: Vec<Mark>,
     /// The declarations that the group's fixes have weakened so far.
     cut: FxHashSet<Declaration>,
@@ -40,25 +43,31 @@ pub(super) struct LoopFinder<'a> {
 type Declaration = (SlotRoot, Vec<(Name, Name)>, Option<u32>);
 
 impl<'a> LoopFinder<'a> {
-    pub fn new(graph: &'a Graph<'a>, lines: &'a [&'a str]) -> Self {
-        let (adviser, marks) = (Adviser::new(graph, lines), graph.table(Mark::Closed));
+    pub fn new(graph: &'a Graph<'a>, adviser: &'a Adviser<'a>) -> Self {
+        let marks = graph.table(Mark::Closed);
         Self { graph, adviser, marks, cut: FxHashSet::default(), is_cut: FxHashMap::default() }
     }
 
     pub fn loops(&mut self, mut members: &[Node]) -> Vec<Loop> {
         members.iter().for_each(|&member| self.marks[member as usize] = Mark::Unseen);
         self.cut.clear();
+        // Loops through the program's objects come first, so that none is hidden by a cut within the library.
+        let graph = self.graph;
+        let is_own = |node: Node| graph.names.is_own(graph.id(node).class);
+        let own = members.iter().copied().take(MAX_SEARCHED).filter(|&node| is_own(node));
+        let mut starts = own.unique_by(|&node| graph.id(node).class).collect::<VecDeque<_>>();
         let mut loops = Vec::new();
         while loops.len() < MAX_LOOPS {
             self.is_cut.clear();
-            let start = match members {
-                // Until something is cut, every member is on a loop.
-                [first, ..] if loops.is_empty() => Some(*first),
-                _ => members.iter().find_map(|&member| self.find_member_of_loop(member)),
+            let start = starts.front().copied();
+            let Some(start) = start.or_else(|| members.iter().find_map(|&it| self.find_member_of_loop(it))) else {
+                break;
             };
-            let Some(start) = start else { break };
-            let hops = self.shortest_loop(start);
-            let is_own = hops.iter().any(|hop| self.graph.names.is_own(self.graph.id(hop.from).class));
+            let Some(hops) = self.shortest_loop(start) else {
+                starts.pop_front();
+                continue;
+            };
+            let is_own = hops.iter().any(|hop| is_own(hop.from));
             loops.push((is_own, self.break_loop(hops)));
             let beyond = members.split_off(MAX_SEARCHED..).unwrap_or_default();
             beyond.iter().for_each(|&member| self.marks[member as usize] = Mark::Closed);
@@ -103,19 +112,19 @@ impl<'a> LoopFinder<'a> {
         None
     }
 
-    /// Searches breadth first for the way back to an object that is on a loop.
-    fn shortest_loop(&mut self, start: Node) -> Vec<Hop<'a>> {
+    /// Searches breadth first for the way back to an object.
+    fn shortest_loop(&mut self, start: Node) -> Option<Vec<Hop<'a>>> {
         // Each object reached, with the position here of the one before it and the edge between them.
         let mut reached: Vec<(Node, u32, Option<&HeapEdge>)> = vec![(start, 0, None)];
         let (snapshot, mut position) = (self.graph.snapshot, 0);
         let last = 'search: loop {
-            let from = reached[position].0;
+            let Some(&(from, ..)) = reached.get(position) else { break None };
             for edge in snapshot.edges_of(from) {
                 if !self.is_open(Hop { from, edge }) {
                     continue;
                 }
                 if edge.target == start {
-                    break 'search Hop { from, edge };
+                    break 'search Some(Hop { from, edge });
                 }
                 if std::mem::replace(&mut self.marks[edge.target as usize], Mark::Seen) == Mark::Unseen {
                     reached.push((edge.target, position as u32, Some(edge)));
@@ -124,19 +133,20 @@ impl<'a> LoopFinder<'a> {
             position += 1;
         };
         reached.iter().for_each(|&(node, ..)| self.marks[node as usize] = Mark::Unseen);
-        let mut hops = vec![last];
+        let mut hops = vec![last?];
         while let (_, before, Some(edge)) = reached[position] {
             position = before as usize;
             hops.push(Hop { from: reached[position].0, edge });
         }
         hops.reverse();
-        hops
+        Some(hops)
     }
 
     fn break_loop(&mut self, mut hops: Vec<Hop<'a>>) -> Loop {
         let graph = self.graph;
-        let first = hops.iter().position(|hop| hop.starts_link(graph)).unwrap_or_default();
-        hops.rotate_left(first);
+        let first = hops.iter().position(|hop| hop.starts_link(graph));
+        let first = first.or_else(|| hops.iter().position(|hop| hop.role(graph) == Role::Instance));
+        hops.rotate_left(first.unwrap_or_default());
         let mut chain = links::split(graph, &hops).collect_vec();
         let (chosen, fix) = self.adviser.choose(&chain);
         self.cut.extend(declaration(graph, chain[chosen][0]));

@@ -7,7 +7,8 @@ use arclight_ir::SourceMap;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Alive, Census, Cycle, Held, Leaks, Link, Loss, Path, Unbalanced};
+use super::findings::Cause;
+use super::{Alive, Census, Cycle, Finding, Fix, Held, Leaks, Link, Loss, Path, Standing, Unbalanced};
 use crate::Palette;
 use crate::palette::paint;
 use crate::table::{counted, grouped, quoted_line};
@@ -25,24 +26,90 @@ impl Leaks {
     /// A summary, each cause with its fix, and why things are alive if that was asked. `source` holds the lines of
     /// all files, and `file` is what to call a program of one file.
     pub fn render(&self, file: &str, source: &[&str], palette: Palette) -> String {
+        self.page(file, source, palette, |page| page.leaks(self))
+    }
+
+    /// One of the [findings](Leaks::findings), as [`Leaks::render`] shows it.
+    pub fn render_finding(&self, finding: &Finding, file: &str, source: &[&str], palette: Palette) -> String {
+        self.page(file, source, palette, |page| match &finding.cause {
+            Cause::Cycle(cycle) => page.cycle(cycle),
+            Cause::Unbalanced(retain) => page.unbalanced(retain),
+            Cause::Holder(held) => page.holder(held),
+            Cause::Root(alive) => page.unexpected(alive),
+        })
+    }
+
+    fn page(&self, file: &str, source: &[&str], palette: Palette, write: impl Fn(&mut Page) -> fmt::Result) -> String {
         let mut page = Page { out: String::new(), file, sources: &self.sources, source, palette };
-        page.leaks(self).expect("writing to a string");
+        write(&mut page).expect("writing to a string");
         page.out
     }
 
-    /// The outcome in a sentence or two.
+    /// The outcome in a few sentences.
     pub fn summary(&self) -> String {
         let (objects, bytes) = (self.leaked.values().sum(), counted(self.bytes, "byte", "bytes"));
-        let held = counted(self.held.values().sum(), "object is", "objects are");
-        let held = (!self.held.is_empty()).then(|| format!("{held} held for good: {}.", list(&self.held)));
         let leaked = match (objects, self.bytes) {
-            (0, 0) if let Some(held) = held => return held,
-            (0, 0) => "No leaks.".to_owned(),
-            (0, _) => format!("No class instance leaked, but closures or storage did ({bytes})."),
-            _ => format!("{} leaked ({bytes}): {}.", counted(objects, "object", "objects"), list(&self.leaked)),
+            (0, 0) => (!self.found_any()).then(|| "No leaks.".to_owned()),
+            (0, _) => Some(format!("No class instance leaked, but closures or storage did ({bytes}).")),
+            _ => Some(format!("{} leaked ({bytes}): {}.", counted(objects, "object", "objects"), list(&self.leaked))),
         };
-        [leaked].into_iter().chain(held).join(" ")
+        let sentence = |census: &Census, state: &str| {
+            let subject = counted(census.values().sum(), "object is", "objects are");
+            (!census.is_empty()).then(|| format!("{subject} {state}: {}.", list(census)))
+        };
+        let others = [sentence(&self.held, "held for good"), sentence(&self.not_freed, "alive against expectation")];
+        leaked.into_iter().chain(others.into_iter().flatten()).join(" ")
     }
+
+    /// How a tracing collector would have done with the objects that leaked or are held, if there are any.
+    fn tracing(&self) -> Option<String> {
+        let lost: u64 = self.leaked.values().chain(self.held.values()).sum();
+        Some(match (self.collectable.values().sum(), if lost == 1 { "it" } else { "them" }) {
+            _ if lost == 0 => return None,
+            (0, them) => format!("A tracing collector would have kept {them} too, since the holder is still in use."),
+            (freed, them) if freed == lost => format!("A tracing collector would have freed {them}."),
+            (_, _) => format!(
+                "A tracing collector would have freed {}, but not what a holder in use keeps.",
+                list(&self.collectable)
+            ),
+        })
+    }
+}
+
+pub(super) fn cycle_heading(cycle: &Cycle) -> String {
+    let members = match (cycle.loss.members.is_empty(), cycle.loops.first().and_then(|way| way.path.edges.first())) {
+        (true, Some(Link { through: Some(through), via, .. })) if via.is_empty() => {
+            format!("the library's objects ({through})")
+        }
+        (true, _) => "closures".to_owned(),
+        (false, _) => list(&cycle.loss.members),
+    };
+    let cycles = match cycle.count {
+        1 => format!("A cycle of {members}"),
+        count => format!("{} cycles like this one, of {members} in all", grouped(count)),
+    };
+    let comma = if cycle.count == 1 { "" } else { "," };
+    match cycle.standing {
+        Standing::Leaked => cycles,
+        Standing::Held => format!("{cycles}{comma} would leak if the holder let go"),
+        Standing::Pending => format!("{cycles}{comma} will leak unless the pending work breaks it"),
+        Standing::Reachable => format!("{cycles}{comma} would leak if the roots let go"),
+    }
+}
+
+pub(super) fn retain_heading(Unbalanced { count, example, .. }: &Unbalanced) -> String {
+    match count {
+        1 => format!("A retain of {example} that nothing balances"),
+        _ => format!("{} retains that nothing balances, like this one of {example}", grouped(*count)),
+    }
+}
+
+pub(super) fn holder_heading(held: &Held, sources: &SourceMap) -> String {
+    let line = sources.span_line(held.file.as_deref(), held.line);
+    let registered = (line != 0).then(|| format!("{} on {}", held.verb, sources.label(line)));
+    let others = (held.count > 1).then(|| format!("with {} more like it", grouped(held.count - 1)));
+    let details: String = registered.into_iter().chain(others).map(|detail| format!(", {detail}")).collect();
+    format!("A {}{details}{} holds {}", held.holder, if details.is_empty() { "" } else { "," }, list(&held.instances))
 }
 
 struct Page<'a> {
@@ -57,87 +124,111 @@ impl Page<'_> {
     fn leaks(&mut self, leaks: &Leaks) -> fmt::Result {
         let style = if leaks.bytes > 0 || leaks.found_any() { self.palette.bad } else { self.palette.good };
         writeln!(self.out, "{}", paint(style, leaks.summary()))?;
+        leaks.tracing().iter().try_for_each(|text| self.paragraph(self.palette.faint, 0, text))?;
+        let latent = |standing| leaks.latent_cycles.iter().filter(move |cycle| cycle.standing == standing);
         self.some(&leaks.cycles, MAX_CAUSES, "kinds of cycle", Self::cycle)?;
         self.some(&leaks.unbalanced, MAX_CAUSES, "unbalanced retains", Self::unbalanced)?;
         self.some(&leaks.holders, MAX_CAUSES, "holders", Self::holder)?;
+        self.some(latent(Standing::Held), MAX_CAUSES, "kinds of cycle", Self::cycle)?;
+        if !leaks.pending.is_empty() {
+            writeln!(self.out, "\nPending, so not leaked if this work ends: {}.", list(&leaks.pending))?;
+            let write = if leaks.not_freed.is_empty() { Self::work } else { Self::holder };
+            self.some(&leaks.pending_work, MAX_CAUSES, "pending work", write)?;
+            self.some(latent(Standing::Pending), MAX_CAUSES, "kinds of cycle", Self::cycle)?;
+        }
         match &leaks.alive {
+            Some(alive) if alive.is_empty() && leaks.found_any() => Ok(()),
             Some(alive) if alive.is_empty() && leaks.reachable.is_empty() => {
                 writeln!(self.out, "\nNo class instance is reachable at exit.")
             }
             Some(alive) if alive.is_empty() => writeln!(self.out, "\nNo such object is reachable at exit."),
-            Some(alive) => self.some(alive, MAX_SURVIVORS, "paths", Self::alive),
+            Some(alive) => {
+                let is_finding = !leaks.not_freed.is_empty();
+                self.some(alive, MAX_SURVIVORS, "paths", if is_finding { Self::unexpected } else { Self::alive })?;
+                let write = if is_finding { Self::holder } else { Self::work };
+                self.some(&leaks.latent_holders, MAX_CAUSES, "holders", write)?;
+                self.some(latent(Standing::Reachable), MAX_CAUSES, "kinds of cycle", Self::cycle)
+            }
             None if leaks.reachable.is_empty() => Ok(()),
             None => {
-                let text = format!("Still reachable, so not leaked: {}. `--alive` says why.", list(&leaks.reachable));
+                let on_cycles = latent(Standing::Reachable).flat_map(|cycle| cycle.loss.members.values()).sum();
+                let cycles = match on_cycles {
+                    0 => String::new(),
+                    _ => format!(" {} also on a cycle.", counted(on_cycles, "is", "are")),
+                };
+                let reachable = list(&leaks.reachable);
+                let text = format!("Still reachable, so not leaked: {reachable}.{cycles} `--alive` says why.");
                 writeln!(self.out, "\n{}", paint(self.palette.faint, text))
             }
         }
     }
 
-    fn some<T>(
+    fn some<'i, T: 'i>(
         &mut self,
-        items: &[T],
+        items: impl IntoIterator<Item = &'i T>,
         most: usize,
         kind: &str,
         write: fn(&mut Self, &T) -> fmt::Result,
     ) -> fmt::Result {
-        for item in items.iter().take(most) {
+        let mut items = items.into_iter();
+        for item in items.by_ref().take(most) {
             writeln!(self.out)?;
             write(self, item)?;
         }
-        match items.len().saturating_sub(most) {
+        match items.count() {
             0 => Ok(()),
             more => writeln!(self.out, "\n... and more {kind}: {}. `--format json` lists them.", grouped(more as u64)),
         }
     }
 
     fn cycle(&mut self, cycle: &Cycle) -> fmt::Result {
-        let members = if cycle.loss.members.is_empty() { "closures".to_owned() } else { list(&cycle.loss.members) };
-        let heading = match cycle.count {
-            1 => format!("A cycle of {members}"),
-            count => format!("{} cycles like this one, of {members} in all", grouped(count)),
-        };
-        writeln!(self.out, "{}", paint(self.palette.heading, heading))?;
+        self.heading(&cycle_heading(cycle))?;
         for (index, way) in cycle.loops.iter().take(MAX_LOOPS).enumerate() {
             if index > 0 {
                 writeln!(self.out, "  and also")?;
             }
             self.path(&way.path, true)?;
-            self.fix(&way.fix.file, way.fix.line, &way.fix.advice)?;
+            self.fix("fix", &way.fix)?;
         }
         if let Some(rest) = cycle.loops.get(MAX_LOOPS..).filter(|rest| !rest.is_empty()) {
             let subjects = rest.iter().map(|way| format!("`{}`", way.fix.subject)).join(", ");
             self.paragraph(self.palette.good, 2, &format!("further loops close through {subjects}"))?;
         }
-        self.hanging(&cycle.loss)?;
+        if cycle.standing == Standing::Leaked {
+            self.hanging(&cycle.loss)?;
+        }
         cycle.seen_by.iter().take(MAX_CLASSES).try_for_each(|global| {
             writeln!(self.out, "  `{global}` still sees it, but only a strong reference makes an object reachable")
         })
     }
 
     fn unbalanced(&mut self, retain: &Unbalanced) -> fmt::Result {
-        let example = &retain.example;
-        let heading = match retain.count {
-            1 => format!("A retain of {example} that nothing balances"),
-            count => format!("{} retains that nothing balances, like this one of {example}", grouped(count)),
-        };
-        writeln!(self.out, "{}", paint(self.palette.heading, heading))?;
+        self.heading(&retain_heading(retain))?;
         let verb = if retain.is_manual { "retained" } else { "made" };
         writeln!(self.out, "  {verb} at{}", self.quote(&retain.file, retain.line))?;
-        self.fix(&retain.file, retain.line, &retain.advice)?;
+        self.advise("fix", &retain.file, retain.line, &retain.advice)?;
         self.hanging(&retain.loss)
     }
 
-    fn holder(&mut self, held: &Held) -> fmt::Result {
-        let others =
-            if held.count > 1 { format!(", with {} more like it,", grouped(held.count - 1)) } else { String::new() };
-        let heading = format!("A {}{others} holds {}", held.holder, list(&held.instances));
-        writeln!(self.out, "{}", paint(self.palette.heading, heading))?;
-        if held.line != 0 {
-            writeln!(self.out, "  waiting at{}", self.quote(&held.file, held.line))?;
+    fn heading(&mut self, text: &str) -> fmt::Result {
+        writeln!(self.out, "{}", paint(self.palette.heading, text))
+    }
+
+    /// A holder, where it is no finding.
+    fn work(&mut self, held: &Held) -> fmt::Result {
+        self.heading(&holder_heading(held, self.sources))?;
+        if let Some(position) = &held.waits_at {
+            writeln!(self.out, "  waiting at{}", self.quote(&position.file, position.line))?;
         }
-        self.path(&held.path, false)?;
-        self.fix(&held.file, held.line, &held.advice)
+        held.reason.iter().try_for_each(|reason| self.paragraph(self.palette.faint, 2, reason))?;
+        self.path(&held.path, false)
+    }
+
+    fn holder(&mut self, held: &Held) -> fmt::Result {
+        self.work(held)?;
+        self.fix("fix", &held.fix)?;
+        let labels = ["or"].into_iter().chain(std::iter::repeat("and with that"));
+        labels.zip(&held.capture_fixes).try_for_each(|(label, fix)| self.fix(label, fix))
     }
 
     fn hanging(&mut self, loss: &Loss) -> fmt::Result {
@@ -153,8 +244,13 @@ impl Page<'_> {
             1 => format!("{nearest} is alive through"),
             count => format!("{nearest} and {} more like it are alive through", grouped(count - 1)),
         };
-        writeln!(self.out, "{}", paint(self.palette.heading, heading))?;
+        self.heading(&heading)?;
         self.path(&alive.path, false)
+    }
+
+    fn unexpected(&mut self, alive: &Alive) -> fmt::Result {
+        self.alive(alive)?;
+        self.fix("fix", &alive.fix)
     }
 
     fn path(&mut self, path: &Path, marks_last: bool) -> fmt::Result {
@@ -178,8 +274,9 @@ impl Page<'_> {
     }
 
     fn paragraph(&mut self, style: anstyle::Style, indent: usize, text: &str) -> fmt::Result {
-        let mut lines = vec![" ".repeat(indent - 1)];
-        for word in text.split(' ') {
+        let mut words = text.split(' ');
+        let mut lines = vec![format!("{:indent$}{}", "", words.next().unwrap_or_default())];
+        for word in words {
             let line = lines.last_mut().expect("there is a first line");
             // A line breaks only outside quoted code.
             if line.width() + word.width() >= WIDTH && line.matches('`').count() % 2 == 0 {
@@ -191,9 +288,13 @@ impl Page<'_> {
         lines.iter().try_for_each(|line| writeln!(self.out, "{}", paint(style, line)))
     }
 
-    fn fix(&mut self, file: &Option<String>, line: u32, advice: &str) -> fmt::Result {
+    fn fix(&mut self, label: &str, fix: &Fix) -> fmt::Result {
+        self.advise(label, &fix.file, fix.line, &fix.advice)
+    }
+
+    fn advise(&mut self, label: &str, file: &Option<String>, line: u32, advice: &str) -> fmt::Result {
         let file = file.as_deref().filter(|_| self.sources.has_several_files()).unwrap_or(self.file);
-        let heading = if line == 0 { "fix:".to_owned() } else { format!("fix, at {file}:{line}:") };
+        let heading = if line == 0 { format!("{label}:") } else { format!("{label}, at {file}:{line}:") };
         writeln!(self.out, "  {}", paint(self.palette.good, heading))?;
         self.paragraph(self.palette.good, 4, advice)
     }
@@ -211,7 +312,9 @@ impl Page<'_> {
 impl Link {
     fn arrow(&self) -> String {
         let Self { via, to, .. } = self;
+        let to = self.through.as_ref().map_or_else(|| to.clone(), |through| format!("({through}) -> {to}"));
         match &self.from {
+            Some(from) if via.is_empty() => format!("{from} -> {to}"),
             Some(from) if self.is_capture => format!("{from} captures {via} -> {to}"),
             Some(from) => format!("{from}.{via} -> {to}"),
             None => format!("{via} -> {to}"),

@@ -61,7 +61,8 @@ pub fn leaks(args: &args::Leaks) -> Result<Status, Failure> {
     let survivors = match args.only.as_deref() {
         Some(name) => Survivors::Only(name.into()),
         None if args.alive => Survivors::All,
-        None => Survivors::None,
+        None if args.expect_freed.is_empty() => Survivors::None,
+        None => Survivors::ExpectedFreed(args.expect_freed.iter().map(|name| name.as_str().into()).collect()),
     };
     let mut output: Box<dyn Write + Send> =
         if args.format == GraphFormat::Text { Box::new(io::stdout()) } else { Box::new(io::stderr()) };

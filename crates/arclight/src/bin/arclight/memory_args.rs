@@ -45,6 +45,9 @@ pub struct Leaks {
     /// With --alive, explain only this class or object, such as Person or Person#2
     #[arg(long, value_name = "NAME", requires = "alive")]
     pub only: Option<String>,
+    /// Fail if an instance of this class is alive at the end for any reason, and give every reason; may be repeated
+    #[arg(long, value_name = "CLASS", conflicts_with = "alive")]
+    pub expect_freed: Vec<String>,
     #[command(flatten)]
     pub conditions: Conditions,
     #[command(flatten)]
