@@ -62,7 +62,7 @@ impl Wording<'_> {
             (Site::Operand(_, index), _) => self.operand(line, value, inst, index),
             (Site::Merge(_, index, param), _) => self.merge(line, value, inst, index, param),
         };
-        let is_inside = matches!(line.function().insts[inst].origin, Origin::Inside(_)) && operation.is_none();
+        let is_inside = line.is_inside_library(inst) && operation.is_none();
         let inside = line.callee(inst).filter(|_| is_inside).cloned();
         Remark { subject: subject.to_string(), cause, obstacle: self.notes.naive().and(obstacle), operation, inside }
     }
@@ -76,6 +76,13 @@ impl Wording<'_> {
             Site::Read(_) | Site::Overwrite(_) => naive.done_by(data),
             Site::Operand(_, index) | Site::Merge(_, index, _) => naive.retain_for(data, index),
             Site::End(_) if data.op == Op::EndLifetime && naive.done_by(data).is_some() => naive.done_by(data),
+            // The value is what an assignment found in its slot.
+            Site::End(_)
+                if let Some(take) = function.def_inst(value).filter(|it| it.op == Op::Take)
+                    && let Some(release) = naive.done_by(take).filter(|&it| naive.is_release(it)) =>
+            {
+                Some(release)
+            }
             // What the library both makes and releases is its own affair.
             Site::End(_) => naive.release_of_result(
                 function
@@ -113,7 +120,11 @@ impl Wording<'_> {
                 (subject, cause, waits.or(stays))
             }
             Op::Return => about(subject, |it| format!("returns {it}"), stays),
-            Op::BeginCow(_) => about(line.changed().unwrap_or(subject), |it| format!("changes {it}"), stays),
+            Op::BeginCow(_) => {
+                let shared =
+                    line.other_holder(value).map(|other| format!("{other} shares its storage, and is still needed"));
+                about(line.changed().unwrap_or(subject), |it| format!("changes {it}"), shared.or(stays))
+            }
             Op::MoveValue => match self.notes.obstacle(line, data.results[0]) {
                 None => about(subject, |it| format!("passes {it}"), None),
                 obstacle => {
@@ -170,6 +181,10 @@ fn end(line: &Line, value: Value, last_use: Inst) -> Words {
     let source = function.def_inst(value);
     let is_variable = |address| function.def_inst(function.base(address)).is_some_and(|it| it.op == Op::AllocStack);
     match (function.insts[last_use].op, source.map(|data| data.op), &subject) {
+        _ if line.is_inside_library(last_use) => {
+            let callee = line.callee(last_use).map_or("the library".into(), |callee| called(callee));
+            about(subject, |it| format!("{callee} is done with {it}"), None)
+        }
         (Op::EndLifetime, Some(Op::Take), Term::Path(_)) if source.is_some_and(|take| is_variable(take.args[0])) => {
             about(subject, |it| format!("{it} ends here"), None)
         }

@@ -24,7 +24,7 @@ use self::source::Source;
 pub(crate) use self::terms::{Line, Term, Terms, called, describe};
 
 /// Says what stands in the way of borrowing a value. It is put into words once the line of the retain is known.
-type Obstacle = Box<dyn Fn(&Line) -> Option<String> + Send + Sync>;
+type Obstacle = Arc<dyn Fn(&Line) -> Option<String> + Send + Sync>;
 
 /// The reasons that the passes give. The default records nothing.
 #[derive(Default)]
@@ -35,7 +35,7 @@ pub struct Notes {
     naive: Option<Arc<NaiveCounting>>,
     findings: Vec<Finding>,
     /// Why each owned value could not be borrowed, by function name.
-    obstacles: FxHashMap<(Name, Value), Obstacle>,
+    obstacles: FxHashMap<Name, FxHashMap<Value, Obstacle>>,
 }
 
 /// The written instructions that some code held before a pass; see [`Notes::account_for`].
@@ -62,10 +62,12 @@ impl Notes {
     /// Adds what a [`Notes::fork`] has collected.
     pub fn join(&mut self, fork: Self) {
         self.findings.extend(fork.findings);
-        self.obstacles.extend(fork.obstacles);
+        for (function, obstacles) in fork.obstacles {
+            self.obstacles.entry(function).or_default().extend(obstacles);
+        }
     }
 
-    /// [`Module::edit_in_parallel`], for a pass that takes notes.
+    /// [`Module::edit_in_parallel`], for a pass that takes notes. Each function comes with its obstacles so far.
     pub(crate) fn edit_in_parallel<R: Send>(
         &mut self,
         module: &mut Module,
@@ -73,6 +75,7 @@ impl Notes {
     ) -> Vec<R> {
         let outcomes = module.edit_in_parallel(|module, id, function| {
             let mut fork = self.fork();
+            fork.obstacles.extend(self.obstacles.get(&function.name).map(|own| (function.name.clone(), own.clone())));
             (edit(module, id, function, &mut fork), fork)
         });
         let (results, forks): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
@@ -109,10 +112,11 @@ impl Notes {
 
     /// Records that a marker releases nothing, because its value has no count. If it has one, `otherwise` says why.
     pub(crate) fn idle_marker(&mut self, function: &Function, marker: Inst, otherwise: Elision) {
-        let elision = match function.ownership(function.insts[marker].args[0]) {
+        let value = function.insts[marker].args[0];
+        let elision = match function.ownership(value) {
             Ownership::Owned => otherwise,
-            Ownership::Guaranteed => Elision::anchored("borrow", "it is borrowed, so it has no count to give up"),
-            Ownership::Trivial => NO_OBJECT,
+            Ownership::Guaranteed if function.def_inst(value).is_none_or(|data| !data.op.is_pure()) => BORROWED,
+            Ownership::Guaranteed | Ownership::Trivial => NO_OBJECT,
         };
         self.elided(function, marker, elision);
     }
@@ -134,7 +138,7 @@ impl Notes {
         obstacle: impl Fn(&Line) -> Option<String> + Send + Sync + 'static,
     ) {
         if self.is_enabled() {
-            self.obstacles.insert((function.name.clone(), value), Box::new(obstacle));
+            self.obstacles.entry(function.name.clone()).or_default().insert(value, Arc::new(obstacle));
         }
     }
 
@@ -145,7 +149,7 @@ impl Notes {
 
     /// What [`Notes::blocked`] recorded, in the words of `line`.
     pub(crate) fn obstacle(&self, line: &Line, value: Value) -> Option<String> {
-        self.obstacles.get(&(line.function().name.clone(), value))?(line)
+        self.obstacles.get(&line.function().name)?.get(&value)?(line)
     }
 
     /// Takes stock of `functions` before a pass.
@@ -172,4 +176,7 @@ impl Notes {
 }
 
 /// For a reference that is known to point at no object that could die.
-pub(crate) const NO_OBJECT: Elision = Elision::needless("insert", "it is known to be nil or a literal");
+pub(crate) const NO_OBJECT: Elision = Elision::needless("insert", "it is known to be nil, empty or a literal");
+
+const BORROWED: Elision =
+    Elision::anchored("borrow", "something else holds the object, so this has no count to give up");

@@ -135,6 +135,10 @@ impl NaiveCounting {
         self.needs[written].releases.iter().rev().find_map(|&release| self.listed(release))
     }
 
+    pub fn is_release(&self, operation: OperationId) -> bool {
+        self.operations[&operation].mnemonic.ends_with("release")
+    }
+
     /// What an operation counts, and why it was inserted.
     pub fn words(&self, operation: OperationId) -> (&str, &str) {
         (&self.operations[&operation].subject, &self.causes[&operation])

@@ -122,6 +122,24 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// Whether `inst` is library code that was inlined into one of the user's lines.
+    pub fn is_inside_library(&self, inst: Inst) -> bool {
+        matches!(self.function.insts[inst].origin, Origin::Inside(_))
+    }
+
+    /// Where this line changes a variable: another that later lines know `value` by.
+    pub fn other_holder(&self, value: Value) -> Option<&'a Term> {
+        let (terms, here) = self.scope?;
+        let changed = self.changed()?;
+        let is_other = |term: &Term| {
+            matches!(term, Term::Path(path) if root(path) == path && terms.source.is_in_scope(path, here) == Some(true))
+                && *term != changed
+        };
+        let later =
+            terms.mentions.get(&value)?.iter().filter(|(it, _)| it.function == here.function && it.line > here.line);
+        later.map(|&(_, term)| term).find(|term| is_other(term))
+    }
+
     /// What this line's call is given to change: `items`, in `items.append(x)`.
     pub fn changed(&self) -> Option<Term> {
         let (_, written) = self.scope?;
