@@ -1,6 +1,6 @@
 // Where the reader is. All of it stands in the address, as in `#view=memory&step=12`, so Back and reload keep it.
 
-/** Browsers refuse a flood of history changes, which a dragged slider would be. */
+/** Browsers refuse a flood of history changes, so of a quick run of moves only the first and the last are saved. */
 const ADDRESS_DELAY_MS = 150;
 
 const address = {
@@ -10,8 +10,8 @@ const address = {
   start(show) {
     this.show = show;
     this.place = this.read();
-    addEventListener("hashchange", () => {
-      clearTimeout(this.pending);
+    // `hashchange` comes a moment later, by when a delayed save could have undone the move.
+    addEventListener("popstate", () => {
       // The theme is no part of the reader's way through the page, so Back leaves it alone.
       const { theme } = this.place;
       this.place = this.read();
@@ -33,8 +33,12 @@ const address = {
   move(changes) {
     this.place = { ...this.place, ...changes };
     this.show();
+    if (!this.pending) this.save();
     clearTimeout(this.pending);
-    this.pending = setTimeout(() => this.save(), ADDRESS_DELAY_MS);
+    this.pending = setTimeout(() => {
+      this.pending = undefined;
+      this.save();
+    }, ADDRESS_DELAY_MS);
   },
 
   /** A move that Back undoes. */
@@ -48,7 +52,8 @@ const address = {
   },
 
   save() {
-    history.replaceState(null, "", this.format(this.place));
+    const hash = this.format(this.place);
+    if (hash !== location.hash) history.replaceState(null, "", hash);
   },
 };
 
@@ -64,7 +69,8 @@ function link(changes, ...children) {
 }
 
 /** Hands the focus to the view, unless it is on something that is still there. */
-function focusView() {
+function focusView(options) {
   const focused = document.activeElement;
-  if (focused === document.body || !focused.offsetParent) find("main:not([hidden])[data-focus], main:not([hidden]) [data-focus]").focus();
+  if (focused !== document.body && focused.offsetParent) return;
+  find("main:not([hidden])[data-focus], main:not([hidden]) [data-focus]").focus({ preventScroll: true, ...options });
 }

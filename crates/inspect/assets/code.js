@@ -21,7 +21,7 @@ function codeView() {
 function listingColumn(mode, choose) {
   const { rows, omitted_functions } = data.listings[mode];
   const written = (kind) => counted(rows.filter((row) => row.kind === kind).length, kind);
-  find(`#${mode} small`).textContent = `${written("retain")}, ${written("release")}`;
+  find(`#${mode} small`).textContent = `${written("retain")}, ${written("release")} in the code`;
 
   // A number in the margin is in its function's file, unless the row says otherwise.
   let file;
@@ -46,9 +46,9 @@ function showReasons(line) {
   const inLibrary = (cost?.kept ?? []).filter((kept) => kept.library_function);
   const reasons = [
     ...at("optimized").map((row) => reason("kept", row.kind, mnemonic(row), row.cause, keptBecause(row))),
-    ...inLibrary.map((kept) => reason("kept", "retain", "retain", `inside \`${kept.library_function}\`: ${kept.cause}`, keptBecause(kept))),
+    ...inLibrary.map((kept) => reason("kept", "retain", "retain", `inside ${libraryPlace(kept)}: ${kept.cause}`, keptBecause(kept))),
     ...at("naive").filter((row) => row.removed).map((row) => reason("removed", row.kind, mnemonic(row), row.cause, row.reason && `it went because ${row.reason}`)),
-  ];
+  ].sort((a, b) => a.outcome.localeCompare(b.outcome) || (a.kind === "release") - (b.kind === "release"));
   const rows = [...Map.groupBy(reasons, (reason) => JSON.stringify(reason)).values()].map((alike) => {
     const { outcome, kind, operation, words } = alike[0];
     const name = html(outcome === "removed" ? "s" : "span", { class: "op" }, operation);
@@ -58,6 +58,9 @@ function showReasons(line) {
   const nothing = html("p", { class: "faint" }, line ? "This line has no retain or release." : "Choose a line.");
   refill(find("#reasons .scroll"), rows.length > 0 ? html("table", { class: "notes" }, rows) : nothing);
 }
+
+/** A function that only the library knows has a stand-in for its name, in parentheses. */
+const libraryPlace = ({ library_function: name }) => (name.startsWith("(") ? "the library" : `\`${name}\``);
 
 const reason = (outcome, kind, operation, ...clauses) => ({ outcome, kind, operation, words: clauses.filter(Boolean).join("; ") });
 

@@ -1,6 +1,22 @@
 // What every part shares. Every string from `data` reaches the page as a text node or an attribute's value.
 
-const data = JSON.parse(document.getElementById("data").textContent);
+const data = withShortPaths(JSON.parse(document.getElementById("data").textContent));
+
+/** Drops the folder that all of a program's files share from each mention of one, but not from the program's own words. */
+function withShortPaths(whole) {
+  const paths = whole.files.map(([path]) => path);
+  const folders = [...paths[0].matchAll(/\//g)].map(({ index }) => paths[0].slice(0, index + 1));
+  const shared = folders.findLast((folder) => paths.every((path) => path.startsWith(folder)));
+  if (paths.length === 1 || !shared) return whole;
+  const shorten = (text) => paths.reduce((text, path) => text.replaceAll(path, () => path.slice(shared.length)), text);
+  const walk = (value, key) => {
+    if (["source", "output", "text", "message"].includes(key) || value === null) return value;
+    if (typeof value === "string") return value.includes(shared) ? shorten(value) : value;
+    if (Array.isArray(value)) return value.map(walk);
+    return typeof value === "object" ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, walk(part, key)])) : value;
+  };
+  return walk(whole);
+}
 
 const find = (selector) => document.querySelector(selector);
 

@@ -1,7 +1,7 @@
 // The recorded run, and what memory holds after each of its steps.
 //
 // Step 0 is before the program starts, and step `END` is after its last line, or at its trap. A *node* is an object,
-// a frame or the globals; the last two are *roots*.
+// or a *root*: the globals, a frame, or the library.
 
 const { nodes, steps, is_cut_short: isCutShort } = data.timeline;
 
@@ -9,7 +9,12 @@ const END = steps.length + 1;
 
 const editsAt = (step) => (step === END ? data.timeline.rest : steps[step - 1]) ?? { objects: [], slots: [] };
 
-const isRoot = (node) => node.role === null;
+const isRoot = (node) => ["variables", "suspended", "library"].includes(node.kind);
+
+/** A heap of more boxes than `all` is drawn in part: the `some` that are nearest to what matters. */
+const MAX_BOXES = { all: 20, some: 14 };
+
+const libraryNode = nodes.find((node) => node.kind === "library");
 
 const nodeNamed = new Map();
 
@@ -29,6 +34,12 @@ for (let step = 1, strongCounts = new Map(); step <= END; step++) {
   for (const [[index]] of editsAt(step).slots) nodes[index].settles = step;
 }
 
+/** A set's elements have no `key` in the source, and the library's hidden fields no name at all. */
+function slotName({ name, kind, slots }, position) {
+  if (kind === "library_instance" && slots[position].startsWith("_")) return "(a private field)";
+  return name.startsWith("Set<") ? slots[position].replace("].key", "]") : slots[position];
+}
+
 /** Memory after one step. */
 class Memory {
   /** For each node that is there: its `stage` and `counts` if it is an object, and its `slots` by position. */
@@ -42,6 +53,20 @@ class Memory {
     this.changed = new Set(touched.filter((node) => this.states.has(node)));
     this.changedSlots = new Set(slots.map(([[index, position]]) => this.states.get(nodes[index])?.slots.get(position)));
     this.lost = this.findLost();
+    this.closeHiddenCycles();
+  }
+
+  /** A leaked object is not the library's to keep. What holds it is another, by way of the library's internals. */
+  closeHiddenCycles() {
+    for (const slot of this.slotsOf(libraryNode).filter(({ target, count }) => count === "strong" && this.lost.has(target))) {
+      const owner = slot.target.keepers?.map((index) => nodes[index]).find((keeper) => this.lost.has(keeper));
+      if (!owner) continue;
+      const { slots } = this.states.get(libraryNode);
+      slots.delete(slot.position);
+      if (slots.size === 0) this.states.delete(libraryNode);
+      const position = owner.slots.length + slot.position;
+      this.states.get(owner).slots.set(position, { ...slot, owner, position, name: "(through the library)" });
+    }
   }
 
   apply({ objects, slots }, isLatest) {
@@ -57,7 +82,9 @@ class Memory {
       if (isRoot(owner) && !this.states.has(owner)) this.states.set(owner, { hasFields: true, slots: new Map() });
       const state = this.states.get(owner);
       if (!state?.hasFields) continue;
-      if (reference) state.slots.set(position, { owner, position, name: owner.slots[position], count: reference[0], target: nodes[reference[1]] });
+      const [count, content] = reference ?? [];
+      const held = typeof content === "number" ? { target: nodes[content] } : { vacancy: content };
+      if (reference) state.slots.set(position, { owner, position, name: slotName(owner, position), count, ...held });
       else state.slots.delete(position);
       if (isRoot(owner) && state.slots.size === 0) this.states.delete(owner);
     }
@@ -73,25 +100,34 @@ class Memory {
     return this.incoming.get(node) ?? [];
   }
 
+  /** How many of an object's strong references come from no slot: a temporary's, or a manual retain's. */
+  unseenReferences(node) {
+    return isRoot(node) ? 0 : this.states.get(node).counts[0] - this.slotsTo(node).filter((slot) => slot.count === "strong").length;
+  }
+
   /**
    * The objects that end up leaked or held, and that the program can no longer reach. Temporaries are not recorded,
    * so an object that is still to change counts as reachable.
    */
   findLost() {
-    const present = [...this.states.keys()];
+    const present = [...this.states.keys()].filter((node) => node.kind !== "library");
+    if (this.step === END) return new Set(present.filter(endsUpLost));
     const reached = new Set(present.filter((node) => !node.fate || node.settles > this.step));
     for (const node of reached) {
       for (const slot of this.states.get(node)?.slots.values() ?? []) if (slot.count === "strong") reached.add(slot.target);
     }
-    return new Set(present.filter((node) => !reached.has(node)));
+    return new Set(present.filter((node) => endsUpLost(node) && !reached.has(node)));
   }
 }
+
+/** A timer's or a task's own closure is where it should be. Only the instances that it keeps count as held. */
+const endsUpLost = (node) => (node.fate === "held" ? node.kind === "instance" : ["leaked", "on_cycle"].includes(node.fate) && !isRoot(node));
 
 /** The step at which the program loses an object, if that was recorded. What is lost stays lost. */
 function stepThatLoses(node) {
   const isLostAt = (step) => new Memory(step).lost.has(node);
-  if (!node?.fate || !isLostAt(isCutShort ? steps.length : END)) return undefined;
-  let [low, high] = [node.settles, END];
+  if (!node || !endsUpLost(node) || !isLostAt(steps.length)) return undefined;
+  let [low, high] = [node.settles, steps.length];
   while (low < high) {
     const middle = (low + high) >> 1;
     if (isLostAt(middle)) high = middle;
@@ -100,16 +136,17 @@ function stepThatLoses(node) {
   return low;
 }
 
-/** The first step at which the most strong, unowned and weak references exist, which has most to show. */
+/** The step with the most references, among those with so few objects that all are drawn. It has most to show. */
 function fullestStep() {
   const references = new Map();
   let [total, best] = [0, { step: END, total: 0 }];
   steps.forEach(({ objects }, index) => {
-    for (const [object, { counts }] of objects) {
+    for (const [object, { stage, counts }] of objects) {
       total += sum(counts) - (references.get(object) ?? 0);
-      references.set(object, sum(counts));
+      if (stage === "dead") references.delete(object);
+      else references.set(object, sum(counts));
     }
-    if (total > best.total) best = { step: index + 1, total };
+    if (total > best.total && (references.size <= MAX_BOXES.some || best.total === 0)) best = { step: index + 1, total };
   });
   return best.step;
 }

@@ -42,11 +42,24 @@ function connectedParts(boxes, arrows) {
   return parts;
 }
 
+/**
+ * Dagre knows nothing of the rows at which arrows leave a box. So it is asked in these ways, and the answer in which
+ * the fewest arrows cross is kept: in the order of the rows, in its own best order, and in that upside down.
+ */
+const ORDERINGS = [{ keepsOrder: true }, {}, { isFlipped: true }];
+
+const heightIn = (arrow, column) =>
+  column === arrow.from.column ? arrow.from.y + arrow.leaves : column === arrow.to.column ? arrow.endY : arrow.lanes.get(column);
+
+function countCrossings(columns, arrows) {
+  const crosses = (a, b, column) => (heightIn(a, column) - heightIn(b, column)) * (heightIn(a, column + 1) - heightIn(b, column + 1)) < 0;
+  return sum(columns.flatMap((_, column) => arrows.map((a) => arrows.filter((b) => crosses(a, b, column)).length))) / 2;
+}
+
 function layOutPart(boxes, arrows) {
-  const columns = arrange(boxes, arrows);
-  spreadArrivals(arrows);
-  const heightIn = (arrow, column) =>
-    column === arrow.from.column ? arrow.from.y + arrow.leaves : column === arrow.to.column ? arrow.endY : arrow.lanes.get(column);
+  const orderings = boxes.length > 2 ? ORDERINGS : ORDERINGS.slice(0, 1);
+  const crossings = orderings.map((ordering) => countCrossings(arrange(boxes, arrows, ordering), arrows));
+  const columns = arrange(boxes, arrows, orderings[crossings.indexOf(Math.min(...crossings))]);
 
   // Arrows that climb far get a wide gap, or they would merge into one upright band.
   let x = 0;
@@ -76,29 +89,31 @@ function layOutPart(boxes, arrows) {
   return { width: columns.at(-1).right + (hasLoop ? SPACE.loop : 0), height: Math.max(...heights) - top };
 }
 
-/** Gives each box its `column` and `y`, and each arrow its `lanes`: a height for each column between its ends. */
-function arrange(boxes, arrows) {
+/** Gives each box its `column` and `y`, and each arrow its `endY` and `lanes`: a height for each column that it passes. */
+function arrange(boxes, arrows, { keepsOrder, isFlipped }) {
   const order = ownersFirst(boxes, arrows);
   const endsOf = ({ from, to }) => [from, to].sort((a, b) => order.indexOf(a) - order.indexOf(b)).map((box) => `box ${boxes.indexOf(box)}`);
   const bundles = Map.groupBy(arrows.filter(({ from, to }) => from !== to), (arrow) => endsOf(arrow).join());
 
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", align: "UL", nodesep: SPACE.betweenBoxes, edgesep: SPACE.betweenLanes });
+  graph.setGraph({ rankdir: "LR", align: isFlipped ? "UR" : "UL", nodesep: SPACE.betweenBoxes, edgesep: SPACE.betweenLanes });
   const placed = boxes.map(({ width, height }) => ({ width, height }));
   placed.forEach((size, index) => graph.setNode(`box ${index}`, size));
   for (const [arrow] of bundles.values()) graph.setEdge(...endsOf(arrow), { weight: arrow.count === "strong" ? 2 : 1 });
-  dagre.layout(graph);
+  dagre.layout(graph, { disableOptimalOrderHeuristic: keepsOrder });
+  const down = isFlipped ? -1 : 1;
 
   const middles = [...new Set(placed.map(({ x }) => x))].sort((a, b) => a - b);
-  boxes.forEach((box, index) => Object.assign(box, { column: middles.indexOf(placed[index].x), y: placed[index].y - box.height / 2 }));
+  boxes.forEach((box, index) => Object.assign(box, { column: middles.indexOf(placed[index].x), y: down * placed[index].y - box.height / 2 }));
   for (const arrow of arrows) arrow.lanes = new Map();
   for (const bundle of bundles.values()) {
     const passed = graph.edge(...endsOf(bundle[0])).points.slice(1, -1).filter(({ x }) => middles.includes(x));
     bundle.forEach((arrow, index) => {
       const offset = SPACE.betweenLanes * ((index + 0.5) / bundle.length - 0.5);
-      for (const { x, y } of passed) arrow.lanes.set(middles.indexOf(x), y + offset);
+      for (const { x, y } of passed) arrow.lanes.set(middles.indexOf(x), down * y + offset);
     });
   }
+  spreadArrivals(arrows);
   return middles.map((_, column) => ({ boxes: boxes.filter((box) => box.column === column) }));
 }
 
@@ -111,9 +126,8 @@ function ownersFirst(boxes, arrows) {
     for (const arrow of arrows) if (arrow.from === box && arrow.count === "strong") visit(arrow.to);
     order.unshift(box);
   };
-  const isRootBox = (box) => box.role === "root";
-  boxes.filter((box) => !isRootBox(box)).forEach(visit);
-  return [...boxes.filter(isRootBox), ...order];
+  boxes.filter((box) => !isRoot(box)).forEach(visit);
+  return [...boxes.filter(isRoot), ...order];
 }
 
 /** Gives each arrow an `endY` of its own, in the order in which those that reach one side of a box come in. */

@@ -5,6 +5,7 @@ const MAX_CARDS = 50;
 
 const leakedCount = sum(Object.values(data.leaks.leaked));
 const heldCount = sum(Object.values(data.leaks.held));
+const pendingCount = sum(Object.values(data.leaks.pending));
 
 /** Closures and storage can leak without any class instance. */
 const hasLeaks = data.leaks.bytes > 0 || heldCount > 0;
@@ -14,41 +15,66 @@ const census = (counts) =>
     .map(([name, count]) => `${grouped(count)} ${name}`)
     .join(", ");
 
+const asSentence = (clause) => `${clause[0].toUpperCase()}${clause.slice(1)}.`;
+
 const trapSentence = () => [
   html("b", {}, "The program traps", data.trap.line > 0 && [" at ", lineLink(data.trap.line)], ": "),
   prose(data.trap.message),
 ];
 
-const pathsOfCycle = ({ loops }) => loops.map((loop) => ({ ...loop, status: "leaked" }));
-const pathsOfHolder = (held) => [{ ...held, status: "held" }];
+const pathsOfCycle = ({ loops, standing }) => loops.map((loop) => ({ ...loop, isCycle: true, status: standing !== "reachable" && standing }));
+
+const pathsOfHolder = (held, status) => [{ ...held, status, root: held.holder.replaceAll("`", ""), isHolder: true }];
 
 /** What `sceneOfPaths` needs to draw the whole report, worst first. */
-const pathsOfReport = () => [...data.leaks.cycles.flatMap(pathsOfCycle), ...data.leaks.holders.flatMap(pathsOfHolder), ...data.leaks.alive];
+const pathsOfReport = () => [
+  ...data.leaks.cycles.flatMap(pathsOfCycle),
+  ...data.leaks.unbalanced.flatMap(pathsOfRetain),
+  ...data.leaks.holders.flatMap((held) => pathsOfHolder(held, "held")),
+  ...data.leaks.pending_work.flatMap((work) => pathsOfHolder(work, "pending")),
+  ...data.leaks.alive,
+];
+
+function pathsOfRetain(retain) {
+  const via = retain.is_manual ? "retained by hand" : "one count too many";
+  return [{ edges: [{ from: null, via, to: retain.example }], root: retain.line > 0 ? lineLabel(lineOf(retain)) : "the program", status: "leaked" }];
+}
 
 function leaksView() {
-  const { cycles, unbalanced, holders, alive } = data.leaks;
   const drawings = [];
   /** A picture can be drawn only once it is on the page, where it can be measured. */
   const figure = (paths) => {
     const picture = new Picture(html("div", { class: "picture", tabindex: 0, role: "img", "aria-label": "The references listed below" }));
     const scene = sceneOfPaths(paths);
     const toFix = scene.filter((box) => box.rows.some((row) => row.isToFix));
-    drawings.push(() => picture.draw(scene, [...toFix, ...scene].map((box) => box.key)));
+    drawings.push(() => picture.draw(scene, [...toFix, ...scene.filter((box) => box.status), ...scene].map((box) => box.key)));
     return picture.scroller;
   };
-  const cards = (items, card) => [
-    items.slice(0, MAX_CARDS).map((item) => html("section", { class: "card" }, card(item, figure))),
-    items.length > MAX_CARDS && html("p", {}, prose(`${grouped(items.length - MAX_CARDS)} more are left out; \`arclight leaks --format json\` has them.`)),
-  ];
+  /** A card for each entry that `isWanted` in one of the report's lists. */
+  const cards = (list, card, isWanted = () => true) => {
+    const items = data.leaks[list].map((item, index) => ({ ...item, title: data.leak_titles[list][index] })).filter(isWanted);
+    return [
+      items.slice(0, MAX_CARDS).map((item) => html("section", { class: "card" }, html("h3", {}, prose(item.title)), card(item, figure))),
+      items.length > MAX_CARDS && html("p", {}, prose(`${grouped(items.length - MAX_CARDS)} more are left out; \`arclight leaks --alive --format json\` has them.`)),
+    ];
+  };
+  const latentCycles = (standing) => cards("latent_cycles", cycleCard, (cycle) => cycle.standing === standing);
   refill(
     find("#leaks"),
     data.trap && html("p", { class: "notice bad" }, trapSentence(), " ", link({ view: "memory", step: END }, "See it in memory")),
     html("h2", {}, data.trap && !hasLeaks ? "Nothing had leaked before the trap." : data.leak_summary),
-    cards(cycles, cycleCard),
-    cards(unbalanced, retainCard),
-    cards(holders, holderCard),
-    alive.length > 0 && html("h2", {}, `Still reachable at ${data.trap ? "the trap" : "exit"}, so not leaked`),
-    cards(alive, (group) => [html("h3", {}, `${grouped(group.count)} ${group.class}`), pathTable(group)]),
+    data.leak_tracing && html("p", { class: "faint" }, data.leak_tracing),
+    cards("cycles", cycleCard),
+    cards("unbalanced", retainCard),
+    cards("holders", holderCard),
+    latentCycles("held"),
+    pendingCount > 0 && html("h2", {}, `Pending, so not leaked if this work ends: ${census(data.leaks.pending)}.`),
+    cards("pending_work", (work) => describeHolder(work, figure(pathsOfHolder(work, "pending")))),
+    latentCycles("pending"),
+    data.leaks.alive.length > 0 && html("h2", {}, `Still reachable at ${data.trap ? "the trap" : "exit"}, so not leaked`),
+    cards("alive", pathTable),
+    cards("latent_holders", (held) => describeHolder(held)),
+    latentCycles("reachable"),
   );
 
   let drawnWidth;
@@ -59,65 +85,63 @@ function leaksView() {
 }
 
 function cycleCard(cycle, figure) {
-  const members = census(cycle.members) || "closures";
+  const hasLeaked = cycle.standing === "leaked";
   return [
-    html("h3", {}, cycle.count === 1 ? `A cycle of ${members}` : `${grouped(cycle.count)} cycles like this one, of ${members} in all`),
-    html("p", { class: "faint" }, "Each arrow is a strong reference. They keep each other's counts above 0, so none of these is ever freed."),
+    hasLeaked && html("p", { class: "faint" }, "Each arrow is a strong reference. They go round, so no count on the way ever falls to 0."),
     figure(pathsOfCycle(cycle)),
-    cycle.loops.map((loop) => [fixNote(lineOf(loop.fix), loop.fix.advice), pathTable(loop)]),
-    hangingNote(cycle),
+    cycle.loops.map((loop) => [fixNote(loop.fix), pathTable({ ...loop, isCycle: true })]),
+    hasLeaked && hangingNote(cycle),
     cycle.seen_by.map((name) => html("p", {}, prose(`\`${name}\` still sees it, but only a strong reference makes an object reachable.`))),
-    momentLink(cycle.loops[0]?.edges[0].to),
+    hasLeaked && momentLink(cycle.loops[0]?.edges.map((edge) => edge.to) ?? []),
   ];
 }
 
-function retainCard(retain, figure) {
-  const line = lineOf(retain);
-  const via = retain.is_manual ? "retained by hand" : "one count too many";
-  return [
-    html("h3", {}, `${counted(retain.count, "retain")} that nothing balances: ${retain.example}`),
-    figure([{ edges: [{ from: null, via, to: retain.example }], root: line > 0 ? lineLabel(line) : "the program", status: "leaked" }]),
-    fixNote(line, retain.advice),
-    html("p", {}, quoted(line)),
-    hangingNote(retain),
-    momentLink(retain.example),
-  ];
-}
+const retainCard = (retain, figure) => [figure(pathsOfRetain(retain)), fixNote(retain), hangingNote(retain), momentLink([retain.example])];
 
 function holderCard(held, figure) {
-  const others = held.count > 1 ? `, with ${grouped(held.count - 1)} more like it,` : "";
-  const line = lineOf(held);
+  const alternatives = held.capture_fixes.map((fix, index) => fixNote(fix, index === 0 ? "Or" : "And with that", lineOf(held.capture_fixes[index - 1] ?? held.fix)));
+  const picture = figure(pathsOfHolder(held, "held"));
+  return [describeHolder(held, [picture, fixNote(held.fix), alternatives]), momentLink([held.edges.at(-1).to])];
+}
+
+function describeHolder(held, middle) {
+  const waitsAt = held.waits_at && lineOf(held.waits_at);
   return [
-    html("h3", {}, `A ${held.holder}${others} holds ${census(held.instances)}`),
-    line > 0 && html("p", {}, `It was ${held.verb} at `, lineLink(line), ": ", quoted(line)),
-    figure(pathsOfHolder(held)),
-    fixNote(lineOf(held.fix), held.fix.advice),
+    waitsAt > 0 && html("p", {}, "It waits at ", lineLink(waitsAt), ": ", quoted(waitsAt)),
+    held.reason && html("p", { class: "faint" }, prose(asSentence(held.reason))),
+    middle,
     pathTable(held),
-    momentLink(held.edges.at(-1).to),
   ];
 }
 
-const fixNote = (line, advice) => html("p", { class: "fix" }, html("b", {}, "Fix"), line > 0 && [" at ", lineLink(line)], ": ", prose(advice));
+function fixNote(fix, label = "Fix", quotedAbove = 0) {
+  const line = lineOf(fix);
+  const asWritten = line > 0 && line !== quotedAbove && data.source[line - 1] && html("span", { class: "as-written" }, html("small", {}, "As written: "), quoted(line));
+  return html("p", { class: "fix" }, html("b", {}, label), line > 0 && [" at ", lineLink(line)], ": ", prose(fix.advice), ".", asWritten);
+}
 
-const hangingNote = ({ hanging }) => census(hanging) && html("p", {}, `It also keeps alive ${census(hanging)}, which the fix frees too.`);
+const hangingNote = ({ hanging }) => census(hanging) && html("p", {}, `It also keeps alive ${census(hanging)}.`);
 
-/** Leads to the step at which the program loses the object of this name. */
-function momentLink(name) {
+/** Leads to the step at which the program loses the first class instance among the objects of these names. */
+function momentLink(names) {
+  const name = names.find((name) => nodeNamed.get(name)?.kind === "instance") ?? names[0];
   const step = stepThatLoses(nodeNamed.get(name));
-  return step && html("p", {}, link({ view: "memory", step, box: name }, `See the moment when the program loses ${name}`));
+  return step && html("p", {}, link({ view: "memory", step, box: name }, `See the step at which the program loses ${name}`));
 }
 
 /** The references of a path, each with the line that made it. */
-function pathTable({ edges, omitted, fix }) {
+function pathTable({ edges, omitted, isCycle }) {
   const wide = (...content) => html("tr", {}, html("td", { class: "faint", colspan: 3 }, content));
   const rows = edges.map((edge, index) => {
-    const { from, via, to, is_capture, note } = edge;
+    const { from, via, through, to, is_capture, note } = edge;
     const isLast = index === edges.length - 1;
-    const holder = from === null ? via : is_capture ? `${from} captures ${via}` : `${from}.${via}`;
-    const cells = [html("code", {}, `${holder} → ${to}`), lineLink(lineOf(edge)), quoted(lineOf(edge))];
+    const isRepeat = index > 0 && lineOf(edges[index - 1]) === lineOf(edge);
+    const holder = from === null ? via : is_capture ? `${from} captures ${via}` : [from, via].filter(Boolean).join(".");
+    const arrow = [holder, through && `(${through})`, to].filter(Boolean).join(" → ");
+    const cells = [html("code", {}, arrow), lineLink(lineOf(edge)), !isRepeat && quoted(lineOf(edge))];
     return [
       isLast && omitted > 0 && wide(counted(omitted, "more reference")),
-      html("tr", { class: classes(isLast && fix && "to-fix") }, cells.map((cell) => html("td", {}, cell))),
+      html("tr", { class: classes(isLast && isCycle && "to-fix") }, cells.map((cell) => html("td", {}, cell))),
       note && wide(prose(note)),
     ];
   });

@@ -33,23 +33,27 @@ function memoryView() {
     last: () => moveTo(END),
     smaller: () => picture.zoom(1 / ZOOM_STEP),
     larger: () => picture.zoom(ZOOM_STEP),
+    fit: () => picture.fit(),
     close: () => {
       choose(undefined);
       focusView();
     },
   };
   for (const [id, action] of Object.entries(actions)) find(`#${id}`).addEventListener("click", action);
-  const { first, back, next, last, smaller, larger, close } = actions;
-  const keys = { Home: first, ArrowLeft: back, ArrowRight: next, End: last, "-": smaller, "+": larger, "=": larger, Escape: close };
-  onKeys(document, keys, () => !find("#memory").hidden);
+  const { first, back, next, last, smaller, larger, fit, close } = actions;
+  const keys = { Home: first, ArrowLeft: back, ArrowRight: next, End: last, "-": smaller, "+": larger, "=": larger, 0: fit, Escape: close };
+  onKeys(document, keys, () => !find("#memory").hidden && !find("#help").open);
   fill(find("#slider"), { max: END, input: ({ target }) => moveTo(Number(target.value)) }, []);
 
   /** The end of a run that was cut short is known only from the leak report. */
   function showUnrecordedEnd() {
     const scene = sceneOfPaths(pathsOfReport().slice(0, MAX_PICKED));
     tour = scene.map((box) => box.key);
+    showStep(END);
     showChosen();
-    showLimits(`Only the first ${counted(steps.length, "step")} were recorded. This is the end of the whole run, with examples of what is left.`);
+    const left = scene.length > 0 ? ", with examples of what is left" : data.trap ? "" : ", when no instance of the program's classes is left";
+    const lastRecorded = link({ view: "memory", step: steps.length }, "See the last recorded step");
+    showLimits([`Only the first ${counted(steps.length, "step")} were recorded. This is the end of the whole run${left}. `, lastRecorded]);
     picture.draw(scene, tour, address.place.box);
   }
 
@@ -60,6 +64,7 @@ function memoryView() {
     const drawn = memory.states.has(chosen) && !usual.has(chosen) ? nodesToDraw(memory, chosen) : usual;
     const scene = sceneOfMemory(memory, drawn);
     tour = scene.map((box) => box.key);
+    showStep(step, memory);
     showChosen(chosen, memory);
     showLimits(describeUndrawn(memory, drawn));
     picture.draw(scene, nodesThatMatter(memory, chosen).map((node) => node.key), address.place.box);
@@ -69,7 +74,6 @@ function memoryView() {
     const step = current();
     showControls(step);
     showOutcome(step);
-    showStep(step);
     showOutput(step);
     if (step === END && isCutShort) showUnrecordedEnd();
     else showMemory(step);
@@ -98,11 +102,12 @@ function describeUndrawn(memory, drawn) {
   const objects = [...memory.states.keys()].filter((node) => !isRoot(node));
   const shown = objects.filter((node) => drawn.has(node)).length;
   const lost = [...memory.lost].filter((node) => !drawn.has(node)).length;
+  if (memory.states.size === 0) return memory.step === 0 ? "The program has made no object yet." : "No object is alive.";
   return (
     drawn.size < memory.states.size && [
       `Showing ${shown} of ${counted(objects.length, "object")}. `,
       lost > 0 && html("span", { class: "bad" }, `Leaked or held, and not shown: ${grouped(lost)}. `),
-      html("span", { class: "wide" }, "Choose a name after a → to go there."),
+      html("span", { class: "wide" }, "Choose a box, and follow its references to see others."),
     ]
   );
 }

@@ -3,7 +3,7 @@
 const COUNTS = ["strong", "unowned", "weak"];
 
 /** A picture shrinks and grows this far to fit by itself, so that its text can be read. The reader may go further. */
-const SCALE = { least: 0.9, most: 1.15, leastByHand: 0.3, mostByHand: 2.5 };
+const SCALE = { least: 0.92, most: 1.15, leastByHand: 0.3, mostByHand: 2.5 };
 
 const GLIDE_MS = 220;
 const ARROWHEAD = { length: 9, width: 8 };
@@ -69,16 +69,16 @@ class Picture {
     );
     return html(
       "div",
-      { class: classes("box", box.role, box.status, box.isChanged && "changed"), "data-key": box.key, ...option, ...hover },
+      { class: classes("box", box.kind, box.status, box.isChanged && "changed"), "data-key": box.key, ...option, ...hover },
       html(
         "div",
         { class: "body" },
         html(
           "div",
           { class: "head" },
-          html("div", {}, html("b", { class: "name" }, box.name), box.status && html("span", { class: "status" }, box.status)),
-          box.caption && html("div", { class: "caption" }, box.caption),
-          box.counts && html("div", { class: "counts" }, figures),
+          html("div", { class: "name" }, box.name),
+          box.captions.map((caption) => caption && html("div", { class: "caption" }, caption)),
+          html("div", { class: "counts" }, figures, box.status && html("b", { class: "status" }, box.status)),
         ),
         box.rows.map(drawRow),
         box.moreRows > 0 && html("div", { class: "more" }, `and ${grouped(box.moreRows)} more`),
@@ -100,13 +100,23 @@ class Picture {
     for (const { element, from, to } of this.arrows) element.classList.toggle("dimmed", Boolean(box) && from !== box && to !== box);
   }
 
+  /** The scale at which all of it is in sight. */
+  fitting() {
+    const maxHeight = parseFloat(getComputedStyle(this.scroller).maxHeight) || this.scroller.offsetHeight;
+    return Math.min((this.scroller.offsetWidth - 4) / this.size.width, (maxHeight - 4) / this.size.height, SCALE.most);
+  }
+
   rescale() {
     const { width, height } = this.size;
-    const maxHeight = parseFloat(getComputedStyle(this.scroller).maxHeight) || this.scroller.offsetHeight;
-    const fitting = Math.min((this.scroller.offsetWidth - 4) / width, (maxHeight - 4) / height);
-    this.scale = this.scaleByHand ?? clamp(SCALE.least, fitting, SCALE.most);
+    this.scale = this.scaleByHand ?? Math.max(SCALE.least, this.fitting());
     this.canvas.style.scale = this.scale;
     this.sizer.style.cssText = `width: ${width * this.scale}px; height: ${height * this.scale}px`;
+  }
+
+  /** Shows the whole picture, however small that makes it. If the reader has set the scale, it undoes that. */
+  fit() {
+    this.scaleByHand = this.scaleByHand || this.fitting() >= SCALE.least ? undefined : this.fitting();
+    this.rescale();
   }
 
   /** Keeps the middle of the view where it is. */
@@ -120,8 +130,8 @@ class Picture {
   }
 }
 
-function drawRow({ name, count, to, elsewhere, isChanged, isToFix }) {
-  const note = [isToFix && "fix here", count !== "strong" && count, !to && !elsewhere && "none"].filter(Boolean).join(", ");
+function drawRow({ name, count, vacancy, elsewhere, isChanged, isToFix }) {
+  const note = [isToFix && "fix here", count !== "strong" && count, vacancy].filter(Boolean).join(", ");
   return html(
     "div",
     { class: classes("slot", isChanged && "changed", isToFix && "to-fix") },

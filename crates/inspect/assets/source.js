@@ -27,7 +27,7 @@ const TOKENS = {
   // A raw string, a multi-line one, and a plain one, whose interpolations may hold strings.
   string: /(#+)"[^]*?(?:"\3|$)|"""(?:\\[^]|[^\\])*?(?:"""|$)|"(?:\\\((?:[^()\n]|\([^()\n]*\))*\)|\\.|[^"\\\n])*"?/,
   keyword: new RegExp(`\\b(?:${KEYWORDS.join("|")})\\b`),
-  number: /\b\d\w*(?:\.\d\w*)?/,
+  number: /(?<!\$)\b\d\w*(?:\.\d\w*)?/,
   type: /\b[A-Z]\w*/,
 };
 
@@ -66,7 +66,7 @@ const coloured = (line) =>
   (sourceTokens[line - 1] ?? []).map(([text, kind]) => (kind ? html("span", { class: kind }, text) : text));
 
 /** A line as it is quoted among other text, which drops its indentation. */
-const quoted = (line) => html("code", {}, coloured(line));
+const quoted = (line) => html("code", { class: "quoted" }, coloured(line));
 
 /** A row of a column. A long one wraps, and goes on a little to the right of where it started. */
 function row(line, style, indent, ...children) {
@@ -107,6 +107,8 @@ class Column {
   static ofSource(selector, onChoose, isWorthAStop) {
     const titles = new Map(hasSeveralFiles ? data.files.map(([name, before]) => [before, row(0, "function", 0, name)]) : []);
     const rows = data.source.flatMap((text, index) => {
+      // What follows a file's last line break is no line.
+      if (text === "" && titles.has(index + 1)) return titles.get(index) ?? [];
       const traps = data.trap?.line === index + 1;
       const message = traps && html("span", { class: "trap-message" }, prose(`Traps: ${data.trap.message}`));
       const indent = Math.min(text.length - text.trimStart().length, 12);

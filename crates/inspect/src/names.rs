@@ -4,7 +4,7 @@ use arclight_codegen::{Executable, SlotName, SlotRoot};
 pub(crate) use arclight_ir::without_repeat;
 use arclight_ir::{Class, ClassId, ClassKind, Function, InstData, Layout, LayoutId, Module, Name, Op, Span};
 use arclight_runtime::{ObjectId, Owner, Place, Site};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 /// Stands for any function, object or slot that only the library knows.
@@ -74,11 +74,14 @@ pub(crate) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(executable: &'a Executable<'a>) -> Self {
-        let (module, mut taken) = (executable.module(), FxHashSet::default());
+        let (module, mut taken) = (executable.module(), FxHashMap::default());
         let classes = module.classes.iter().map(|(id, class)| {
             let (role, mut name) = present(module, id);
-            if class.kind != ClassKind::Union && !taken.insert(name.clone()) {
-                name = format!("{name}/{}", id.as_u32());
+            if class.kind != ClassKind::Union {
+                let namesakes = taken.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+                if *namesakes > 1 {
+                    name = format!("{name}/{namesakes}");
+                }
             }
             (role, name)
         });

@@ -34,7 +34,7 @@ pub use self::findings::{Finding, FindingKind};
 use self::fix::Adviser;
 use self::graph::{Graph, Node};
 pub use self::model::*;
-use crate::names::{Names, Subject, UnknownClass};
+use crate::names::{Names, Role, Subject, UnknownClass};
 
 /// The heap that a run left behind.
 pub struct FinalHeap<'a> {
@@ -113,6 +113,31 @@ impl<'a> FinalHeap<'a> {
         }
         let on_cycle = |members: &[Node]| members.iter().for_each(|&node| visit(graph.id(node), Fate::OnCycle));
         graph.for_each_cycle(|node| graph.is_leaked(node), on_cycle);
+    }
+
+    /// Visits each leaked object, and each that it holds through objects that only the library knows.
+    pub(crate) fn for_each_hidden_hold(&self, mut visit: impl FnMut(ObjectId, ObjectId)) {
+        let names = Names::new(self.executable);
+        let graph = self.graph(&names);
+        let is_hidden = |node| names.role(graph.id(node).class) == Role::Plumbing;
+        let targets = |node| graph.edges(node).map(|edge| edge.target).filter(|&target| graph.is_leaked(target));
+        let mut is_passed = graph.table(false);
+        // Where several share the way, one like `AnyCancellable` tells more than the program's object that holds it.
+        let owners = graph.live().filter(|&node| graph.is_leaked(node) && !is_hidden(node));
+        for owner in owners.sorted_by_key(|&node| graph.is_own_instance(node)) {
+            let mut pending = targets(owner).filter(|&target| is_hidden(target)).collect_vec();
+            while let Some(node) = pending.pop() {
+                if !is_hidden(node) {
+                    visit(graph.id(owner), graph.id(node));
+                } else if !std::mem::replace(&mut is_passed[node as usize], true) {
+                    pending.extend(targets(node));
+                }
+            }
+        }
+    }
+
+    pub(crate) fn names(&self) -> Names<'a> {
+        Names::new(self.executable)
     }
 
     fn graph<'n>(&'n self, names: &'n Names<'n>) -> Graph<'n> {

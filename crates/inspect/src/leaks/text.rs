@@ -1,6 +1,7 @@
 //! Leaks as text that fits a screen, however large the heap.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use arclight_ir::SourceMap;
@@ -61,8 +62,22 @@ impl Leaks {
         leaked.into_iter().chain(others.into_iter().flatten()).join(" ")
     }
 
+    /// The heading of each entry of each list, under the list's key in JSON.
+    pub(crate) fn headings(&self) -> BTreeMap<&'static str, Vec<String>> {
+        let of_holders = |holders: &[Held]| holders.iter().map(|held| holder_heading(held, &self.sources)).collect();
+        BTreeMap::from([
+            ("cycles", self.cycles.iter().map(cycle_heading).collect()),
+            ("latent_cycles", self.latent_cycles.iter().map(cycle_heading).collect()),
+            ("unbalanced", self.unbalanced.iter().map(retain_heading).collect()),
+            ("holders", of_holders(&self.holders)),
+            ("pending_work", of_holders(&self.pending_work)),
+            ("latent_holders", of_holders(&self.latent_holders)),
+            ("alive", self.alive.iter().flatten().map(alive_heading).collect()),
+        ])
+    }
+
     /// How a tracing collector would have done with the objects that leaked or are held, if there are any.
-    fn tracing(&self) -> Option<String> {
+    pub(crate) fn tracing(&self) -> Option<String> {
         let lost: u64 = self.leaked.values().chain(self.held.values()).sum();
         Some(match (self.collectable.values().sum(), if lost == 1 { "it" } else { "them" }) {
             _ if lost == 0 => return None,
@@ -110,6 +125,14 @@ pub(super) fn holder_heading(held: &Held, sources: &SourceMap) -> String {
     let others = (held.count > 1).then(|| format!("with {} more like it", grouped(held.count - 1)));
     let details: String = registered.into_iter().chain(others).map(|detail| format!(", {detail}")).collect();
     format!("A {}{details}{} holds {}", held.holder, if details.is_empty() { "" } else { "," }, list(&held.instances))
+}
+
+fn alive_heading(alive: &Alive) -> String {
+    let nearest = alive.path.edges.last().map_or("", |link| &link.to);
+    match alive.count {
+        1 => format!("{nearest} is alive through"),
+        count => format!("{nearest} and {} more like it are alive through", grouped(count - 1)),
+    }
 }
 
 struct Page<'a> {
@@ -239,12 +262,7 @@ impl Page<'_> {
     }
 
     fn alive(&mut self, alive: &Alive) -> fmt::Result {
-        let nearest = alive.path.edges.last().map_or("", |link| &link.to);
-        let heading = match alive.count {
-            1 => format!("{nearest} is alive through"),
-            count => format!("{nearest} and {} more like it are alive through", grouped(count - 1)),
-        };
-        self.heading(&heading)?;
+        self.heading(&alive_heading(alive))?;
         self.path(&alive.path, false)
     }
 

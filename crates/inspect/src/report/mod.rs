@@ -6,6 +6,8 @@
 mod listing;
 mod timeline;
 
+use std::collections::BTreeMap;
+
 use arclight_codegen::Trap;
 use arclight_ir::Module;
 use serde::Serialize;
@@ -74,17 +76,33 @@ impl Report<'_> {
             files: Vec<(&'a str, u32)>,
             listings: Listings,
             leak_summary: String,
+            leak_tracing: Option<String>,
+            leak_titles: BTreeMap<&'static str, Vec<String>>,
             trap: Option<TrapData<'a>>,
         }
         #[derive(Serialize)]
         struct TrapData<'a> {
             message: &'a str,
             line: u32,
+            /// Other lines that explain it, each after what happened there.
+            notes: Vec<(&'a str, u32)>,
         }
-        let trap = self.trap.map(|trap| TrapData { message: &trap.message, line: trap.span.line });
+        let trap = self.trap.map(|trap| TrapData {
+            message: &trap.message,
+            line: trap.span.line,
+            notes: trap.notes.iter().map(|&(note, span)| (note, span.line)).collect(),
+        });
         let listings = Listings::new(self.naive, self.optimized);
         let files = self.naive.sources.files().iter().map(|file| (&*file.name, file.lines_before)).collect();
-        let data = Data { report: self, files, listings, leak_summary: self.leaks.summary(), trap };
+        let data = Data {
+            report: self,
+            files,
+            listings,
+            leak_summary: self.leaks.summary(),
+            leak_tracing: self.leaks.tracing(),
+            leak_titles: self.leaks.headings(),
+            trap,
+        };
         // With no `<` in it, the data can neither close its element nor open a comment.
         let data = serde_json::to_string(&data).expect("the data has only string keys").replace('<', "\\u003c");
         // The data goes in last, since it may hold what looks like a placeholder.

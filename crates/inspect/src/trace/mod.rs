@@ -14,7 +14,7 @@ use serde::Serialize;
 pub use text::TraceText;
 pub use tracer::Tracer;
 
-use crate::names::{Role, Subject};
+use crate::names::Subject;
 
 /// What a trace shows.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,8 @@ pub struct TraceOptions {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Detail {
     /// Each statement's net effect, as a textbook counts: one for each variable, field, element or capture. An object
-    /// that only temporaries hold has a count of one. This needs the naive build, whose variables are all in memory.
+    /// that only temporaries hold has a count of one, and the library's tasks and queues count as one holder. This
+    /// needs the naive build, whose variables are all in memory.
     #[default]
     Textbook,
     /// Each line's net effect on the real counts.
@@ -110,8 +111,6 @@ pub struct Object {
     pub name: String,
     #[serde(skip)]
     pub(crate) id: ObjectId,
-    #[serde(skip)]
-    pub(crate) role: Role,
 }
 
 /// One of an object's three counts.
@@ -171,13 +170,23 @@ pub(crate) struct SlotChange {
     pub name: String,
     pub count: Count,
     pub content: Content,
+    /// Whether only the library can name it.
+    pub is_private: bool,
+    /// What the source would call [`Content::Nothing`] here: `nil`, `empty` or `no object`.
+    pub vacancy: &'static str,
 }
 
 /// What a slot is part of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Scope {
     Globals,
-    Frame { thread: u32, depth: u32, function: Name },
+    /// All that the library keeps for tasks, queues, timers and subscriptions.
+    Library,
+    Frame {
+        thread: u32,
+        depth: u32,
+        function: Name,
+    },
     Object(ObjectId),
 }
 
@@ -188,6 +197,19 @@ pub(crate) enum Content {
     Nothing,
     /// The slot's own life is over.
     Ended,
+}
+
+impl Change {
+    /// The object that it happened to. There is none for output.
+    pub(crate) fn object(&self) -> Option<&Object> {
+        match self {
+            Self::Count { object, .. }
+            | Self::State { object, .. }
+            | Self::SideTable { object }
+            | Self::ReadNil { object, .. } => Some(object),
+            Self::Output { .. } => None,
+        }
+    }
 }
 
 impl Step {

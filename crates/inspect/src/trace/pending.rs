@@ -4,8 +4,8 @@ use arclight_runtime::{ObjectId, Owner, Place};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Change, Content, Count, Detail, Object, Stage};
-use crate::names::{Names, Role};
+use super::{Change, Content, Count, Detail, Object, SlotChange, Stage};
+use crate::names::{LIBRARY, Names, Role};
 
 const TEMPORARY: &str = "a temporary";
 
@@ -14,6 +14,8 @@ const TEMPORARY: &str = "a temporary";
 pub(super) enum Holder {
     Slot(Place),
     Manual,
+    /// The library, where no slot says more.
+    Library,
 }
 
 /// A [`Change`] that has not been put into words.
@@ -44,6 +46,8 @@ pub(super) struct Pending {
     /// The closures, boxes and storage that the statement both made and destroyed.
     fleeting: FxHashSet<ObjectId>,
     pub slots: IndexMap<Place, (Count, Content), FxBuildHasher>,
+    /// The objects that the library took hold of, or let go of.
+    pub library: Vec<SlotChange>,
 }
 
 impl Pending {
@@ -104,13 +108,7 @@ impl Pending {
     /// Puts the entries about `wanted` objects into words.
     pub fn changes(&mut self, names: &Names, detail: Detail, wanted: impl Fn(ObjectId) -> bool) -> Vec<Change> {
         let entries = std::mem::take(&mut self.entries);
-        let named = |id: ObjectId| {
-            (wanted(id) && !self.is_fleeting(id)).then(|| Object {
-                name: names.object(id),
-                id,
-                role: names.role(id.class),
-            })
-        };
+        let named = |id: ObjectId| (wanted(id) && !self.is_fleeting(id)).then(|| Object { name: names.object(id), id });
         let change = |entry| match entry {
             Entry::Count(entry) => named(entry.object).and_then(|object| entry.into_change(object, names, detail)),
             Entry::State(id, state) => Some(Change::State { object: named(id)?, state }),
@@ -136,8 +134,11 @@ impl CountEntry {
         // A top-level variable is two slots of one name: in `main`, and then among the globals.
         let mut by_name = IndexMap::<String, i64, FxBuildHasher>::default();
         for (holder, net) in holders {
-            let name =
-                if let Holder::Slot(place) = holder { names.holder(place) } else { "a manual retain".to_owned() };
+            let name = match holder {
+                Holder::Slot(place) => names.holder(place),
+                Holder::Manual => "a manual retain".to_owned(),
+                Holder::Library => LIBRARY.to_owned(),
+            };
             *by_name.entry(name).or_default() += net;
         }
         if detail != Detail::Operations {

@@ -106,7 +106,7 @@ impl<'a> TraceText<'a> {
 
 impl Change {
     /// The object, what happened to it, and how. There is none for output.
-    pub(crate) fn words(&self) -> Option<(&Object, String, String)> {
+    fn words(&self) -> Option<(&Object, String, String)> {
         Some(match self {
             Self::Count { object, count, old, new, gained, lost, cause } => {
                 let event = if old == new { format!("{count} stays {old}") } else { format!("{count} {old} -> {new}") };

@@ -1,5 +1,6 @@
 //! Follows a run's events, and cuts them into steps.
 
+mod library;
 mod slots;
 
 use std::ops::ControlFlow;
@@ -9,6 +10,7 @@ use arclight_ir::Op;
 use arclight_runtime::{Event, EventKind, ObjectId, Observer, Owner, Place, Site, State};
 use rustc_hash::FxHashMap;
 
+use self::library::LibraryHold;
 use super::pending::{Entry, Holder, Pending};
 use super::tracked::Tracked;
 use super::{Content, Count, DeadBytes, Detail, Scope, SlotChange, Stage, Step, TraceOptions, WeakModel};
@@ -42,6 +44,7 @@ pub struct Tracer<'a, Sink> {
     /// The stand-in slot of each captured variable that is in scope, by its box.
     boxes: FxHashMap<ObjectId, Place>,
     last_box_address: usize,
+    library: FxHashMap<(ObjectId, Count), LibraryHold>,
     depths: FxHashMap<u32, u32>,
     /// Where the latest event happened, and where the pending ones did.
     now: Position,
@@ -76,6 +79,7 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
             variables: FxHashMap::default(),
             boxes: FxHashMap::default(),
             last_box_address: 1,
+            library: FxHashMap::default(),
             depths: FxHashMap::default(),
             now: Position::default(),
             statement: Position::default(),
@@ -226,6 +230,7 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
             return;
         }
         let mut pending = std::mem::take(&mut self.pending);
+        let of_library = std::mem::take(&mut pending.library);
         let wanted = |object| self.wanted.as_ref().is_none_or(|wanted| wanted.includes(object));
         let changes = pending.changes(&self.names, self.options.detail, wanted);
         let slots = pending.slots.iter().filter_map(|(&place, &(count, content))| match place.owner {
@@ -238,7 +243,8 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
             sources.locate(span_line).map(|(file, line)| (sources.files()[file].name.clone(), line)).unzip();
         let (line, needs_file) = (line.unwrap_or(0), sources.has_several_files());
         let function = self.names.function(site).map(|function| function.name.clone());
-        let step = Step { file, line, span_line, needs_file, function, thread, changes, slots: slots.collect() };
+        let slots = slots.chain(of_library).collect();
+        let step = Step { file, line, span_line, needs_file, function, thread, changes, slots };
         self.flow = (self.sink)(step);
         for (place, (_, content)) in pending.slots {
             if let (Owner::Variable { address, .. }, Content::Ended) = (place.owner, content)

@@ -1,6 +1,9 @@
 //! Follows which variable, field or capture holds each object.
 
+use arclight_ir::ClassKind;
+
 use super::*;
+use crate::names::Slot;
 
 impl<Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'_, Sink> {
     /// A captured `var` holds its box from no slot, so it is given one, at an odd address that no real slot has.
@@ -69,9 +72,16 @@ impl<Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'_, Sink> {
         if old.is_some() || target.is_some() || self.pending.len() == 0 {
             self.begin_effect();
         }
-        self.pending.slots.insert(place, (count, content));
-        target.into_iter().for_each(|target| self.hold(target, count, Holder::Slot(place), 1));
-        old.into_iter().for_each(|(count, old)| self.hold(old, count, Holder::Slot(place), -1));
+        if target.is_none_or(|target| self.library_holder(place, target).is_none()) {
+            self.pending.slots.insert(place, (count, content));
+        }
+        for (reference, net) in [(target.map(|target| (count, target)), 1), (old, -1)] {
+            let Some((count, object)) = reference else { continue };
+            match self.library_holder(place, object) {
+                Some(holder) => self.hold_in_library(object, count, holder, net),
+                None => self.hold(object, count, Holder::Slot(place), net),
+            }
+        }
     }
 
     /// Records that a holder has taken or let go of a reference.
@@ -109,6 +119,17 @@ impl<Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'_, Sink> {
         };
         let slot = self.names.slot(place).filter(|slot| !slot.holds_plumbing)?;
         let key = (scope != Scope::Globals).then_some((place.owner, place.offset));
-        Some(SlotChange { scope, key, name: slot.path(), count, content })
+        let (is_private, vacancy) = (self.is_private(place, &slot), self.vacancy(&slot, count));
+        Some(SlotChange { scope, key, name: slot.path(), count, content, is_private, vacancy })
+    }
+
+    /// A slot with no object may also hold a number in an existential, another case, or a closure with no captures.
+    fn vacancy(&self, slot: &Slot, count: Count) -> &'static str {
+        match slot.class.filter(|_| !slot.is_payload).map(|class| self.names.module.classes[class].kind) {
+            _ if count != Count::Strong => "nil",
+            Some(ClassKind::Instance) => "nil",
+            Some(ClassKind::Buffer) => "empty",
+            _ => "no object",
+        }
     }
 }

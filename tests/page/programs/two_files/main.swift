@@ -1,0 +1,2 @@
+// The leak is made in the other file.
+tie(Node())

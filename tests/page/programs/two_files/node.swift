@@ -1,0 +1,4 @@
+final class Node { var next: Node? }
+func tie(_ node: Node) {
+    node.next = node
+}
