@@ -146,7 +146,7 @@ const TESTS = {
     const costliestFirst = await lines();
     assert.ok(costliestFirst.length > 15);
     await reader.tab.select("#counts select", "source");
-    assert.deepEqual(await lines(), costliestFirst.toSorted((a, b) => a - b));
+    assert.deepEqual(await lines(), costliestFirst.sort((a, b) => a - b));
     await reader.click("#counts a[href$='line=55']");
     assert.ok(await reader.isInSight("#optimized [aria-selected].retain"));
   },
