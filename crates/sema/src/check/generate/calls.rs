@@ -111,7 +111,7 @@ impl Checker<'_> {
             }
             _ => (self.term(&argument.value), false, None),
         };
-        (Arg { label, ty: term.ty, span, is_trailing, is_inout, builder }, term)
+        (Arg { label, ty: term.ty, span, is_trailing, is_inout, is_constant: false, builder }, term)
     }
 
     /// Whether some declaration that the reference may mean has a parameter with a result builder.
@@ -225,8 +225,24 @@ impl Checker<'_> {
     }
 
     pub fn apply_operator(&mut self, name: ast::Ident, fixity: ast::Fixity, operands: Vec<Term>, span: Span) -> Term {
-        let given = operands.into_iter().map(|term| (Arg::plain(term.ty, term.span), term)).collect();
+        let arg = |term: &Term| Arg { is_constant: self.is_constant(term), ..Arg::plain(term.ty, term.span) };
+        let given = operands.into_iter().map(|term| (arg(&term), term)).collect();
         self.use_of(Reference::new(name, Target::Operator(fixity), None), Some(given), span)
+    }
+
+    /// Whether it shows, before any type is known, that the term cannot be changed.
+    fn is_constant(&self, term: &Term) -> bool {
+        match &term.kind {
+            TermKind::Literal(_) | TermKind::Array(_) | TermKind::Dictionary(_) => true,
+            TermKind::Done(ExprKind::Local(id)) => !self.local(*id).is_mutable,
+            TermKind::Use { site, .. } => match &*self.system.sites[*site] {
+                Site { target: Target::Declared(entities), args: None, .. } => {
+                    entities.iter().all(|it| it.as_var().is_some_and(|var| self.program.var(var).is_let))
+                }
+                site => site.args.is_some() && site.target != Target::Subscript,
+            },
+            _ => false,
+        }
     }
 
     /// `Outer(wrappedValue: Inner(wrappedValue: value, arguments), arguments)`, for one wrapper or more.

@@ -90,6 +90,14 @@ impl Checker<'_> {
             others.retain(|&it| (known == 0 || !program.is_uniform(it)) && program.is_visible(it, name.span));
             add(self, &others, &mut found);
         }
+        let changes_operand = |it: &Candidate| {
+            let first = |entity| program.entity_signature(entity).params.first().map(|param| param.is_inout());
+            it.meaning.entity().and_then(first) == Some(true)
+        };
+        // Such an overload stays a candidate, so that where no other fits, the error is about the constant.
+        if site.arguments()[0].is_constant && !found.iter().all(changes_operand) {
+            found.iter_mut().filter(|it| changes_operand(it)).for_each(|it| it.cost += Score::DISFAVORED);
+        }
         found
     }
 

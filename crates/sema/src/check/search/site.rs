@@ -63,6 +63,8 @@ pub struct Arg {
     pub is_trailing: bool,
     /// Written with `&`.
     pub is_inout: bool,
+    /// It is an operand that is plainly no variable.
+    pub is_constant: bool,
     /// For a closure, the variable that stands for its result builder.
     pub builder: Option<Type>,
 }
@@ -153,7 +155,7 @@ impl Site {
 
 impl Arg {
     pub fn plain(ty: Type, span: Span) -> Arg {
-        Arg { label: None, ty, span, is_trailing: false, is_inout: false, builder: None }
+        Arg { label: None, ty, span, is_trailing: false, is_inout: false, is_constant: false, builder: None }
     }
 }
 

@@ -61,7 +61,7 @@ impl Checker<'_> {
             .or_else(|| guess(self, Evidence::BodyTarget))
             .or_else(|| self.body(component, Self::is_body_ready))
             .or_else(|| guess(self, Evidence::OperatorTarget))
-            .or_else(|| self.literal_to_default(component, &survey).map(|position| self.guess(&survey, position)))
+            .or_else(|| self.default_literal(component, &survey))
             .or_else(|| guess(self, Evidence::Vague))
             .or_else(|| self.open_operator(component, &survey, false))
             .or_else(|| guess(self, Evidence::Stuck))
@@ -141,6 +141,14 @@ impl Checker<'_> {
             Constraint::Body(body) if is_ready(self, body) => Some(Step::Check(id, body)),
             _ => None,
         })
+    }
+
+    /// Guesses a literal's type. If it is an argument of a call that is still unknown, a `.name` that a protocol's
+    /// extension offers goes first, since that may be the call: `.disabled("why")`.
+    fn default_literal(&self, component: &[ConstraintId], survey: &Survey) -> Option<Step> {
+        let literal = self.literal_to_default(component, survey)?;
+        let may_decide = |&it: &usize| survey.variables[literal].is_early_argument && self.has_offers(survey, it);
+        Some(self.guess(survey, (0..survey.variables.len()).find(may_decide).unwrap_or(literal)))
     }
 
     /// The variable to which the first literal flows, so that all the literals that meet there get one type. Literals
