@@ -131,6 +131,11 @@ impl Context {
         self.turns().map_or_else(|| self.run().unblock(awaited), |turns| turns.wake(awaited));
     }
 
+    /// Wakes at least one of the threads that wait for it.
+    fn wake_one(&self, awaited: Awaited) {
+        self.turns().map_or_else(|| self.run().unblock(awaited), |turns| turns.wake_one(awaited));
+    }
+
     /// Where threads take turns, this is a point at which another may go next.
     #[inline]
     fn offer_turn(&mut self) -> Result<(), Stop> {

@@ -47,7 +47,7 @@ pub(super) fn signal(context: &mut Context, semaphore: Bytes) -> Result<bool, St
     let old = state(&semaphore).fetch_add(PERMIT, Ordering::Release);
     let (permits, waiters) = (old / PERMIT, old % PERMIT);
     if waiters > 0 {
-        context.wake(permit_of(semaphore));
+        context.wake_one(permit_of(semaphore));
     }
     context.offer_turn()?;
     Ok(waiters > permits)

@@ -36,6 +36,8 @@ struct Order {
     blocked: Vec<(Blocked, i64)>,
     /// No deadline in `blocked` comes before this.
     alarm: i64,
+    /// When the workers' time is up, once the first thread has returned.
+    end: i64,
     jobs: Vec<Job>,
     /// By thread number less one. The one that is running is absent.
     workers: Vec<Option<Worker>>,
@@ -60,6 +62,7 @@ impl Turns {
             ready: Vec::new(),
             blocked: Vec::new(),
             alarm: NEVER,
+            end: NEVER,
             jobs: Vec::new(),
             workers: Vec::new(),
             idle: Vec::new(),
@@ -79,11 +82,19 @@ impl Turns {
         self.0.lock().wake(|blocked, _| blocked.awaited == awaited);
     }
 
+    /// Wakes only the thread that has waited longest. The others would each take a turn just to wait again.
+    pub(super) fn wake_one(&self, awaited: Awaited) {
+        let mut order = self.0.lock();
+        let Some(index) = order.blocked.iter().position(|(blocked, _)| blocked.awaited == awaited) else { return };
+        let thread = order.blocked.remove(index).0.thread;
+        order.ready.push(thread);
+    }
+
     /// The running thread synchronises, and another may get the turn.
     pub(super) fn offer(&self, context: &mut Context) -> Result<(), Stop> {
         let mut order = self.0.lock();
-        order.advance(STEP);
-        let stays = order.choices() == 0 || order.random.u32(..SWITCH_ODDS) != 0;
+        let has_time = order.advance(STEP) < order.end;
+        let stays = has_time && (order.choices() == 0 || order.random.u32(..SWITCH_ODDS) != 0);
         drop(order);
         if stays { Ok(()) } else { self.step_aside(context) }
     }
@@ -164,6 +175,7 @@ impl Turns {
     /// Lets the workers that can go on do so for a while, now that the first thread has returned.
     pub(super) fn settle(&self, run: &'static Run<'static>) {
         let limit = self.0.lock().now.saturating_add(GRACE);
+        self.0.lock().end = limit;
         while !run.has_ended() {
             let mut order = self.0.lock();
             let Some(turn) = order.choose_before(limit) else { return };
