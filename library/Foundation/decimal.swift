@@ -72,6 +72,9 @@ struct Decimal: Hashable, Comparable, SignedNumeric, ExpressibleByFloatLiteral, 
     }
 
     static var greatestFiniteMagnitude: Decimal { return Decimal(_isNegative: false, _Digits.limit, 127) }
+    static var leastFiniteMagnitude: Decimal { return Decimal(_isNegative: true, _Digits.limit, 127) }
+    static var leastNormalMagnitude: Decimal { return Decimal(_isNegative: false, _Digits(text: "1"), -127) }
+    static var leastNonzeroMagnitude: Decimal { return leastNormalMagnitude }
     static var pi: Decimal { return Decimal(string: "3.14159265358979323846264338327950288419")! }
 
     var isNaN: Bool { return _isNegative && _significand.isZero }

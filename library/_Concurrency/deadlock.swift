@@ -15,8 +15,8 @@ enum _Awaited {
 
 extension _Task {
     /// Follows the chain of tasks that wait for one another.
-    @inline(never) final func describeWait() -> String {
-        var (text, task, seen): (String, _Task, [_Task]) = ("the main task", self, [])
+    @inline(never) final func describeWait(calling name: String = "the main task") -> String {
+        var (text, task, seen): (String, _Task, [_Task]) = (name, self, [])
         while seen.count < 6 {
             seen.append(task)
             text += task.place

@@ -1,5 +1,5 @@
 //! A test program, and the files beside it that say what it must do. A program is a `.swift` or `.air` file, or a folder
-//! with a `.out` beside it: a package, or loose files.
+//! with a `.out` or `.tests` beside it: a package, or loose files.
 //!
 //! | file | holds |
 //! | --- | --- |
@@ -9,6 +9,7 @@
 //! | `x.error` | the line of its error |
 //! | `x.leaks` | each class that it leaks, and how many instances |
 //! | `x.held` | the same for what it holds for good |
+//! | `x.tests` | each of its tests, with the verdict and the instances that it never frees |
 
 use std::fs;
 use std::io::Cursor;
@@ -35,7 +36,7 @@ impl Case {
             let mut entries = WalkDir::new(root.join(folder)).sort_by_file_name().into_iter();
             while let Some(entry) = entries.next() {
                 let path = entry.expect("a readable folder").into_path();
-                if path.is_dir() && path.with_extension("out").exists() {
+                if path.is_dir() && ["out", "tests"].iter().any(|it| path.with_extension(it).exists()) {
                     entries.skip_current_dir();
                 } else if !path.extension().is_some_and(|extension| extension == "swift" || extension == "air") {
                     continue;
@@ -49,7 +50,8 @@ impl Case {
     /// A single file goes by the case's name, since programs print `#file`.
     pub fn source(&self) -> Result<Project, Failed> {
         if self.path.is_dir() {
-            return Ok(Project::open(&[&self.path], &Targets::Executable)?);
+            let targets = if self.expected("tests").is_some() { Targets::Tests } else { Targets::Executable };
+            return Ok(Project::open(&[&self.path], &targets)?);
         }
         Ok(Source::decode(&self.name, fs::read(&self.path)?)?.into())
     }

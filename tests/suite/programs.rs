@@ -1,8 +1,9 @@
 //! Every program in `samples` and `tests`, in each way that it can be run. [`case`] says what is expected of one.
 //!
-//! A test is named `run`, `air`, `leaks` or `reject` and then the program's path: `cargo test --test programs -- hazards/`.
+//! A test is named `run`, `air`, `leaks`, `test` or `reject` and then the program's path: `cargo test --test programs -- hazards/`.
 
 mod case;
+mod tested;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -19,6 +20,7 @@ fn main() {
     for case in Case::all() {
         match case.expected("error") {
             Some(_) => trials.push(trial("reject", case, is_rejected)),
+            None if case.expected("tests").is_some() => trials.push(trial("test", case, tested::has_verdicts)),
             None => {
                 trials.extend(case.expected("leaks").map(|_| trial("leaks", case.clone(), leaks)));
                 trials.extend((!case.name.ends_with(".air")).then(|| trial("air", case.clone(), round_trips)));

@@ -69,6 +69,11 @@ impl Diagnostics {
         self.sources.of(diagnostic.span).unwrap_or(&self.sources.all()[0])
     }
 
+    /// The file that a span is in, unless that is the library's.
+    pub(crate) fn source_of(&self, span: Span) -> Option<&Source> {
+        self.sources.of(span)
+    }
+
     /// The line of that file, counted from one.
     pub fn line(&self, diagnostic: &Diagnostic) -> u32 {
         self.source(diagnostic).index().line(diagnostic.span.start)
@@ -173,11 +178,8 @@ fn snippet<'a>(
     label: Option<&'a str>,
 ) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
     let number = source.index().line(span.start);
-    let line = source.line_range(number).filter(|_| !source.text().is_empty())?;
-    let text = &source.text()[line.clone()];
-    let start = text.floor_char_boundary(span.start as usize - line.start);
-    let end = text.ceil_char_boundary((span.end as usize).saturating_sub(line.start)).max(start);
-    let underline = AnnotationKind::Primary.span(start..end).label(label);
+    let (text, within) = source.part_of_line(number, span)?;
+    let underline = AnnotationKind::Primary.span(within).label(label);
     Some(Snippet::source(text).path(source.name()).line_start(number as usize).annotation(underline))
 }
 

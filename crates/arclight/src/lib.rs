@@ -39,6 +39,7 @@
 #![warn(missing_docs)]
 
 mod audit;
+mod ci;
 mod dump;
 mod error;
 mod measure;
@@ -47,6 +48,7 @@ mod program;
 mod project;
 mod report;
 mod source;
+mod testing;
 mod trial;
 
 pub use arclight_arc::Options as PassOptions;
@@ -58,6 +60,7 @@ pub use arclight_opt::passes;
 pub use arclight_runtime::{Ending, Environment, Instrumentation, Outcome, Scheduling, TrapKind};
 pub use arclight_syntax::{Diagnostic, Severity};
 pub use audit::Audit;
+pub use ci::CiReport;
 pub use dump::{DumpOptions, Stage};
 pub use error::{Diagnostics, Error, LocatedTrap};
 pub use measure::Measured;
@@ -65,6 +68,7 @@ pub use memory::{Observed, Survivors};
 pub use program::{Build, ENTRY, Mode, Program, Timings};
 pub use project::{OpenError, Project, Targets};
 pub use source::{Language, Source};
+pub use testing::{Filter, TestOptions, TestSuite};
 pub use trial::Trial;
 
 /// Compiles and runs Swift source with no input and no arguments, and gives what it printed.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use arclight_codegen::{Executable, Trap};
 use arclight_ir::{Module, SourceMap};
 use arclight_runtime::{Ending, Environment, Externs, Instrumentation, Outcome};
+use arclight_sema::Program as Checked;
 use arclight_syntax::Diagnostic;
 
 use crate::source::Sources;
@@ -53,11 +54,15 @@ pub struct Program {
 impl Program {
     /// Parses and checks a [`Source`] or a [`Project`], and lowers what its entry point reaches.
     pub fn new(project: impl Into<Project>) -> Result<Self, Diagnostics> {
-        let project = project.into();
+        Self::read(&project.into(), |checked| arclight_lower::lower(checked).map(|it| (it, checked.has_entry_point())))
+    }
+
+    /// `lower` gives the module of a checked Swift program, and whether that has an entry point.
+    pub(crate) fn read(project: &Project, lower: impl FnOnce(&Checked) -> Lowered) -> Result<Self, Diagnostics> {
         let sources: Sources = project.sources().cloned().collect();
         let (first, mut diagnostics, mut timings) = (&sources.all()[0], Vec::new(), Timings::default());
         let read = on_large_stack(|| match first.language() {
-            Language::Swift => read_swift(&project, &mut diagnostics, &mut timings),
+            Language::Swift => read_swift(project, lower, &mut diagnostics, &mut timings),
             Language::Air => timings.measure("parse", || Some((read_air(first, &mut diagnostics)?, true))),
         });
         let warnings = Diagnostics::new(sources.clone(), diagnostics);
@@ -157,7 +162,15 @@ impl Build {
 
     /// Makes machine code, which can run any number of times.
     pub fn compile(&self, instrumentation: Instrumentation) -> Result<Executable<'_>, Error> {
-        Ok(on_large_stack(|| arclight_codegen::compile(&self.module, &Externs::standard(), instrumentation))?)
+        self.compile_with(&Externs::standard(), instrumentation)
+    }
+
+    pub(crate) fn compile_with(
+        &self,
+        externs: &Externs,
+        instrumentation: Instrumentation,
+    ) -> Result<Executable<'_>, Error> {
+        Ok(on_large_stack(|| arclight_codegen::compile(&self.module, externs, instrumentation))?)
     }
 
     /// Compiles the program and runs it once.
@@ -180,8 +193,15 @@ impl Build {
     }
 }
 
-/// The module, and whether it has an entry point.
-fn read_swift(project: &Project, diagnostics: &mut Vec<Diagnostic>, timings: &mut Timings) -> Option<(Module, bool)> {
+/// A module and whether it has an entry point, or else the errors on the way to it.
+type Lowered = Result<(Module, bool), Vec<Diagnostic>>;
+
+fn read_swift(
+    project: &Project,
+    lower: impl FnOnce(&Checked) -> Lowered,
+    diagnostics: &mut Vec<Diagnostic>,
+    timings: &mut Timings,
+) -> Option<(Module, bool)> {
     let mut accept = |found: Vec<Diagnostic>| {
         let is_clean = !found.iter().any(Diagnostic::is_error);
         diagnostics.extend(found);
@@ -192,8 +212,7 @@ fn read_swift(project: &Project, diagnostics: &mut Vec<Diagnostic>, timings: &mu
     accept(found)?;
     let (program, found) = timings.measure("check", || project.check(trees));
     accept(found)?;
-    let module = timings.measure("lower", || arclight_lower::lower(&program)).map_err(accept).ok()?;
-    Some((module, program.has_entry_point()))
+    timings.measure("lower", || lower(&program)).map_err(accept).ok()
 }
 
 fn read_air(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {

@@ -119,6 +119,15 @@ impl Source {
         Some(start..start + self.text()[start..end].trim_end_matches(['\n', '\r']).len())
     }
 
+    /// The text of the line on which a span starts, and the span's bytes in it. A file that was not read has none.
+    pub(crate) fn part_of_line(&self, line: u32, span: Span) -> Option<(&str, Range<usize>)> {
+        let line = self.line_range(line).filter(|_| !self.text().is_empty())?;
+        let text = &self.text()[line.clone()];
+        let start = text.floor_char_boundary(span.start as usize - line.start);
+        let end = text.ceil_char_boundary((span.end as usize).saturating_sub(line.start)).max(start);
+        Some((text, start..end))
+    }
+
     /// The text of a line, without its indentation.
     pub(crate) fn span_of_line(&self, line: u32) -> Span {
         let range = self.line_range(line).unwrap_or_default();

@@ -5,6 +5,7 @@
 //! - [`Dump`] sets IR beside its source, with the reason for each counting operation.
 //! - A [`Profile`] is one run's counts in the terms of the IR. Two of them make a [`Comparison`] or an [`Explanation`].
 //! - [`leaks`] reads the heap that a run left, and [`trace`] retells a run's events.
+//! - [`testing`] holds the results of a package's tests, each with what it leaked.
 //! - A [`report`] holds all of these in one web page.
 
 mod compare;
@@ -17,6 +18,7 @@ mod palette;
 mod profile;
 pub mod report;
 mod table;
+pub mod testing;
 pub mod trace;
 
 pub use compare::{Comparison, Difference, FunctionTotals, Measurement, PassEffect, Totals, Verdict};

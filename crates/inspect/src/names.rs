@@ -262,7 +262,8 @@ pub(crate) fn present(module: &Module, id: ClassId) -> (Role, String) {
         ClassKind::Instance | ClassKind::Metatype | ClassKind::Union => (Role::Instance, class.name.to_string()),
         ClassKind::Closure if class.span.is_user() => {
             let kind = if class.is_frame() { "Frame" } else { "Closure" };
-            (Role::Closure, format!("{kind}@{}", module.sources.short_label(class.span.line)))
+            let place = module.sources.brief_label(class.span.line);
+            (Role::Closure, format!("{kind}@{}", place.strip_prefix("line ").unwrap_or(&place)))
         }
         ClassKind::Closure if class.is_frame() => (Role::Plumbing, "LibraryFrame".to_owned()),
         ClassKind::Closure => (Role::Plumbing, "LibraryClosure".to_owned()),

@@ -94,7 +94,18 @@ impl SourceMap {
         }
     }
 
-    /// The same without the word `line`.
+    /// Like [`SourceMap::label`], but with no folder unless another file has the same name: `list.swift:12`.
+    pub fn brief_label(&self, line: u32) -> String {
+        let (Some(path), own_line) = self.file_and_line(line) else { return self.label(line) };
+        let name = path.rsplit('/').next();
+        let is_alone = self.files.iter().filter(|file| file.name.rsplit('/').next() == name).count() == 1;
+        match name {
+            Some(name) if is_alone && self.has_several_files() => format!("{name}:{own_line}"),
+            _ => self.label(line),
+        }
+    }
+
+    /// The label without the word `line`.
     pub fn short_label(&self, line: u32) -> String {
         if self.has_several_files() { self.label(line) } else { line.to_string() }
     }

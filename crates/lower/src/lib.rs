@@ -23,10 +23,10 @@ mod tidy;
 mod types;
 
 use arclight_ir::Module;
-use arclight_sema::{FuncRef, Program};
+use arclight_sema::{FuncId, FuncRef, Program};
 use arclight_syntax::Diagnostic;
 
-use crate::context::Lowering;
+use crate::context::{Lowering, Namespace};
 
 /// Lowers a program that has no errors to a module that exports `main`.
 ///
@@ -36,6 +36,22 @@ pub fn lower(program: &Program) -> Result<Module, Vec<Diagnostic>> {
     let main = cx.function(&FuncRef { func: program.main(), args: Vec::new() });
     let entry_point = cx.entry_point(main);
     cx.module.exports.push(entry_point);
+    finish(cx)
+}
+
+/// Like [`lower`], but the module exports these synchronous functions, in order, and has no top-level code. The first
+/// is called `name`, and the others get names like it.
+pub fn lower_entries(program: &Program, name: &str, entries: &[FuncId]) -> Result<Module, Vec<Diagnostic>> {
+    let mut cx = Lowering::new(program);
+    for &func in entries {
+        let entry = cx.function(&FuncRef { func, args: Vec::new() });
+        cx.module.functions[entry].name = cx.unique_name(Namespace::Function, name);
+        cx.module.exports.push(entry);
+    }
+    finish(cx)
+}
+
+fn finish(mut cx: Lowering) -> Result<Module, Vec<Diagnostic>> {
     cx.lower_reached();
     cx.bound_async_recursion();
     cx.lower_reached();

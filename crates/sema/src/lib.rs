@@ -6,6 +6,7 @@
 //! - `solve` relates types: unification, conversion, generic requirements.
 //! - `check` types function bodies.
 //! - `concurrency` says on which actor code runs.
+//! - `testing` finds the tests of XCTest and Swift Testing.
 //! - `validate` holds the rules for the user's declarations, and `flow` those that follow control flow.
 
 mod check;
@@ -25,6 +26,7 @@ mod queries;
 mod solve;
 mod source_map;
 mod suggest;
+mod testing;
 mod type_names;
 mod validate;
 
@@ -42,6 +44,7 @@ pub(crate) use prelude::Known;
 pub use program::Program;
 pub use project::{FileSource, ModuleSource, Project};
 pub use source_map::UserFile;
+pub use testing::Test;
 
 /// Checks a program of one file, parsed from `source`, the text at `path`; see [`Project::check`].
 pub fn check(file: ast::SourceFile, path: &str, source: &str) -> (Program, Vec<Diagnostic>) {

@@ -24,7 +24,7 @@ impl ModuleId {
 }
 
 /// Other names under which programs import or qualify what the library's modules hold.
-const OTHER_NAMES: &[(&str, &str)] = &[("Darwin", "Glibc"), ("_StringProcessing", "Swift")];
+const OTHER_NAMES: &[(&str, &str)] = &[("Darwin", "Glibc"), ("SwiftGlibc", "Glibc"), ("_StringProcessing", "Swift")];
 
 pub(crate) struct Module {
     pub name: Name,

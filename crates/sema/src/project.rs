@@ -23,6 +23,8 @@ pub struct ModuleSource<'a> {
     pub dependencies: &'a [usize],
     /// Whether it may have top-level code or a `@main` type.
     pub is_executable: bool,
+    /// Whether its tests are wanted; see [`Program::tests`].
+    pub is_test: bool,
     /// What `#if` sees. The modules that can be imported are added to it.
     pub conditions: Conditions,
     pub files: Vec<FileSource<'a>>,
@@ -42,6 +44,7 @@ impl<'a> Project<'a> {
             package: "",
             dependencies: &[],
             is_executable: true,
+            is_test: false,
             conditions: Conditions::default(),
             files: vec![FileSource { path, text }],
         };
@@ -84,6 +87,7 @@ impl<'a> Project<'a> {
         if !obstacles.is_empty() {
             return (program, obstacles);
         }
+        program.tests.get_or_init(|| program.find_tests(self));
         validate::check_program(&program, Author::User);
         if !program.has_errors() {
             flow::check(&program).into_iter().for_each(|diagnostic| program.report(diagnostic));

@@ -22,6 +22,7 @@ pub struct Project {
     modules: Vec<Module>,
     /// The module in which the program starts.
     entry: Option<usize>,
+    is_package: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +31,7 @@ struct Module {
     package: String,
     dependencies: Vec<usize>,
     is_executable: bool,
+    is_test: bool,
     conditions: Conditions,
     sources: Vec<Source>,
 }
@@ -44,6 +46,8 @@ pub enum Targets {
     Named(String),
     /// All but the tests and plug-ins.
     All,
+    /// Its test targets.
+    Tests,
 }
 
 /// Why a project could not be read.
@@ -126,9 +130,18 @@ impl Project {
     }
 
     fn of_module(name: String, sources: Vec<Source>) -> Self {
-        let (package, dependencies, conditions) = Default::default();
-        let main = Module { name: "main".into(), package, dependencies, is_executable: true, conditions, sources };
-        Self { name, modules: vec![main], entry: Some(0) }
+        let (package, dependencies, is_test, conditions) = Default::default();
+        let main =
+            Module { name: "main".into(), package, dependencies, is_executable: true, is_test, conditions, sources };
+        Self { name, modules: vec![main], entry: Some(0), is_package: false }
+    }
+
+    /// The project as its tests see it. Loose files make a test target, so a lone one has no top-level code.
+    pub(crate) fn for_tests(mut self) -> Self {
+        for module in self.modules.iter_mut().filter(|_| !self.is_package) {
+            (module.is_test, module.is_executable) = (true, module.sources.len() > 1);
+        }
+        Self { entry: None, ..self }
     }
 
     pub(crate) fn for_checker(&self) -> arclight_sema::Project<'_> {
@@ -137,6 +150,7 @@ impl Project {
             package: &module.package,
             dependencies: &module.dependencies,
             is_executable: module.is_executable,
+            is_test: module.is_test,
             conditions: module.conditions.clone(),
             files: module
                 .sources

@@ -25,7 +25,7 @@ pub(super) fn open(folder: &Path, wanted: &Targets) -> Result<Project, OpenError
         executables.extend(graph.modules[module].is_executable.then_some(module));
     }
     let entry = if let [only] = executables[..] { Some(only) } else { None };
-    Ok(Project { name: root.package.name.clone(), modules: graph.modules, entry })
+    Ok(Project { name: root.package.name.clone(), modules: graph.modules, entry, is_package: true })
 }
 
 /// At least one target.
@@ -37,6 +37,7 @@ fn select<'m>(manifest: &'m Manifest, wanted: &Targets) -> Result<Vec<&'m Target
     let is_built = |target: &Target| matches!(target.kind, TargetKind::Regular | TargetKind::Executable);
     let selected = match wanted {
         Targets::All => those(&is_built),
+        Targets::Tests => those(&|target| target.kind == TargetKind::Test),
         Targets::Executable => those(&|target| manifest.is_executable(target)),
         Targets::Named(name) => match package.products.iter().find(|product| product.name == *name) {
             Some(product) => those(&|target| product.targets.contains(&target.name)),
@@ -45,6 +46,7 @@ fn select<'m>(manifest: &'m Manifest, wanted: &Targets) -> Result<Vec<&'m Target
     };
     let problem = match (wanted, selected.len()) {
         (Targets::All, 0) => "has no target to compile".to_owned(),
+        (Targets::Tests, 0) => "has no test target".to_owned(),
         (Targets::Named(name), 0) => format!("has no product or target `{name}`; it has {}", names(those(&is_built))),
         (Targets::Executable, 0) => "has no executable to run; `arclight check` checks a library".to_owned(),
         (Targets::Executable, 2..) => format!("has several executables; choose with `--product`: {}", names(selected)),
@@ -95,6 +97,7 @@ impl Graph {
             package: manifest.folder.display().to_string(),
             dependencies,
             is_executable: manifest.is_executable(target),
+            is_test: target.kind == TargetKind::Test,
             conditions: manifest.conditions(target),
             sources,
         });

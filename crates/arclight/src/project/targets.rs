@@ -7,6 +7,8 @@ use super::tools_version::ToolsVersion;
 use super::{OpenError, files};
 
 const SOURCE_FOLDERS: &[&str] = &["Sources", "Source", "src", "srcs"];
+/// The entry points that packages once kept for their tests on Linux, which belong to no target.
+const TEST_MAINS: &[&str] = &["LinuxMain.swift", "XCTMain.swift"];
 const C_EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx", "m", "mm", "s", "S", "h"];
 
 impl Manifest {
@@ -31,6 +33,7 @@ impl Manifest {
                 all.append(&mut files::files_under(&root, &excluded)?);
             }
         }
+        all.retain(|file| target.kind != TargetKind::Test || !TEST_MAINS.iter().any(|main| file.ends_with(main)));
         let (swift, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| files::has_extension(it, &["swift"]));
         if !swift.is_empty() {
             return Ok(files::without_repeats(swift));

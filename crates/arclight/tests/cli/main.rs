@@ -1,6 +1,7 @@
 //! The command line, run as a user runs it.
 
 mod advice;
+mod ci;
 mod docs;
 mod dump;
 mod input;
@@ -11,6 +12,7 @@ mod packages;
 mod projects;
 mod report;
 mod run;
+mod testing;
 mod trace;
 
 use std::io::Write;

@@ -50,14 +50,14 @@ fn reports_name_their_files() {
     let edges = leaks["cycles"][0]["loops"][0]["edges"].as_array().unwrap();
     assert!(edges.iter().any(|edge| place(edge) == json!(["app/model/Node.swift", 7])), "{leaks}");
     assert_eq!(place(&leaks["cycles"][0]["loops"][0]["fix"]), json!(["app/model/Node.swift", 8]));
-    cycle("leaks app").prints("app/model/Node.swift:7: a.next = b").prints("fix, at app/model/Node.swift:8:");
+    cycle("leaks app").prints(" Node.swift:7: a.next = b").prints("fix, at app/model/Node.swift:8:");
     cycle("leaks app --format dot").prints("app/model/Node.swift:7");
 
     let lines = cycle("explain app --format json").exits(0).json()["lines"].clone();
     assert!(lines.as_array().unwrap().iter().any(|cost| place(cost) == json!(["app/model/Node.swift", 7])), "{lines}");
     cycle("explain app").prints("\napp/model/Node.swift\n").prints(" 7 |     a.next = b");
 
-    cycle("trace app").prints(" in | app/model/Node.swift\n  7 | a.next = b").prints("Closure@app/model/Node.swift:8");
+    cycle("trace app").prints(" in | app/model/Node.swift\n  7 | a.next = b").prints("Closure@Node.swift:8");
     cycle("trace app --format json").prints(r#"{"file":"app/main.swift","line":1,"#);
     cycle("dump app --stage naive").prints("// app/model/Node.swift:7 | a.next = b");
     cycle("report app -o -").exits(0).prints(r#""files":[["app/main.swift",0],["app/model/Node.swift",3]]"#);

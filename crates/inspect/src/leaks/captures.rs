@@ -222,7 +222,8 @@ fn referenced_method(module: &Module, body: &Function, op: Op) -> Option<String>
         Op::ClassMethod(selector) => &module.selectors[selector].name,
         _ => return None,
     };
-    body.name.starts_with("implicit closure").then(|| base_name(callee))
+    // One that calls a closure only converts it to another function type.
+    (body.name.starts_with("implicit closure") && !callee.starts_with("call ")).then(|| base_name(callee))
 }
 
 /// `adjust` for `Thermostat.adjust(_:)`.

@@ -1,11 +1,13 @@
 //! The causes that make a check fail, in one shape whatever their kind.
 
+use std::collections::BTreeSet;
+
 use arclight_ir::SourceMap;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::text::{self, list};
-use super::{Action, Alive, Census, Cycle, Fix, Held, Leaks, Loss, Path, Standing, Unbalanced};
+use super::{Action, Alive, Census, Cycle, Fix, Held, Leaks, Link, Loss, Path, Standing, Unbalanced};
 
 /// One reason why class instances are never freed.
 #[derive(Clone, Debug, Serialize)]
@@ -72,34 +74,46 @@ impl Leaks {
     }
 }
 
+impl Finding {
+    /// Whether the same edits mend both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let places = |it: &Self| it.fixes.iter().map(|fix| (fix.file.clone(), fix.line)).collect::<BTreeSet<_>>();
+        self.key == other.key && places(self) == places(other)
+    }
+}
+
 fn instances(loss: &Loss) -> Census {
     let mut all = loss.members.clone();
     loss.hanging.iter().for_each(|(class, count)| *all.entry(class.clone()).or_default() += count);
     all
 }
 
-/// `Clock` for `Clock#2`, and `Closure` for `Closure@18#1`.
+/// `Clock` for `Clock#2` and `Clock<Int>#1`, and `Closure` for `Closure@18#1`.
 fn class_of(object: &str) -> &str {
-    object.split(['#', '@']).next().unwrap_or(object)
+    object.split(['#', '@', '<', '/']).next().unwrap_or(object)
 }
 
 fn of_cycle(cycle: &Cycle) -> Finding {
-    let (members, subjects) = (cycle.loss.members.keys(), cycle.loops.iter().map(|way| &way.fix.subject));
-    let links = cycle.loops.iter().flat_map(|way| &way.path.edges).filter(|link| !link.is_capture);
-    let fields = links.filter_map(|link| link.via.split(['.', '[']).next());
     Finding {
         kind: FindingKind::Cycle,
         title: text::cycle_heading(cycle),
-        key: format!(
-            "cycle of {} through {}",
-            members.format(", "),
-            subjects.map(String::as_str).chain(fields).sorted().dedup().format(", ")
-        ),
+        key: format!("cycle: {}", cycle.loops.iter().map(|way| closing(&way.path)).sorted().dedup().format("; ")),
         instances: instances(&cycle.loss),
         fixes: cycle.loops.iter().map(|way| way.fix.clone()).collect(),
         path: cycle.loops.first().map(|way| way.path.clone()),
         cause: Cause::Cycle(cycle.clone()),
     }
+}
+
+/// The end of a loop, where its fix is: `Cart.onChange captures self -> Badge`. The rest of the loop is left out, since
+/// one mistake closes many loops.
+fn closing(path: &Path) -> String {
+    let name = |link: &Link| link.via.split(['.', '[']).next().unwrap_or_default().to_owned();
+    let field = path.edges.iter().rev().find(|link| !link.is_capture);
+    let field = field.map(|link| format!("{}.{}", class_of(link.from.as_deref().unwrap_or_default()), name(link)));
+    let capture = path.edges.last().filter(|link| link.is_capture).map(|link| format!("captures {}", name(link)));
+    let target = path.edges.last().map(|link| format!("-> {}", class_of(&link.to)));
+    [field, capture, target].into_iter().flatten().join(" ")
 }
 
 fn of_retain(retain: &Unbalanced) -> Finding {

@@ -1,5 +1,7 @@
 //! Chooses the reference of a loop that is least likely to be meant as ownership, and says how to change it.
 
+use std::cell::OnceCell;
+
 use arclight_codegen::SlotRoot;
 use arclight_ir::{ClassKind, FieldId, Module, Op};
 use itertools::Itertools;
@@ -35,12 +37,17 @@ enum Remedy {
 pub(super) struct Adviser<'a> {
     graph: &'a Graph<'a>,
     lines: &'a [&'a str],
-    optional_fields: FxHashSet<FieldId>,
+    /// Finding them reads the whole module, which a run with no leak is spared.
+    optional_fields: OnceCell<FxHashSet<FieldId>>,
 }
 
 impl<'a> Adviser<'a> {
     pub fn new(graph: &'a Graph<'a>, lines: &'a [&'a str]) -> Self {
-        Self { graph, lines, optional_fields: optional_fields(graph.names.module) }
+        Self { graph, lines, optional_fields: OnceCell::new() }
+    }
+
+    fn is_optional(&self, field: FieldId) -> bool {
+        self.optional_fields.get_or_init(|| optional_fields(self.graph.names.module)).contains(&field)
     }
 
     /// The index of the link to change, and the change.
@@ -199,7 +206,7 @@ impl<'a> Adviser<'a> {
                 );
                 (Action::Weak, advice)
             }
-            SlotRoot::Field(field) if slot.members.is_empty() && self.optional_fields.contains(&field) => {
+            SlotRoot::Field(field) if slot.members.is_empty() && self.is_optional(field) => {
                 (Action::Weak, format!("declare `{subject}` as a `weak var`"))
             }
             SlotRoot::Field(_) if slot.members.is_empty() => {
@@ -289,7 +296,7 @@ impl<'a> Adviser<'a> {
     fn is_given(&self, slot: &Slot, hop: Hop) -> bool {
         let (names, SlotRoot::Field(field)) = (self.graph.names, slot.root) else { return false };
         let made = self.graph.snapshot.objects[hop.edge.target as usize].site;
-        !self.optional_fields.contains(&field) && names.span(made).line != names.span(hop.edge.site).line
+        !self.is_optional(field) && names.span(made).line != names.span(hop.edge.site).line
     }
 }
 

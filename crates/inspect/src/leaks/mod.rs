@@ -34,6 +34,7 @@ pub use self::findings::{Finding, FindingKind};
 use self::fix::Adviser;
 use self::graph::{Graph, Node};
 pub use self::model::*;
+pub(crate) use self::text::list;
 use crate::names::{Names, Role, Subject, UnknownClass};
 
 /// The heap that a run left behind.

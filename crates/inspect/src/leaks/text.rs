@@ -27,23 +27,7 @@ impl Leaks {
     /// A summary, each cause with its fix, and why things are alive if that was asked. `source` holds the lines of
     /// all files, and `file` is what to call a program of one file.
     pub fn render(&self, file: &str, source: &[&str], palette: Palette) -> String {
-        self.page(file, source, palette, |page| page.leaks(self))
-    }
-
-    /// One of the [findings](Leaks::findings), as [`Leaks::render`] shows it.
-    pub fn render_finding(&self, finding: &Finding, file: &str, source: &[&str], palette: Palette) -> String {
-        self.page(file, source, palette, |page| match &finding.cause {
-            Cause::Cycle(cycle) => page.cycle(cycle),
-            Cause::Unbalanced(retain) => page.unbalanced(retain),
-            Cause::Holder(held) => page.holder(held),
-            Cause::Root(alive) => page.unexpected(alive),
-        })
-    }
-
-    fn page(&self, file: &str, source: &[&str], palette: Palette, write: impl Fn(&mut Page) -> fmt::Result) -> String {
-        let mut page = Page { out: String::new(), file, sources: &self.sources, source, palette };
-        write(&mut page).expect("writing to a string");
-        page.out
+        page(file, &self.sources, source, palette, |page| page.leaks(self))
     }
 
     /// The outcome in a few sentences.
@@ -91,6 +75,30 @@ impl Leaks {
     }
 }
 
+impl Finding {
+    /// As [`Leaks::render`] shows it. `source` holds the lines of all the `files`.
+    pub fn render(&self, files: &SourceMap, source: &[&str], palette: Palette) -> String {
+        page(&files.files()[0].name, files, source, palette, |page| match &self.cause {
+            Cause::Cycle(cycle) => page.cycle(cycle),
+            Cause::Unbalanced(retain) => page.unbalanced(retain),
+            Cause::Holder(held) => page.holder(held),
+            Cause::Root(alive) => page.unexpected(alive),
+        })
+    }
+}
+
+fn page(
+    file: &str,
+    sources: &SourceMap,
+    source: &[&str],
+    palette: Palette,
+    write: impl Fn(&mut Page) -> fmt::Result,
+) -> String {
+    let mut page = Page { out: String::new(), file, sources, source, palette };
+    write(&mut page).expect("writing to a string");
+    page.out
+}
+
 pub(super) fn cycle_heading(cycle: &Cycle) -> String {
     let members = match (cycle.loss.members.is_empty(), cycle.loops.first().and_then(|way| way.path.edges.first())) {
         (true, Some(Link { through: Some(through), via, .. })) if via.is_empty() => {
@@ -121,7 +129,7 @@ pub(super) fn retain_heading(Unbalanced { count, example, .. }: &Unbalanced) -> 
 
 pub(super) fn holder_heading(held: &Held, sources: &SourceMap) -> String {
     let line = sources.span_line(held.file.as_deref(), held.line);
-    let registered = (line != 0).then(|| format!("{} on {}", held.verb, sources.label(line)));
+    let registered = (line != 0).then(|| format!("{} on {}", held.verb, sources.brief_label(line)));
     let others = (held.count > 1).then(|| format!("with {} more like it", grouped(held.count - 1)));
     let details: String = registered.into_iter().chain(others).map(|detail| format!(", {detail}")).collect();
     format!("A {}{details}{} holds {}", held.holder, if details.is_empty() { "" } else { "," }, list(&held.instances))
@@ -321,14 +329,15 @@ impl Page<'_> {
         let line = self.sources.span_line(file.as_deref(), line);
         match (line, quoted_line(self.source, line)) {
             (0, _) => String::new(),
-            (_, text) if text.is_empty() => format!(" {}", self.sources.label(line)),
-            (_, text) => format!(" {}: {}", self.sources.label(line), paint(self.palette.source, text)),
+            (_, text) if text.is_empty() => format!(" {}", self.sources.brief_label(line)),
+            (_, text) => format!(" {}: {}", self.sources.brief_label(line), paint(self.palette.source, text)),
         }
     }
 }
 
 impl Link {
-    fn arrow(&self) -> String {
+    /// `Person#1.apartment -> Apartment#1`
+    pub fn arrow(&self) -> String {
         let Self { via, to, .. } = self;
         let to = self.through.as_ref().map_or_else(|| to.clone(), |through| format!("({through}) -> {to}"));
         match &self.from {
@@ -341,7 +350,7 @@ impl Link {
 }
 
 /// `3 Page, 1 Archive`
-pub(super) fn list(census: &Census) -> String {
+pub(crate) fn list(census: &Census) -> String {
     let largest = census.iter().sorted_by_key(|&(_, &count)| Reverse(count)).take(MAX_CLASSES);
     let rest = census.len().checked_sub(MAX_CLASSES).filter(|&rest| rest > 0);
     let rest = rest.map(|rest| format!("and {}", counted(rest as u64, "more class", "more classes")));

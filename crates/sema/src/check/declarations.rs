@@ -110,13 +110,25 @@ impl Checker<'_> {
                 let ty = self.written_type(syntax);
                 self.check_declared(value, ty)
             }
-            (Some(syntax), None) => Expr::new(ExprKind::Nil, self.standalone_type(syntax), span),
+            (Some(syntax), None) => {
+                let ty = self.standalone_type(syntax);
+                self.all_nil(ty, span)
+            }
             (None, Some(value)) => self.solve(value.span, |this| {
                 let term = this.term(value);
                 if strength == Strength::Weak { this.made_optional_term(term) } else { term }
             }),
             (None, None) => self.error(span, "a variable needs a type or a value"),
         }
+    }
+
+    /// The value of a variable that starts as nil, which in a tuple is a nil for each element.
+    pub(super) fn all_nil(&self, ty: Type, span: Span) -> Expr {
+        let kind = match self.program.kind(ty) {
+            TypeKind::Tuple(elements) => ExprKind::Tuple(elements.iter().map(|it| self.all_nil(it.ty, span)).collect()),
+            _ => ExprKind::Nil,
+        };
+        Expr::new(kind, ty, span)
     }
 
     /// A variable's type must be known by the end of its declaration.

@@ -250,7 +250,8 @@ impl Checker<'_> {
 
     /// Code that the checker wrote has no place in the user's file, so its errors go to the type that needed it.
     pub(super) fn publish_diagnostics(&mut self) {
-        let anchor = self.func.owner.map(|owner| self.program.nominal(owner).span).filter(|_| !self.func.in_prelude);
+        let anchor = self.func.owner.map_or(self.func.span, |owner| self.program.nominal(owner).span);
+        let anchor = Some(anchor).filter(|_| !self.func.in_prelude);
         for mut diagnostic in self.diagnostics.drain(..) {
             if let Some(anchor) = anchor.filter(|_| diagnostic.span.is_prelude()) {
                 if self.program.has_errors() || !diagnostic.is_error() {

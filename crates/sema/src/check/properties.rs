@@ -52,7 +52,7 @@ impl Checker<'_> {
             }
             (_, _, Some(ty)) => match &binding.value {
                 Some(value) => self.check_declared(value, ty),
-                None => Expr::new(ExprKind::Nil, ty, var.span),
+                None => self.all_nil(ty, var.span),
             },
             (_, _, None) => self.binding_value(binding, var.strength),
         }

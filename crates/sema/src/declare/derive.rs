@@ -61,7 +61,7 @@ impl Program {
     }
 
     /// Parses a member that is generated for `context`.
-    pub(super) fn parse_member(&self, context: ContextId, text: &str) -> Option<ast::Decl> {
+    pub(crate) fn parse_member(&self, context: ContextId, text: &str) -> Option<ast::Decl> {
         let file = self.context(context).file.generated();
         let file = arclight_syntax::parse(&format!("extension T {{\n{text}\n}}"), file).file;
         let ast::StmtKind::Decl(decl) = file.statements.into_iter().next()?.kind else { return None };

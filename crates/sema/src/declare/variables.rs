@@ -263,14 +263,20 @@ impl Program {
 }
 
 pub(crate) trait BindingExt {
-    /// Whether the type is spelled as an optional, so that a `var` needs no value.
+    /// Whether the type is spelled as an optional or as a tuple of such types, so that a `var` needs no value.
     fn starts_as_nil(&self) -> bool;
 }
 
 impl BindingExt for ast::VarBinding {
     fn starts_as_nil(&self) -> bool {
-        self.ty
-            .as_ref()
-            .is_some_and(|ty| matches!(ty.kind, ast::TypeKind::Optional(_) | ast::TypeKind::ImplicitlyUnwrapped(_)))
+        fn is_all_optional(ty: &ast::TypeExpr) -> bool {
+            match &ty.kind {
+                ast::TypeKind::Tuple(elements) => {
+                    !elements.is_empty() && elements.iter().all(|it| is_all_optional(&it.ty))
+                }
+                kind => matches!(kind, ast::TypeKind::Optional(_) | ast::TypeKind::ImplicitlyUnwrapped(_)),
+            }
+        }
+        self.ty.as_ref().is_some_and(is_all_optional)
     }
 }

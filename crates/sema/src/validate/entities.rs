@@ -102,6 +102,7 @@ pub(super) fn check_attributes(program: &Program, context: ContextId, decl: &ast
         let is_entry_point = program.entry_points().main_types.iter().any(|&(_, span)| span == attribute.span);
         if !ATTRIBUTES.contains(&name.as_str())
             && !is_entry_point
+            && !testing::is_test_attribute(program, decl, attribute)
             && !program.names_builder(context, attribute)
             && wrappers.iter().all(|wrapper| wrapper.span != attribute.span)
         {

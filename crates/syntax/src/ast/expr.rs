@@ -162,6 +162,8 @@ pub enum Magic {
     FileId,
     Line,
     Column,
+    /// Swift Testing's `#_sourceLocation`
+    SourceLocation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -193,7 +193,11 @@ impl Parser<'_> {
 
     fn function(&mut self, modifiers: &Modifiers, container: Container) -> Parsed<FuncDecl> {
         let is_operator = matches!(self.token.kind, Tok::Operator(_));
-        let name = if is_operator { self.operator_function_name(modifiers) } else { self.ident("a function name")? };
+        let name = match () {
+            () if is_operator => self.operator_function_name(modifiers),
+            () if self.is_prelude() && self.at_test_macro() => self.bump_ident(),
+            () => self.ident("a function name")?,
+        };
         let signature = self.signature(if is_operator { Labels::Never } else { Labels::ByDefault })?;
         let body = self.optional_body("the function", container)?;
         Ok(FuncDecl { name, is_operator, signature, body })

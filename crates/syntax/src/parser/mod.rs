@@ -18,6 +18,7 @@ mod primary;
 mod recovery;
 mod signature;
 mod stmt;
+mod test_macros;
 mod ty;
 
 use std::ops::Range;

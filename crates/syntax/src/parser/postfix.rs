@@ -113,7 +113,7 @@ impl Parser<'_> {
         Some(labels)
     }
 
-    fn call_arguments(&mut self, closer: Tok, position: Position) -> Parsed<Vec<Argument>> {
+    pub(super) fn call_arguments(&mut self, closer: Tok, position: Position) -> Parsed<Vec<Argument>> {
         let mut arguments = self.arguments(closer)?;
         if closer == Tok::RParen && self.at_trailing_closure(position) {
             arguments.append(&mut self.trailing_closures()?);
@@ -162,7 +162,7 @@ impl Parser<'_> {
         }
     }
 
-    fn trailing_closures(&mut self) -> Parsed<Vec<Argument>> {
+    pub(super) fn trailing_closures(&mut self) -> Parsed<Vec<Argument>> {
         let mut closures = vec![Argument { label: None, value: self.closure()?, is_trailing: true }];
         while self.token.kind.is_label()
             && !self.at_keyword(Kw::Default)

@@ -34,6 +34,7 @@ impl Parser<'_> {
             Tok::LBracket => self.collection()?,
             Tok::LBrace => return self.closure(),
             Tok::Backslash => self.key_path()?,
+            Tok::Pound if self.at_test_macro() => self.test_macro()?,
             Tok::Pound => self.pound_expr()?,
             Tok::At => ExprKind::Type(Box::new(self.ty()?)),
             _ => return Err(self.expected("an expression")),
@@ -191,6 +192,7 @@ impl Parser<'_> {
             "#fileID" => Magic::FileId,
             "#line" => Magic::Line,
             "#column" => Magic::Column,
+            "#_sourceLocation" => Magic::SourceLocation,
             "#available" | "#unavailable" => {
                 return Err(self.error(span, format!("'{text}' may only be a condition of 'if', 'guard' or 'while'")));
             }

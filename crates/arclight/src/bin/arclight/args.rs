@@ -6,7 +6,7 @@ use arclight::{Mode, PassOptions};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::memory_args;
+use crate::{memory_args, testing};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -15,12 +15,14 @@ Examples:
   arclight compare list.swift              count its retains, naive and optimized
   arclight explain list.swift              see why each retain that is left is there
   arclight leaks cycle.swift               find out why an object was never freed
+  arclight test MyPackage                  run a package's tests, and see what each leaks
   arclight dump list.swift --stage naive   read the IR with textbook counting
   echo 'print(1 + 1)' | arclight run -     read the source from standard input
 
 Exit codes:
   0 success   1 errors in the input   2 bad usage or an unreadable file
-  3 a leak, or a difference between the modes   4 the program trapped   70 a fault in Arclight
+  3 a leak, a failed test or a difference between the modes
+  4 the program trapped   70 a fault in Arclight
 
 Output is coloured on a terminal, unless NO_COLOR is set.";
 
@@ -40,7 +42,8 @@ pub enum Command {
   arclight run list.swift --arc naive --checked")]
     Run(Run),
     /// Report errors and warnings, and run nothing
-    Check(Input),
+    #[command(after_help = "Example:\n  arclight check MyPackage --format sarif > check.sarif")]
+    Check(Check),
     /// Print the IR beside the source, with a reason for each retain and release
     #[command(after_help = "Examples:
   arclight dump list.swift --stage naive --function append
@@ -67,6 +70,12 @@ pub enum Command {
   arclight leaks cycle.swift --alive --only Person
   arclight leaks cycle.swift --format dot | dot -Tsvg > leaks.svg")]
     Leaks(memory_args::Leaks),
+    /// Run a package's XCTest and Swift Testing tests, and report what each one leaks
+    #[command(after_help = "Examples:
+  arclight test MyPackage --filter CartTests
+  arclight test MyPackage --baseline leaks.json --format junit > tests.xml
+  arclight trace MyPackage --test CartTests.testCheckout")]
+    Test(testing::Test),
     /// Write one offline web page: a memory graph to step through, the IR, the counts and the leaks
     #[command(after_help = "Example:\n  arclight report cycle.swift -o cycle.html")]
     Report(memory_args::Report),
@@ -83,6 +92,9 @@ pub struct Input {
     /// The product or target of a package, if it has several
     #[arg(long, value_name = "NAME")]
     pub product: Option<String>,
+    /// Take the test of this name as the program
+    #[arg(long, value_name = "NAME")]
+    pub test: Option<String>,
     /// Set a flag for #if; may be repeated
     #[arg(short = 'D', long, value_name = "FLAG")]
     pub define: Vec<String>,
@@ -139,6 +151,15 @@ pub struct Run {
     pub conditions: Conditions,
     #[command(flatten)]
     pub passes: Passes,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to print the result; all but text go to standard output
+    #[arg(long, value_enum, default_value_t)]
+    pub format: CheckFormat,
 }
 
 #[derive(Args)]
@@ -230,12 +251,23 @@ pub enum Format {
     Json,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum CheckFormat {
+    #[default]
+    Text,
+    Json,
+    /// JUnit XML, for a CI system's list of tests
+    Junit,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
 fn pass_names() -> PossibleValuesParser {
     PossibleValuesParser::new(arclight::passes())
 }
 
 /// `4096`, `64K`, `256M`, `2GiB`: units are powers of 1,024.
-fn parse_size(text: &str) -> Result<usize, &'static str> {
+pub fn parse_size(text: &str) -> Result<usize, &'static str> {
     let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
     let shift = match unit.to_ascii_uppercase().as_str() {
         "" | "B" => 0,

@@ -4,25 +4,26 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 
 use arclight::inspect::Verdict;
 use arclight::{
-    DumpOptions, ENTRY, Ending, Environment, Instrumentation, LocatedTrap, Measured, Mode, Palette, Program, Project,
-    Selection, Stage, Targets, Timings, Trial,
+    CiReport, DumpOptions, ENTRY, Ending, Environment, Instrumentation, LocatedTrap, Measured, Mode, Palette, Program,
+    Project, Selection, Stage, Targets, TestOptions, Timings, Trial,
 };
 use clap::CommandFactory;
 
-use crate::args::{self, Cli, Command, Conditions, Format, Input, Passes};
+use crate::args::{self, CheckFormat, Cli, Command, Conditions, Format, Input, Passes};
 use crate::progress::with_progress;
-use crate::{Failure, Status, console, memory};
+use crate::{Failure, Status, console, memory, testing};
 
 pub fn execute(command: Command) -> Result<Status, Failure> {
     match command {
         Command::Run(args) if args.audit => audit(&args),
         Command::Run(args) => run(&args),
-        Command::Check(input) => check(&input),
+        Command::Check(args) => check(&args),
         Command::Dump(args) => dump(args),
         Command::Compare(args) => compare(&args),
         Command::Explain(args) => explain(&args),
         Command::Trace(args) => memory::trace(&args),
         Command::Leaks(args) => memory::leaks(&args),
+        Command::Test(args) => testing::test(&args),
         Command::Report(args) => memory::report(&args),
         Command::Completions { shell } => completions(shell),
     }
@@ -65,8 +66,23 @@ pub fn status_of(ending: Ending<arclight::Trap>, build: &arclight::Build) -> Res
     }
 }
 
-fn check(input: &Input) -> Result<Status, Failure> {
-    report_timings(input, compile(input, Targets::All)?.timings());
+fn check(args::Check { input, format }: &args::Check) -> Result<Status, Failure> {
+    let compiled = compile(input, Targets::All);
+    let diagnostics = match &compiled {
+        Ok(program) => program.warnings(),
+        Err(Failure::Library(arclight::Error::Rejected(diagnostics))) => diagnostics,
+        Err(_) => return compiled.map(|_| Status::Success),
+    };
+    let report = || CiReport::of_diagnostics(&input.paths[0].display().to_string(), diagnostics);
+    match format {
+        CheckFormat::Text => {}
+        CheckFormat::Json => {
+            console::print(&(serde_json::to_string_pretty(&report()).map_err(io::Error::from)? + "\n"))?
+        }
+        CheckFormat::Junit => console::print(&report().to_junit())?,
+        CheckFormat::Sarif => console::print(&report().to_sarif())?,
+    }
+    report_timings(input, compiled?.timings());
     Ok(Status::Success)
 }
 
@@ -125,14 +141,21 @@ pub fn load(input: &Input) -> Result<Program, Failure> {
 
 /// `targets` are those of a package for which no product is named.
 fn compile(input: &Input, targets: Targets) -> Result<Program, Failure> {
+    let program = match &input.test {
+        Some(name) => Program::of_test(open(input, Targets::Tests)?, name)?,
+        None => Program::new(open(input, targets)?).map_err(arclight::Error::from)?,
+    };
+    console::report(|palette| program.warnings().render(palette));
+    Ok(program)
+}
+
+pub fn open(input: &Input, targets: Targets) -> Result<Project, Failure> {
     let mut project = match &input.paths[..] {
         [only] if only.as_os_str() == "-" => console::read_source()?.into(),
         paths => Project::open(paths, &input.product.clone().map_or(targets, Targets::Named))?,
     };
     input.define.iter().for_each(|flag| project.define(flag));
-    let program = Program::new(project).map_err(arclight::Error::from)?;
-    console::report(|palette| program.warnings().render(palette));
-    Ok(program)
+    Ok(project)
 }
 
 /// What a program that runs once is given.
@@ -147,10 +170,15 @@ pub fn environment<'a>(
         eager_output: io::stdout().is_terminal(),
         input: Some(input),
         arguments: arguments(file, conditions),
-        seed: conditions.seed.unwrap_or(defaults.seed),
+        seed: seed(file, conditions).unwrap_or(defaults.seed),
         max_heap: conditions.max_heap,
         ..defaults
     }
+}
+
+/// One test runs as it does among all the others.
+fn seed(input: &Input, conditions: &Conditions) -> Option<u64> {
+    conditions.seed.or(input.test.as_ref().map(|_| TestOptions::default().seed))
 }
 
 fn arguments(input: &Input, conditions: &Conditions) -> Vec<String> {
@@ -160,7 +188,7 @@ fn arguments(input: &Input, conditions: &Conditions) -> Vec<String> {
 pub fn trial(input: &Input, conditions: &Conditions, passes: &Passes) -> Trial<'static> {
     let mut trial = Trial::with_input(BufReader::new(io::stdin()));
     trial.arguments = arguments(input, conditions);
-    trial.seed = conditions.seed.unwrap_or(trial.seed);
+    trial.seed = seed(input, conditions).unwrap_or(trial.seed);
     trial.max_heap = conditions.max_heap;
     trial.passes = passes.options();
     trial
@@ -183,7 +211,7 @@ pub fn report_trap(trap: Option<&LocatedTrap>) -> Status {
     Status::Trapped
 }
 
-fn report_timings(input: &Input, timings: &Timings) {
+pub fn report_timings(input: &Input, timings: &Timings) {
     if input.timings {
         let line =
             |(phase, time): &(_, std::time::Duration)| format!("{phase:<9}{:>9.2} ms\n", time.as_secs_f64() * 1e3);

@@ -7,6 +7,7 @@ mod destination;
 mod memory;
 mod memory_args;
 mod progress;
+mod testing;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::ErrorKind;
@@ -25,7 +26,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Clone, Copy)]
 enum Status {
     Success,
-    /// The command found what it looks for: a leak, or a difference between the modes.
+    /// The command found what it looks for: a leak, a failed test, or a difference between the modes.
     Finding,
     Trapped,
     /// The program called `exit`.

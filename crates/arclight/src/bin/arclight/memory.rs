@@ -4,7 +4,7 @@ use std::io::{self, BufReader, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
 
 use arclight::inspect::trace::{Change, Detail, Step, TraceOptions, TraceText};
-use arclight::{Measured, Mode, Observed, PassOptions, Survivors};
+use arclight::{CiReport, Ending, Measured, Mode, Observed, PassOptions, Survivors};
 
 use crate::args::Format;
 use crate::commands::{environment, load, report_trap, status_of, trial};
@@ -56,7 +56,7 @@ pub fn trace(args: &args::Trace) -> Result<Status, Failure> {
 
 pub fn leaks(args: &args::Leaks) -> Result<Status, Failure> {
     let program = load(&args.input)?;
-    let name = program.name().to_owned();
+    let (name, sources) = (program.name().to_owned(), program.sources().to_vec());
     let build = program.build(Mode::Naive, &args.passes.options());
     let survivors = match args.only.as_deref() {
         Some(name) => Survivors::Only(name.into()),
@@ -70,10 +70,14 @@ pub fn leaks(args: &args::Leaks) -> Result<Status, Failure> {
     let Observed { report, ending } =
         build.leaks(&survivors, environment(&args.input, &args.conditions, &mut input, &mut output))?;
 
+    let trap = if let Ending::Trapped(trap) = &ending { Some(build.locate(trap.clone())) } else { None };
+    let for_ci = || CiReport::of_leaks(&name, &report, trap.as_ref(), &sources);
     console::print(&match args.format {
         GraphFormat::Text => format!("\n{}", report.render(build.source().name(), &build.lines(), console::palette())),
         GraphFormat::Json => serde_json::to_string_pretty(&report).map_err(io::Error::from)? + "\n",
         GraphFormat::Dot => report.to_dot(&name),
+        GraphFormat::Junit => for_ci().to_junit(),
+        GraphFormat::Sarif => for_ci().to_sarif(),
     })?;
     Ok(match status_of(ending, &build)? {
         Status::Trapped => Status::Trapped,

@@ -36,7 +36,7 @@ pub struct Trace {
 pub struct Leaks {
     #[command(flatten)]
     pub input: Input,
-    /// How to print the result; with json and dot, the program's output goes to standard error
+    /// How to print the result; with any but text, the program's output goes to standard error
     #[arg(long, value_enum, default_value_t)]
     pub format: GraphFormat,
     /// Also show the path from a global to each object that is still reachable
@@ -74,6 +74,10 @@ pub enum GraphFormat {
     Json,
     /// For Graphviz
     Dot,
+    /// JUnit XML, for a CI system's list of tests
+    Junit,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

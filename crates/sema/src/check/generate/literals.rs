@@ -57,7 +57,7 @@ impl Checker<'_> {
         Term { kind: TermKind::Interpolation(parts.iter().filter_map(part).collect()), ty, span }
     }
 
-    /// The literal that `#line` or one of its kin stands for.
+    /// The value that `#line` or one of its kin stands for.
     pub(super) fn magic(&self, magic: ast::Magic, span: Span) -> ast::Expr {
         let place = self.program.source_location(span);
         let kind = match magic {
@@ -66,6 +66,13 @@ impl Checker<'_> {
             ast::Magic::FileId => ast::ExprKind::String(place.file_id),
             ast::Magic::Line => ast::ExprKind::Int(place.line),
             ast::Magic::Column => ast::ExprKind::Int(place.column),
+            ast::Magic::SourceLocation => {
+                let parts = [ast::Magic::FileId, ast::Magic::File, ast::Magic::Line, ast::Magic::Column];
+                let part = |it| ast::Argument { label: None, value: self.magic(it, span), is_trailing: false };
+                let name = ast::Ident { name: Name::new("_at"), span: Span { file: span.file.generated(), ..span } };
+                let callee = Box::new(ast::Expr { kind: ast::ExprKind::ImplicitMember(name.into()), span });
+                ast::ExprKind::Call { callee, arguments: parts.map(part).into() }
+            }
         };
         ast::Expr { kind, span }
     }

@@ -24,7 +24,7 @@ impl Checker<'_> {
                 self.literal(expr)
             }
             Syntax::Interpolation(parts) => self.interpolation(parts, span),
-            Syntax::Magic(magic) => self.literal(&self.magic(*magic, span)),
+            Syntax::Magic(magic) => self.term(&self.magic(*magic, span)),
             Syntax::Array(elements) => self.array(elements, span),
             Syntax::Dictionary(entries) => self.dictionary(entries, span),
             Syntax::Tuple(elements) => self.tuple(elements, span, Self::term),

@@ -1,6 +1,7 @@
 //! Resolves a name that stands by itself.
 
 use super::*;
+use crate::declare::FuncSource;
 
 impl Checker<'_> {
     pub(super) fn bare_name(&mut self, name: &ast::NameRef) -> Named {
@@ -101,6 +102,10 @@ impl Checker<'_> {
                     if !self.globals(name).is_empty() || self.with_resolver(|it| it.knows(name)) {
                         return None;
                     }
+                    if depth == 0 && self.is_in_static_member() && instance.iter().all(|it| it.as_func().is_some()) {
+                        // `method` stands for `Self.method`, which takes the instance as an argument.
+                        return Some(Named::member(self.done(self.metatype(ty, name.span)), name, Via::Member));
+                    }
                     let error = self.misplaced_member(name, owner, statics.is_empty());
                     return Some(Named::Value(self.done(error)));
                 }
@@ -112,6 +117,13 @@ impl Checker<'_> {
             return Some(near(name, members, Some(self.done(base))));
         }
         None
+    }
+
+    fn is_in_static_member(&self) -> bool {
+        match self.func.detail.source {
+            FuncSource::InitialValue(var) => self.program.head(Entity::Var(var)).is_static,
+            _ => self.func.receiver == Receiver::Metatype && !self.func.is_initializer(),
+        }
     }
 
     fn misplaced_member(&mut self, name: ast::Ident, owner: NominalId, is_instance_member: bool) -> Expr {

@@ -1,0 +1,1 @@
+print(half(of: 8) ?? 0)
