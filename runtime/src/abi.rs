@@ -11,10 +11,12 @@ pub use crate::counts::header;
 pub use crate::entries::Entry;
 pub use crate::exclusivity::encoding as access;
 pub use crate::externs::MAX_WORDS;
+pub use crate::guards::{Guards, tag};
 pub use crate::heap::{DONATION_BYTES, MAX_CELL};
 pub use crate::image::{Blueprint, ClassInfo, Elements, Image, Slot};
 pub use crate::library::testing::TEST_END;
 pub use crate::run::run;
+pub use crate::session::Session;
 pub use crate::threads::SPAWN_ON_FREE_CORE;
 
 /// The size of a reference, and the alignment of every object.

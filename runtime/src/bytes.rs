@@ -2,7 +2,7 @@
 
 use crate::abi::{bytes, header};
 use crate::object::Object;
-use crate::{Context, Stop};
+use crate::{Context, Reader, Reference, Stop, WordKind, Words, Writer};
 
 /// A strong reference to string bytes, or nil, or an immediate. Copying it counts nothing.
 ///
@@ -37,7 +37,7 @@ impl Bytes {
     /// The first byte, which is aligned to a word. The runtime never reads the bytes, nor keeps their length.
     #[inline]
     pub fn data(self) -> *mut u8 {
-        (self.0 as usize + bytes::DATA) as *mut u8
+        (self.0 as usize).wrapping_add(bytes::DATA) as *mut u8
     }
 
     /// How many bytes there is room for. For a literal, its length.
@@ -55,8 +55,37 @@ impl Bytes {
     }
 }
 
+impl Words for Bytes {
+    fn kinds(kinds: &mut Vec<WordKind>) {
+        Reference::kinds(kinds);
+    }
+
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Self {
+        let bytes = Self(u64::read(reader));
+        reader.guard(|context| context.guard_bytes(bytes));
+        bytes
+    }
+
+    #[inline]
+    fn write(self, writer: &mut Writer<'_>) {
+        self.0.write(writer);
+    }
+}
+
 #[allow(clippy::missing_safety_doc)]
 impl Context {
+    /// Makes sure that a reference which points at anything points at string bytes that are alive.
+    pub(crate) fn guard_bytes(&self, bytes: Bytes) -> Result<(), Stop> {
+        // SAFETY: the reference is held, or else the run is guarded and the check comes first.
+        let Some(object) = (unsafe { Object::new(bytes.0 as usize) }) else { return Ok(()) };
+        self.check_usable(object)?;
+        match object.class_number() {
+            bytes::CLASS => Ok(()),
+            _ => Err(self.unexpected(object.address(), "string bytes")),
+        }
+    }
+
     /// New, uninitialised bytes with room for at least `capacity`, and one count for the caller.
     #[inline]
     pub fn allocate_bytes(&mut self, capacity: usize) -> Result<Bytes, Stop> {

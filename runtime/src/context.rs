@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
+use crate::abi::{WORD, tag};
 use crate::counts::Sharing;
 use crate::destroy::Step;
 use crate::exclusivity::Accesses;
@@ -24,6 +25,8 @@ pub struct Context {
     pub(crate) host_stack: usize,
     pub(crate) freed_bytes: usize,
     pub(crate) spawn_target: usize,
+    pub(crate) tag_cache: usize,
+    foreign_tags: [u8; WORD],
     pub(crate) frame: usize,
     pub(crate) site: Site,
     pub(crate) user_site: Site,
@@ -61,6 +64,10 @@ pub mod offsets {
     pub const FREED_BYTES: usize = offset_of!(Context, freed_bytes);
     /// The code that a thread starts in, set before the call of an extern that starts one.
     pub const SPAWN_TARGET: usize = offset_of!(Context, spawn_target);
+    /// In a guarded run, the address of the cache that leads from an address to its [tag](crate::abi::tag).
+    pub const TAG_CACHE: usize = offset_of!(Context, tag_cache);
+    /// A word of tags that allow nothing, for generated code to read when that cache lacks a region.
+    pub const FOREIGN_TAGS: usize = offset_of!(Context, foreign_tags);
     /// The user's instruction that instrumented code is working for: 32 bits.
     pub const USER_SITE: usize = offset_of!(Context, user_site);
     /// The free lists. The one for a size is that many bytes further.
@@ -90,6 +97,8 @@ impl OwnedContext {
             host_stack: 0,
             freed_bytes: 0,
             spawn_target: 0,
+            tag_cache: run.tags.as_ref().map_or(0, |tags| tags.cache_address()),
+            foreign_tags: [tag::FOREIGN; WORD],
             frame: 0,
             site: Site::NONE,
             user_site: Site::NONE,
@@ -169,8 +178,8 @@ impl Context {
         unsafe { stack::leave(self) }
     }
 
-    fn end_run(&self, Stop(mut ending): Stop) {
-        if let (Ending::Cancelled, Some(limit)) = (&*ending, self.run().exceeded.get()) {
+    pub(crate) fn end_run(&self, Stop(mut ending): Stop) {
+        if let (Ending::Cancelled, Some(limit)) = (&*ending, *self.run().exceeded.lock()) {
             ending = Stop::trap(TrapKind::Timeout, format!("still running after {} s", limit.as_secs_f64())).0;
         }
         if let Ending::Trapped(fault) = &mut *ending {

@@ -10,7 +10,7 @@
 //!
 //! Plain runs do the common cases of all this inline.
 
-use crate::abi::{header, side_table};
+use crate::abi::{header, side_table, tag};
 use crate::counts::SideTable;
 use crate::heap::out_of_memory;
 use crate::object::{Object, Side};
@@ -47,6 +47,7 @@ impl Context {
 
     /// A retain that nothing balances, and that could therefore wrap the count.
     pub(crate) fn retain_manually(&mut self, object: Object) -> Result<(), Stop> {
+        self.check_usable(object)?;
         if object.header().get() >= header::HALF_RANGE && !object.has_flag(header::IMMORTAL) {
             let message = format!("an instance of `{}` was retained too many times", self.class_of(object).name);
             return Err(Stop::trap(TrapKind::Overflow, message));
@@ -58,12 +59,11 @@ impl Context {
     /// Says whether that was the last strong reference. The caller must then destroy the object.
     #[inline]
     pub(crate) fn release(&mut self, object: Object) -> Result<bool, Stop> {
+        if self.instrumentation.checked {
+            self.check_release(object)?;
+        }
         if self.skips_counting(object) {
             return Ok(false);
-        }
-        let word = object.header().get();
-        if self.instrumentation.checked && word < header::ONE && !header::is_live(word) {
-            return Err(self.misuse(object, TrapKind::UseAfterFree, "over-release of", "that has no references left"));
         }
         let old = self.decrement(object.address(), Strength::Strong, object.header())?;
         Ok(old < header::ONE)
@@ -84,12 +84,14 @@ impl Context {
 
     pub(crate) fn retain_unowned(&mut self, object: Object) -> Result<(), Stop> {
         self.check_allocated(object)?;
+        self.guard_unowned_count(object)?;
         let old = object.unowned_count().increment(1, self.sharing);
         self.note_increment(object.address(), Strength::Unowned, old)
     }
 
     pub(crate) fn release_unowned(&mut self, object: Object) -> Result<(), Stop> {
         self.check_allocated(object)?;
+        self.guard_unowned_count(object)?;
         if self.instrumentation.checked && object.unowned_count().get() == 1 && !object.has_flag(header::DEINITED) {
             return Err(self.misuse(object, TrapKind::UseAfterFree, "over-release of", "with no unowned references"));
         }
@@ -113,6 +115,7 @@ impl Context {
             let table = self.allocate_memory(side_table::SIZE)?;
             // SAFETY: the memory is new, and of a side table's size.
             unsafe { (table as *mut SideTable).write(SideTable::new(object.address())) };
+            self.tags().inspect(|tags| tags.set(table, tag::HELD_TABLE));
             if !self.note_side_table(object, table, || slot.install(table).is_ok())? {
                 // SAFETY: another thread's table won, so no one has seen this one.
                 unsafe { self.free_memory(table, side_table::SIZE) };
@@ -129,6 +132,7 @@ impl Context {
 
     pub(crate) fn release_weak(&mut self, side: Side) -> Result<(), Stop> {
         self.check_side_table(side)?;
+        self.guard_weak_release(side)?;
         match self.decrement(side.address(), Strength::Weak, &side.table().weak)? {
             1 => self.free_side_table(side),
             _ => Ok(()),

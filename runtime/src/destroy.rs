@@ -66,6 +66,7 @@ impl Context {
         let count = object.slot_count(class);
         for index in first..count {
             let slot = class.slot(index);
+            self.guard_slot(object, slot.offset)?;
             let word = object.word(slot.offset);
             self.note_holder(object.address() + slot.offset, word);
             let Some(dead) = self.release_reference(word, slot.strength)? else { continue };

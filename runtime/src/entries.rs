@@ -2,6 +2,7 @@
 
 use crate::abi::header;
 use crate::destroy::Call;
+use crate::guards::mistake;
 use crate::object::{Object, Side};
 use crate::stack::STACK_BYTES;
 use crate::{Context, EventKind, Site, Stop, Strength, TrapKind, link_name};
@@ -67,6 +68,39 @@ entries! {
     Dangling(context, object) { each(Object::new(object), |object| Err::<(), _>(context.dangling(object))) }
     /// Ends a checked run if the object has been destroyed.
     Touch(context, object) { each(Object::new(object), |object| context.check_usable(object)) }
+
+    /// Guards a load of this many bytes.
+    GuardRead(context, address, size) { each(context.tags(), |tags| tags.read(address, size)) }
+    /// Guards a store, or the emptying of a slot, which leaves this tag.
+    GuardWrite(context, address, size, leaves) { each(context.tags(), |tags| tags.write(address, size, leaves as u8)) }
+    /// Guards a move of `count` elements of `stride` bytes, which hold counts if the last word is not zero.
+    GuardMove(context, target, source, count, stride, counted) {
+        each(context.tags(), |tags| tags.move_elements(target, source, count.saturating_mul(stride), counted != 0))
+    }
+    /// Guards a look at an object's header. The word must not be nil or an immediate.
+    GuardObject(context, word) {
+        Object::new(word).map_or_else(|| Err(context.unexpected(word, "an object")), |it| context.guard_object(it))
+    }
+    /// Guards a look at a side table.
+    GuardSideTable(context, side) { each(Side::new(side), |side| context.check_side_table(side)) }
+    /// Guards the freeing of an object of the class with this number, which has not been destroyed.
+    GuardDeallocate(context, object, class) { each(Object::new(object), |it| context.guard_deallocation(it, class)) }
+    /// Gives this tag to the bytes from `start` up to `end`: a new variable, or a frame that is being left.
+    Tag(context, start, end, tag) { each(context.tags(), |tags| { tags.fill(start..end, tag as u8); Ok(()) }) }
+    /// Ends a guarded run because the word does not meet the [expectation](crate::abi::Guards) with this index.
+    Unexpected(context, word, index) {
+        each(context.run().image.guards.as_ref(), |it| Err::<(), _>(context.unexpected(word, &it.expectations[index])))
+    }
+    /// Ends a guarded run because a buffer has no element with this index.
+    OutOfBounds(_context, index, capacity) {
+        Err::<(), _>(mistake(format!("expected an index below the capacity of {capacity}, found {}", index as i64)))
+    }
+    /// Ends a guarded run because a division by this divisor has no result.
+    BadDivision(_context, divisor) {
+        Err::<(), _>(mistake(if divisor == 0 { "division by zero" } else { "overflow in a division" }))
+    }
+    /// Counts a trip of a loop, so that a thread cannot keep its turn for good in a run that asked for parallel threads.
+    Tick(context) { context.tick_if_paced() }
 
     /// Fills the empty free list of this size.
     Refill(context, size) { context.refill(size) }

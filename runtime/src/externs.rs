@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Bytes, Context, Site, Stop, TrapKind};
+use crate::guards::mistake;
+use crate::{Context, Site, Stop, TrapKind};
 
 /// The most words that an extern or an exported function takes, and the most that it gives.
 pub const MAX_WORDS: usize = 32;
@@ -49,6 +50,11 @@ impl Externs {
         self.0.insert(name.to_owned(), Extern { params, results, code, function: Arc::new(function) });
     }
 
+    /// Every function with its name, in no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Extern)> {
+        self.0.iter().map(|(name, function)| (name.as_str(), function))
+    }
+
     /// The function with this name.
     pub fn get(&self, name: &str) -> Option<&Extern> {
         self.0.get(name)
@@ -80,11 +86,26 @@ impl Extern {
 
 extern "C" fn shim<Args: Words, F: ExternFn<Args>>(context: &mut Context, frame: usize, site: Site, function: &F) {
     context.serve(frame, site, |context| {
-        let arguments = Args::read(&mut Reader(context.words.iter()));
-        let results = catch_unwind(AssertUnwindSafe(|| function.call(context, arguments))).map_err(panic_trap)??;
-        results.write(&mut Writer(context.words.iter_mut()));
-        Ok(())
+        let call = || {
+            let arguments = if context.is_guarded() { read_guarded(context)? } else { read(context) };
+            function.call(context, arguments)?.write(&mut Writer(context.words.iter_mut()));
+            Ok(())
+        };
+        catch_unwind(AssertUnwindSafe(call)).map_err(panic_trap)?
     });
+}
+
+#[inline(always)]
+fn read<Args: Words>(context: &Context) -> Args {
+    Args::read(&mut Reader { words: context.words.iter(), guards: None })
+}
+
+#[cold]
+#[inline(never)]
+fn read_guarded<Args: Words>(context: &Context) -> Result<Args, Stop> {
+    let mut verdict = Ok(());
+    let arguments = Args::read(&mut Reader { words: context.words.iter(), guards: Some((context, &mut verdict)) });
+    verdict.map(|()| arguments)
 }
 
 #[cold]
@@ -103,7 +124,8 @@ pub trait ExternFn<Args>: Send + Sync + 'static {
 }
 
 /// What one word holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum WordKind {
     Bool,
@@ -117,6 +139,18 @@ pub enum WordKind {
     Address,
 }
 
+impl WordKind {
+    /// Such as `(i64, reference) -> (bool)`.
+    pub fn signature(params: &[Self], results: &[Self]) -> String {
+        let list = |kinds: &[Self]| kinds.iter().map(<&str>::from).collect::<Vec<_>>().join(", ");
+        if results.is_empty() {
+            format!("({})", list(params))
+        } else {
+            format!("({}) -> ({})", list(params), list(results))
+        }
+    }
+}
+
 /// A Rust value that stands for a run of flattened IR values. A struct can delegate to the tuple of its fields.
 pub trait Words: Sized {
     /// Appends the kind of each word.
@@ -128,13 +162,24 @@ pub trait Words: Sized {
 }
 
 /// The arguments that have not been read yet.
-pub struct Reader<'a>(std::slice::Iter<'a, u64>);
+pub struct Reader<'a> {
+    words: std::slice::Iter<'a, u64>,
+    /// In a guarded run, its context and the first mistake in the arguments. If there is one, the extern is not called.
+    guards: Option<(&'a Context, &'a mut Result<(), Stop>)>,
+}
 
 impl Reader<'_> {
+    /// In a guarded run whose earlier arguments were sound, checks the one that was just read.
+    #[inline(always)]
+    pub(crate) fn guard<T>(&mut self, check: impl FnOnce(&Context) -> Result<T, Stop>) -> Option<T> {
+        let (context, verdict) = self.guards.as_mut().filter(|(_, verdict)| verdict.is_ok())?;
+        check(context).map_err(|mistake| **verdict = Err(mistake)).ok()
+    }
+
     /// The read is volatile so that it is not merged with the next. A load that spans two fresh stores stalls.
     #[inline]
     fn word(&mut self) -> u64 {
-        let word = self.0.next().expect("signatures are checked");
+        let word = self.words.next().expect("signatures are checked");
         // SAFETY: the pointer comes from a reference.
         unsafe { std::ptr::read_volatile(word) }
     }
@@ -157,9 +202,34 @@ impl<T> Address<T> {
     }
 }
 
+impl<T> Words for Address<T> {
+    fn kinds(kinds: &mut Vec<WordKind>) {
+        kinds.push(WordKind::Address);
+    }
+
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Self {
+        let address = Self(usize::read(reader), PhantomData);
+        reader.guard(|context| match address.as_ptr().is_aligned() {
+            true => context.writable(address.as_ptr().cast(), size_of::<T>()),
+            false => Err(mistake("an extern was given an address that is not aligned")),
+        });
+        address
+    }
+
+    #[inline]
+    fn write(self, writer: &mut Writer<'_>) {
+        self.0.write(writer);
+    }
+}
+
+/// An `inout` argument that is the first of any number of bytes, or of none. Unlike an [`Address`] it has not been
+/// guarded: that is for [`Context::readable`] or [`Context::writable`].
+pub(crate) struct FirstByte(pub *mut u8);
+
 macro_rules! one_word {
-    ($($ty:ty $(where $generic:ident)?: $kind:ident, |$word:ident| $from_word:expr, |$value:ident| $to_word:expr;)*) => {$(
-        impl$(<$generic>)? Words for $ty {
+    ($($ty:ty: $kind:ident, |$word:ident| $from_word:expr, |$value:ident| $to_word:expr;)*) => {$(
+        impl Words for $ty {
             fn kinds(kinds: &mut Vec<WordKind>) {
                 kinds.push(WordKind::$kind);
             }
@@ -192,9 +262,8 @@ one_word! {
     usize: I64, |word| word as usize, |value| value as u64;
     f32: F32, |word| f32::from_bits(word as u32), |value| value.to_bits().into();
     f64: F64, |word| f64::from_bits(word), |value| value.to_bits();
-    Bytes: Reference, |word| Bytes::from_bits(word), |value| value.bits();
     Reference: Reference, |word| Reference(word as i64), |value| value.0 as u64;
-    Address<T> where T: Address, |word| Address(word as usize, PhantomData), |value| value.0 as u64;
+    FirstByte: Address, |word| FirstByte(word as *mut u8), |value| value.0 as u64;
 }
 
 macro_rules! tuples {

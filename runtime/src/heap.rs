@@ -9,7 +9,7 @@ use memmap2::MmapMut;
 use mimalloc::MiMalloc;
 use parking_lot::Mutex;
 
-use crate::abi::WORD;
+use crate::abi::{WORD, tag};
 use crate::{Context, Instrumentation, Stop, TrapKind};
 
 /// The size of the largest cell. There is a free list for each multiple of a word up to it, linked by first words.
@@ -207,9 +207,12 @@ impl Context {
             // SAFETY: as the caller promises.
             return unsafe { self.recycle(address, size) };
         }
+        // While the memory waits, its first tag still lets a trap read the header, and say what has died.
+        self.tags().inspect(|tags| tags.fill(address + 1..address + size, tag::FOREIGN));
         let pool = &self.run().heap.0;
         pool.lock().retire(address, size);
         for (address, size) in std::iter::from_fn(|| pool.lock().overdue()) {
+            self.tags().inspect(|tags| tags.set(address, tag::FOREIGN));
             // SAFETY: an earlier caller promised the same of this memory.
             unsafe { self.recycle(address, size) };
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::abi::WORD;
+use crate::abi::{Guards, WORD};
 
 /// A compiled program.
 #[derive(Default, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub struct Image {
     pub threaded: bool,
     /// What the code was compiled to watch.
     pub instrumentation: Instrumentation,
+    /// Present if the code was compiled with guards. It is then `checked` too.
+    pub guards: Option<Guards>,
 }
 
 /// An [`Image`] whose code has no addresses yet. The JIT and a built executable both start from one.

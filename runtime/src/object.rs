@@ -2,7 +2,7 @@
 
 use crate::abi::{UNOWNED_COUNT, WORD, header};
 use crate::counts::{Count, SideSlot, SideTable};
-use crate::image::{ClassInfo, Slot};
+use crate::image::{ClassInfo, Elements, Slot};
 
 /// The address of an object whose memory is allocated. Its methods take the object's own class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,8 @@ impl Object {
     ///
     /// # Safety
     ///
-    /// If `word` is positive, it is the address of an object whose memory stays allocated while the result is used.
+    /// If `word` is positive, it is the address of an object whose memory stays allocated while the result is used. In a
+    /// guarded run it may be any word, and the result goes to a guard before anything looks at it.
     #[inline]
     pub unsafe fn new(word: usize) -> Option<Self> {
         (word as isize > 0).then_some(Self(word))
@@ -83,14 +84,21 @@ impl Object {
     /// The bytes that it takes.
     #[inline]
     pub fn size(self, class: &ClassInfo) -> usize {
-        let capacity = class.elements.as_ref().map_or(0, |elements| self.word(elements.count_offset + WORD));
-        class.size_with(capacity).expect("it was allocated at this size")
+        class.size_with(self.capacity(class)).expect("it was allocated at this size")
     }
 
-    /// How many counted references it holds, those in its elements included.
+    /// How many elements it has room for.
+    #[inline]
+    pub fn capacity(self, class: &ClassInfo) -> usize {
+        class.elements.as_ref().map_or(0, |elements| self.word(elements.count_offset + WORD))
+    }
+
+    /// How many counted references it holds, those in its elements included. The program writes the count, so that is
+    /// not believed beyond the capacity.
     #[inline]
     pub fn slot_count(self, class: &ClassInfo) -> usize {
-        let in_elements = class.elements.as_ref().map(|each| self.word(each.count_offset) * each.slots.len());
+        let count = |elements: &Elements| self.word(elements.count_offset).min(self.capacity(class));
+        let in_elements = class.elements.as_ref().map(|elements| count(elements) * elements.slots.len());
         class.slots.len() + in_elements.unwrap_or(0)
     }
 
@@ -124,7 +132,8 @@ impl Side {
     ///
     /// # Safety
     ///
-    /// If `word` is positive, it is the address of a side table that stays allocated while the result is used.
+    /// If `word` is positive, it is the address of a side table that stays allocated while the result is used. In a
+    /// guarded run, as for [`Object::new`].
     #[inline]
     pub unsafe fn new(word: usize) -> Option<Self> {
         (word as isize > 0).then_some(Self(word))

@@ -1,20 +1,18 @@
 //! One run of a program, from its environment to its outcome.
 
 use std::io::{BufRead, Write};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use crate::abi::{STOP_FLAG, WORD, context};
-use crate::context::OwnedContext;
-use crate::heap::{Heap, out_of_memory};
+use crate::abi::{STOP_FLAG, Session};
+use crate::guards::{self, Tags};
+use crate::heap::Heap;
 use crate::image::Image;
 use crate::instrument::{Recorder, Totals};
 use crate::io::{Input, Output};
-use crate::stack::Stack;
 use crate::threads::Threads;
 use crate::{Counts, Ending, Fault, Observer, Scheduling, Snapshot};
 
@@ -37,8 +35,8 @@ pub struct Environment<'a> {
     pub max_heap: Option<usize>,
     /// How many bytes of the latest freed memory a checked run keeps from reuse. The default is all of it.
     pub quarantine: Option<usize>,
-    /// How long the run may take by the real clock, before it traps. Only a module that can start threads, as every
-    /// test can, looks for that in its loops. Any other notices when it next waits or writes.
+    /// How long the run may take by the real clock, before it traps. Only a module that is guarded or can start
+    /// threads, as every test can, looks for that in its loops. Any other notices when it next waits or writes.
     pub time_limit: Option<Duration>,
     /// Who hears the events of a program that was compiled to send them.
     pub observer: Option<&'a mut dyn Observer>,
@@ -66,9 +64,27 @@ impl<'a> Environment<'a> {
     where
         'a: 'run,
     {
-        let Self { output, eager_output, input, arguments, seed, scheduling, max_heap, quarantine, time_limit, .. } =
-            self;
-        let input = input.map(|input| input as _);
+        Environment { observer: Some(observer), ..self.shortened() }
+    }
+
+    /// The compiler does not shorten the lifetime of a borrowed `dyn` object by itself.
+    pub(crate) fn shortened<'run>(self) -> Environment<'run>
+    where
+        'a: 'run,
+    {
+        let Self {
+            output,
+            eager_output,
+            input,
+            arguments,
+            seed,
+            scheduling,
+            max_heap,
+            quarantine,
+            time_limit,
+            observer,
+        } = self;
+        let (input, observer) = (input.map(|input| input as _), observer.map(|observer| observer as _));
         Environment {
             output,
             eager_output,
@@ -79,7 +95,7 @@ impl<'a> Environment<'a> {
             max_heap,
             quarantine,
             time_limit,
-            observer: Some(observer),
+            observer,
         }
     }
 }
@@ -109,7 +125,10 @@ pub(crate) struct Run<'a> {
     pub totals: Mutex<Totals>,
     pub threads: Threads,
     /// The time limit, once it has passed.
-    pub exceeded: OnceLock<Duration>,
+    pub exceeded: Mutex<Option<Duration>>,
+    time_limit: Option<Duration>,
+    /// Present in a guarded run.
+    pub tags: Option<Box<Tags>>,
     ending: Mutex<Option<Ending<Fault>>>,
 }
 
@@ -117,8 +136,7 @@ pub(crate) struct Run<'a> {
 ///
 /// # Safety
 ///
-/// `code` was generated for `image`. It is a C function that takes `arguments` from the context's words, and leaves
-/// `result_count` results there.
+/// As for [`Session::call`].
 pub unsafe fn run(
     image: &Image,
     code: usize,
@@ -126,56 +144,66 @@ pub unsafe fn run(
     result_count: usize,
     environment: Environment<'_>,
 ) -> Outcome<Fault> {
-    let Ok(stack) = Stack::new(image.unchecked_stack, context::INLINE_DATA + image.data.len() * WORD) else {
-        return Outcome { ending: *out_of_memory().0, counts: None, snapshot: None };
-    };
-    let data = stack.top + context::INLINE_DATA;
-    // SAFETY: the stack was made with room for the data there.
-    unsafe { (data as *mut u64).copy_from_nonoverlapping(image.data.as_ptr(), image.data.len()) };
-    let run = Run {
-        image,
-        data,
-        heap: Heap::new(environment.max_heap, environment.quarantine, image.instrumentation),
-        output: Mutex::new(Output::new(environment.output, environment.eager_output)),
-        input: Mutex::new(environment.input.map(|input| input as _)),
-        arguments: environment.arguments,
-        seed: environment.seed,
-        recorder: Mutex::new(Recorder::new(image, data, environment.observer.map(|observer| observer as _))),
-        totals: Mutex::default(),
-        threads: Threads::new(environment.scheduling, environment.seed),
-        exceeded: OnceLock::new(),
-        ending: Mutex::new(None),
-    };
-    // SAFETY: the stack is new, and the context is dropped below.
-    let mut context = unsafe { OwnedContext::new(&run, &stack, 0) };
-    context.words[..arguments.len()].copy_from_slice(arguments);
-    let unfinished_jobs = run.within(environment.time_limit, || {
-        // SAFETY: the caller vouches for the code.
-        unsafe { context.call(code) };
-        let reports_heap = image.instrumentation.counts || image.instrumentation.snapshot;
-        if reports_heap { context.settle() } else { 0 }
-    });
-    run.end(Ending::Returned(context.words[..result_count].to_vec()));
-    drop(context);
-    run.threads.join();
-    run.outcome(unfinished_jobs)
+    // SAFETY: the session ends here.
+    match unsafe { Session::in_parallel(image, environment.shortened()) } {
+        Ok(mut session) => {
+            // SAFETY: the caller vouches for the code.
+            let results = unsafe { session.enter(code, arguments, result_count) };
+            session.finish(results)
+        }
+        Err(ending) => Outcome { ending, counts: None, snapshot: None },
+    }
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// `data` is the address of the run's own copy of the image's data.
+    pub fn new(image: &'a Image, data: usize, environment: Environment<'a>, must_take_turns: bool) -> Self {
+        let bound = image.guards.as_ref().filter(|guards| !guards.keeps_freed_memory).map(|_| guards::QUARANTINE);
+        let must_take_turns = image.threaded && (must_take_turns || image.guards.is_some());
+        Self {
+            image,
+            data,
+            heap: Heap::new(environment.max_heap, environment.quarantine.or(bound), image.instrumentation),
+            output: Mutex::new(Output::new(environment.output, environment.eager_output)),
+            input: Mutex::new(environment.input),
+            arguments: environment.arguments,
+            seed: environment.seed,
+            recorder: Mutex::new(Recorder::new(image, data, environment.observer)),
+            totals: Mutex::default(),
+            threads: Threads::new(environment.scheduling, environment.seed, must_take_turns),
+            exceeded: Mutex::new(None),
+            time_limit: environment.time_limit,
+            tags: Tags::of(image, data),
+            ending: Mutex::new(None),
+        }
+    }
+
+    /// How the run has ended, if it has.
+    pub fn ending(&self) -> Option<Ending<Fault>> {
+        self.ending.lock().clone()
+    }
+
     /// Tells every thread to stop. The first ending stands.
     pub fn end(&self, ending: Ending<Fault>) {
         self.ending.lock().get_or_insert(ending);
         self.interrupt();
     }
 
-    /// Does `work`, and interrupts it at the `limit`. The first thread to notice says where it was.
-    fn within<T>(&self, limit: Option<Duration>, work: impl FnOnce() -> T) -> T {
-        let Some(limit) = limit else { return work() };
+    /// Forgets that the run has ended. No code of it may be running.
+    pub fn reopen(&self) {
+        *self.ending.lock() = None;
+        *self.exceeded.lock() = None;
+        self.stop_flag().store(0, Ordering::Release);
+    }
+
+    /// Does `work`, and interrupts it at the time limit. The first thread to notice says where it was.
+    pub fn within_time_limit<T>(&self, work: impl FnOnce() -> T) -> T {
+        let Some(limit) = self.time_limit else { return work() };
         let (working, done) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 if done.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
-                    self.exceeded.get_or_init(|| limit);
+                    *self.exceeded.lock() = Some(limit);
                     self.interrupt();
                 }
             });
@@ -198,7 +226,7 @@ impl Run<'_> {
         unsafe { AtomicU64::from_ptr((self.data + STOP_FLAG) as *mut u64) }
     }
 
-    fn outcome(&self, unfinished_jobs: usize) -> Outcome<Fault> {
+    pub fn outcome(&self, unfinished_jobs: usize) -> Outcome<Fault> {
         let ending = match (self.ending.lock().take().expect("the run has ended"), self.output.lock().flush()) {
             (Ending::Returned(_) | Ending::Exited(_), Err(error)) => Ending::OutputFailed(error.kind()),
             (ending, _) => ending,

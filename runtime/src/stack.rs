@@ -23,7 +23,7 @@ const MAX_CALLERS: usize = 1024;
 
 /// One thread's memory: a guard, the stack, and above it room for the context and what follows it.
 pub(crate) struct Stack {
-    _mapping: MmapMut,
+    mapping: MmapMut,
     /// Where the stack starts, growing down, and where the context is.
     pub top: usize,
 }
@@ -37,7 +37,12 @@ impl Stack {
         if unsafe { libc::mprotect(start.cast(), GUARD_BYTES, libc::PROT_NONE) } != 0 {
             return Err(io::Error::last_os_error());
         }
-        Ok(Self { _mapping: mapping, top: start as usize + below })
+        Ok(Self { mapping, top: start as usize + below })
+    }
+
+    /// The addresses that frames can have.
+    pub fn frames(&self) -> std::ops::Range<usize> {
+        self.mapping.as_ptr() as usize..self.top
     }
 
     pub fn limit(&self) -> usize {

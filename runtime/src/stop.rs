@@ -26,6 +26,8 @@ pub enum TrapKind {
     Deadlock,
     Timeout,
     Audit,
+    /// A guard has caught a mistake in IR that nobody vouches for.
+    Guard,
 }
 
 impl fmt::Display for TrapKind {

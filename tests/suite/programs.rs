@@ -8,12 +8,14 @@ mod tested;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use arclight::{DumpOptions, Instrumentation, Mode, PassOptions, Program, Selection, Source, Stage, Survivors};
+use arclight::{DumpOptions, Instrumentation, Mode, PassOptions, Program, Selection, Source, Stage, Survivors, Trust};
 use case::{Case, same_text};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 /// Generous enough for an emulator.
 const TIME_LIMIT: Duration = Duration::from_secs(300);
+/// Guards must let every sound program through, but take too long to try on every dump.
+const MAX_GUARDED_LINES: usize = 1500;
 
 fn main() {
     let mut trials = Vec::new();
@@ -102,6 +104,11 @@ fn round_trips(case: &Case) -> Result<(), Failed> {
             let text = program.dump(&options)?;
             let reread = Program::new(Source::new("dump.air", &text))?;
             same_text(&without_comments(&text), &without_comments(&reread.module().to_string()))?;
+            #[allow(unsafe_code)]
+            // SAFETY: the text is what the Swift front end made of a sound program.
+            let vouched = unsafe { Trust::vouched() };
+            let is_guarded = mode == Mode::Optimized && text.lines().count() <= MAX_GUARDED_LINES;
+            let reread = if is_guarded { reread } else { reread.with_trust(vouched) };
             case.run(&reread.build(Mode::Optimized, &passes), Instrumentation::default())
         };
         within(format!("{stage:?}, {mode:?}"), check())?;

@@ -41,6 +41,7 @@ pub mod facts;
 mod insert;
 mod notes;
 mod pipeline;
+mod promises;
 mod rewrite;
 pub mod slots;
 mod verifier;

@@ -4,7 +4,7 @@ use arclight_ir::{Form, Function, Module};
 
 use crate::rewrite::{Rewriter, Session};
 use crate::verifier::Verifier;
-use crate::{Notes, elide, insert};
+use crate::{Notes, elide, insert, promises};
 
 /// The elision passes, in the order in which they run.
 pub const PASSES: &[&str] = &[
@@ -32,11 +32,20 @@ pub struct Options {
     pub keep_inlined: bool,
     /// The names of passes to skip.
     pub disabled: Vec<String>,
+    /// Rely on `[immutable]` and `relocates`, and on every object having the methods that are called on it. If one of
+    /// those is false, an object may be freed too soon.
+    pub believes_promises: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { remarks: false, verify: cfg!(debug_assertions), keep_inlined: false, disabled: Vec::new() }
+        Self {
+            remarks: false,
+            verify: cfg!(debug_assertions),
+            keep_inlined: false,
+            disabled: Vec::new(),
+            believes_promises: false,
+        }
     }
 }
 
@@ -87,6 +96,9 @@ impl<'a> Pipeline<'a> {
     pub fn start(module: &'a mut Module, options: &'a Options) -> Self {
         let mut pipeline = Self { module, options, notes: Notes::default(), verifier: Verifier::default() };
         if pipeline.module.form == Form::Uncounted {
+            if !options.believes_promises {
+                promises::withdraw(pipeline.module);
+            }
             pipeline.module.selectors.values_mut().for_each(|selector| insert::own_results(&mut selector.signature));
             pipeline.module.edit_in_parallel(|module, _, function| insert::mark_lifetimes(module, function));
             pipeline.verify("mark-lifetimes");

@@ -24,7 +24,7 @@ fn check_file(pass: &str) -> Result<(), Failed> {
     let lower = |disabled: &[&str]| {
         let mut module = parse(&text)?;
         let disabled = disabled.iter().map(ToString::to_string).collect();
-        let options = Options { remarks: true, verify: true, disabled, ..Options::default() };
+        let options = Options { remarks: true, verify: true, believes_promises: true, disabled, ..Options::default() };
         if pass == "naive" {
             count_naively(&mut module, &options)
         } else {

@@ -50,6 +50,8 @@ impl Audit {
     /// Runs both builds. The input is read once and the output is written once. At the first difference, the run ends
     /// with a trap of the kind [`Audit`](crate::TrapKind::Audit).
     pub fn run(&self, environment: Environment<'_>) -> Result<Outcome<Trap>, Error> {
-        Ok(on_large_stack(|| arclight_audit::run(self.naive.module(), self.optimized.module(), ENTRY, environment))?)
+        let Self { naive, optimized } = self;
+        let trust = if naive.trust().is_guarded() { naive.trust() } else { optimized.trust() };
+        Ok(on_large_stack(|| arclight_audit::run(naive.module(), optimized.module(), ENTRY, trust, environment))?)
     }
 }

@@ -52,7 +52,7 @@ mod testing;
 mod trial;
 
 pub use arclight_arc::Options as PassOptions;
-pub use arclight_codegen::{Executable, Trap};
+pub use arclight_codegen::{Executable, Trap, Trust};
 pub use arclight_inspect as inspect;
 pub use arclight_inspect::{Palette, Selection};
 pub use arclight_ir as ir;

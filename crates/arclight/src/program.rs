@@ -1,9 +1,10 @@
 //! From source text to ownership IR, and on to counted code.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use arclight_codegen::{Executable, Trap};
-use arclight_ir::{Module, SourceMap};
+use arclight_codegen::{Executable, Trap, Trust};
+use arclight_ir::{Extern, InstData, Module, Op, SourceMap};
 use arclight_runtime::{Ending, Environment, Externs, Instrumentation, Outcome};
 use arclight_sema::Program as Checked;
 use arclight_syntax::Diagnostic;
@@ -47,12 +48,17 @@ pub struct Program {
     sources: Sources,
     module: Module,
     has_entry_point: bool,
+    trust: Trust,
+    extern_errors: Diagnostics,
     warnings: Diagnostics,
     timings: Timings,
 }
 
 impl Program {
     /// Parses and checks a [`Source`] or a [`Project`], and lowers what its entry point reaches.
+    ///
+    /// `.air` will run with guards. The Swift front end vouches for its own code, so a Swift program that misuses an unsafe
+    /// pointer or `Unmanaged`, or has a data race, can crash its host unless it is given [guards](Program::with_trust).
     pub fn new(project: impl Into<Project>) -> Result<Self, Diagnostics> {
         Self::read(&project.into(), |checked| arclight_lower::lower(checked).map(|it| (it, checked.has_entry_point())))
     }
@@ -67,12 +73,32 @@ impl Program {
         });
         let warnings = Diagnostics::new(sources.clone(), diagnostics);
         let Some((module, has_entry_point)) = read else { return Err(warnings) };
+        let (trust, extern_errors) = match first.language() {
+            #[allow(unsafe_code)]
+            // SAFETY: the type checker and the lowering keep the contract for any program that is sound in Swift. One that
+            // misuses Swift's unsafe types or races its threads is no safer here than under swiftc, as `new` says.
+            Language::Swift => (unsafe { Trust::vouched() }, Vec::new()),
+            Language::Air => (Trust::GUARDED, extern_errors(&module, first)),
+        };
+        let extern_errors = Diagnostics::new(sources.clone(), extern_errors);
         let files = module.sources.files();
         let (name, sources) = match files.iter().map(|file| &*file.name).eq(sources.all().iter().map(Source::name)) {
             true => (project.name(), sources),
             false => (&*files[0].name, files.iter().map(|file| Source::new(&*file.name, "")).collect()),
         };
-        Ok(Self { name: name.to_owned(), sources, module, has_entry_point, warnings, timings })
+        Ok(Self { name: name.to_owned(), sources, module, has_entry_point, trust, extern_errors, warnings, timings })
+    }
+
+    /// Says whether to guard the code. [`Trust::vouched`] gives `.air` the speed of Swift, and [`Trust::GUARDED`] makes
+    /// a trap of a Swift program's misuse of a pointer.
+    pub fn with_trust(self, trust: Trust) -> Self {
+        Self { trust, ..self }
+    }
+
+    /// Fails if `.air` calls an extern that the runtime does not define, or defines otherwise. Such a program can still be
+    /// dumped, and a host may compile its module with externs of its own.
+    pub fn check_externs(&self) -> Result<(), Diagnostics> {
+        if self.extern_errors.has_errors() { Err(self.extern_errors.clone()) } else { Ok(()) }
     }
 
     /// What to call it: its file, its folder or its package.
@@ -122,12 +148,14 @@ impl Program {
 
     /// Inserts counting. To build a program both ways, clone it first.
     pub fn build(self, mode: Mode, options: &PassOptions) -> Build {
-        let Self { sources, mut module, mut timings, .. } = self;
+        let Self { sources, mut module, trust, mut timings, .. } = self;
+        let believes_promises = options.believes_promises || !trust.is_guarded();
+        let options = &PassOptions { believes_promises, ..options.clone() };
         on_large_stack(|| match mode {
             Mode::Naive => timings.measure("count", || arclight_arc::count_naively(&mut module, options)),
             Mode::Optimized => timings.measure("optimize", || arclight_opt::optimize(&mut module, options)),
         });
-        Build { sources, module, timings }
+        Build { sources, module, trust, timings }
     }
 }
 
@@ -136,6 +164,7 @@ impl Program {
 pub struct Build {
     sources: Sources,
     module: Module,
+    trust: Trust,
     timings: Timings,
 }
 
@@ -155,6 +184,10 @@ impl Build {
         &self.module
     }
 
+    pub(crate) fn trust(&self) -> Trust {
+        self.trust
+    }
+
     /// The time that it took to get here.
     pub fn timings(&self) -> &Timings {
         &self.timings
@@ -170,7 +203,7 @@ impl Build {
         externs: &Externs,
         instrumentation: Instrumentation,
     ) -> Result<Executable<'_>, Error> {
-        Ok(on_large_stack(|| arclight_codegen::compile(&self.module, externs, instrumentation))?)
+        Ok(on_large_stack(|| arclight_codegen::compile_with(&self.module, externs, instrumentation, self.trust))?)
     }
 
     /// Compiles the program and runs it once.
@@ -224,6 +257,21 @@ fn read_air(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Module
         module.sources = SourceMap::new(source.name());
     }
     Some(module)
+}
+
+/// An error at the declaration of each extern that is called and that the runtime lacks. C functions are the linker's.
+fn extern_errors(module: &Module, source: &Source) -> Vec<Diagnostic> {
+    let callee = |(_, data): (_, &InstData)| if let Op::ApplyExtern(callee) = data.op { Some(callee) } else { None };
+    let called: BTreeSet<_> =
+        module.functions.values().flat_map(|function| function.body().filter_map(callee)).collect();
+    let (declared, defined) = (called.into_iter().map(|id| &module.externs[id]), Externs::standard());
+    let error = |declaration: &Extern| {
+        let message = arclight_codegen::check_extern(declaration, &defined).err()?.to_string();
+        let position = arclight_ir::text::declared_at(source.text(), "extern", &declaration.name);
+        let error = Diagnostic::error(position.and_then(|at| source.span_at(at)).unwrap_or_default(), message);
+        Some(Diagnostic { hint: Some("docs/ir.md lists the runtime's externs".into()), ..error })
+    };
+    declared.filter(|declaration| declaration.c_symbol().is_none()).filter_map(error).collect()
 }
 
 pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {

@@ -21,7 +21,7 @@ mod witness;
 use std::io::BufReader;
 use std::sync::Arc;
 
-use arclight_codegen::{Error, Executable, Trap};
+use arclight_codegen::{Error, Executable, Trap, Trust};
 use arclight_ir::Module;
 use arclight_runtime::{Environment, Externs, Instrumentation, Outcome, Scheduling};
 use parking_lot::Mutex;
@@ -44,6 +44,7 @@ pub fn run(
     reference: &Module,
     candidate: &Module,
     entry: &str,
+    trust: Trust,
     environment: Environment<'_>,
 ) -> Result<Outcome<Trap>, Error> {
     let Environment { output, eager_output, input, arguments, seed, max_heap, .. } = environment;
@@ -52,7 +53,7 @@ pub fn run(
     let checker = Arc::new(Mutex::new(Checker::new(receiver)));
     let (mut recording, mut checking) = (witness::externs(reference, &recorder), witness::externs(candidate, &checker));
     recording.share_files_with(&mut checking);
-    let (reference, candidate) = (compile(reference, &recording)?, compile(candidate, &checking)?);
+    let (reference, candidate) = (compile(reference, &recording, trust)?, compile(candidate, &checking, trust)?);
     let start = |executable: &Executable<'_>, streams: Environment<'_>| {
         let (arguments, scheduling, quarantine) = (arguments.clone(), Scheduling::Seeded, Some(QUARANTINE));
         executable.run(
@@ -82,7 +83,7 @@ pub fn run(
     Ok(verdict::judge(&reference, Finished { executable: &candidate, outcome: found? }, mismatch))
 }
 
-fn compile<'m>(module: &'m Module, externs: &Externs) -> Result<Executable<'m>, Error> {
+fn compile<'m>(module: &'m Module, externs: &Externs, trust: Trust) -> Result<Executable<'m>, Error> {
     let instrumentation = Instrumentation { checked: true, counts: true, ..Instrumentation::default() };
-    arclight_codegen::compile(module, externs, instrumentation)
+    arclight_codegen::compile_with(module, externs, instrumentation, trust)
 }

@@ -1,6 +1,6 @@
 //! Describes a compiled program to the runtime, in one way for the JIT and for object files.
 
-use arclight_runtime::abi::{Blueprint, Image, WORD};
+use arclight_runtime::abi::{Blueprint, Guards, Image, WORD};
 
 use crate::machine::Code;
 use crate::plan::{Plan, Symbol};
@@ -36,6 +36,12 @@ pub fn blueprint(plan: &Plan<'_>, codes: &[Code]) -> Blueprint {
         unchecked_stack: codes.iter().map(|code| code.frame_size + FRAME_LINK).sum(),
         threaded: plan.threaded,
         instrumentation: plan.instrumentation,
+        guards: plan.is_guarded.then(|| Guards {
+            globals: plan.data.all_globals.clone(),
+            immortals: plan.data.statics.values().chain(plan.data.strings.values()).copied().collect(),
+            expectations: plan.data.expectations.keys().map(|it| it.describe(plan.module)).collect(),
+            keeps_freed_memory: plan.keeps_freed_memory,
+        }),
     };
     Blueprint { image, code_words, externs: externs.collect() }
 }

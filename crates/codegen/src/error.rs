@@ -1,6 +1,6 @@
 //! Why a module cannot be compiled or called.
 
-use arclight_ir::Name;
+use arclight_ir::{Name, VerifyError};
 
 /// Why a module cannot be compiled or called. A trap is no error, but an [`Ending`](arclight_runtime::Ending).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -8,6 +8,8 @@ use arclight_ir::Name;
 pub enum Error {
     #[error("only a module in the lowered form can be compiled")]
     NotLowered,
+    #[error(transparent)]
+    Invalid(VerifyError),
     #[error("the extern `{0}` is not defined by the runtime or the host")]
     UnknownExtern(Name),
     #[error("the extern `{name}` is declared as {declared}, but defined as {defined}")]
@@ -22,8 +24,16 @@ pub enum Error {
     UnknownTarget(String),
     #[error("no function named `{0}` is exported")]
     UnknownExport(String),
-    #[error("`{0}` cannot be called from the host, which passes only a few scalars")]
+    #[error(
+        "`{0}` cannot be called from the host, which passes only a few scalars, and strong references to an instance"
+    )]
     NotCallable(Name),
+    #[error("expected {expected} as argument {position} of `{name}`, found {found}")]
+    Argument { name: Name, position: usize, expected: String, found: String },
+    #[error("the instance exports no field `{field}` of this `{class}`")]
+    UnknownField { class: Name, field: String },
+    #[error("the field is not one value; call the export `{0}` for all that it holds")]
+    SeveralValues(String),
     #[error("`{name}` takes {expected} arguments, but was given {given}")]
     ArgumentCount { name: Name, expected: usize, given: usize },
     #[error("Cranelift failed on {subject}: {message}")]

@@ -2,28 +2,41 @@
 
 use std::sync::OnceLock;
 
-use arclight_ir::{FuncId, Inst, Module, Span};
+use arclight_ir::{FuncId, Function, Inst, Module, Span};
 use arclight_runtime::abi::{self, Image};
 use arclight_runtime::debug_info::DebugInfo;
-use arclight_runtime::{Ending, Environment, Externs, Instrumentation, Outcome, Scheduling, Site};
+use arclight_runtime::{Ending, Environment, Externs, Fault, Instrumentation, Outcome, Scheduling, Site};
 
 use crate::blueprint::blueprint;
 use crate::externs::bind;
 use crate::jit::Linked;
 use crate::machine::{Target, compile_all};
 use crate::plan::{Plan, Symbol};
-use crate::{Error, Trap};
+use crate::{Error, Trap, Trust};
 
-/// Compiles what the module's exports can reach, for this machine.
+/// Compiles what the exports of a lowered module can reach, for this machine.
 ///
-/// The module must be in the lowered form and pass the verifier. That form counts by hand, as C frees by hand: unless
-/// `arclight-arc` made it, only a [checked](Instrumentation::checked) run guards against its mistakes.
+/// The module is verified and its code is guarded, so whatever it says, it cannot crash the process.
 pub fn compile<'m>(
     module: &'m Module,
     externs: &Externs,
     instrumentation: Instrumentation,
 ) -> Result<Executable<'m>, Error> {
-    let plan = Plan::new(module, &module.exports, instrumentation)?;
+    compile_with(module, externs, instrumentation, Trust::GUARDED)
+}
+
+/// The same as [`compile`], for a module that its front end may [vouch](Trust::vouched) for.
+pub fn compile_with<'m>(
+    module: &'m Module,
+    externs: &Externs,
+    instrumentation: Instrumentation,
+    trust: Trust,
+) -> Result<Executable<'m>, Error> {
+    let mut plan = match trust.is_guarded() {
+        true => Plan::guarded(module, instrumentation),
+        false => Plan::new(module, &module.exports, instrumentation),
+    }?;
+    plan.symbols.insert(Symbol::HostRelease);
     let (bindings, target) = (bind(&plan, externs)?, Target::host()?);
     let codes = compile_all(&plan, &target)?;
     let blueprint = blueprint(&plan, &codes);
@@ -36,7 +49,7 @@ pub fn compile<'m>(
 pub struct Executable<'m> {
     pub(crate) plan: Plan<'m>,
     pub(crate) linked: Linked,
-    image: Image,
+    pub(crate) image: Image,
     /// Made for the first trap.
     pub(crate) debug_info: OnceLock<DebugInfo>,
 }
@@ -52,9 +65,10 @@ impl<'m> Executable<'m> {
         if declares(abi::TEST_END) || (is_measured && declares(abi::SPAWN_ON_FREE_CORE)) {
             environment.scheduling = Scheduling::Seeded;
         }
-        let id = self.module().export(name).ok_or_else(|| Error::UnknownExport(name.to_owned()))?;
-        let (name, signature) = (&self.module().functions[id].name, &self.module().functions[id].signature);
-        let code = self.address(Symbol::Export(id)).ok_or_else(|| Error::NotCallable(name.clone()))?;
+        let (Function { name, signature, .. }, code) = self.entry(name)?;
+        if signature.params.iter().any(|param| param.ty.reference().is_some()) {
+            return Err(Error::NotCallable(name.clone()));
+        }
         let (expected, given) = (signature.params.len(), arguments.len());
         if expected != given {
             return Err(Error::ArgumentCount { name: name.clone(), expected, given });
@@ -63,17 +77,32 @@ impl<'m> Executable<'m> {
         // SAFETY: the code is this image's entry for the function, and it takes that many scalars.
         let Outcome { ending, counts, snapshot } =
             unsafe { abi::run(&self.image, code, arguments, signature.results.len(), environment) };
-        let ending = match ending {
+        Ok(Outcome { ending: self.explain_ending(ending), counts, snapshot })
+    }
+
+    /// Whether the code has guards.
+    pub fn is_guarded(&self) -> bool {
+        self.plan.is_guarded
+    }
+
+    /// An exported function, and the code by which the host enters it.
+    pub(crate) fn entry(&self, name: &str) -> Result<(&'m Function, usize), Error> {
+        let id = self.module().export(name).ok_or_else(|| Error::UnknownExport(name.to_owned()))?;
+        let function = &self.module().functions[id];
+        Ok((function, self.address(Symbol::Export(id)).ok_or_else(|| Error::NotCallable(function.name.clone()))?))
+    }
+
+    pub(crate) fn explain_ending(&self, ending: Ending<Fault>) -> Ending<Trap> {
+        match ending {
             Ending::Returned(results) => Ending::Returned(results),
             Ending::Exited(code) => Ending::Exited(code),
             Ending::OutputFailed(kind) => Ending::OutputFailed(kind),
             Ending::Cancelled => Ending::Cancelled,
             Ending::Trapped(fault) => Ending::Trapped(self.explain(fault)),
-        };
-        Ok(Outcome { ending, counts, snapshot })
+        }
     }
 
-    fn address(&self, symbol: Symbol) -> Option<usize> {
+    pub(crate) fn address(&self, symbol: Symbol) -> Option<usize> {
         self.plan.symbols.get_index_of(&symbol).map(|number| self.linked.addresses[number])
     }
 

@@ -1,6 +1,6 @@
 //! Matches the externs that a program declares with their definitions.
 
-use arclight_ir::{ExternId, Param, Type};
+use arclight_ir::{self as ir, ExternId, Param, Type};
 use arclight_runtime::{Extern, Externs, WordKind};
 use rustc_hash::FxHashMap;
 
@@ -11,18 +11,21 @@ use crate::plan::Plan;
 pub type Bindings = FxHashMap<ExternId, Extern>;
 
 pub fn bind(plan: &Plan<'_>, externs: &Externs) -> Result<Bindings, Error> {
-    let bind = |&id: &ExternId| {
-        let (name, signature) = (&plan.module.externs[id].name, &plan.module.externs[id].signature);
-        let definition = externs.get(name).ok_or_else(|| Error::UnknownExtern(name.clone()))?;
-        let (params, results) = (kinds(&signature.params), kinds(&signature.results));
-        if (&params, &results) == (&definition.params, &definition.results) {
-            return Ok((id, definition.clone()));
-        }
-        let declared = format!("{params:?} -> {results:?}");
-        let defined = format!("{:?} -> {:?}", definition.params, definition.results);
-        Err(Error::ExternMismatch { name: name.clone(), declared, defined })
-    };
+    let bind = |&id: &ExternId| Ok((id, check_extern(&plan.module.externs[id], externs)?.clone()));
     plan.reach.externs.iter().filter(|&&id| plan.module.externs[id].c_symbol().is_none()).map(bind).collect()
+}
+
+/// The definition that a declaration stands for, if there is one and their signatures agree.
+pub fn check_extern<'e>(declaration: &ir::Extern, externs: &'e Externs) -> Result<&'e Extern, Error> {
+    let ir::Extern { name, signature, .. } = declaration;
+    let definition = externs.get(name).ok_or_else(|| Error::UnknownExtern(name.clone()))?;
+    let (params, results) = (kinds(&signature.params), kinds(&signature.results));
+    if (&params, &results) == (&definition.params, &definition.results) {
+        return Ok(definition);
+    }
+    let declared = WordKind::signature(&params, &results);
+    let defined = WordKind::signature(&definition.params, &definition.results);
+    Err(Error::ExternMismatch { name: name.clone(), declared, defined })
 }
 
 fn kinds(params: &[Param]) -> Vec<WordKind> {

@@ -2,6 +2,7 @@
 //!
 //! [`compile`] plans the whole program (what is reached, what is hot, where everything lies in memory), turns each
 //! function into CLIF, compiles the functions in parallel, and links them into an [`Executable`].
+//! That code is guarded unless the front end vouches for it; see [`Trust`]. An [`Instance`] keeps its heap between calls.
 //! [`compile_object`] puts the same code into an object file.
 //!
 //! ```
@@ -27,6 +28,7 @@ mod emit;
 mod error;
 mod executable;
 mod externs;
+mod instance;
 mod jit;
 mod listing;
 mod machine;
@@ -34,11 +36,17 @@ mod object;
 mod plan;
 mod slot_name;
 mod trap;
+mod trust;
+mod value;
 
 pub use arclight_runtime as runtime;
 pub use error::Error;
-pub use executable::{Executable, compile};
+pub use executable::{Executable, compile, compile_with};
+pub use externs::check_extern;
+pub use instance::{CallError, Instance};
 pub use listing::{Listing, listing};
 pub use object::{Object, compile_object};
 pub use slot_name::{SlotName, SlotRoot};
 pub use trap::Trap;
+pub use trust::Trust;
+pub use value::{Handle, Value};

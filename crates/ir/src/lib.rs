@@ -12,6 +12,7 @@ mod builder;
 mod compact;
 mod edit;
 mod entities;
+mod exports;
 mod function;
 mod module;
 mod names;

@@ -30,6 +30,7 @@ class $Base in $Shape at 3:7 {
   method #area = @area
 }
 class $"Stack<Int>": $Base {}
+bytes in $Shape
 global @count: i8
 selector #area(@guaranteed $Shape) -> (f64)
 extern [sync] @start(@owned $Shape) spawns #area
@@ -81,7 +82,13 @@ fn malformed_text_is_rejected() {
 fn broken_structure_is_rejected() {
     assert_rejects("uncounted", "", "%a = const 1 : i64", 6, "does not end in a terminator");
     assert_rejects("uncounted", "", "br bb1; bb1:; br bb1", 8, "no exit");
-    assert_rejects("uncounted", "%a: i64, %b: f64", "%c = add %a, %b; return", 6, "do not suit");
+    assert_rejects(
+        "uncounted",
+        "%a: i64, %b: f64",
+        "%c = add %a, %b; return",
+        6,
+        "two integers of one type, found `(i64, f64)`",
+    );
     assert_rejects("uncounted", "%a: $Node", "strong_retain %a; return", 6, "uncounted form does not have");
     assert_rejects("uncounted", "%a: *i64", "br bb1(%a); bb1(%b: *i64):; return", 6, "address cannot be passed");
     let one_path = "cond_br %c, bb1, bb2; bb1:; %a = const 1 : i64; br bb2; bb2:; %b = add %a, %a; return";
@@ -145,4 +152,62 @@ fn version_1_migrates_to_a_map_of_one_file() {
     assert_eq!(module.sources.file_and_line(7), (Some("old.swift"), 7));
     assert_eq!(module.to_string(), text.replace("air 1", "air 2"));
     assert!(parse("air 1 lowered\nsource \"a\"\nsource \"b\"").unwrap_err().message.contains("only one `source`"));
+}
+
+#[test]
+fn a_label_may_be_any_word() {
+    let text = "air 2 uncounted\nfunc @f(%c: bool) {\nbr load(%c)\nload(%d: bool):\ncond_br %d, load(%d), return\nreturn:\nreturn\n}";
+    assert!(parse(text).unwrap().to_string().contains("cond_br %d, bb1(%d), bb2"));
+}
+
+#[test]
+fn a_wrong_type_is_shown_beside_the_right_one() {
+    let rejects = |params, body, message| assert_rejects("uncounted", params, body, 6, message);
+    rejects("%a: i64", "apply @f(%a, %a); return", "expected `i64` as arguments, found `(i64, i64)`");
+    rejects("%a: i64", "return %a", "expected nothing to return, found `i64`");
+    rejects("%a: *weak $Node?, %b: $Node", "store [init] %b, %a; return", "`weak $Node?` for the slot, found `$Node`");
+    rejects("%a: i64", "br next(%a); next(%b: f64):; return", "expected `f64` on the edge, found `i64`");
+    rejects("%a: $Node", "%b = load %a; return", "expected the address of one slot, found `$Node`");
+    rejects("%a: i64", "%b = add %a, %a : i32; return", "expected `i64` as the result, found `i32`");
+    rejects("", "%a = const 1; return", "expected a type after `:`");
+}
+
+#[test]
+fn a_broken_declaration_is_located() {
+    let text = "air 2 uncounted\nfunc @bye(%a: i64) {\nreturn\n}\n\nclass $A {\ndeinit @bye\n}";
+    let expected = "6:7: in class `A`: expected `bye` to be `(@guaranteed $A)`, found `(i64)`";
+    assert_eq!(parse(text).unwrap_err().to_string(), expected);
+}
+
+#[test]
+fn only_certain_mistakes_are_rejected() {
+    let verdict = |body: &str| {
+        let classes = "class $Leaf {}\nclass [closure] $Sub: $Node {\nfield more: i64\n}\n";
+        let header = "func @f(%leaf: $Leaf, %node: $Node, %any: $Any, %c: bool)";
+        let text =
+            format!("air 2 uncounted\n{DECLARATIONS}{classes}{header} {{\n{}\nreturn\n}}", body.replace("; ", "\n"));
+        parse(&text).err().map(|error| error.message).unwrap_or_default()
+    };
+    let new = "%new = alloc_ref $Node; %slot = ref_element_addr %new, $Node.next";
+    for (body, message) in [
+        ("%a = ref_element_addr %leaf, $Node.next", "expected `$Node`, found `$Leaf`"),
+        ("apply @f(%node, %node, %node, %c)", "expected `$Leaf`, found `$Node`"),
+        (&format!("{new}; store [init] %leaf, %slot"), "expected `$Node`, found `$Leaf`"),
+        (&format!("{new}; %a = ref_element_addr %new, $Sub.more"), "expected `$Sub`, found `$Node`"),
+        (&format!("{new}; br next; next:; %a = load %slot"), "nothing has stored to"),
+        (&format!("{new}; store [assign] %node, %slot"), "write `[init]`"),
+    ] {
+        assert!(verdict(body).contains(message), "{body}: {}", verdict(body));
+    }
+    for body in [
+        "%a = ref_element_addr %node, $Sub.more; %b = ref_element_addr %any, $Sub.more",
+        "%is = is_instance %leaf, $Node; %a = ref_element_addr %leaf, $Node.next",
+        &format!("{new}; apply @f(%leaf, %new, %any, %c); %a = load %slot"),
+        &format!("{new}; cond_br %c, set, get; set:; store [init] %node, %slot; br get; get:; %a = load %slot"),
+        &format!(
+            "{new}; br top; top:; cond_br %c, get, set; set:; store [init] %node, %slot; br top; get:; %a = load %slot"
+        ),
+    ] {
+        assert_eq!(verdict(body), "", "{body}");
+    }
 }

@@ -37,7 +37,7 @@ fn check_file(pass: &str) -> Result<(), Failed> {
         let is_tested = |name: &str| expectations.iter().any(|expectation| expectation.0 == name);
         module.exports = module.functions.iter().filter(|(_, f)| is_tested(&f.name)).map(|(id, _)| id).collect();
         let disabled = passes().into_iter().filter(|pass| !enabled.contains(pass)).map(String::from).collect();
-        optimize(&mut module, &Options { verify: true, disabled, ..Options::default() });
+        optimize(&mut module, &Options { verify: true, believes_promises: true, disabled, ..Options::default() });
         Ok::<_, Failed>(module)
     };
     let (without, with) = (lower(&helpers)?, lower(&[&helpers[..], &[pass]].concat())?);

@@ -19,15 +19,33 @@ impl Context {
 
     #[inline]
     fn check_not(&self, flag: i64, object: Object) -> Result<(), Stop> {
-        if self.instrumentation.checked && object.has_flag(flag) {
+        if !self.instrumentation.checked {
+            return Ok(());
+        }
+        self.guard_object(object)?;
+        if object.has_flag(flag) {
             return Err(self.misuse(object, TrapKind::UseAfterFree, "use of", "that was already destroyed"));
+        }
+        Ok(())
+    }
+
+    /// Before a strong count falls. The last one of a dying or an immortal object is not the program's to give up.
+    pub(crate) fn check_release(&self, object: Object) -> Result<(), Stop> {
+        self.guard_object(object)?;
+        let word = object.header().get();
+        if word < header::ONE && (!header::is_live(word) || word & header::IMMORTAL != 0) {
+            return Err(self.misuse(object, TrapKind::UseAfterFree, "over-release of", "that has no references left"));
         }
         Ok(())
     }
 
     #[inline]
     pub(crate) fn check_side_table(&self, side: Side) -> Result<(), Stop> {
-        if self.instrumentation.checked && side.table().weak.get() <= 0 {
+        if !self.instrumentation.checked {
+            return Ok(());
+        }
+        self.guard_side_table(side)?;
+        if side.table().weak.get() <= 0 {
             return Err(Stop::trap(TrapKind::UseAfterFree, "use of a side table that was already freed"));
         }
         Ok(())

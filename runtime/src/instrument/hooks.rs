@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::snapshot::IS_INDEX;
 use super::{Event, EventKind, ObjectId, Owner, Recorder, State};
-use crate::abi::header;
+use crate::abi::{header, tag};
 use crate::counts::Count;
 use crate::externs::panic_trap;
 use crate::object::{Object, Side};
@@ -57,6 +57,7 @@ impl Context {
             self.tallies.at(self.site, self.user_site).allocations += 1;
         }
         let (Instrumentation { checked, snapshot, events, .. }, site) = (self.instrumentation, self.user_site);
+        self.tags().inspect(|tags| self.tag_allocation(tags, object));
         if checked || snapshot {
             self.record(
                 #[inline(always)]
@@ -83,7 +84,10 @@ impl Context {
     #[inline]
     pub(crate) fn note_deallocation(&self, object: Object) {
         if self.instrumentation.checked {
-            object.header().set(object.header().get() | header::FREED);
+            object.header().set(object.header().get() | header::DEINITING | header::DEINITED | header::FREED);
+            if let Some((tags, side)) = self.tags().zip(object.side_table(self.class_of(object))) {
+                tags.set(side.address(), tag::LOOSE_TABLE);
+            }
             self.record(|recorder| recorder.labels.forget(object));
         }
         if self.instrumentation.events {

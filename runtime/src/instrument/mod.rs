@@ -6,7 +6,6 @@ mod hooks;
 mod identity;
 mod jobs;
 mod recorder;
-mod shadow;
 mod snapshot;
 mod tally;
 

@@ -7,11 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::identity::Labels;
 use super::jobs::Jobs;
-use super::shadow::Shadow;
 use super::{ObjectId, Observer, Owner, Place};
 use crate::abi::{WORD, header};
 use crate::image::Image;
 use crate::object::Object;
+use crate::shadow::Shadow;
 use crate::{Site, Strength};
 
 /// A manual release does not say which retain it balances, so it is taken to balance the latest.

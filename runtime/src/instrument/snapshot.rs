@@ -2,12 +2,12 @@
 
 use std::sync::atomic::Ordering;
 
-use super::shadow::Shadow;
 use super::{ObjectId, State, UnfinishedJob};
 use crate::abi::{WORD, header};
 use crate::image::{ClassInfo, Slot};
 use crate::object::Object;
 use crate::run::Run;
+use crate::shadow::Shadow;
 use crate::{Site, Strength, on_huge_pages};
 
 /// Every object whose memory is still held, and the references between them.

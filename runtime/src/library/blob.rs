@@ -2,12 +2,14 @@
 
 use std::slice;
 
-use crate::{Address, Bytes, Context, Externs, Reader, Stop, WordKind, Words, Writer};
+use crate::externs::FirstByte;
+use crate::guards::mistake;
+use crate::{Bytes, Context, Externs, Reader, Stop, WordKind, Words, Writer};
 
 pub(super) fn register(externs: &mut Externs) {
-    externs.define("blob_new", |context: &mut Context, first: Address<u8>, count| {
+    externs.define("blob_new", |context: &mut Context, FirstByte(first), count| {
         // SAFETY: the library passes the start of an array with that many bytes.
-        Blob::new(context, unsafe { slice::from_raw_parts(first.as_ptr(), count) })
+        Blob::new(context, unsafe { context.readable(first, count) }?)
     });
 }
 
@@ -38,7 +40,10 @@ impl Words for Blob {
     }
 
     fn read(reader: &mut Reader<'_>) -> Self {
-        let (storage, count) = Words::read(reader);
+        let (storage, count): (Bytes, usize) = Words::read(reader);
+        // SAFETY: the storage has passed its own guard.
+        let fits = || storage.is_object() && count <= unsafe { storage.capacity() };
+        reader.guard(|_| if fits() { Ok(()) } else { Err(mistake(format!("expected storage for {count} bytes"))) });
         Self { storage, count }
     }
 

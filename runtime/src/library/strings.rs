@@ -9,7 +9,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::text::Text;
 use super::{found, unicode};
-use crate::{Address, Context, Externs, Stop};
+use crate::externs::FirstByte;
+use crate::{Context, Externs, Stop};
 
 /// How much longer than its text the storage is that an append makes.
 const GROWTH: usize = 2;
@@ -29,9 +30,9 @@ fn register_building(externs: &mut Externs) {
     externs.define("concatenate3", |context: &mut Context, a, b, c| Text::concatenated(context, [a, b, c], 1));
     externs.define("concatenate4", |context: &mut Context, a, b, c, d| Text::concatenated(context, [a, b, c, d], 1));
     externs.define("string_append", |context: &mut Context, a, b| Text::concatenated(context, [a, b], GROWTH));
-    externs.define("string_append_in_place", |_: &mut Context, text: Text, suffix: Text| {
+    externs.define("string_append_in_place", |context: &mut Context, text: Text, suffix: Text| {
         // SAFETY: the library calls this only once it has found the storage to be unique.
-        Ok(unsafe { text.append_in_place(&suffix) }.unwrap_or(0))
+        Ok(unsafe { text.append_in_place(context, &suffix) }?.unwrap_or(0))
     });
     externs.define("string_repeat", |context: &mut Context, text: Text, count| text.repeated(context, count));
     externs.define("string_slice", slice);
@@ -97,16 +98,17 @@ fn register_characters(externs: &mut Externs) {
 }
 
 fn register_coding(externs: &mut Externs) {
-    externs.define("string_decode", |context: &mut Context, first: Address<u8>, count| {
+    externs.define("string_decode", |context: &mut Context, FirstByte(first), count| {
         // SAFETY: the library passes the start of an array with that many bytes.
-        let bytes = unsafe { std::slice::from_raw_parts(first.as_ptr(), count) };
+        let bytes = unsafe { context.readable(first, count) }?;
         // Validating alone is several times faster than searching for what to replace.
         Text::new(context, &str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
     });
-    externs.define("string_encode", |_: &mut Context, (text, start, end): Part, first: Address<u8>| {
+    externs.define("string_encode", |context: &mut Context, (text, start, end): Part, FirstByte(first)| {
         let bytes = text.as_str().as_bytes().get(start..end).unwrap_or_default();
+        context.writable(first, bytes.len())?;
         // SAFETY: the library passes the start of a new array of `end - start` bytes.
-        unsafe { first.as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        unsafe { first.copy_from(bytes.as_ptr(), bytes.len()) };
         Ok(())
     });
 }

@@ -3,6 +3,7 @@
 use std::{ptr, slice, str};
 
 use super::unicode;
+use crate::guards::{invalid_text, mistake};
 use crate::{Bytes, Context, Reader, Stop, TrapKind, WordKind, Words, Writer};
 
 const INLINE_CAPACITY: usize = 15;
@@ -80,23 +81,25 @@ impl Text {
     ///
     /// # Safety
     ///
-    /// The string is long, and no other string shares its storage, except perhaps `suffix`.
+    /// No other string shares its storage, except perhaps `suffix`. In a guarded run one may, since each is checked again.
     #[inline]
-    pub unsafe fn append_in_place(&self, suffix: &Self) -> Option<u64> {
+    pub unsafe fn append_in_place(&self, context: &Context, suffix: &Self) -> Result<Option<u64>, Stop> {
         let (length, added) = (self.len(), suffix.len());
         // SAFETY: the storage is a live object, and the bytes written lie past every string that refers to it.
         unsafe {
-            if length + added > self.bytes.capacity() {
-                return None;
+            if !self.bytes.is_object() || length + added > self.bytes.capacity() {
+                return Ok(None);
             }
             let end = self.bytes.data().add(length);
             if !suffix.bytes.is_object() && length + size_of::<Self>() <= self.bytes.capacity() {
+                context.writable(end, size_of::<Self>())?;
                 end.cast::<u128>().write_unaligned(suffix.content());
             } else {
+                context.writable(end, added)?;
                 ptr::copy(suffix.as_str().as_ptr(), end, added);
             }
         }
-        Some((length + added) as u64 | plain_flag(self.is_plain() && suffix.is_plain()))
+        Ok(Some((length + added) as u64 | plain_flag(self.is_plain() && suffix.is_plain())))
     }
 
     /// The length in bytes.
@@ -122,6 +125,32 @@ impl Text {
         let start = if self.bytes.is_object() { self.bytes.data().cast_const() } else { ptr::from_ref(self).cast() };
         // SAFETY: by the type's invariant, that many bytes of UTF-8 are there.
         unsafe { str::from_utf8_unchecked(slice::from_raw_parts(start, self.len())) }
+    }
+
+    /// The string that two words from a guarded program or for the host stand for, if they stand for one. `bytes` has
+    /// passed [`Context::guard_bytes`]. A front end may leave a short string in storage, and need not say if it is plain.
+    pub fn validated(context: &Context, word: u64, bytes: Bytes) -> Result<Self, Stop> {
+        let claimed = Self { word, bytes };
+        let (length, content) = (claimed.len(), claimed.content().to_le_bytes());
+        // SAFETY: the bytes are alive.
+        let stored = match bytes.is_object().then(|| unsafe { bytes.capacity() }) {
+            // SAFETY: that many are there.
+            Some(capacity) if length <= capacity => unsafe { slice::from_raw_parts(bytes.data(), length) },
+            Some(capacity) => return Err(mistake(format!("expected a string of {length} bytes, found {capacity}"))),
+            None if content[length..].iter().all(|&byte| byte == 0) => &content[..length],
+            None => return Err(mistake("expected a string, found two words that hold none")),
+        };
+        let is_plain = match context.tags().filter(|_| length > INLINE_CAPACITY) {
+            Some(tags) => tags.text(stored, unicode::is_plain)?,
+            None => {
+                let text = str::from_utf8(stored).map_err(|_| invalid_text())?;
+                if let Some(inline) = Self::inline(text, claimed.is_plain() && unicode::is_plain(text)) {
+                    return Ok(inline);
+                }
+                unicode::is_plain(text)
+            }
+        };
+        Ok(Self { word: length as u64 | plain_flag(claimed.is_plain() && is_plain), bytes })
     }
 
     /// The two words.
@@ -181,7 +210,7 @@ impl Words for Text {
     #[inline]
     fn read(reader: &mut Reader<'_>) -> Self {
         let (word, bytes) = Words::read(reader);
-        Self { word, bytes }
+        reader.guard(|context| Self::validated(context, word, bytes)).unwrap_or(Self { word, bytes })
     }
 
     #[inline]

@@ -10,6 +10,8 @@ mod turns;
 mod waiting;
 mod workers;
 
+use std::time::Instant;
+
 use deadlock::Awaited;
 pub(crate) use semaphore::has_permit;
 use turns::Turns;
@@ -76,8 +78,10 @@ pub(crate) fn register(externs: &mut Externs) {
 }
 
 impl Threads {
-    pub fn new(scheduling: Scheduling, seed: u64) -> Self {
-        let turns = (scheduling == Scheduling::Seeded).then(|| Turns::new(seed));
+    /// Threads that `must_take_turns` do so even if the host asked for parallel ones, though then by the real clock.
+    pub fn new(scheduling: Scheduling, seed: u64, must_take_turns: bool) -> Self {
+        let is_seeded = scheduling == Scheduling::Seeded;
+        let turns = (is_seeded || must_take_turns).then(|| Turns::new(seed, (!is_seeded).then(Instant::now)));
         Self { workers: Workers::default(), waiting: Waiting::default(), turns }
     }
 
@@ -145,6 +149,11 @@ impl Context {
     /// Counts one trip of a loop, so that a thread that never synchronises cannot keep its turn for good.
     fn tick(&mut self) -> Result<(), Stop> {
         self.turns().map_or(Ok(()), |turns| turns.tick(self))
+    }
+
+    /// The same, but only by the real clock: a seeded run's turns must not depend on how it was compiled.
+    pub(crate) fn tick_if_paced(&mut self) -> Result<(), Stop> {
+        self.turns().filter(|turns| turns.is_paced()).map_or(Ok(()), |turns| turns.tick(self))
     }
 
     /// Lets jobs drop what they hold, since one may have signalled the first thread just before its own end. Gives how

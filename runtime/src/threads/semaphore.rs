@@ -17,14 +17,14 @@ const _: () = assert!((super::workers::MAX_WORKERS as i64) < PERMIT - 1);
 
 pub(super) fn new(context: &mut Context, permits: i64) -> Result<Bytes, Stop> {
     let semaphore = context.allocate_bytes(size_of::<i64>())?;
-    state(&semaphore).store(permits.clamp(0, MAX_PERMITS) * PERMIT, Ordering::Relaxed);
+    state(context, &semaphore)?.store(permits.clamp(0, MAX_PERMITS) * PERMIT, Ordering::Relaxed);
     Ok(semaphore)
 }
 
 /// Takes a permit, or gives false at the deadline.
 pub(super) fn wait(context: &mut Context, semaphore: Bytes, deadline: i64) -> Result<bool, Stop> {
     context.offer_turn()?;
-    let state = state(&semaphore);
+    let state = state(context, &semaphore)?;
     let take = |amount: i64| {
         let less = |word: i64| (word >= PERMIT).then(|| word - amount);
         state.fetch_update(Ordering::Acquire, Ordering::Relaxed, less).is_ok()
@@ -44,7 +44,7 @@ pub(super) fn wait(context: &mut Context, semaphore: Bytes, deadline: i64) -> Re
 
 /// Adds a permit, and says whether a thread was waiting for it.
 pub(super) fn signal(context: &mut Context, semaphore: Bytes) -> Result<bool, Stop> {
-    let old = state(&semaphore).fetch_add(PERMIT, Ordering::Release);
+    let old = state(context, &semaphore)?.fetch_add(PERMIT, Ordering::Release);
     let (permits, waiters) = (old / PERMIT, old % PERMIT);
     if waiters > 0 {
         context.wake_one(permit_of(semaphore));
@@ -53,16 +53,18 @@ pub(super) fn signal(context: &mut Context, semaphore: Bytes) -> Result<bool, St
     Ok(waiters > permits)
 }
 
-/// For a semaphore that a thread waits for.
+/// For a semaphore that a thread waited for when the run ended, and that is still on the heap.
 pub(crate) fn has_permit(semaphore: Bytes) -> bool {
-    state(&semaphore).load(Ordering::Relaxed) >= PERMIT
+    // SAFETY: every thread has stopped, and the word lies in the heap, where a wait has already used it.
+    unsafe { *semaphore.data().cast::<i64>() >= PERMIT }
 }
 
 fn permit_of(semaphore: Bytes) -> Awaited {
     Awaited::Signal(semaphore.data() as usize)
 }
 
-fn state(semaphore: &Bytes) -> &AtomicI64 {
+fn state<'a>(context: &Context, semaphore: &'a Bytes) -> Result<&'a AtomicI64, Stop> {
+    context.writable(semaphore.data(), size_of::<i64>())?;
     // SAFETY: the caller of the extern keeps these bytes alive, and `new` made them one aligned word.
-    unsafe { AtomicI64::from_ptr(semaphore.data().cast()) }
+    Ok(unsafe { AtomicI64::from_ptr(semaphore.data().cast()) })
 }

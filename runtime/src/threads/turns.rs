@@ -6,11 +6,14 @@
 //! A turn may end only where the program synchronises, or [ticks](Context::tick). So two builds of one program, which
 //! do those things in the same order, get the same turns and read the same times.
 
+use std::time::{Duration, Instant};
+
 use parking_lot::Mutex;
 
-use super::NEVER;
 use super::deadlock::{Awaited, Blocked, deadlock};
 use super::workers::{Job, MAX_RUNNING, MAX_WORKERS, Worker};
+use super::{LAST_RESORT, NEVER};
+use crate::abi::WORD;
 use crate::run::Run;
 use crate::{Context, Stop, stack};
 
@@ -22,12 +25,16 @@ const SWITCH_ODDS: u32 = 3;
 const TICKS_PER_TURN: i64 = 1 << 20;
 /// The nanoseconds that workers get to finish after the first thread has.
 const GRACE: i64 = 10_000_000;
+/// How soon a run that waits by the real clock notices its time limit.
+const LONGEST_SLEEP: Duration = Duration::from_millis(20);
 
 pub(crate) struct Turns(Mutex<Order>);
 
 struct Order {
     random: fastrand::Rng,
     now: i64,
+    /// When the run began, if its clock must keep pace with the real one.
+    began: Option<Instant>,
     /// The ticks of this turn so far.
     ticks: i64,
     /// The threads that could go on, apart from the one that is running.
@@ -53,11 +60,12 @@ enum Turn {
 }
 
 impl Turns {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, began: Option<Instant>) -> Self {
         Self(Mutex::new(Order {
             // The first thread's own random numbers come from the plain seed.
             random: fastrand::Rng::with_seed(!seed),
             now: 0,
+            began,
             ticks: 0,
             ready: Vec::new(),
             blocked: Vec::new(),
@@ -68,6 +76,10 @@ impl Turns {
             idle: Vec::new(),
             has_paused: false,
         }))
+    }
+
+    pub(super) fn is_paced(&self) -> bool {
+        self.0.lock().began.is_some()
     }
 
     pub(super) fn now(&self) -> i64 {
@@ -132,6 +144,10 @@ impl Turns {
             order.blocked.push((Blocked::new(context, awaited), deadline));
             drop(order);
             self.pause(context)?;
+            // Meanwhile, a program that counts wrongly may have freed the word that `is_ready` uses.
+            if let Awaited::Signal(word) | Awaited::Initialiser(word) = awaited {
+                context.writable(word as *mut u8, WORD)?;
+            }
         }
         Ok(true)
     }
@@ -145,10 +161,11 @@ impl Turns {
             unsafe { stack::switch(context) };
         }
         while context.thread == 0 && !run.has_ended() {
-            let turn = self.0.lock().choose_or_wait();
+            let turn = self.0.lock().choose_or_wait(run);
             match turn {
                 Some(Turn::Thread(0)) => break,
                 Some(turn) => self.give(run, turn)?,
+                None if run.has_ended() => break,
                 None => run.end(deadlock(self.0.lock().blocked.iter().map(|(blocked, _)| blocked))),
             }
         }
@@ -205,7 +222,8 @@ impl Turns {
 impl Order {
     /// Moves the clock on, wakes the threads whose deadlines have passed, and gives the time.
     fn advance(&mut self, nanoseconds: i64) -> i64 {
-        let now = self.now.saturating_add(nanoseconds).min(NEVER - 1);
+        let real = self.began.map_or(0, |began| began.elapsed().as_nanos() as i64);
+        let now = self.now.saturating_add(nanoseconds).max(real).min(NEVER - 1);
         self.now = now;
         if self.alarm <= now {
             self.wake(|_, deadline| deadline <= now);
@@ -235,9 +253,14 @@ impl Order {
     }
 
     /// If no thread can go on, the clock jumps to the next deadline. Gives nothing if there is none.
-    fn choose_or_wait(&mut self) -> Option<Turn> {
-        while self.choices() == 0 && self.alarm != NEVER {
-            self.advance(self.alarm - self.now);
+    fn choose_or_wait(&mut self, run: &Run<'_>) -> Option<Turn> {
+        while self.choices() == 0 && self.alarm != NEVER && !run.has_ended() {
+            let mut wait = self.alarm - self.now;
+            if self.began.is_some() && self.alarm != LAST_RESORT {
+                std::thread::sleep(Duration::from_nanos(wait as u64).min(LONGEST_SLEEP));
+                wait = 0;
+            }
+            self.advance(wait);
         }
         self.choose_before(NEVER)
     }

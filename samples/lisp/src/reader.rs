@@ -24,6 +24,12 @@ pub fn read(source: &str) -> Result<Vec<Expr<'_>>, Error> {
     tokens.next().map_or(Ok(forms), |(span, _)| Err(error(span, "this `)` closes nothing")))
 }
 
+/// Whether more text could close a `(`.
+pub fn is_open(source: &str) -> bool {
+    let count = |parenthesis| tokens(source).filter(|&(_, token)| token == parenthesis).count();
+    count("(") > count(")")
+}
+
 /// Reads up to the end of the text, or to a `)`.
 fn sequence<'a>(
     tokens: &mut Peekable<impl Iterator<Item = (Span, &'a str)>>,

@@ -1,6 +1,7 @@
 //! The command line, run as a user runs it.
 
 mod advice;
+mod air;
 mod ci;
 mod docs;
 mod dump;

@@ -20,6 +20,8 @@ pub(super) struct Body<'e, 'a> {
     pub id: FuncId,
     pub function: &'a Function,
     pub watch: Watch,
+    /// Whether a guarded function has tags to clear when it returns.
+    pub has_variables: bool,
     operands: SecondaryMap<ir::Value, Option<Operand>>,
     blocks: SecondaryMap<Block, Option<clif::Block>>,
     /// The loops, if there are any.
@@ -54,8 +56,17 @@ impl<'e, 'a> Body<'e, 'a> {
         let (cycles, runs_often) = (Cycles::new(function), out.plan.reach.runs_often(id));
         let operands = SecondaryMap::with_capacity(function.values.len());
         let loops = (!cycles.headers.is_empty()).then(|| Loops::new(&cycles.cfg, &Dominators::new(&cycles.cfg)));
-        let mut body =
-            Self { out, id, function, watch: Watch::default(), operands, blocks: SecondaryMap::new(), loops };
+        let has_variables = out.plan.is_guarded && function.body().any(|(_, data)| data.op == Op::AllocStack);
+        let mut body = Self {
+            out,
+            id,
+            function,
+            watch: Watch::default(),
+            has_variables,
+            operands,
+            blocks: SecondaryMap::new(),
+            loops,
+        };
         body.define_all(function.params(), params);
         cycles.cfg.order[1..].iter().for_each(|&block| body.declare_block(block));
 
@@ -119,6 +130,9 @@ impl<'e, 'a> Body<'e, 'a> {
         let data = &self.function.insts[inst];
         self.move_to(inst);
         self.watch_instruction(data);
+        if self.out.plan.is_guarded {
+            self.guard_instruction(data);
+        }
         match data.op {
             Op::Const(bits) => self.define(data.results[0], Operand::Constant(bits)),
             Op::Unary(_) | Op::Binary(_) | Op::Checked(_) | Op::Overflows(_) => self.scalar(data),

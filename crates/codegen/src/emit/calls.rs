@@ -31,7 +31,7 @@ pub(super) fn signature(plan: &Plan<'_>, isa: &dyn TargetIsa, symbol: Symbol) ->
             let params = &plan.module.functions[function].signature.params;
             build(CallConv::PreserveAll, params.iter().map(|param| machine_type(param.ty)), [])
         }
-        Symbol::Export(_) | Symbol::ThreadStart(_) => build(host, [], []),
+        Symbol::Export(_) | Symbol::HostRelease | Symbol::ThreadStart(_) => build(host, [], []),
         Symbol::Entry(entry) => runtime_signature(host, entry.arity(), [POINTER]),
         Symbol::Extern(id) if plan.module.externs[id].c_symbol().is_some() => {
             c_signature(isa, &plan.module.externs[id].signature)
@@ -157,6 +157,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn call_method(&mut self, selector: SelectorId, args: &[Value]) -> Values {
+        self.guard_receiver(args[0], selector);
         let method = self.look_up(self.plan.data.rows[selector], args[0]);
         let signature = internal_signature(&self.plan.module.selectors[selector].signature);
         let signature = self.builder.import_signature(signature);

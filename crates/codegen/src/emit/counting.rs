@@ -81,6 +81,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn is_unique(&mut self, word: Value, nullable: bool) -> Value {
+        if self.plan.is_guarded {
+            self.if_object(word, nullable, |this| this.guard_header(word));
+        }
         if self.plan.instrumentation.counts {
             self.call_entry(Entry::Shared, &[word]);
         }

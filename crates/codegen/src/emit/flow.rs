@@ -148,9 +148,12 @@ impl Emitter<'_> {
         self.poll();
     }
 
-    /// Stops this thread if another has ended the run. Every loop and recursion of a threaded program has one.
+    /// Stops this thread if another has ended the run. Every loop and recursion of a threaded or guarded program has one.
     pub(super) fn poll(&mut self) {
-        if self.plan.threaded {
+        if self.plan.threaded && self.plan.is_guarded {
+            self.call_entry(Entry::Tick, &[]);
+        }
+        if self.plan.threaded || self.plan.is_guarded {
             let flag = self.data_address(STOP_FLAG as i64);
             let flags = self.flags(Region::Context);
             let has_ended = self.ins().atomic_load(POINTER, flags, flag);

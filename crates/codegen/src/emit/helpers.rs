@@ -1,6 +1,6 @@
 //! The generated functions that have no IR.
 
-use arclight_ir::{ClassId, FuncId, Ownership, SelectorId};
+use arclight_ir::{ClassId, FuncId, Ownership, RefType, SelectorId, Strength};
 use arclight_runtime::abi::{Entry, context};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
@@ -26,6 +26,10 @@ impl Emitter<'_> {
             Symbol::RareCall => self.rare_call(params[0], params[1], params[2]),
             Symbol::RareApply(function) => self.call_and_store(function, params),
             Symbol::Export(function) => self.export(function),
+            Symbol::HostRelease => {
+                let word = self.load_context(POINTER, context::WORDS);
+                self.release(word, RefType { class: ClassId::ANY, strength: Strength::Strong, nullable: true });
+            }
             Symbol::ThreadStart(selector) => self.thread_start(selector),
             Symbol::Function(_) | Symbol::Entry(_) | Symbol::Extern(_) => unreachable!("{symbol:?} is no helper"),
         }

@@ -17,6 +17,8 @@ pub(super) enum Region {
     /// Headers, the other counts, side tables, and the links of free cells.
     Counts,
     References,
+    /// The tags of a guarded run.
+    Tags,
     /// The slots that hold scalars of this type.
     Scalars(Type),
 }
@@ -31,6 +33,7 @@ impl Region {
             Self::Context => "context",
             Self::Counts => "counts",
             Self::References => "references",
+            Self::Tags => "tags",
             Self::Scalars(_) => "scalars",
         }
     }

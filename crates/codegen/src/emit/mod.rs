@@ -9,6 +9,7 @@ mod calls;
 mod counting;
 mod destroy;
 mod flow;
+mod guards;
 mod helpers;
 mod memory;
 mod objects;

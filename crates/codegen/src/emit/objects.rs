@@ -1,13 +1,13 @@
 //! The instructions on objects, addresses and memory.
 
 use arclight_ir::{self as ir, ClassId, InstData, LayoutId, Op, Placement, RefType, Strength};
-use arclight_runtime::abi::{Entry, WORD};
+use arclight_runtime::abi::{Entry, WORD, tag};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value, types};
 
 use super::body::{Base, Body, Operand};
-use super::machine_type;
 use super::memory::Region;
+use super::{Emitter, machine_type};
 use crate::plan::Membership;
 
 impl Body<'_, '_> {
@@ -22,6 +22,9 @@ impl Body<'_, '_> {
             Op::AllocStack => {
                 let slot = self.out.stack_slot(plan.layouts.shapes[self.pointee(data.results[0])].size);
                 self.define(data.results[0], Operand::At(Base::Stack(slot), 0));
+                if plan.is_guarded {
+                    self.guard_variable(data.results[0]);
+                }
                 return self.watch_variable(data.results[0]);
             }
             Op::RefElementAddr(field, _) => self.displaced(args[0], plan.layouts.fields[field]),
@@ -61,7 +64,7 @@ impl Body<'_, '_> {
         let (word, ty) = (self.value(data.args[0]), self.reference_type(data.args[0]));
         match (data.op, ty.strength) {
             (Op::IsObject, _) => self.out.is_object(word),
-            (Op::IsInstance(class), _) => self.is_instance(word, class),
+            (Op::IsInstance(class), _) => self.out.is_member(word, self.out.plan.data.memberships[&class]),
             (Op::BeginCow(_), _) => {
                 self.define(data.results[1], word);
                 self.out.is_unique(word, ty.nullable)
@@ -94,6 +97,9 @@ impl Body<'_, '_> {
                 let (word, ty) = (self.value(args[0]), self.reference_type(args[0]));
                 let table = self.out.side_table(word, ty);
                 self.out.retain_weak(table, ty.class);
+                if self.out.plan.is_guarded {
+                    self.guard_write(args[1], tag::FULL);
+                }
                 self.store(table, args[1]);
             }
             Op::MoveElements => {
@@ -114,7 +120,14 @@ impl Body<'_, '_> {
             Op::DeallocRef(class) => {
                 let (word, ty) = (self.value(args[0]), self.reference_type(args[0]));
                 if let Some(number) = self.out.plan.classes.number(class) {
-                    self.out.if_object(word, ty.nullable, |out| out.deallocate(number, word));
+                    self.out.if_object(word, ty.nullable, |out| {
+                        if out.plan.is_guarded {
+                            out.guard_header(word);
+                            let number = out.word(number as i64);
+                            out.call_entry(Entry::GuardDeallocate, &[word, number]);
+                        }
+                        out.deallocate(number, word)
+                    });
                 }
             }
             Op::Retain | Op::Release | Op::ManualRetain | Op::ManualRelease => self.count(data.op, args[0]),
@@ -143,30 +156,13 @@ impl Body<'_, '_> {
 
     fn allocate(&mut self, class: ClassId, placement: Placement, capacity: Option<ir::Value>) -> Value {
         let number = self.out.plan.classes.number(class).expect("it is instantiated");
+        // A side table, or another thread, could go on using an object whose frame has ended.
+        let may_use_stack = placement == Placement::Stack && !self.out.plan.is_guarded;
         match capacity.map(|capacity| self.function.constant(capacity).ok_or(capacity)).unwrap_or(Ok(0)) {
-            Ok(capacity) => self.out.allocate_fixed(number, capacity, placement == Placement::Stack),
+            Ok(capacity) => self.out.allocate_fixed(number, capacity, may_use_stack),
             Err(capacity) => {
                 let capacity = self.value(capacity);
                 self.out.allocate(number, capacity)
-            }
-        }
-    }
-
-    fn is_instance(&mut self, object: Value, class: ClassId) -> Value {
-        let number = self.out.class_number(object);
-        match self.out.plan.data.memberships[&class] {
-            Membership::Range { first, count: 1 } => self.out.ins().icmp_imm_s(IntCC::Equal, number, first as i64),
-            Membership::Range { first, count } => {
-                let distance = self.out.offset(number, -(first as i64));
-                self.out.ins().icmp_imm_u(IntCC::UnsignedLessThan, distance, count as i64)
-            }
-            Membership::Bits(table) => {
-                let index = self.out.ins().ushr_imm_u(number, i64::from(u64::BITS.ilog2()));
-                let offset = self.out.ins().imul_imm_s(index, WORD as i64);
-                let bits = self.out.load_table(table as i64, offset);
-                let shifted = self.out.ins().ushr(bits, number);
-                let bit = self.out.ins().band_imm_u(shifted, 1);
-                self.out.ins().ireduce(types::I8, bit)
             }
         }
     }
@@ -224,5 +220,26 @@ impl Body<'_, '_> {
         let (ty, (base, offset)) = (self.slot_type(address), self.address(address));
         self.out.store(Region::of(ty), value, base, offset);
         self.watch_store(address, Some(value));
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn is_member(&mut self, object: Value, membership: Membership) -> Value {
+        let number = self.class_number(object);
+        match membership {
+            Membership::Range { first, count: 1 } => self.ins().icmp_imm_s(IntCC::Equal, number, first as i64),
+            Membership::Range { first, count } => {
+                let distance = self.offset(number, -(first as i64));
+                self.ins().icmp_imm_u(IntCC::UnsignedLessThan, distance, count as i64)
+            }
+            Membership::Bits(table) => {
+                let index = self.ins().ushr_imm_u(number, i64::from(u64::BITS.ilog2()));
+                let offset = self.ins().imul_imm_s(index, WORD as i64);
+                let bits = self.load_table(table as i64, offset);
+                let shifted = self.ins().ushr(bits, number);
+                let bit = self.ins().band_imm_u(shifted, 1);
+                self.ins().ireduce(types::I8, bit)
+            }
+        }
     }
 }

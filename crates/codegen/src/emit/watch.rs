@@ -44,7 +44,7 @@ impl Body<'_, '_> {
         if !instrumentation.any() {
             return;
         }
-        if instrumentation.checked {
+        if instrumentation.checked && !self.out.plan.is_guarded {
             self.check_operands(data);
         }
         let is_silent = data.op.is_pure() || matches!(data.op, Op::Br | Op::EndAccess);
@@ -67,7 +67,8 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Traps if the instruction would touch a destroyed object. Counting instructions check for themselves.
+    /// Traps if the instruction would touch a destroyed object. Counting instructions check for themselves, and so do
+    /// guards.
     fn check_operands(&mut self, data: &InstData) {
         for (index, &operand) in data.args.iter().enumerate() {
             let is_touched = match (self.function.ty(operand), data.op) {

@@ -36,6 +36,7 @@ impl Emitter<'_> {
     /// Traps if the object of an unowned reference has died.
     pub(super) fn check_unowned(&mut self, word: Value, nullable: bool) {
         self.if_object(word, nullable, |this| {
+            this.guard_header(word);
             let header = this.load_count(word, 0);
             let has_died = this.ins().band_imm_s(header, header::DEINITING);
             this.leave_when(has_died, |this| this.stop(Entry::Dangling, &[word]));

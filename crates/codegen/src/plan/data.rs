@@ -1,11 +1,13 @@
 //! The program's data: the stop flag, globals, immortal objects and the tables behind dynamic dispatch.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use arclight_ir::*;
 use arclight_runtime::abi::{STOP_FLAG, Slot, UNOWNED_COUNT, WORD, bytes, header};
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::classes::untyped;
 use super::layout::MAX_SIZE;
@@ -23,10 +25,14 @@ pub struct Data {
     /// The initial contents, without the addresses of code.
     pub words: Vec<u64>,
     pub globals: SecondaryMap<GlobalId, usize>,
+    /// Where the globals are, all together.
+    pub all_globals: Range<usize>,
     pub roots: Vec<Slot>,
     pub statics: FxHashMap<ClassId, usize>,
     pub strings: FxHashMap<StringId, usize>,
     pub memberships: FxHashMap<ClassId, Membership>,
+    /// In a guarded program, the classes that meet each expectation. The runtime knows one by its index here.
+    pub expectations: IndexMap<Expectation, Membership, FxBuildHasher>,
     /// Where the address of what each extern captured is.
     pub extern_states: SecondaryMap<ExternId, usize>,
     /// Where the destroy function of each class is, by its number.
@@ -35,6 +41,23 @@ pub struct Data {
     pub rows: SecondaryMap<SelectorId, i64>,
     /// The index of each word that holds the address of a method.
     pub methods: Vec<(usize, FuncId)>,
+}
+
+/// What a guard may require of an object.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Expectation {
+    Class(ClassId),
+    Method(SelectorId),
+}
+
+impl Expectation {
+    pub fn describe(self, module: &Module) -> String {
+        match self {
+            Self::Class(ClassId::ANY) => "an object".into(),
+            Self::Class(class) => format!("an instance of `{}`", module.classes[class].name),
+            Self::Method(selector) => format!("an object with the method `#{}`", module.selectors[selector].name),
+        }
+    }
 }
 
 /// How to tell from a class's number whether it belongs to a class or a union.
@@ -50,7 +73,6 @@ pub enum Membership {
 
 impl Data {
     pub fn new(module: &Module, reach: &Reach, layouts: &Layouts, classes: &Classes) -> Result<Self, Error> {
-        let too_large = || Error::TooLarge("the program's data".into());
         let mut data = Self::default();
         let (mut end, mut roots) = (STOP_FLAG + CACHE_LINE, Vec::new());
         for (id, global) in &module.globals {
@@ -62,13 +84,53 @@ impl Data {
         }
         data.roots = untyped(&roots);
         data.reserve(end);
+        data.all_globals = STOP_FLAG + CACHE_LINE..end;
         reach.statics.iter().for_each(|&class| data.add_static(classes, class));
         reach.strings.iter().for_each(|&text| data.add_string(text, module.string(text).as_bytes()));
-        reach.tested.iter().for_each(|&class| data.add_membership(classes, class));
+        for &class in &reach.tested {
+            let membership = data.add_membership(classes, classes.members(class));
+            data.memberships.insert(class, membership);
+        }
         reach.externs.iter().for_each(|&external| data.extern_states[external] = data.reserve(WORD));
         data.destroyers = data.reserve(classes.infos.len() * WORD);
         data.add_methods(reach, classes);
-        if data.words.len() * WORD > MAX_SIZE { Err(too_large()) } else { Ok(data) }
+        data.check_size().map(|()| data)
+    }
+
+    pub fn add_expectations(
+        &mut self,
+        module: &Module,
+        reach: &Reach,
+        layouts: &Layouts,
+        classes: &Classes,
+    ) -> Result<(), Error> {
+        // Buffers of one shape may stand for each other, as arrays of tuples with different labels do.
+        let shape = |class: ClassId| {
+            let element = module.classes[class].element?;
+            Some((layouts.objects[class].size(), layouts.capacity_offset(module, class), layouts.shapes[element].size))
+        };
+        let mut by_shape = FxHashMap::<_, Vec<usize>>::default();
+        (0..classes.infos.len()).for_each(|number| by_shape.entry(shape(classes.id(number))).or_default().push(number));
+        let of_classes = module.classes.keys().map(|class| {
+            let alike = by_shape.get(&shape(class)).filter(|_| shape(class).is_some());
+            (Expectation::Class(class), alike.map_or(classes.members(class), Vec::as_slice).to_vec())
+        });
+        let of_methods = reach.selectors.iter().map(|&selector| {
+            let mut numbers: Vec<_> =
+                reach.implementations[selector].iter().filter_map(|it| classes.number(it.0)).collect();
+            numbers.sort_unstable();
+            (Expectation::Method(selector), numbers)
+        });
+        for (expectation, members) in of_classes.chain(of_methods) {
+            let membership = self.add_membership(classes, &members);
+            self.expectations.insert(expectation, membership);
+            self.check_size()?;
+        }
+        Ok(())
+    }
+
+    fn check_size(&self) -> Result<(), Error> {
+        if self.words.len() * WORD > MAX_SIZE { Err(too_large()) } else { Ok(()) }
     }
 
     fn reserve(&mut self, size: usize) -> usize {
@@ -102,17 +164,16 @@ impl Data {
         self.strings.insert(id, object);
     }
 
-    fn add_membership(&mut self, classes: &Classes, class: ClassId) {
-        let members = classes.members(class);
+    /// `members` are the numbers of classes, in ascending order.
+    fn add_membership(&mut self, classes: &Classes, members: &[usize]) -> Membership {
         let first = members.first().copied().unwrap_or(0);
-        let membership = if members.last().is_none_or(|last| last - first + 1 == members.len()) {
+        if members.last().is_none_or(|last| last - first + 1 == members.len()) {
             Membership::Range { first, count: members.len() }
         } else {
             let bits = self.reserve(classes.infos.len().div_ceil(8));
             members.iter().for_each(|member| self.words[bits / WORD + member / 64] |= 1 << (member % 64));
             Membership::Bits(bits)
-        };
-        self.memberships.insert(class, membership);
+        }
     }
 
     /// Packs a row for each selector into one table, the fullest rows first, so that its size follows the number of
@@ -138,4 +199,8 @@ impl Data {
         }
         self.reserve(taken.len() * WORD);
     }
+}
+
+fn too_large() -> Error {
+    Error::TooLarge("the program's data".into())
 }

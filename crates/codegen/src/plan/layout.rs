@@ -94,6 +94,11 @@ impl Layouts {
         if object.end > MAX_SIZE { Err(Error::TooLarge(format!("`{}`", module.classes[class].name))) } else { Ok(()) }
     }
 
+    /// Where a buffer of this class keeps its capacity.
+    pub fn capacity_offset(&self, module: &Module, buffer: ClassId) -> usize {
+        if buffer == ClassId::BYTES { bytes::CAPACITY } else { self.fields[module.classes[buffer].fields[1]] }
+    }
+
     /// Appends the counted references of a layout at `offset`, in the order in which they are released.
     pub fn references(&self, module: &Module, layout: LayoutId, offset: usize, found: &mut Vec<(usize, RefType)>) {
         let mut pending = vec![(offset, layout)];

@@ -12,7 +12,7 @@ use arclight_runtime::Instrumentation;
 use arclight_runtime::abi::{ClassInfo, Entry, MAX_WORDS};
 pub use classes::Classes;
 use cranelift_entity::EntityRef;
-pub use data::{Data, Membership};
+pub use data::{Data, Expectation, Membership};
 use indexmap::IndexSet;
 pub use layout::Layouts;
 pub use reach::{Cycles, Reach, slow_path};
@@ -41,6 +41,8 @@ pub enum Symbol {
     RareApply(FuncId),
     /// Where the host enters an exported function.
     Export(FuncId),
+    /// Where the host gives up a strong reference.
+    HostRelease,
     /// Where a thread starts.
     ThreadStart(SelectorId),
     Entry(Entry),
@@ -58,6 +60,11 @@ pub struct Plan<'m> {
     pub module: &'m Module,
     pub instrumentation: Instrumentation,
     pub threaded: bool,
+    /// Whether no one vouches for the module. The code may then touch no object and no slot before the tests in
+    /// `emit/guards.rs` have passed for it, one instruction at a time. A guarded program is also `checked`.
+    pub is_guarded: bool,
+    /// Whether the host itself asked for a checked run.
+    pub keeps_freed_memory: bool,
     pub reach: Reach,
     pub layouts: Layouts,
     pub classes: Classes,
@@ -86,6 +93,8 @@ impl<'m> Plan<'m> {
             module,
             instrumentation,
             threaded,
+            is_guarded: false,
+            keeps_freed_memory: instrumentation.checked,
             reach,
             layouts,
             classes,
@@ -98,6 +107,14 @@ impl<'m> Plan<'m> {
         plan.symbols = plan.list_symbols();
         plan.sole_destroyers = module.classes.keys().map(|class| plan.find_sole_destroyer(class)).collect();
         Ok(plan)
+    }
+
+    /// Plans code for the exports that believes nothing of the module.
+    pub fn guarded(module: &'m Module, instrumentation: Instrumentation) -> Result<Self, Error> {
+        arclight_ir::verify(module).map_err(Error::Invalid)?;
+        let mut plan = Self::new(module, &module.exports, Instrumentation { checked: true, ..instrumentation })?;
+        plan.data.add_expectations(module, &plan.reach, &plan.layouts, &plan.classes)?;
+        Ok(Self { is_guarded: true, keeps_freed_memory: instrumentation.checked, ..plan })
     }
 
     fn list_symbols(&self) -> IndexSet<Symbol, FxBuildHasher> {
@@ -175,6 +192,7 @@ impl<'m> Plan<'m> {
             Symbol::RareCall => "call keeping registers".into(),
             Symbol::RareApply(function) => format!("call {} keeping registers", module.functions[function].name),
             Symbol::Export(function) => format!("enter {}", module.functions[function].name),
+            Symbol::HostRelease => "release for the host".into(),
             Symbol::ThreadStart(selector) => format!("start thread {}", module.selectors[selector].name),
             Symbol::Entry(entry) => format!("runtime {entry:?}"),
             Symbol::Extern(external) => format!("extern {}", module.externs[external].name),
@@ -186,8 +204,11 @@ pub fn has_weaker_counts(class: &ClassInfo) -> bool {
     class.has_unowned_count || class.side_slot.is_some()
 }
 
-/// The host cannot make references or addresses.
+/// The host holds only strong references, and no addresses.
 fn is_callable(signature: &Signature) -> bool {
     signature.params.len().max(signature.results.len()) <= MAX_WORDS
-        && signature.params.iter().all(|param| !matches!(param.ty, Type::Ref(_) | Type::Addr(_)))
+        && signature
+            .params
+            .iter()
+            .all(|param| param.ty.strong_class().is_some() || !matches!(param.ty, Type::Ref(_) | Type::Addr(_)))
 }

@@ -1,18 +1,22 @@
 //! Runs a program in each of the ways in which it can be compiled, and checks that they agree.
 
 use arclight_codegen::runtime::{Context, Ending, Environment, Externs, Instrumentation, Outcome, TrapKind};
-use arclight_codegen::{Executable, Trap, compile};
+use arclight_codegen::{Executable, Trap, Trust, compile_with};
 use arclight_ir::Module;
 
 pub const PLAIN: Instrumentation = Instrumentation { checked: false, counts: false, snapshot: false, events: false };
 pub const CHECKED: Instrumentation = Instrumentation { checked: true, counts: true, ..PLAIN };
 
+#[allow(unsafe_code)]
+// SAFETY: these tests' programs keep the contract, apart from those that miscount on purpose in a checked run.
+pub const VOUCHED: Trust = unsafe { Trust::vouched() };
+
 const COMMON: &str = include_str!("programs/common.air");
 
 /// Calling `main` from a loop, though only once, makes all code inline.
-const HOT_ENTRY: &str =
+pub const HOT_ENTRY: &str =
     "func @start() {\nbr bb1\nbb1:\napply @main()\n%again = const 0 : bool\ncond_br %again, bb1, bb2\nbb2:\nreturn\n}";
-const COLD_ENTRY: &str = "func @start() {\napply @main()\nreturn\n}";
+pub const COLD_ENTRY: &str = "func @start() {\napply @main()\nreturn\n}";
 const THREADS: &str = "selector #unused(@guaranteed $Any)\nextern [sync] @unused(@owned $Any) spawns #unused";
 
 /// A module of the common declarations and `text`.
@@ -35,7 +39,7 @@ pub fn externs() -> Externs {
 }
 
 pub fn build(module: &Module, instrumentation: Instrumentation) -> Executable<'_> {
-    compile(module, &externs(), instrumentation).unwrap()
+    compile_with(module, &externs(), instrumentation, VOUCHED).unwrap()
 }
 
 /// What an export logs, and how it ends.
@@ -49,15 +53,17 @@ pub fn call(executable: &Executable<'_>, name: &str, arguments: &[u64]) -> (Stri
 /// Runs the function named `entry` in every way.
 fn run_all(text: &str, entry: &str, mut check: impl FnMut(&str, String, Outcome<Trap>)) {
     let ways = [
-        ("cold", COLD_ENTRY, "", PLAIN),
-        ("hot", HOT_ENTRY, "", PLAIN),
-        ("threaded", HOT_ENTRY, THREADS, PLAIN),
-        ("checked", HOT_ENTRY, "", CHECKED),
+        ("cold", COLD_ENTRY, "", PLAIN, VOUCHED),
+        ("hot", HOT_ENTRY, "", PLAIN, VOUCHED),
+        ("threaded", HOT_ENTRY, THREADS, PLAIN, VOUCHED),
+        ("checked", HOT_ENTRY, "", CHECKED, VOUCHED),
+        ("guarded, cold", COLD_ENTRY, "", PLAIN, Trust::GUARDED),
+        ("guarded, hot", HOT_ENTRY, "", CHECKED, Trust::GUARDED),
     ];
-    for (way, start, threads, instrumentation) in ways {
+    for (way, start, threads, instrumentation, trust) in ways {
         let start = start.replace("@main", &format!("@{entry}"));
         let module = module(&format!("{text}\n{start}\nexport @start\n{threads}\n"));
-        let (log, outcome) = call(&build(&module, instrumentation), "start", &[]);
+        let (log, outcome) = call(&compile_with(&module, &externs(), instrumentation, trust).unwrap(), "start", &[]);
         check(way, log, outcome);
     }
 }

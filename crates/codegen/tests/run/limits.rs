@@ -67,7 +67,8 @@ fn manual_retains_trap_long_before_a_count_wraps() {
         unsafe { *(object.0 as *mut i64) += ((1 << 36) - 1) * header::ONE };
         Ok(())
     });
-    let (log, outcome) = call(&compile(&module, &externs, PLAIN).unwrap(), "main", &[7]);
+    let (log, outcome) =
+        call(&arclight_codegen::compile_with(&module, &externs, PLAIN, crate::harness::VOUCHED).unwrap(), "main", &[7]);
     let trap = trap(outcome);
     assert_eq!((log.as_str(), trap.kind), ("7", TrapKind::Overflow));
     assert_eq!(trap.message, "an instance of `Loud` was retained too many times");

@@ -1,5 +1,6 @@
 //! Compiles lowered IR and runs it.
 
+mod guards;
 mod harness;
 mod host;
 mod instruments;

@@ -8,6 +8,7 @@ use super::parse_function::{Positions, parse_body};
 use super::sources::Sources;
 use super::tokens::{Cursor, Kind, ParseError, Parsed};
 use super::{FORMAT_VERSION, SCALARS};
+use crate::verify::verify_rules;
 use crate::*;
 
 /// Parses and verifies `.air` text. Without a `source` line, the module's spans are positions in the text itself, and
@@ -18,8 +19,9 @@ pub fn parse(text: &str) -> Result<Module, ParseError> {
         module: Module::new(""),
         names: Names::default(),
         sources: Sources::default(),
+        host_uses: Vec::new(),
     };
-    parser.preamble()?;
+    let version = parser.preamble()?;
     parser.collect_names()?;
     let mut bodies = Vec::new();
     while parser.cursor.peek().kind != Kind::End {
@@ -32,11 +34,63 @@ pub fn parse(text: &str) -> Result<Module, ParseError> {
         parser.cursor.index = start;
         positions[function] = parse_body(&mut parser, function)?;
     }
-    verify(&parser.module).map_err(|error| ParseError {
-        position: error.function.map_or(Span { line: 1, column: 1 }, |function| positions[function].of(error.inst)),
-        message: error.message,
-    })?;
-    Ok(parser.module)
+    let Parser { mut module, sources, host_uses, .. } = parser;
+    let locate = |error: VerifyError| {
+        let in_body = error.function.map(|function| positions[function].of(error.inst));
+        let position =
+            in_body.or_else(|| error.declaration.and_then(|(keyword, name)| declared_at(text, keyword, &name)));
+        ParseError { position: position.unwrap_or(Span { line: 1, column: 1 }), message: error.message }
+    };
+    // What the first release dumped must always open, and it did not look for mistakes on paths that are never taken.
+    let is_old_dump = version == 1 && sources.map.is_some();
+    if is_old_dump { verify_rules(&module) } else { verify(&module) }.map_err(locate)?;
+    for (position, host_use) in host_uses {
+        host_use.export(&mut module).map_err(|message| ParseError { position, message })?;
+    }
+    Ok(module)
+}
+
+/// Where `.air` text declares `name`, in a declaration that opens with `keyword`, such as `extern`.
+pub fn declared_at(text: &str, keyword: &str, name: &str) -> Option<Span> {
+    let mut cursor = Cursor::new(text).ok()?;
+    while cursor.peek().kind != Kind::End {
+        cursor.skip_newlines();
+        if cursor.eat(keyword) {
+            cursor.attribute::<String>("an attribute").ok()?;
+            let position = cursor.peek().position;
+            _ = cursor.eat("@") || cursor.eat("$") || cursor.eat("#");
+            if *cursor.name().ok()? == *name {
+                return Some(position);
+            }
+        }
+        skip_declaration(&mut cursor);
+    }
+    None
+}
+
+/// An `export` of something other than a function. It stands for functions, which are made once all else is verified.
+enum HostUse {
+    Method(SelectorId),
+    Field(ClassId, Name),
+}
+
+impl HostUse {
+    fn export(self, module: &mut Module) -> Result<(), String> {
+        if module.form != Form::Uncounted {
+            return Err("only an uncounted module can export a method or a field".into());
+        }
+        let first_new = module.functions.len();
+        match self {
+            Self::Method(selector) => module.export_method(selector),
+            Self::Field(class, name) => {
+                let field = module.classes[class].fields.iter().find(|&&field| module.fields[field].name == name);
+                module.export_field(*field.ok_or_else(|| format!("the class has no field `{name}`"))?);
+            }
+        }
+        let mut added = module.functions.values().skip(first_new);
+        let verified = added.try_for_each(|function| verify_function(module, function, module.form));
+        verified.and_then(|()| verify_declarations(module)).map_err(|error| error.message)
+    }
 }
 
 /// The entities of one kind, by name.
@@ -81,10 +135,12 @@ pub(super) struct Parser<'a> {
     pub module: Module,
     pub names: Names,
     sources: Sources,
+    host_uses: Vec<(Span, HostUse)>,
 }
 
 impl Parser<'_> {
-    fn preamble(&mut self) -> Parsed<()> {
+    /// Gives the version.
+    fn preamble(&mut self) -> Parsed<u32> {
         self.cursor.skip_newlines();
         self.cursor.expect("air")?;
         let version: u32 = self.cursor.literal("a format version")?;
@@ -97,7 +153,7 @@ impl Parser<'_> {
         self.cursor.expect_line_end()?;
         self.sources = Sources::read(&mut self.cursor, version)?;
         self.module.sources = self.sources.map.clone().unwrap_or_default();
-        Ok(())
+        Ok(version)
     }
 
     fn collect_names(&mut self) -> Parsed<()> {
@@ -127,6 +183,7 @@ impl Parser<'_> {
         match self.cursor.take(Kind::Word, "a declaration")? {
             "record" => self.record()?,
             "class" => self.class()?,
+            "bytes" => self.unions(ClassId::BYTES)?,
             "global" => {
                 self.cursor.expect("@")?;
                 let (name, layout) = self.named_layout()?;
@@ -144,11 +201,26 @@ impl Parser<'_> {
                 let spawns = self.cursor.eat("spawns").then(|| self.names.selectors.read(&mut self.cursor, "#"));
                 self.module.externs.push(Extern { name, signature, effect, spawns: spawns.transpose()? });
             }
-            "export" => self.module.exports.push(self.names.functions.read(&mut self.cursor, "@")?),
+            "export" => self.export()?,
             "func" => return self.function().map(Some),
             other => return Err(self.cursor.reject(format!("`{other}` does not begin a declaration"))),
         }
         Ok(None)
+    }
+
+    fn export(&mut self) -> Parsed<()> {
+        let Self { cursor, names, .. } = self;
+        let position = cursor.peek().position;
+        if cursor.at("#") {
+            self.host_uses.push((position, HostUse::Method(names.selectors.read(cursor, "#")?)));
+        } else if cursor.at("$") {
+            let class = names.classes.read(cursor, "$")?;
+            cursor.expect(".")?;
+            self.host_uses.push((position, HostUse::Field(class, cursor.name()?)));
+        } else {
+            self.module.exports.push(names.functions.read(cursor, "@")?);
+        }
+        Ok(())
     }
 
     fn record(&mut self) -> Parsed<()> {
@@ -168,9 +240,7 @@ impl Parser<'_> {
         if self.cursor.eat(":") {
             self.module.classes[id].superclass = Some(self.names.classes.read(&mut self.cursor, "$")?);
         }
-        while self.cursor.eat(if self.module.classes[id].unions.is_empty() { "in" } else { "," }) {
-            self.module.classes[id].unions.push(self.names.classes.read(&mut self.cursor, "$")?);
-        }
+        self.unions(id)?;
         self.module.classes[id].span = self.sources.position(&mut self.cursor)?.unwrap_or_default();
         self.cursor.expect("{")?;
         loop {
@@ -191,6 +261,14 @@ impl Parser<'_> {
                 _ => return Err(self.cursor.reject("expected `field`, `elements`, `deinit`, `method` or `}`".into())),
             }
         }
+    }
+
+    fn unions(&mut self, member: ClassId) -> Parsed<()> {
+        let mut separator = "in";
+        while self.cursor.eat(std::mem::replace(&mut separator, ",")) {
+            self.module.classes[member].unions.push(self.names.classes.read(&mut self.cursor, "$")?);
+        }
+        Ok(())
     }
 
     fn function(&mut self) -> Parsed<usize> {

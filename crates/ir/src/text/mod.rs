@@ -8,8 +8,9 @@ mod print_function;
 mod sources;
 mod tokens;
 
-pub use declarations::parse;
-pub use print::Declarations;
+pub use declarations::{declared_at, parse};
+pub(crate) use print::signature as signature_text;
+pub use print::{Declarations, ty as type_text};
 pub use print_function::FunctionText;
 pub use tokens::ParseError;
 

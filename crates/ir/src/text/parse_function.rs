@@ -7,6 +7,7 @@ use super::declarations::Parser;
 use super::implied_types;
 use super::instructions::{Immediate, recognise};
 use super::tokens::{Kind, ParseError, Parsed, Token};
+use crate::verify::expected::{listed, mismatch};
 use crate::*;
 
 /// Where a function and its instructions stand in the text, for the verifier's errors.
@@ -76,7 +77,7 @@ impl<'a> Body<'a, '_> {
         }
         self.parser.cursor.expect_line_end()?;
         while !self.parser.cursor.eat("}") {
-            if self.at_label() { self.block_header() } else { self.instruction() }?;
+            if self.at_block_header() { self.block_header() } else { self.instruction() }?;
             self.parser.cursor.expect_line_end()?;
         }
         let undefined = self.labels.iter().filter(|(_, (block, _))| !self.defined.contains(*block));
@@ -86,8 +87,10 @@ impl<'a> Body<'a, '_> {
         }
     }
 
-    fn at_label(&self) -> bool {
-        self.parser.cursor.peek().text.starts_with("bb")
+    /// A label is any word. No mnemonic has a colon or a parenthesis right after it, unless its results come first.
+    fn at_block_header(&self) -> bool {
+        let cursor = &self.parser.cursor;
+        cursor.peek().kind == Kind::Word && matches!(cursor.peek_second().text, ":" | "(")
     }
 
     fn label(&mut self) -> Block {
@@ -134,13 +137,24 @@ impl<'a> Body<'a, '_> {
         })?;
 
         let annotations = if self.parser.cursor.eat(":") { self.separated(Self::annotation)? } else { Vec::new() };
+        let module = &self.parser.module;
         let types = match annotations.is_empty() {
-            true => implied_types(&self.parser.module, &self.function, op, &args).unwrap_or_default(),
-            false => annotations.iter().map(|annotation| annotation.ty).collect(),
+            true => implied_types(module, &self.function, op, &args),
+            false => Some(annotations.iter().map(|annotation| annotation.ty).collect()),
         };
-        if types.len() != names.len() {
-            return Err(error(format!("{} results are named, but {} have a type", names.len(), types.len())));
-        }
+        let types = match types {
+            Some(types) if types.len() == names.len() => types,
+            None if names.is_empty() => Vec::new(),
+            Some(types) => {
+                let (results, found) = (listed(module, types), names.len());
+                return Err(error(format!("this gives {results}: expected a name for each result, found {found}")));
+            }
+            None => {
+                let args: Vec<_> = args.iter().map(|&arg| self.function.ty(arg)).collect();
+                let problem = mismatch(module, &self.function, op, &args, &[]);
+                return Err(error(format!("the result has no type: {problem}")));
+            }
+        };
         self.span = self.parser.span(here, self.span)?;
 
         let inst = self.function.make_inst(op, &args, &types, self.span);
@@ -163,12 +177,12 @@ impl<'a> Body<'a, '_> {
 
     fn operands(&mut self, mnemonic: &str) -> Parsed<(Immediate, Values, Vec<Edge>)> {
         let (mut immediate, mut args, mut edges) = (Immediate::None, Values::new(), Vec::new());
-        let cursor = &self.parser.cursor;
+        let (cursor, has_edges) = (&self.parser.cursor, matches!(mnemonic, "br" | "cond_br" | "switch"));
         if !(cursor.at_line_end() || cursor.at(":") || cursor.at("at")) {
             self.separated(|body| {
                 if body.parser.cursor.peek().kind == Kind::Value {
                     args.push(body.value()?);
-                } else if body.at_label() {
+                } else if has_edges && body.parser.cursor.peek().kind == Kind::Word {
                     edges.push(Edge { target: body.label(), args: body.value_list()? });
                 } else {
                     immediate = body.immediate(mnemonic)?;

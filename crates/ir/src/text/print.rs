@@ -30,6 +30,10 @@ impl Display for Declarations<'_> {
         for id in module.classes.keys().filter(|id| ![ClassId::ANY, ClassId::BYTES].contains(id)) {
             write_class(f, module, &module.classes[id])?;
         }
+        let in_unions = &module.classes[ClassId::BYTES].unions;
+        if !in_unions.is_empty() {
+            writeln!(f, "bytes in {}", in_unions.iter().map(|&union| class(module, union)).format(", "))?;
+        }
         for global in module.globals.values() {
             writeln!(f, "global @{}: {}", name(&global.name), layout(module, global.layout))?;
         }
@@ -103,7 +107,8 @@ fn layout(module: &Module, layout: LayoutId) -> impl Display {
     })
 }
 
-pub(super) fn ty(module: &Module, ty: Type) -> impl Display {
+/// A type as the text form writes it.
+pub fn ty(module: &Module, ty: Type) -> impl Display {
     from_fn(move |f| write_type(f, module, ty))
 }
 
@@ -131,6 +136,6 @@ pub(super) fn results<'a>(module: &'a Module, results: &'a [Param]) -> impl Disp
     from_fn(move |f| if results.is_empty() { Ok(()) } else { write!(f, " -> ({})", params(module, results)) })
 }
 
-fn signature<'a>(module: &'a Module, signature: &'a Signature) -> impl Display {
+pub(crate) fn signature<'a>(module: &'a Module, signature: &'a Signature) -> impl Display {
     from_fn(move |f| write!(f, "({}){}", params(module, &signature.params), results(module, &signature.results)))
 }

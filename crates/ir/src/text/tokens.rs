@@ -69,6 +69,10 @@ impl<'a> Cursor<'a> {
         self.tokens[self.index]
     }
 
+    pub fn peek_second(&self) -> Token<'a> {
+        *self.tokens.get(self.index + 1).unwrap_or(&self.peek())
+    }
+
     pub fn advance(&mut self) -> Token<'a> {
         let token = self.peek();
         self.index += usize::from(token.kind != Kind::End);

@@ -3,6 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
 
+use crate::text::signature_text;
 use crate::*;
 
 /// The most slots in one record. Nested records multiply, so a few lines could otherwise ask for terabytes.
@@ -10,29 +11,48 @@ const MAX_RECORD_SLOTS: u64 = 1 << 20;
 /// The deepest nesting of records, and the longest chain of superclasses.
 const MAX_DEPTH: u64 = 2_000;
 
-pub(super) fn check(module: &Module) -> Result<(), String> {
+/// The declaration at fault, as in [`VerifyError::declaration`], and the message.
+type Broken = (Option<(&'static str, Name)>, String);
+
+fn broken(keyword: &'static str, name: &Name, rule: impl std::fmt::Display) -> Broken {
+    (Some((keyword, name.clone())), format!("in {keyword} `{name}`: {rule}"))
+}
+
+pub(super) fn check(module: &Module) -> Result<(), Broken> {
     check_layouts(module)?;
     for (id, class) in module.classes.iter() {
         if module.ancestry(id).nth(MAX_DEPTH as usize).is_some() {
-            return Err(format!("class `{}` inherits from itself, or from more than {MAX_DEPTH} classes", class.name));
+            let rule = format!("it inherits from itself, or from more than {MAX_DEPTH} classes");
+            return Err(broken("class", &class.name, rule));
         }
     }
     for (id, class) in module.classes.iter() {
-        check_class(module, id).map_err(|rule| format!("in class `{}`: {rule}", class.name))?;
+        check_class(module, id).map_err(|rule| broken("class", &class.name, rule))?;
     }
 
-    let selectors = module.selectors.values().map(|selector| (&selector.name, &selector.signature));
-    let externs = module.externs.values().map(|external| (&external.name, &external.signature));
-    let functions = module.functions.values().map(|function| (&function.name, &function.signature));
-    for (name, signature) in selectors.chain(externs).chain(functions) {
-        check_signature(signature).map_err(|rule| format!("in the signature of `{name}`: {rule}"))?;
+    let selectors = module.selectors.values().map(|selector| ("selector", &selector.name, &selector.signature));
+    let externs = module.externs.values().map(|external| ("extern", &external.name, &external.signature));
+    let functions = module.functions.values().map(|function| ("func", &function.name, &function.signature));
+    for (keyword, name, signature) in selectors.chain(externs).chain(functions) {
+        check_signature(signature).map_err(|rule| broken(keyword, name, rule))?;
     }
     if let Some(function) = module.functions.values().find(|function| function.relocates && !can_relocate(function)) {
-        return Err(format!(
-            "`{}` relocates, so its first parameter and result must be owned references",
-            function.name
-        ));
+        let rule = "it relocates, so its first parameter and result must be owned references";
+        return Err(broken("func", &function.name, rule));
     }
+    let takes_object =
+        |signature: &Signature| signature.params.first().is_some_and(|it| it.ty.strong_class().is_some());
+    for external in module.externs.values() {
+        let job = external.spawns.map(|selector| &module.selectors[selector].signature);
+        if job.is_some_and(|job| job.params.len() != 1 || !takes_object(job) || !takes_object(&external.signature)) {
+            let rule = "it spawns, so it takes a strong reference, and that is all that the selector takes";
+            return Err(broken("extern", &external.name, rule));
+        }
+    }
+    check_names(module).map_err(|message| (None, message))
+}
+
+fn check_names(module: &Module) -> Result<(), String> {
     check_unique("function", module.functions.values().map(|function| &function.name))?;
     check_unique("class", module.classes.values().map(|class| &class.name))?;
     check_unique("global", module.globals.values().map(|global| &global.name))?;
@@ -49,7 +69,7 @@ fn check_unique<'a>(kind: &str, names: impl Iterator<Item = &'a Name>) -> Result
     names.duplicates().next().map_or(Ok(()), |name| Err(format!("more than one {kind} is named `{name}`")))
 }
 
-fn check_layouts(module: &Module) -> Result<(), String> {
+fn check_layouts(module: &Module) -> Result<(), Broken> {
     let mut sizes = SecondaryMap::<LayoutId, u64>::new();
     let mut depths = SecondaryMap::<LayoutId, u64>::new();
     for (id, layout) in module.layouts.iter() {
@@ -57,12 +77,16 @@ fn check_layouts(module: &Module) -> Result<(), String> {
         sizes[id] = parts().map(|part| sizes[part]).sum::<u64>().max(1);
         depths[id] = parts().map(|part| depths[part] + 1).max().unwrap_or(0);
         match layout {
-            Layout::Slot(Type::Addr(_)) => return Err("a slot cannot hold an address".into()),
+            Layout::Slot(Type::Addr(_)) => return Err((None, "a slot cannot hold an address".into())),
             Layout::Record { name, .. } if parts().any(|part| part >= id) => {
-                return Err(format!("record `{name}` comes before one of its parts"));
+                return Err(broken("record", name, "it comes before one of its parts"));
             }
             Layout::Record { name, .. } if sizes[id] > MAX_RECORD_SLOTS || depths[id] > MAX_DEPTH => {
-                return Err(format!("record `{name}` has more than {MAX_RECORD_SLOTS} slots or {MAX_DEPTH} levels"));
+                return Err(broken(
+                    "record",
+                    name,
+                    format!("it has more than {MAX_RECORD_SLOTS} slots or {MAX_DEPTH} levels"),
+                ));
             }
             _ => {}
         }
@@ -80,6 +104,12 @@ fn check_class(module: &Module, id: ClassId) -> Result<(), String> {
     if !class.unions.iter().all(|&union| is_union(union)) {
         return Err("it is a member of a class that is no union".into());
     }
+    if class.fields.iter().any(|&field| module.fields[field].class != id) {
+        return Err("it lists a field of another class".into());
+    }
+    if id == ClassId::BYTES && !class.fields.is_empty() {
+        return Err("string storage has no fields".into());
+    }
     let is_word = |&field: &FieldId| module.slot_type(module.fields[field].layout) == Some(Type::I64);
     if class.element.is_some() && !class.fields.get(..2).is_some_and(|header| header.iter().all(is_word)) {
         return Err("a buffer's first two fields are its `i64` count and capacity".into());
@@ -94,10 +124,8 @@ fn check_class(module: &Module, id: ClassId) -> Result<(), String> {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.ty.fits(b.ty) && a.ownership == b.ownership)
         };
         if !agree(&actual.params, &expected.params) || !agree(&actual.results, &expected.results) {
-            return Err(format!(
-                "`{}` does not have the signature that its callers expect",
-                module.functions[function].name
-            ));
+            let [expected, actual] = [expected, actual].map(|signature| signature_text(module, signature));
+            return Err(format!("expected `{}` to be `{expected}`, found `{actual}`", module.functions[function].name));
         }
     }
     Ok(())

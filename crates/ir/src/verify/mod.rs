@@ -12,15 +12,20 @@
 //! In the counted form also:
 //! - each owned value is consumed exactly once on every path that returns, and is not used afterwards;
 //! - no guaranteed value is consumed, or used after one of its owners was.
+//!
+//! [`verify`] also looks in the uncounted form for mistakes that are certain: an instance of an unrelated class, a method
+//! that a new object lacks, and a read of a slot that nothing has stored to.
 
 mod declarations;
+pub(crate) mod expected;
+mod mistakes;
 mod ownership;
 mod structure;
 mod types;
 
 use crate::analysis::Cfg;
 use crate::text::FunctionText;
-use crate::{Form, FuncId, Function, Inst, Module, Span};
+use crate::{Form, FuncId, Function, Inst, Module, Name, Span};
 
 /// A broken rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +33,8 @@ use crate::{Form, FuncId, Function, Inst, Module, Span};
 pub struct VerifyError {
     /// The function that breaks it, unless a declaration does.
     pub function: Option<FuncId>,
+    /// The declaration that breaks it: the word that opens it in the text form, such as `class`, and its name.
+    pub declaration: Option<(&'static str, Name)>,
     /// The instruction that breaks it.
     pub inst: Option<Inst>,
     /// The source position of that instruction or function.
@@ -57,6 +64,7 @@ impl Fault {
         let text = text.map(|text| format!(": `{text}`")).unwrap_or_default();
         VerifyError {
             function: None,
+            declaration: None,
             inst: self.inst,
             span: self.inst.map_or(function.span, |inst| function.insts[inst].span),
             message: format!("in `{}`: {}{text}", function.name, self.rule),
@@ -64,18 +72,33 @@ impl Fault {
     }
 }
 
-/// Checks all of `module`.
+/// Checks all of `module`, as a front end hands it over.
 pub fn verify(module: &Module) -> Result<(), VerifyError> {
+    verify_rules(module)?;
+    if module.form != Form::Uncounted {
+        return Ok(());
+    }
+    let checker = mistakes::Checker::new(module);
+    each_function(module, |function| checker.check(function).map_err(|fault| fault.shown_in(module, function)))
+}
+
+/// Checks the rules of the module's form, and looks for no other mistakes.
+pub(crate) fn verify_rules(module: &Module) -> Result<(), VerifyError> {
     verify_declarations(module)?;
-    module.functions.iter().try_for_each(|(id, function)| {
-        verify_function(module, function, module.form).map_err(|error| VerifyError { function: Some(id), ..error })
-    })
+    each_function(module, |function| verify_function(module, function, module.form))
+}
+
+fn each_function(module: &Module, check: impl Fn(&Function) -> Result<(), VerifyError>) -> Result<(), VerifyError> {
+    let mut functions = module.functions.iter();
+    functions
+        .try_for_each(|(id, function)| check(function).map_err(|error| VerifyError { function: Some(id), ..error }))
 }
 
 /// Checks all of `module` but the bodies of its functions.
 pub fn verify_declarations(module: &Module) -> Result<(), VerifyError> {
-    declarations::check(module).map_err(|message| VerifyError {
+    declarations::check(module).map_err(|(declaration, message)| VerifyError {
         function: None,
+        declaration,
         inst: None,
         span: Span::LIBRARY,
         message,

@@ -40,7 +40,10 @@ pub(super) fn check_flow(function: &Function, cfg: &Cfg) -> Result<(), Fault> {
     let (dominators, homes) = (Dominators::new(cfg), function.defining_blocks());
     let mut defined = EntitySet::new();
     for &block in &cfg.order {
-        defined.extend(function.blocks[block].params.iter().copied());
+        let mut params = function.blocks[block].params.iter();
+        if !params.all(|&param| defined.insert(param) && function.values[param].def == Def::Param(block)) {
+            return Err(Fault::at(function.blocks[block].insts[0], "a block parameter is also defined elsewhere"));
+        }
         for &inst in &function.blocks[block].insts {
             let data = &function.insts[inst];
             let is_available =

@@ -1,6 +1,7 @@
 //! The operands, results and edges that each instruction takes, and the forms that it belongs to.
 
 use super::Fault;
+use super::expected::{listed, mismatch};
 use crate::analysis::Cfg;
 use crate::text::implied_types;
 use crate::*;
@@ -15,11 +16,13 @@ pub(super) fn check(module: &Module, function: &Function, cfg: &Cfg, form: Form)
         let data = &function.insts[inst];
         let types = |values: &[Value]| values.iter().map(|&value| function.ty(value)).collect::<Vec<_>>();
         let (args, results) = (types(&data.args), types(&data.results));
+        if !is_well_typed(module, function, data.op, &args, &results) {
+            return Err(Fault::at(inst, mismatch(module, function, data.op, &args, &results)));
+        }
         let implied = implied_types(module, function, data.op, &data.args);
-        if !is_well_typed(module, function, data.op, &args, &results)
-            || !implied.is_none_or(|implied| all_fit(&results, implied))
-        {
-            return Err(Fault::at(inst, "the operands or results do not suit the instruction"));
+        if let Some(implied) = implied.filter(|implied| !all_fit(&results, implied.iter().copied())) {
+            let [expected, found] = [implied, results].map(|types| listed(module, types));
+            return Err(Fault::at(inst, format!("expected {expected} as the result, found {found}")));
         }
         if !belongs_to(form, data.op, &args) {
             return Err(Fault::at(inst, format!("the {} form does not have this instruction", <&str>::from(form))));
@@ -27,7 +30,7 @@ pub(super) fn check(module: &Module, function: &Function, cfg: &Cfg, form: Form)
         if !data.results.iter().all(|&result| has_fitting_ownership(function, result)) {
             return Err(Fault::at(inst, "a result's ownership does not suit its type and instruction"));
         }
-        check_edges(function, data).map_err(|rule| Fault::at(inst, rule))?;
+        check_edges(module, function, data).map_err(|rule| Fault::at(inst, rule))?;
     }
     Ok(())
 }
@@ -37,27 +40,28 @@ fn all_fit(actual: &[Type], expected: impl IntoIterator<Item = Type, IntoIter: E
     actual.len() == expected.len() && actual.iter().zip(expected).all(|(actual, expected)| actual.fits(expected))
 }
 
-fn check_edges(function: &Function, data: &InstData) -> Result<(), &'static str> {
-    let count_is_right = match data.op {
-        Op::Br => data.edges.len() == 1,
-        Op::CondBr => data.edges.len() == 2,
-        Op::Switch => !data.edges.is_empty(),
-        _ => data.edges.is_empty(),
+fn check_edges(module: &Module, function: &Function, data: &InstData) -> Result<(), String> {
+    let expected = match data.op {
+        Op::Br => 1,
+        Op::CondBr => 2,
+        Op::Switch => data.edges.len().max(1),
+        _ => 0,
     };
-    if !count_is_right {
-        return Err("the instruction has the wrong number of edges");
+    if data.edges.len() != expected {
+        return Err(format!("expected {expected} as the number of edges, found {}", data.edges.len()));
     }
     for edge in &data.edges {
         let params = &function.blocks[edge.target].params;
         let args: Vec<_> = edge.args.iter().map(|&arg| function.ty(arg)).collect();
-        if !all_fit(&args, params.iter().map(|&param| function.ty(param))) {
-            return Err("an edge's arguments do not suit its block's parameters");
+        let expected = params.iter().map(|&param| function.ty(param));
+        if !all_fit(&args, expected.clone()) {
+            return Err(format!("expected {} on the edge, found {}", listed(module, expected), listed(module, args)));
         }
         if args.iter().any(|ty| ty.pointee().is_some()) {
-            return Err("an address cannot be passed along an edge");
+            return Err("an address cannot be passed along an edge".into());
         }
         if !params.iter().all(|&param| has_fitting_ownership(function, param)) {
-            return Err("a block parameter's ownership does not suit its type");
+            return Err("a block parameter's ownership does not suit its type".into());
         }
     }
     Ok(())

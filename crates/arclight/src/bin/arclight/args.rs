@@ -98,6 +98,9 @@ pub struct Input {
     /// Set a flag for #if; may be repeated
     #[arg(short = 'D', long, value_name = "FLAG")]
     pub define: Vec<String>,
+    /// Run an .air file without guards, at full speed; a mistake in it may then crash
+    #[arg(long)]
+    pub vouch: bool,
     /// Print the time of each phase to standard error
     #[arg(long, hide = true)]
     pub timings: bool,

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use arclight::inspect::Verdict;
 use arclight::{
     CiReport, DumpOptions, ENTRY, Ending, Environment, Instrumentation, LocatedTrap, Measured, Mode, Palette, Program,
-    Project, Selection, Stage, Targets, TestOptions, Timings, Trial,
+    Project, Selection, Stage, Targets, TestOptions, Timings, Trial, Trust,
 };
 use clap::CommandFactory;
 
@@ -67,7 +67,7 @@ pub fn status_of(ending: Ending<arclight::Trap>, build: &arclight::Build) -> Res
 }
 
 fn check(args::Check { input, format }: &args::Check) -> Result<Status, Failure> {
-    let compiled = compile(input, Targets::All);
+    let compiled = compile(input, Targets::All).and_then(with_known_externs);
     let diagnostics = match &compiled {
         Ok(program) => program.warnings(),
         Err(Failure::Library(arclight::Error::Rejected(diagnostics))) => diagnostics,
@@ -102,7 +102,7 @@ fn dump(args: args::Dump) -> Result<Status, Failure> {
     }
     let selection = args.function.map_or(if args.all { Selection::All } else { Selection::User }, Selection::Named);
     let options = DumpOptions { stage, mode, selection, target: args.target, passes, palette: console::palette() };
-    console::print(&load(&args.input)?.dump(&options)?)?;
+    console::print(&load_executable(&args.input)?.dump(&options)?)?;
     Ok(Status::Success)
 }
 
@@ -135,6 +135,16 @@ fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
 
 /// Reads and checks a program that is to be run, and reports its warnings.
 pub fn load(input: &Input) -> Result<Program, Failure> {
+    load_executable(input).and_then(with_known_externs)
+}
+
+fn with_known_externs(program: Program) -> Result<Program, Failure> {
+    program.check_externs().map_err(arclight::Error::from)?;
+    Ok(program)
+}
+
+/// Loads a program that is only shown, and so may call the externs of another host.
+fn load_executable(input: &Input) -> Result<Program, Failure> {
     let program = compile(input, Targets::Executable)?;
     if program.has_entry_point() { Ok(program) } else { Err(Failure::NoEntryPoint(program.name().to_owned())) }
 }
@@ -146,7 +156,9 @@ fn compile(input: &Input, targets: Targets) -> Result<Program, Failure> {
         None => Program::new(open(input, targets)?).map_err(arclight::Error::from)?,
     };
     console::report(|palette| program.warnings().render(palette));
-    Ok(program)
+    #[allow(unsafe_code)]
+    // SAFETY: the user has taken on the contract, for this one program.
+    Ok(if input.vouch { program.with_trust(unsafe { Trust::vouched() }) } else { program })
 }
 
 pub fn open(input: &Input, targets: Targets) -> Result<Project, Failure> {
