@@ -99,6 +99,8 @@ pub(crate) struct Teardown {
     pub reusers: Vec<Inst>,
     /// The edges after which none can, by source and index. The memory is freed there.
     pub frees: Vec<(Block, usize)>,
+    /// The stores that would give a reuser's slot what the cell has there already.
+    pub unchanged: Vec<Inst>,
 }
 
 /// An object of a known class, and what becomes of those of its slots whose counts are wanted.

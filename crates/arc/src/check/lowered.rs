@@ -55,8 +55,7 @@ pub(crate) fn teardowns(module: &Module, function: &Function, facts: &Facts, tea
     let mut spent = FxHashSet::default();
     for teardown in teardowns {
         let Teardown { release, ref cell, ref reusers, .. } = *teardown;
-        let released = &function.insts[release];
-        ensure(released.op == Op::Release && released.args[0] == cell.value, release, "it does not release the cell")?;
+        paths.releases_cell(release, cell.value)?;
         ensure(
             !facts.classes.may_run_deinit(cell.class),
             release,
@@ -74,13 +73,32 @@ pub(crate) fn teardowns(module: &Module, function: &Function, facts: &Facts, tea
         if !reusers.is_empty() {
             paths.token_is_used_once(teardown)?;
         }
+        teardown.unchanged.iter().try_for_each(|&store| paths.store_changes_nothing(store, teardown))?;
     }
     Ok(())
 }
 
 impl Paths<'_> {
+    /// Proves that the operand is the cell, or was taken from a slot that held it.
+    fn releases_cell(&self, release: Inst, cell: Value) -> Proof {
+        let Self { module, function, .. } = *self;
+        let InstData { op: Op::Release, args, .. } = &function.insts[release] else {
+            return object(release, "it is not a release");
+        };
+        match function.values[args[0]].def {
+            _ if args[0] == cell => Ok(()),
+            Def::Result(take)
+                if function.insts[take].op == Op::Take
+                    && let Some(slot) = Slot::accessed_by(module, function, take) =>
+            {
+                self.holds_before(take, slot, Some(cell))
+            }
+            _ => object(release, "it does not release the cell"),
+        }
+    }
+
     fn cell_holds_parts(&self, release: Inst, cell: &Cell) -> Proof {
-        let Self { module, function, facts, .. } = *self;
+        let Self { module, facts, .. } = *self;
         ensure(facts.classes.can_take_apart(module, cell.class), release, "something may see the cell taken apart")?;
         ensure(cell.parts.iter().map(|part| part.0).all_unique(), release, "a slot gives its count twice")?;
         for (location, part) in &cell.parts {
@@ -90,18 +108,30 @@ impl Paths<'_> {
                 Part::Retained(retain) => self.retain_can_wait(*retain, release)?,
                 Part::Nested(nested) => self.cell_holds_parts(release, nested).map(|()| nested.value)?,
             };
-            let slot = Slot { location: *location, holder: Some(cell.value), index: None };
-            let load = function.def_inst(value).filter(|data| data.op == Op::Load);
-            ensure(
-                load.is_some_and(|load| Slot::at(module, function, load.args[0]) == Some(slot)),
-                release,
-                "a part was not read from the cell",
-            )?;
-            if facts.summaries.is_mutable(*location) {
-                self.holds_before(release, slot, Some(value))?;
-            }
+            self.cell_holds(release, cell, *location, value)?;
         }
         Ok(())
+    }
+
+    fn cell_holds(&self, release: Inst, cell: &Cell, location: Location, value: Value) -> Proof {
+        let slot = Slot { location, holder: Some(cell.value), index: None };
+        let load = self.function.def_inst(value).filter(|data| data.op == Op::Load);
+        let source = load.and_then(|load| Slot::at(self.module, self.function, load.args[0]));
+        ensure(source == Some(slot), release, "a part was not read from the cell")?;
+        if self.facts.summaries.is_mutable(location) { self.holds_before(release, slot, Some(value)) } else { Ok(()) }
+    }
+
+    /// Proves that the store is the only one to its slot of a reuser, which always has the cell's memory or a copy.
+    fn store_changes_nothing(&self, store: Inst, teardown: &Teardown) -> Proof {
+        let Self { module, function, facts, .. } = *self;
+        let InstData { op: Op::Init, args, .. } = &function.insts[store] else {
+            return object(store, "it is not a store");
+        };
+        let is_reuser = teardown.reusers.iter().any(|&reuser| function.result(reuser) == function.base(args[1]));
+        ensure(is_reuser && teardown.frees.is_empty(), store, "the object may be in new memory")?;
+        let location = Location::of(module, function, args[1]);
+        ensure(!facts.summaries.is_mutable(location), store, "the slot may have changed")?;
+        self.cell_holds(teardown.release, &teardown.cell, location, args[0])
     }
 
     /// Proves that nothing between the two can release anything or look at a count. Gives what is retained.
@@ -123,7 +153,7 @@ impl Paths<'_> {
 
     /// Proves that every path from the release meets exactly one reuser or free, and that no other path meets any.
     fn token_is_used_once(&self, teardown: &Teardown) -> Proof {
-        let Teardown { release, ref cell, ref reusers, ref frees } = *teardown;
+        let Teardown { release, ref cell, ref reusers, ref frees, .. } = *teardown;
         let function = self.function;
         let (home, _, after) = self.around(release)?;
         let (mut pending, mut entered, mut carried) = (vec![(home, after)], FxHashSet::default(), Vec::new());

@@ -125,7 +125,13 @@ fn loans_and_teardowns() {
         let part = (case.source_of(case.definition(words[1])), Part::Retained(case.retain_of(case.value(words[1]))));
         let cell = Cell { value, class: function.ty(value).strong_class().unwrap(), parts: vec![part] };
         let reusers = words[2..].iter().map(|name| case.definition(name)).collect();
-        super::teardowns(module, function, facts, &[Teardown { release: inst, cell, reusers, frees: Vec::new() }])
+        let unchanged = case.claims[1..].iter().map(|claim| claim.0).collect();
+        super::teardowns(
+            module,
+            function,
+            facts,
+            &[Teardown { release: inst, cell, reusers, frees: Vec::new(), unchanged }],
+        )
     });
 }
 

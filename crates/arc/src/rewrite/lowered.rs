@@ -27,16 +27,27 @@ pub(super) fn make_loans(function: &mut Function, loans: &[Loan]) {
     function.retain_insts(|_, inst| !retains.contains(&inst));
 }
 
-/// Replaces each release by a test and its two outcomes, and each allocation by a choice between a token and new memory.
+/// Where the two outcomes of a test meet, and pass on the token.
+struct Join {
+    block: Block,
+    /// If a shared cell is copied, the slots that the copy must have. Otherwise its token is nil.
+    copied: Option<FxHashSet<Location>>,
+}
+
+/// Replaces each release by a test and its two outcomes, and each allocation by its token.
 pub(super) fn make_teardowns(module: &Module, function: &mut Function, teardowns: Vec<Teardown>) {
     let cfg = Cfg::new(function);
-    let delayed: FxHashSet<_> = teardowns.iter().flat_map(|teardown| teardown.cell.retains()).collect();
+    let mut dropped: FxHashSet<_> = teardowns.iter().flat_map(|teardown| teardown.cell.retains()).collect();
     let (mut cells, mut tokens, mut frees) = (FxHashMap::default(), FxHashMap::default(), BTreeMap::<_, Vec<_>>::new());
-    for Teardown { release, cell, reusers, frees: edges } in teardowns {
+    for Teardown { release, cell, reusers, frees: edges, unchanged } in teardowns {
+        let location = |&store: &Inst| Location::of(module, function, function.insts[store].args[1]);
+        let copied = edges.is_empty().then(|| unchanged.iter().map(location).collect());
+        dropped.extend(unchanged);
         // The block that receives the token joins the body once the teardown leads to it.
-        let join = (!reusers.is_empty()).then(|| function.blocks.push(BlockData::default()));
-        if let Some(join) = join {
-            let token = function.add_param(join, Param::owned(Type::nullable(cell.class)));
+        let join = (!reusers.is_empty()).then(|| Join { block: function.blocks.push(BlockData::default()), copied });
+        if let Some(join) = &join {
+            let ty = if join.copied.is_some() { Type::object(cell.class) } else { Type::nullable(cell.class) };
+            let token = function.add_param(join.block, Param::owned(ty));
             function.values[token].name = Some("token".into());
             tokens.extend(reusers.into_iter().map(|allocation| (allocation, token)));
             for edge in edges {
@@ -55,7 +66,7 @@ pub(super) fn make_teardowns(module: &Module, function: &mut Function, teardowns
                 block = Builder::extend(function, block, span, |builder| tear_down(module, builder, &cell, inst, join));
             } else if let Some(&token) = tokens.get(&inst) {
                 block = allocate_in(function, block, inst, token);
-            } else if !delayed.contains(&inst) {
+            } else if !dropped.contains(&inst) {
                 function.blocks[block].insts.push(inst);
             }
         }
@@ -63,11 +74,11 @@ pub(super) fn make_teardowns(module: &Module, function: &mut Function, teardowns
     function.remove_unreachable_blocks();
 }
 
-/// Gives the block where both outcomes of the test meet. If `join` is given, it is that block, and takes the token.
-fn tear_down(module: &Module, builder: &mut Builder, cell: &Cell, release: Inst, join: Option<Block>) -> Block {
+/// Gives the block where both outcomes of the test meet.
+fn tear_down(module: &Module, builder: &mut Builder, cell: &Cell, release: Inst, join: Option<Join>) -> Block {
     let test = builder.emit(Op::BeginCow(Uniqueness::Release), &[cell.value], &[Type::Bool, Type::object(cell.class)]);
     let (unique, shared) = (builder.block(&[]), builder.block(&[]));
-    let done = join.unwrap_or_else(|| builder.block(&[]));
+    let done = join.as_ref().map_or_else(|| builder.block(&[]), |join| join.block);
     builder.cond_br(builder.function.result(test), unique, shared);
 
     builder.switch_to(shared);
@@ -77,14 +88,16 @@ fn tear_down(module: &Module, builder: &mut Builder, cell: &Cell, release: Inst,
                 Some("what holds it is shared on this path; when that is unique, nothing is retained".into());
         }
     }
+    let token = join.as_ref().map(|join| match &join.copied {
+        Some(copied) => copy_of(module, builder, cell, copied),
+        None => builder.constant(Type::nullable(cell.class), 0),
+    });
     repeat(builder, release, cell.value);
-    let nil = join.map(|_| builder.constant(Type::nullable(cell.class), 0));
-    builder.br(done, nil.as_slice());
+    builder.br(done, token.as_slice());
 
     builder.switch_to(unique);
-    for field in module.all_fields(cell.class) {
-        let address = builder.field_addr(module, cell.value, field);
-        release_unwanted(module, builder, cell, address, release);
+    for (address, ty) in slots(module, builder, cell.value, cell.class, |ty, _| ty.is_counted()) {
+        release_unless_wanted(module, builder, cell, (address, ty), release);
     }
     if join.is_none() {
         builder.effect(Op::DeallocRef(cell.class), &[cell.value]);
@@ -94,14 +107,46 @@ fn tear_down(module: &Module, builder: &mut Builder, cell: &Cell, release: Inst,
     done
 }
 
-/// Releases what is at `address`, except for the cell's parts.
-fn release_unwanted(module: &Module, builder: &mut Builder, cell: &Cell, address: Value, release: Inst) {
-    let layout = builder.function.ty(address).pointee().expect("an address");
-    for index in 0..module.parts(layout).len() {
-        let part = builder.part_addr(module, address, index);
-        release_unwanted(module, builder, cell, part, release);
+/// New memory with the same bits as the cell in the `copied` slots. Like any token, it holds no counts.
+fn copy_of(module: &Module, builder: &mut Builder, cell: &Cell, copied: &FxHashSet<Location>) -> Value {
+    let copy = builder.value(Op::AllocRef(cell.class, Placement::Heap), &[], Type::object(cell.class));
+    let [sources, targets] = [cell.value, copy]
+        .map(|object| slots(module, builder, object, cell.class, |_, location| copied.contains(&location)));
+    for ((source, ty), (target, _)) in sources.into_iter().zip(targets) {
+        let value = builder.value(Op::Load, &[source], ty);
+        builder.effect(Op::Init, &[value, target]);
     }
-    let Some(ty) = module.slot_type(layout).filter(|ty| ty.is_counted()) else { return };
+    copy
+}
+
+/// The address and type of each wanted slot of an object, in the order in which its death would release them.
+fn slots(
+    module: &Module,
+    builder: &mut Builder,
+    object: Value,
+    class: ClassId,
+    is_wanted: impl Fn(Type, Location) -> bool,
+) -> Vec<(Value, Type)> {
+    let fields = module.all_fields(class).into_iter().map(|field| builder.field_addr(module, object, field));
+    let (mut pending, mut found) = (fields.collect_vec(), Vec::new());
+    while let Some(address) = pending.pop() {
+        let layout = builder.function.ty(address).pointee().expect("an address");
+        pending.extend((0..module.parts(layout).len()).map(|index| builder.part_addr(module, address, index)));
+        let ty = module.slot_type(layout).filter(|&ty| is_wanted(ty, Location::of(module, &builder.function, address)));
+        found.extend(ty.map(|ty| (address, ty)));
+    }
+    found.reverse();
+    found
+}
+
+/// Releases what is in one slot of the cell, unless that is one of its parts.
+fn release_unless_wanted(
+    module: &Module,
+    builder: &mut Builder,
+    cell: &Cell,
+    (address, ty): (Value, Type),
+    release: Inst,
+) {
     let location = Location::of(module, &builder.function, address);
     match cell.parts.iter().find(|part| part.0 == location) {
         Some((_, Part::Retained(_))) => {}
@@ -124,13 +169,16 @@ fn repeat(builder: &mut Builder, original: Inst, operand: Value) -> Option<&mut 
     Some(builder.function.remarks.entry(inst).or_insert(remark))
 }
 
-/// Ends `block` with a choice between `token` and `allocation`, and gives the block that follows.
+/// Ends `block` by taking `token` for `allocation`, or new memory if that is nil. Gives the block that follows.
 fn allocate_in(function: &mut Function, block: Block, allocation: Inst, token: Value) -> Block {
     let InstData { op, span, .. } = function.insts[allocation];
     let ty = function.ty(function.result(allocation));
-    let (fresh, done) = (function.add_block(), function.continuation(allocation));
+    let done = function.continuation(allocation);
     Builder::extend(function, block, span, |builder| {
-        let has_token = builder.value(Op::IsObject, &[token], Type::Bool);
+        if builder.function.ty(token) == ty {
+            return builder.br(done, &[token]);
+        }
+        let (has_token, fresh) = (builder.value(Op::IsObject, &[token], Type::Bool), builder.block(&[]));
         builder.cond_br(has_token, Edge::new(done, &[token]), fresh);
         builder.switch_to(fresh);
         let new = builder.value(op, &[], ty);

@@ -8,8 +8,11 @@
 //!                                 bb3(%token):  ...  (%new is %token, unless that is nil)
 //! ```
 //!
-//! These are Perceus's drop specialisation and reuse. The pass works on the lowered form, since it looks inside a
-//! release. It is legal if
+//! If every path builds a new cell, a shared one is copied in `bb2`. The token is then never nil, and a field that stays
+//! the same needs no store.
+//!
+//! These are Perceus's drop specialisation, reuse and reuse specialisation. The pass works on the lowered form, since it
+//! looks inside a release. It is legal if
 //!
 //! - the cell still holds each part at the release, and nothing between a part's retain and there can release anything
 //!   or look at a count. The retain can then wait;
@@ -18,13 +21,15 @@
 mod token;
 
 use std::cell::LazyCell;
+use std::collections::HashMap;
 
 use arclight_ir::analysis::Cfg;
 use arclight_ir::*;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::evidence::{Cell, Part};
-use crate::facts::{Facts, Root};
+use crate::evidence::{Cell, Part, Teardown};
+use crate::facts::{Facts, Location, Root};
 use crate::rewrite::Rewriter;
 use crate::slots::{Content, Contents, Holding, Memory, Slot};
 
@@ -35,12 +40,17 @@ const REACH: usize = 24;
 pub(crate) fn reuse(rewriter: &mut Rewriter) {
     let Rewriter { module, facts, ref function, .. } = *rewriter;
     let cfg = LazyCell::new(|| Cfg::new(function));
-    let contents = LazyCell::new(|| contents_at_releases(&Memory::new(module, function, facts), function, &cfg));
+    let contents = LazyCell::new(|| snapshots(&Memory::new(module, function, facts), function, &cfg));
+    let stores = LazyCell::new(|| {
+        let stores = function.body().filter(|(_, data)| data.op == Op::Init);
+        stores.map(|(store, data)| (function.base(data.args[1]), store)).into_group_map()
+    });
     let (mut teardowns, mut taken) = (Vec::new(), FxHashSet::default());
     for &block in &function.order {
         let insts = &function.blocks[block].insts;
         for (position, &release) in insts.iter().enumerate().filter(|&(_, &inst)| may_be_last_release(function, inst)) {
             let (value, mut cell) = (function.insts[release].args[0], None);
+            let names = LazyCell::new(|| names_of(module, function, &contents, value));
             let still_holds = |step: &Step| {
                 let is_known = |fact: &Holding| (fact.slot, fact.content) == (step.slot, Content::Value(step.part));
                 !facts.summaries.is_mutable(step.slot.location)
@@ -49,17 +59,44 @@ pub(crate) fn reuse(rewriter: &mut Rewriter) {
             let window =
                 insts[..position].iter().rev().take(REACH).take_while(|&&inst| is_inert(function.insts[inst].op));
             for &retain in window.filter(|&&inst| function.insts[inst].op == Op::Retain) {
-                let path = path_from(module, function, facts, value, function.insts[retain].args[0]);
+                let part = function.insts[retain].args[0];
+                let path = names.iter().find_map(|&name| path_from(module, function, facts, name, part));
                 if let Some(path) = path.filter(|path| path.iter().all(still_holds)) {
                     want(cell.get_or_insert_with(|| path[0].cell()), &path, retain);
                 }
             }
             if let Some(cell) = cell {
-                teardowns.push(token::follow(function, &cfg, block, release, cell, &mut taken));
+                let teardown = token::follow(function, &cfg, block, release, cell, &mut taken);
+                teardowns.push(Teardown {
+                    unchanged: unchanged_stores(module, function, facts, &stores, &teardown),
+                    ..teardown
+                });
             }
         }
     }
     rewriter.commit_teardowns(teardowns);
+}
+
+/// The stores that put back what was read from the same slot of the cell. `stores` has those to each object.
+///
+/// To do without them, a shared cell must be copied at the test. That would be a waste if some path built nothing.
+fn unchanged_stores(
+    module: &Module,
+    function: &Function,
+    facts: &Facts,
+    stores: &HashMap<Value, Vec<Inst>>,
+    teardown: &Teardown,
+) -> Vec<Inst> {
+    let is_unchanged = |&store: &Inst| {
+        let args = &function.insts[store].args;
+        let location = Location::of(module, function, args[1]);
+        let load = function.def_inst(args[0]).filter(|data| data.op == Op::Load);
+        let source = load.and_then(|load| Slot::at(module, function, load.args[0]));
+        source == Some(Slot { location, holder: Some(teardown.cell.value), index: None })
+            && !facts.summaries.is_mutable(location)
+    };
+    let reusers = teardown.reusers.iter().filter(|_| teardown.frees.is_empty());
+    reusers.filter_map(|&reuser| stores.get(&function.result(reuser))).flatten().copied().filter(is_unchanged).collect()
 }
 
 /// Memory in the frame cannot be reused, and what was retained out of a slot is probably still in it.
@@ -77,10 +114,33 @@ fn is_inert(op: Op) -> bool {
     op.is_pure() || matches!(op, Retain | Load | Take | Init | Assign | AllocRef(..) | Checked(_) | CondFail(..))
 }
 
-fn contents_at_releases(memory: &Memory, function: &Function, cfg: &Cfg) -> FxHashMap<Inst, Vec<Holding>> {
+/// The value, and if it was taken out of a slot, those that the slot was known to hold. `head = head.next` releases one
+/// and reads from another.
+fn names_of(
+    module: &Module,
+    function: &Function,
+    contents: &LazyCell<Snapshots, impl FnOnce() -> Snapshots>,
+    value: Value,
+) -> Values {
+    let mut names = Values::from_slice(&[value]);
+    if let Def::Result(take) = function.values[value].def
+        && function.insts[take].op == Op::Take
+    {
+        let slot = Slot::accessed_by(module, function, take);
+        let in_slot = contents.get(&take).into_iter().flatten().filter(|fact| Some(fact.slot) == slot);
+        names.extend(in_slot.filter_map(|fact| fact.content.value()));
+    }
+    names
+}
+
+/// What is known before each release and each take.
+type Snapshots = FxHashMap<Inst, Vec<Holding>>;
+
+fn snapshots(memory: &Memory, function: &Function, cfg: &Cfg) -> Snapshots {
     let mut contents = FxHashMap::default();
     Contents::new(memory, cfg, |location| location.holds.is_some()).visit(|inst, known| {
-        contents.extend((function.insts[inst].op == Op::Release).then(|| (inst, known.facts.to_vec())));
+        contents
+            .extend(matches!(function.insts[inst].op, Op::Release | Op::Take).then(|| (inst, known.facts.to_vec())));
     });
     contents
 }
@@ -119,7 +179,7 @@ fn path_from(module: &Module, function: &Function, facts: &Facts, cell: Value, m
 fn want(cell: &mut Cell, path: &[Step], retain: Inst) {
     let location = path[0].slot.location;
     match (cell.parts.iter_mut().find(|part| part.0 == location), &path[1..]) {
-        _ if path[0].class != cell.class => {}
+        _ if (path[0].holder, path[0].class) != (cell.value, cell.class) => {}
         (None, []) => cell.parts.push((location, Part::Retained(retain))),
         (None, rest) => {
             let mut nested = rest[0].cell();

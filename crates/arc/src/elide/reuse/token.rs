@@ -21,7 +21,7 @@ pub(super) fn follow(
     taken: &mut FxHashSet<Inst>,
 ) -> Teardown {
     let allocation = Op::AllocRef(cell.class, Placement::Heap);
-    let mut teardown = Teardown { release, cell, reusers: Vec::new(), frees: Vec::new() };
+    let mut teardown = Teardown { release, cell, reusers: Vec::new(), frees: Vec::new(), unchanged: Vec::new() };
     // A block has the token if all its predecessors pass it on, so no loop is ever entered with it.
     let (mut passing, mut wanting) = (Vec::new(), FxHashSet::default());
     let mut frontier = BTreeMap::from([(cfg.rank(home), home)]);
