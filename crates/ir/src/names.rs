@@ -16,7 +16,8 @@ pub fn is_private(name: &str) -> bool {
 pub fn plain_function_name(name: &str) -> &str {
     let name = without_repeat(name.split(" for ").next().unwrap_or(name));
     // An operator may have a `<` of its own, but only before its parentheses.
-    let labels = name.find('(').filter(|&at| name[..at].ends_with(['<', '='])).unwrap_or(0);
+    let labels =
+        name.find('(').filter(|&at| name[..at].ends_with(['<', '=']) && name[at..].starts_with("(_:")).unwrap_or(0);
     let name = name[labels..].find('<').filter(|_| name.ends_with('>')).map_or(name, |at| &name[..labels + at]);
     [".getter", ".address"].into_iter().fold(name, |name, accessor| name.trim_end_matches(accessor))
 }
