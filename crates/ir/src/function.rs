@@ -201,6 +201,13 @@ impl Function {
         if let Op::Const(bits) = self.def_inst(value)?.op { Some(bits) } else { None }
     }
 
+    /// The comparison that is true exactly when `flag` is `holds`, with its operands.
+    pub fn comparison(&self, flag: Value, holds: bool) -> Option<(Comparison, Value, Value)> {
+        let data = self.def_inst(flag)?;
+        let (Op::Compare(comparison), &[a, b]) = (data.op, &data.args[..]) else { return None };
+        if holds { Some((comparison, a, b)) } else { comparison.opposite(a, b) }
+    }
+
     /// What an address points into: an object, a stack slot, a global's address or an address parameter. Any other
     /// value is its own base.
     #[inline]

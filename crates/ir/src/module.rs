@@ -305,6 +305,13 @@ impl Module {
         }
     }
 
+    /// The callee, if `op` calls one of the slow paths that a library keeps out of line.
+    pub fn slow_path(&self, op: Op) -> Option<FuncId> {
+        let Op::Apply(id) = op else { return None };
+        let callee = &self.functions[id];
+        (callee.inline == Inline::Never && !callee.span.is_user()).then_some(id)
+    }
+
     /// Whether an instruction takes over the count of its `index`th operand, not counting those on edges.
     pub fn consumes(&self, function: &Function, op: Op, index: usize) -> bool {
         match op {

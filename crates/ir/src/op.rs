@@ -177,6 +177,34 @@ impl Op {
     }
 }
 
+impl Comparison {
+    /// The comparison that holds exactly when this one of `a` and `b` does not. Ordering floats has none, for NaN.
+    pub fn opposite<T>(self, a: T, b: T) -> Option<(Self, T, T)> {
+        Some(match self {
+            Self::Eq => (Self::Ne, a, b),
+            Self::Ne => (Self::Eq, a, b),
+            Self::Feq => (Self::Fne, a, b),
+            Self::Fne => (Self::Feq, a, b),
+            Self::Slt => (Self::Sle, b, a),
+            Self::Sle => (Self::Slt, b, a),
+            Self::Ult => (Self::Ule, b, a),
+            Self::Ule => (Self::Ult, b, a),
+            Self::Flt | Self::Fle => return None,
+        })
+    }
+}
+
+impl CheckedOp {
+    /// The operation that gives the same wherever this one does not trap.
+    pub fn wrapping(self) -> BinaryOp {
+        match self {
+            Self::Sadd | Self::Uadd => BinaryOp::Add,
+            Self::Ssub | Self::Usub => BinaryOp::Sub,
+            Self::Smul | Self::Umul => BinaryOp::Mul,
+        }
+    }
+}
+
 /// Declares a set of choices, each written in the text form as its name in snake case.
 macro_rules! choices {
     ($($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident),* $(,)? })*) => {$(

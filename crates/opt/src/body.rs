@@ -6,7 +6,12 @@ use cranelift_entity::EntitySet;
 
 /// About how many machine instructions a function takes.
 pub(crate) fn size(function: &Function) -> usize {
-    function.body().map(|(_, data)| cost(data)).sum()
+    size_of(function, &function.order)
+}
+
+/// About how many machine instructions some of a function's blocks take.
+pub(crate) fn size_of(function: &Function, blocks: &[Block]) -> usize {
+    blocks.iter().flat_map(|&block| &function.blocks[block].insts).map(|&inst| cost(&function.insts[inst])).sum()
 }
 
 /// About how many machine instructions one instruction takes.
@@ -50,6 +55,23 @@ pub(crate) fn append_copy(
     let copy = function.insts.push(InstData { results, ..original });
     function.blocks[block].insts.push(copy);
     copy
+}
+
+/// Gives `block` a new parameter like each of `originals`, name and all.
+pub(crate) fn add_params_like(function: &mut Function, block: Block, originals: &[Value]) -> Values {
+    let like = |&original: &Value| {
+        function.values.push(ValueData { def: Def::Param(block), ..function.values[original].clone() })
+    };
+    let params: Values = originals.iter().map(like).collect();
+    function.blocks[block].params.extend(&params);
+    params
+}
+
+/// A new constant, at the top of the function.
+pub(crate) fn constant(function: &mut Function, ty: Type, bits: i64) -> Value {
+    let (entry, constant) = (function.entry(), function.make_inst(Op::Const(bits), &[], &[ty], function.span));
+    function.blocks[entry].insts.insert(0, constant);
+    function.result(constant)
 }
 
 /// Drops the parameters of `block` for which `keep` is false, and the arguments that its predecessors pass for them.

@@ -12,12 +12,14 @@ use crate::hoist::hoist_loads;
 use crate::inline::{Inliner, Report, unroll_recursion};
 use crate::knowledge::Knowledge;
 use crate::loads::forward_loads;
+use crate::loops::{unroll_loops, version_loops};
 use crate::pointers::fold_pointers;
 use crate::ranges::remove_proven_checks;
 use crate::scalarize::scalarize;
 use crate::select::form_selects;
 use crate::simplify::simplify;
 use crate::tail_calls::loop_tail_calls;
+use crate::uniqueness::answer_uniqueness_tests;
 
 /// How often one function is searched for calls to inline. Each round can reveal the targets of more closures.
 const MOST_ROUNDS: usize = 6;
@@ -113,10 +115,31 @@ impl Editor<'_> {
             self.simplify();
         }
         self.run("hoist", hoist_loads);
-        if self.run("ranges", |module, function, _| remove_proven_checks(module, function)) {
+        let has_decided = self.run("ranges", |module, function, _| remove_proven_checks(module, function));
+        // An arm that has lost its overflow check may now be computed ahead.
+        if self.run("select", |_, function, _| form_selects(function)) || has_decided {
             self.simplify();
         }
+        if self.run("uniqueness", |_, function, knowledge| answer_uniqueness_tests(function, knowledge)) {
+            self.simplify();
+        }
+        if self.run("unroll", |module, function, knowledge| unroll_loops(module, function, heat, knowledge)) {
+            self.tidy_copies();
+        }
+        if self.run("version", |module, function, knowledge| version_loops(module, function, heat, knowledge)) {
+            self.tidy_copies();
+        }
         self.collect_garbage();
+    }
+
+    /// Copies of a loop's body repeat loads and checks.
+    fn tidy_copies(&mut self) {
+        self.simplify();
+        let has_fewer_loads =
+            self.run("forward-loads", |module, function, knowledge| forward_loads(module, function, &knowledge.facts));
+        if self.run("ranges", |module, function, _| remove_proven_checks(module, function)) || has_fewer_loads {
+            self.simplify();
+        }
     }
 
     /// Compacts the function if a third of its instructions are garbage.

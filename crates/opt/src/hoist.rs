@@ -105,17 +105,11 @@ impl Planner<'_> {
             }
             if data.op == Op::Load && loads < MOST_LOADS {
                 let (address, location) = (data.args[0], Location::of(self.module, function, data.args[0]));
-                let is_steady = match location.root {
-                    Root::Global(global) if has_calls && self.knowledge.is_lazy(global) => false,
-                    Root::Field(_) if self.memory.is_promised(address) => true,
-                    _ => !writes.contains(location) && location.is_tracked(),
-                };
-                // A loop that never runs reads nothing, so another thread is free to release what the slot holds.
-                let may_race = || {
-                    function.is_counted(data.results[0])
-                        && self.knowledge.facts.threads.may_use(self.module, location)
-                        && self.knowledge.facts.summaries.is_mutable(location)
-                };
+                let is_promised = matches!(location.root, Root::Field(_)) && self.memory.is_promised(address);
+                let is_steady = is_promised || self.knowledge.is_steady(location, &writes, has_calls);
+                // A loop that never runs reads nothing.
+                let may_race =
+                    || function.is_counted(data.results[0]) && self.knowledge.may_race(self.module, location);
                 if !is_steady || !(is_certain || (self.is_readable(address, location, entry) && !may_race())) {
                     continue;
                 }

@@ -3,10 +3,12 @@
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use arclight_arc::facts::Facts;
+use arclight_arc::facts::{Facts, Location, LocationSet, Root};
 use arclight_ir::*;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
+
+use crate::uniqueness::returns_sole;
 
 /// The answers that have been worked out, by any thread.
 struct Answers<Question, Answer>(Mutex<FxHashMap<Question, Answer>>);
@@ -26,6 +28,8 @@ pub(crate) struct Knowledge {
     pub facts: Facts,
     /// The globals that get their first value elsewhere than in `main`.
     lazy: EntitySet<GlobalId>,
+    /// The functions whose first result is the only reference to a new buffer.
+    makers: EntitySet<FuncId>,
     targets: Answers<(ClassId, SelectorId), Arc<[FuncId]>>,
     memberships: Answers<(ClassId, ClassId), Option<bool>>,
 }
@@ -42,12 +46,30 @@ impl Knowledge {
             stores.filter_map(|(_, data)| global(data.args[1])).collect()
         };
         lazy.extend(module.map_functions(initialised).into_iter().flatten());
-        Self { facts: Facts::new(module), lazy, targets: Answers::new(), memberships: Answers::new() }
+        let is_buffer =
+            |result: &Param| result.ty.strong_class().is_some_and(|class| module.classes[class].element.is_some());
+        let is_maker =
+            |function: &Function| function.signature.results.first().is_some_and(is_buffer) && returns_sole(function);
+        let mut makers = EntitySet::new();
+        makers.extend(module.functions.keys().filter(|&id| is_maker(&module.functions[id])));
+        Self { facts: Facts::new(module), lazy, makers, targets: Answers::new(), memberships: Answers::new() }
     }
 
-    /// Whether a call may give `global` its first value, which the facts do not count as a write.
-    pub fn is_lazy(&self, global: GlobalId) -> bool {
-        self.lazy.contains(global)
+    /// Whether the first result of `function` is the only reference to a new buffer.
+    pub fn returns_sole(&self, function: FuncId) -> bool {
+        self.makers.contains(function)
+    }
+
+    /// Whether nothing changes a slot at `location` in a loop with these `writes`. A call may give a lazy global its
+    /// first value, which the facts do not count as a write.
+    pub fn is_steady(&self, location: Location, writes: &LocationSet, has_calls: bool) -> bool {
+        let is_lazy = matches!(location.root, Root::Global(global) if self.lazy.contains(global));
+        location.is_tracked() && !writes.contains(location) && !(is_lazy && has_calls)
+    }
+
+    /// Whether another thread may release what a slot at `location` holds, unless the program itself reads it now.
+    pub fn may_race(&self, module: &Module, location: Location) -> bool {
+        self.facts.threads.may_use(module, location) && self.facts.summaries.is_mutable(location)
     }
 
     /// The functions that `selector` may call on `receiver`.

@@ -5,6 +5,7 @@
 //! can observe in its place.
 
 mod body;
+mod copies;
 mod devirtualize;
 mod editor;
 mod exclusivity;
@@ -14,6 +15,7 @@ mod hoist;
 mod inline;
 mod knowledge;
 mod loads;
+mod loops;
 mod order;
 mod pointers;
 mod prune;
@@ -24,6 +26,7 @@ mod select;
 mod simplify;
 mod specialize;
 mod tail_calls;
+mod uniqueness;
 
 use arclight_arc::{Options, Pipeline};
 use arclight_ir::{Form, Module};

@@ -33,6 +33,9 @@ pub(crate) const PASSES: &[&str] = &[
     "select",
     "hoist",
     "ranges",
+    "uniqueness",
+    "unroll",
+    "version",
 ];
 
 /// Optimises an uncounted module.

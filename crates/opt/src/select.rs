@@ -14,7 +14,7 @@ use arclight_ir::*;
 use crate::body;
 
 /// The most `select`s that are cheaper than one branch, and the most instructions in an arm.
-const MOST_SELECTS: usize = 2;
+const MOST_SELECTS: usize = 5;
 const LONGEST_ARM: usize = 2;
 
 /// Tells whether any branch was replaced.

@@ -5,7 +5,8 @@
 //!
 //! - `// removes: TEXT` is there without the pass, and gone with it;
 //! - `// adds: TEXT` is there only with the pass;
-//! - `// keeps: TEXT` is there either way, so the pass has refused.
+//! - `// keeps: TEXT` is there either way, so the pass has refused;
+//! - `// lacks: TEXT` is there neither way, so the pass has refused to add it.
 
 use std::path::Path;
 
@@ -46,7 +47,9 @@ fn check_file(pass: &str) -> Result<(), Failed> {
     for &(name, directive, wanted) in &expectations {
         let text = |module| if pass == "prune" { Module::to_string(module) } else { function_text(module, name) };
         let [before, after] = [&without, &with].map(|module| one_line(&text(module), wanted.contains(" at ")));
-        if (before.contains(wanted), after.contains(wanted)) != (directive != "adds", directive != "removes") {
+        if (before.contains(wanted), after.contains(wanted))
+            != (["removes", "keeps"].contains(&directive), ["adds", "keeps"].contains(&directive))
+        {
             failures += &format!("`{directive}: {wanted}` fails\n  without: {before}\n  with: {after}\n");
         }
     }
@@ -57,7 +60,7 @@ fn expectations(text: &str) -> Vec<Expectation<'_>> {
     let (mut found, mut waiting) = (Vec::new(), Vec::new());
     for line in text.lines() {
         let comment = line.strip_prefix("// ").and_then(|comment| comment.split_once(": "));
-        waiting.extend(comment.filter(|comment| ["removes", "adds", "keeps"].contains(&comment.0)));
+        waiting.extend(comment.filter(|comment| ["removes", "adds", "keeps", "lacks"].contains(&comment.0)));
         if let Some(name) = line.strip_prefix("func ").and_then(|header| header.split(['@', '(']).nth(1)) {
             found.extend(waiting.drain(..).map(|(directive, text)| (name, directive, text)));
         }

@@ -36,7 +36,8 @@ extension _Buffer {
         return newArray
     }
 
-    /// Copies elements into slots that hold nothing.
+    /// Copies elements into slots that hold nothing. Inlined, it shows that a new buffer is passed to no one.
+    @inline(__always)
     func copy(to index: Int, from source: _Buffer<Element>, at sourceIndex: Int, count: Int) {
         if _Buffer<Element>.isTrivial {
             move(to: index, from: source, at: sourceIndex, count: count)

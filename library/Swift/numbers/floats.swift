@@ -220,7 +220,7 @@ extension _BuiltinFloat {
     func distance(to other: Self) -> Self { return other - self }
 
     // Multiplying from the start keeps rounding errors from adding up.
-    func _step(from start: Self, by stride: Self, count: Int) -> Self? {
+    func _step(from start: Self, by stride: Self, count: Int) -> Self {
         return start.addingProduct(Self(count), stride)
     }
 

@@ -238,10 +238,23 @@ extension _BuiltinInteger {
 
     func _successor() -> Self { return self &+ 1 }
 
-    func _step(from start: Self, by stride: Int, count: Int) -> Self? {
-        let room: Self = stride < 0 ? self &- Self.min : Self.max &- self
-        if room._unsignedBits < stride._magnitudeBits { return nil }
+    func _step(from start: Self, by stride: Int, count: Int) -> Self {
+        // As in Swift, an unsigned type must be able to hold the stride.
+        if !Self.isSigned { _ = Self(stride._magnitudeBits) }
         return self &+ Self(truncatingIfNeeded: stride)
+    }
+
+    @inline(__always)
+    func _strideCount(to end: Self, by stride: Int, includingEnd: Bool) -> Int? {
+        let (low, high): (Self, Self) = stride < 0 ? (end, self) : (self, end)
+        var count: Int = 0
+        if includingEnd ? low <= high : low < high {
+            let reach: UInt64 = (high &- low)._unsignedBits &- (includingEnd ? 0 : 1)
+            let steps: UInt64 = reach / stride._magnitudeBits
+            // No loop lives to see the end of a stride that is cut short here.
+            count = steps < 0x7fff_ffff_ffff_ffff ? Int(truncatingIfNeeded: steps) &+ 1 : Int.max
+        }
+        return count
     }
 }
 

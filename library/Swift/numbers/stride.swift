@@ -7,8 +7,10 @@ protocol Strideable<Stride>: Comparable {
 
     /// The next value. The caller knows that there is one.
     func _successor() -> Self
-    /// The value `count` strides from `start`, given that this is the one before; nil on overflow.
-    func _step(from start: Self, by stride: Stride, count: Int) -> Self?
+    /// The value `count` strides from `start`, given that this is the one before.
+    func _step(from start: Self, by stride: Stride, count: Int) -> Self
+    /// How many values a stride from here has, if that can be told without taking the steps.
+    func _strideCount(to end: Self, by stride: Stride, includingEnd: Bool) -> Int?
 }
 
 extension Strideable {
@@ -16,7 +18,8 @@ extension Strideable {
     static func == (lhs: Self, rhs: Self) -> Bool { return lhs.distance(to: rhs) == 0 }
 
     func _successor() -> Self { return advanced(by: 1) }
-    func _step(from start: Self, by stride: Stride, count: Int) -> Self? { return advanced(by: stride) }
+    func _step(from start: Self, by stride: Stride, count: Int) -> Self { return advanced(by: stride) }
+    func _strideCount(to end: Self, by stride: Stride, includingEnd: Bool) -> Int? { return nil }
 }
 
 func stride<T: Strideable>(from start: T, to end: T, by stride: T.Stride) -> StrideTo<T> {
@@ -35,7 +38,7 @@ struct StrideTo<Element: Strideable>: Sequence {
     let _stride: Element.Stride
 
     func makeIterator() -> StrideToIterator<Element> {
-        return StrideToIterator<Element>(_steps: _Steps<Element>(from: _start, to: _end, by: _stride))
+        return StrideToIterator<Element>(_steps: _Steps<Element>(_start, _end, by: _stride, includingEnd: false))
     }
 }
 
@@ -45,7 +48,7 @@ struct StrideThrough<Element: Strideable>: Sequence {
     let _stride: Element.Stride
 
     func makeIterator() -> StrideThroughIterator<Element> {
-        return StrideThroughIterator<Element>(_steps: _Steps<Element>(from: _start, to: _end, by: _stride))
+        return StrideThroughIterator<Element>(_steps: _Steps<Element>(_start, _end, by: _stride, includingEnd: true))
     }
 }
 
@@ -65,17 +68,26 @@ struct _Steps<Element: Strideable> {
     let start: Element
     let end: Element
     let stride: Element.Stride
-    var pending: Element?
+    /// Counting the trips gives a loop a bound that the optimiser can read, and no integer has to be kept from overflowing.
+    let total: Int?
+    var pending: Element
     var count: Int
 
-    init(from start: Element, to end: Element, by stride: Element.Stride) {
-        (self.start, self.end, self.stride, pending, count) = (start, end, stride, .some(start), 0)
+    @inline(__always)
+    init(_ start: Element, _ end: Element, by stride: Element.Stride, includingEnd: Bool) {
+        (self.start, self.end, self.stride, pending, count) = (start, end, stride, start, 0)
+        total = start._strideCount(to: end, by: stride, includingEnd: includingEnd)
     }
 
+    @inline(__always)
     mutating func next(includingEnd: Bool) -> Element? {
-        guard let value = pending else { return nil }
-        let isBeforeEnd: Bool = stride > 0 ? value < end : value > end
-        if !isBeforeEnd && !(includingEnd && value == end) { return nil }
+        let value: Element = pending
+        if let total = total {
+            if count >= total { return nil }
+        } else {
+            let isBeforeEnd: Bool = stride > 0 ? value < end : value > end
+            if !isBeforeEnd && !(includingEnd && value == end) { return nil }
+        }
         count &+= 1
         pending = value._step(from: start, by: stride, count: count)
         return value

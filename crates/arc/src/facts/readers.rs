@@ -49,18 +49,12 @@ impl Readers {
 
 impl Facts {
     /// Whether the instruction itself may look at, move or replace the strong reference in a slot at `location`.
-    pub(crate) fn touches(&self, module: &Module, function: &Function, inst: Inst, location: Location) -> bool {
+    pub fn touches(&self, module: &Module, function: &Function, inst: Inst, location: Location) -> bool {
         touched(module, function, &function.insts[inst]).contains(&location)
     }
 
     /// Whether other code may do so during the instruction: a callee, a deinit or another thread.
-    pub(crate) fn others_may_touch(
-        &self,
-        module: &Module,
-        function: &Function,
-        inst: Inst,
-        location: Location,
-    ) -> bool {
+    pub fn others_may_touch(&self, module: &Module, function: &Function, inst: Inst, location: Location) -> bool {
         let data = &function.insts[inst];
         // A slot that this thread is about to overwrite is its own, unless it stops on the way and never does.
         let goes_on =

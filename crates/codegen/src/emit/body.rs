@@ -1,19 +1,22 @@
 //! Walks an IR function: its values, blocks, calls and branches.
 
-use arclight_ir::analysis::{Dominators, Loops};
+use arclight_ir::analysis::{Cfg, Dominators, Loops};
 use arclight_ir::{self as ir, BinaryOp, Block, Edge, FuncId, Function, Inst, InstData, Op, RefType};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, BlockCall, InstBuilder, JumpTableData, SourceLoc, Value, types};
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
 use super::calls::Values;
+use super::vector::Batches;
 use super::watch::Watch;
 use super::{Effort, Emitter, POINTER, SiteOperand, machine_type};
-use crate::plan::{Cycles, slow_path};
+use crate::plan::Cycles;
 
 /// A switch with more edges than this jumps through a table.
 const MAX_COMPARED_EDGES: usize = 4;
+
+type Arguments = SmallVec<[BlockArg; 8]>;
 
 pub(super) struct Body<'e, 'a> {
     pub out: &'e mut Emitter<'a>,
@@ -24,8 +27,14 @@ pub(super) struct Body<'e, 'a> {
     pub has_variables: bool,
     operands: SecondaryMap<ir::Value, Option<Operand>>,
     blocks: SecondaryMap<Block, Option<clif::Block>>,
+    cfg: &'e Cfg,
     /// The loops, if there are any.
     loops: Option<Loops>,
+    /// The block whose instructions are being emitted.
+    current: Block,
+    pub batches: Batches,
+    /// The values that some instruction uses.
+    pub used: EntitySet<ir::Value>,
 }
 
 /// What an IR value became. Constants and offsets are made again at each use, where they fold into the instruction
@@ -50,29 +59,40 @@ impl From<Value> for Operand {
 }
 
 impl<'e, 'a> Body<'e, 'a> {
-    pub fn emit(out: &'e mut Emitter<'a>, id: FuncId, params: &[Value]) -> Effort {
+    pub fn emit(out: &mut Emitter<'a>, id: FuncId, params: &[Value]) -> Effort {
         let function = &out.plan.module.functions[id];
         out.has_pointers = function.body().any(|(_, data)| data.op == Op::PointerToAddress);
         let (cycles, runs_often) = (Cycles::new(function), out.plan.reach.runs_often(id));
         let operands = SecondaryMap::with_capacity(function.values.len());
         let loops = (!cycles.headers.is_empty()).then(|| Loops::new(&cycles.cfg, &Dominators::new(&cycles.cfg)));
         let has_variables = out.plan.is_guarded && function.body().any(|(_, data)| data.op == Op::AllocStack);
-        let mut body = Self {
+        let (blocks, current, batches) = (SecondaryMap::new(), function.entry(), Batches::default());
+        let mut used = EntitySet::new();
+        used.extend(function.body().flat_map(|(_, data)| data.operands()));
+        let mut body = Body {
             out,
             id,
             function,
             watch: Watch::default(),
             has_variables,
             operands,
-            blocks: SecondaryMap::new(),
-            loops,
+            blocks,
+            cfg: &cycles.cfg,
+            loops: None,
+            current,
+            batches,
+            used,
         };
         body.define_all(function.params(), params);
         cycles.cfg.order[1..].iter().for_each(|&block| body.declare_block(block));
+        loops.iter().for_each(|loops| body.plan_batches(loops, runs_often));
+        body.loops = loops;
 
         for &block in &cycles.cfg.order {
             let insts = &function.blocks[block].insts;
             body.out.is_hot = (runs_often || cycles.repeats.contains(block)) && !body.ends_in_trap(block);
+            body.current = block;
+            body.start_in_batches(block);
             body.move_to(insts[0]);
             match body.blocks[block] {
                 Some(target) => body.out.builder.switch_to_block(target),
@@ -99,7 +119,7 @@ impl<'e, 'a> Body<'e, 'a> {
 
     /// Whether a block is a way to a trap, or calls a slow path.
     fn is_rare(&self, block: Block) -> bool {
-        let calls_slow_path = |&inst: &Inst| slow_path(self.out.plan.module, &self.function.insts[inst]).is_some();
+        let calls_slow_path = |&inst: &Inst| self.out.plan.module.slow_path(self.function.insts[inst].op).is_some();
         block != self.function.entry()
             && (self.ends_in_trap(block) || self.function.blocks[block].insts.iter().any(calls_slow_path))
     }
@@ -126,7 +146,7 @@ impl<'e, 'a> Body<'e, 'a> {
         self.out.builder.set_srcloc(SourceLoc::new(site.0));
     }
 
-    fn instruction(&mut self, inst: Inst) {
+    pub fn instruction(&mut self, inst: Inst) {
         let data = &self.function.insts[inst];
         self.move_to(inst);
         self.watch_instruction(data);
@@ -182,20 +202,37 @@ impl<'e, 'a> Body<'e, 'a> {
         }
     }
 
-    fn edge(&mut self, edge: &Edge) -> (clif::Block, SmallVec<[BlockArg; 8]>) {
-        let target = self.blocks[edge.target].expect("no edge leads to the entry");
+    pub fn target(&self, block: Block) -> clif::Block {
+        self.blocks[block].expect("no edge leads to the entry")
+    }
+
+    fn edge(&mut self, edge: &Edge) -> (clif::Block, Arguments) {
+        let target = self.batches.entrance(self.current, edge.target).unwrap_or_else(|| self.target(edge.target));
         (target, edge.args.iter().map(|&arg| self.value(arg).into()).collect())
     }
 
     /// The first target is laid out next, as in the source, unless it leaves a loop that the second stays in.
     fn conditional_branch(&mut self, data: &InstData) {
         let flag = self.condition(data.args[0]);
-        let ((then, then_args), (other, other_args)) = (self.edge(&data.edges[0]), self.edge(&data.edges[1]));
         let depth = |index: usize| self.loops.as_ref().map_or(0, |loops| loops.depth(data.edges[index].target));
-        if self.out.is_hot && depth(0) >= depth(1) {
-            self.out.branch(flag, (then, &then_args), (other, &other_args));
+        let is_overflow = self.function.def_inst(data.args[0]).is_some_and(|def| matches!(def.op, Op::Overflows(_)));
+        let usual = usize::from(!self.out.is_hot || depth(0) < depth(1) || is_overflow);
+        let (next, next_args) = self.edge(&data.edges[usual]);
+        // Cranelift would put the moves of an edge to a join right here, for the usual path to jump over.
+        let other = &data.edges[1 - usual];
+        let has_detour =
+            self.out.is_hot && self.cfg.predecessors(other.target).len() > 1 && !self.is_rare(other.target);
+        let (away, away_args) =
+            if has_detour { (self.out.builder.create_block(), Arguments::new()) } else { self.edge(other) };
+        if usual == 0 {
+            self.out.branch(flag, (next, &next_args), (away, &away_args));
         } else {
-            self.out.ins().brif(flag, then, &then_args, other, &other_args);
+            self.out.ins().brif(flag, away, &away_args, next, &next_args);
+        }
+        if has_detour {
+            self.out.builder.switch_to_block(away);
+            let (target, args) = self.edge(other);
+            self.out.ins().jump(target, &args);
         }
     }
 
@@ -232,7 +269,7 @@ impl<'e, 'a> Body<'e, 'a> {
         self.operands[value] = Some(operand.into());
     }
 
-    fn define_all(&mut self, values: &[ir::Value], results: &[Value]) {
+    pub fn define_all(&mut self, values: &[ir::Value], results: &[Value]) {
         values.iter().zip(results).for_each(|(&value, &result)| self.define(value, result));
     }
 

@@ -43,11 +43,16 @@ impl Emitter<'_> {
     /// Aligned and unable to trap, so an unused load may go. Never `readonly` or `can_move`, with which Cranelift would
     /// lift a load above the check that guards it.
     pub(super) fn flags(&mut self, region: Region) -> MemFlagsData {
+        self.unaligned_flags(region).with_aligned()
+    }
+
+    /// The same for a vector, which starts at any element.
+    pub(super) fn unaligned_flags(&mut self, region: Region) -> MemFlagsData {
         let region =
             if self.has_pointers && matches!(region, Region::Scalars(_)) { Region::References } else { region };
         let data = AliasRegionData { user_id: self.regions.len() as u32, description: region.description().into() };
         let alias = *self.regions.entry(region).or_insert_with(|| self.builder.func.dfg.alias_regions.insert(data));
-        MemFlagsData::trusted().with_alias_region(Some(alias))
+        MemFlagsData::new().with_notrap().with_alias_region(Some(alias))
     }
 
     pub(super) fn word(&mut self, word: i64) -> Value {

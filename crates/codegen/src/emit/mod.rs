@@ -14,6 +14,7 @@ mod helpers;
 mod memory;
 mod objects;
 mod scalar;
+mod vector;
 mod watch;
 mod weak;
 

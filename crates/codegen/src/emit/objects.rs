@@ -48,6 +48,10 @@ impl Body<'_, '_> {
                 let word = if is_slot { self.load(args[0]) } else { self.value(args[0]) };
                 self.out.load_weak(word, self.reference_type(data.results[0]).class).into()
             }
+            // The optimiser has answered this test.
+            Op::BeginCow(_) if !self.used.contains(data.results[0]) => {
+                return self.define(data.results[1], self.operand(args[0]));
+            }
             Op::IsObject
             | Op::IsInstance(_)
             | Op::BeginCow(_)

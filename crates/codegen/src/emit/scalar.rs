@@ -27,7 +27,7 @@ impl Body<'_, '_> {
         self.define(data.results[0], result);
     }
 
-    fn unary(&mut self, op: UnaryOp, a: Value) -> Value {
+    pub(super) fn unary(&mut self, op: UnaryOp, a: Value) -> Value {
         let is_byte = self.type_of(a) == types::I8;
         let ins = self.out.ins();
         match op {
@@ -46,7 +46,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
+    pub(super) fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
         let ins = self.out.ins();
         match op {
             BinaryOp::Add => ins.iadd(a, b),
@@ -97,7 +97,7 @@ impl Body<'_, '_> {
         self.out.ins().icmp_imm_s(beyond, a, (end - step) as i64)
     }
 
-    fn compare(&mut self, comparison: Comparison, a: Value, b: Value) -> Value {
+    pub(super) fn compare(&mut self, comparison: Comparison, a: Value, b: Value) -> Value {
         let ins = self.out.ins();
         match comparison {
             Comparison::Eq => ins.icmp(IntCC::Equal, a, b),

@@ -2,6 +2,7 @@
 
 mod classes;
 mod data;
+mod lanes;
 mod layout;
 mod reach;
 mod sites;
@@ -14,8 +15,9 @@ pub use classes::Classes;
 use cranelift_entity::EntityRef;
 pub use data::{Data, Expectation, Membership};
 use indexmap::IndexSet;
+pub use lanes::{Limit, Variation, VectorLoop};
 pub use layout::Layouts;
-pub use reach::{Cycles, Reach, slow_path};
+pub use reach::{Cycles, Reach};
 use rustc_hash::FxBuildHasher;
 pub use sites::Sites;
 

@@ -138,7 +138,7 @@ impl Reach {
         let mut results = in_loops.clone().flat_map(|data| &data.results);
         if results.any(|&result| matches!(function.ty(result), Type::F32 | Type::F64)) {
             let fits = |&callee: &FuncId| module.functions[callee].signature.results.len() <= MAX_WORDS;
-            let callees = in_loops.filter_map(|data| slow_path(module, data)).filter(fits);
+            let callees = in_loops.filter_map(|data| module.slow_path(data.op)).filter(fits);
             self.rare_calls.extend(callees.map(|callee| (id, callee)));
         }
     }
@@ -222,13 +222,6 @@ impl Reach {
             }
         }
     }
-}
-
-/// The callee, if the instruction calls one of the slow paths that the library keeps out of line.
-pub fn slow_path(module: &Module, data: &InstData) -> Option<FuncId> {
-    let Op::Apply(id) = data.op else { return None };
-    let callee = &module.functions[id];
-    (callee.inline == Inline::Never && !callee.span.is_user()).then_some(id)
 }
 
 /// Where one function's blocks may run again. Unlike natural loops, this also sees a cycle with two ways in.

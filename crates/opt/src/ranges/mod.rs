@@ -22,7 +22,6 @@ use self::bounds::Bounds;
 use self::induction::Inductions;
 use self::interval::Interval;
 use crate::body;
-use crate::simplify::opposite;
 
 /// Tells whether any comparison was decided.
 pub(crate) fn remove_proven_checks(module: &Module, function: &mut Function) -> bool {
@@ -50,11 +49,8 @@ pub(crate) fn remove_proven_checks(module: &Module, function: &mut Function) -> 
 }
 
 /// The comparison of integers that is true when `flag` is `holds`.
-fn condition(function: &Function, flag: Value, holds: bool) -> Option<(Comparison, Value, Value)> {
-    let data = function.def_inst(flag)?;
-    let (Op::Compare(comparison), &[a, b]) = (data.op, &data.args[..]) else { return None };
-    is_integer(function.ty(a)).then_some(())?;
-    if holds { Some((comparison, a, b)) } else { opposite(comparison, a, b) }
+pub(crate) fn condition(function: &Function, flag: Value, holds: bool) -> Option<(Comparison, Value, Value)> {
+    function.comparison(flag, holds).filter(|&(_, a, _)| is_integer(function.ty(a)))
 }
 
 fn is_integer(ty: Type) -> bool {
@@ -196,9 +192,7 @@ impl Prover<'_> {
         let (function, bounds) = (&*self.function, &mut self.bounds);
         let (ty, left, right) = (function.ty(a), bounds.interval(function, a), bounds.interval(function, b));
         let (op, check) = match function.insts[inst].op {
-            Op::Checked(check @ (Sadd | Uadd)) => (Add, Some(check)),
-            Op::Checked(check @ (Ssub | Usub)) => (Sub, Some(check)),
-            Op::Checked(check @ (Smul | Umul)) => (Mul, Some(check)),
+            Op::Checked(check) => (check.wrapping(), Some(check)),
             Op::Binary(op) => (op, None),
             _ => return,
         };

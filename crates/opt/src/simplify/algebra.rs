@@ -43,22 +43,6 @@ pub(super) fn simplify(function: &Function, op: Op, args: &[Value], ty: Type) ->
     }
 }
 
-/// The comparison that holds exactly when `comparison` of `a` and `b` does not. Ordering floats has none, for NaN.
-pub(crate) fn opposite(comparison: Comparison, a: Value, b: Value) -> Option<(Comparison, Value, Value)> {
-    use Comparison::*;
-    Some(match comparison {
-        Eq => (Ne, a, b),
-        Ne => (Eq, a, b),
-        Feq => (Fne, a, b),
-        Fne => (Feq, a, b),
-        Slt => (Sle, b, a),
-        Sle => (Slt, b, a),
-        Ult => (Ule, b, a),
-        Ule => (Ult, b, a),
-        Flt | Fle => return None,
-    })
-}
-
 /// The flag that `flag` is the negation of.
 pub(crate) fn negated(function: &Function, flag: Value) -> Option<Value> {
     operand_and_constant(function, flag, Op::Binary(BinaryOp::Xor)).filter(|pair| pair.1 == 1).map(|pair| pair.0)
@@ -132,7 +116,7 @@ fn with_constant(function: &Function, op: Op, a: Value, bits: i64) -> Option<Sim
         (Op::Binary(Or), _) if bits == all_ones => Some(Simpler::Const(bits)),
         (Op::Binary(Sub), _) => Some(Simpler::WithConst(Op::Binary(Add), a, wrap(ty, bits.wrapping_neg()))),
         (Op::Binary(Urem), 1..) if bits.count_ones() == 1 => Some(Simpler::WithConst(Op::Binary(And), a, bits - 1)),
-        (Op::Binary(Xor), 1) if let Some((comparison, x, y)) = opposite_of(function, a) => {
+        (Op::Binary(Xor), 1) if let Some((comparison, x, y)) = function.comparison(a, false) => {
             Some(Simpler::Pair(Op::Compare(comparison), x, y))
         }
         (Op::Binary(Add | Mul | And | Or | Xor), _) => {
@@ -142,11 +126,6 @@ fn with_constant(function: &Function, op: Op, a: Value, bits: i64) -> Option<Sim
         (Op::Compare(comparison @ (Comparison::Eq | Comparison::Ne)), _) => equality(function, comparison, a, bits),
         _ => None,
     }
-}
-
-fn opposite_of(function: &Function, flag: Value) -> Option<(Comparison, Value, Value)> {
-    let data = function.def_inst(flag)?;
-    if let Op::Compare(comparison) = data.op { opposite(comparison, data.args[0], data.args[1]) } else { None }
 }
 
 /// Simplifies `a == bits` or `a != bits`.

@@ -227,7 +227,7 @@ impl Folder<'_> {
                 self.assume(b, holds, depth + 1);
             }
             (Op::Compare(comparison), &[a, b]) => {
-                let Some((other, x, y)) = algebra::opposite(comparison, a, b) else { return };
+                let Some((other, x, y)) = comparison.opposite(a, b) else { return };
                 let contrary = self.constant(Type::Bool, (!holds).into());
                 self.record(Expression::new(Op::Compare(other), &[x, y]), contrary);
                 if (if holds { comparison } else { other }) == Comparison::Eq && self.function.constant(b).is_some() {

@@ -13,7 +13,6 @@ use arclight_arc::elide::remove_unobservable_markers;
 use arclight_arc::{Notes, Options};
 use arclight_ir::{Function, Module};
 
-pub(crate) use self::algebra::opposite;
 use crate::knowledge::Knowledge;
 
 /// A bound that keeps the time linear. What is left after this many rounds is correct, only less tidy.

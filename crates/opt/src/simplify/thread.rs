@@ -10,17 +10,17 @@
 //! Every path runs the same instructions as before. Loop headers are not copied, since that would give a loop two ways
 //! in, and nothing is done if a loop would lose its last exit.
 
-use arclight_ir::analysis::{Cfg, Dominators, SsaUpdater};
+use arclight_ir::analysis::Cfg;
 use arclight_ir::*;
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::algebra::is_never_nil;
 use super::branches::edge_taken;
 use super::evaluate::evaluate;
 use crate::body::{self, passed_along};
+use crate::copies::{Copies, Renaming, can_copy};
 use crate::knowledge::Knowledge;
 
 /// The most that a copied block may cost.
@@ -44,20 +44,13 @@ pub(super) fn thread_jumps(module: &Module, function: &mut Function, cfg: &Cfg, 
         function.edges(block).iter().enumerate().for_each(|(index, edge)| incoming[edge.target].push((block, index)));
     }
 
-    let mut lenders_of_addresses = None;
     let (mut copies, mut redirected) = (Copies::default(), Vec::new());
     for block in candidates {
         let evaluator = Evaluator { module, function, cfg, knowledge, block };
         let settled = incoming[block].iter().filter_map(|&edge| Some((evaluator.outcome(edge)?, edge)));
         let settled = settled.sorted_unstable().collect_vec();
-        if settled.is_empty()
-            || (defines_address(function, block)
-                && lenders_of_addresses.get_or_insert_with(|| blocks_lending_addresses(function)).contains(block))
-        {
-            continue;
-        }
         for group in settled.chunk_by(|a, b| a.0 == b.0) {
-            let copy = copies.copy_block(function, block, group[0].0);
+            let copy = copy_with_outcome(&mut copies, function, block, group[0].0);
             incoming[function.edges(copy)[0].target].push((copy, 0));
             for &(_, edge) in group {
                 redirect(function, edge, copy);
@@ -85,6 +78,7 @@ fn is_candidate(function: &Function, cfg: &Cfg, block: Block) -> bool {
     cfg.predecessors(block).len() > 1
         && function.edges(block).len() > 1
         && !body::is_loop_header(cfg, block)
+        && can_copy(function, block)
         && insts().len() <= 3 * LARGEST_COPY
         && insts().rev().skip(1).map(body::cost).sum::<usize>() <= LARGEST_COPY
 }
@@ -94,20 +88,14 @@ fn redirect(function: &mut Function, (source, index): EdgeId, target: Block) {
     function.insts[terminator].edges[index].target = target;
 }
 
-fn defines_address(function: &Function, block: Block) -> bool {
-    let mut results = function.blocks[block].insts.iter().flat_map(|&inst| &function.insts[inst].results);
-    results.any(|&result| function.ty(result).pointee().is_some())
-}
-
-/// The blocks that define an address which another block uses. No edge could carry it there from a copy.
-fn blocks_lending_addresses(function: &Function) -> EntitySet<Block> {
-    let (homes, mut lenders) = (function.defining_blocks(), EntitySet::new());
-    for &block in &function.order {
-        let args = function.blocks[block].insts.iter().flat_map(|&inst| &function.insts[inst].args);
-        let addresses = args.filter(|&&arg| function.ty(arg).pointee().is_some());
-        lenders.extend(addresses.filter_map(|&address| homes[address]).filter(|&home| home != block));
-    }
-    lenders
+/// A copy of `block` that always leaves by the edge with index `outcome`.
+fn copy_with_outcome(copies: &mut Copies, function: &mut Function, block: Block, outcome: usize) -> Block {
+    copies.copy_block(function, block, &mut Renaming::default(), |_, mut data, _| {
+        if let Some(taken) = data.edges.get(outcome).cloned() {
+            body::make_jump(&mut data, taken);
+        }
+        Some(data)
+    })
 }
 
 /// Works out what the values of `block` are when it is entered along a given edge.
@@ -169,60 +157,5 @@ impl Evaluator<'_> {
             let branch = &self.function.insts[self.function.terminator(source)];
             (branch.op == Op::CondBr && is_wanted(branch.args[0])).then_some(index == 0)
         })
-    }
-}
-
-/// For each value of a copied block, every block that defines it or a copy of it.
-#[derive(Default)]
-struct Copies(FxHashMap<Value, FxHashMap<Block, Value>>);
-
-impl Copies {
-    /// A copy of `block` that always leaves by the edge with index `outcome`.
-    fn copy_block(&mut self, function: &mut Function, block: Block, outcome: usize) -> Block {
-        let (BlockData { params, insts }, copy) = (function.blocks[block].clone(), function.add_block());
-        let mut renamed = FxHashMap::default();
-        for param in params {
-            let twin = function.values.push(ValueData { def: Def::Param(copy), ..function.values[param].clone() });
-            function.blocks[copy].params.push(twin);
-            renamed.insert(param, twin);
-        }
-        for inst in insts {
-            let mut data = function.insts[inst].clone();
-            if let Some(taken) = data.edges.get(outcome).cloned() {
-                body::make_jump(&mut data, taken);
-            }
-            data.operands_mut().for_each(|operand| *operand = renamed.get(operand).copied().unwrap_or(*operand));
-            let results = data.results.iter().map(|&result| function.values[result].clone()).collect_vec();
-            let twin = body::append_copy(function, copy, data, results.into_iter());
-            renamed.extend(function.insts[inst].results.iter().copied().zip(function.insts[twin].results.clone()));
-        }
-        for (original, twin) in renamed {
-            self.0.entry(original).or_default().extend([(block, original), (copy, twin)]);
-        }
-        copy
-    }
-
-    /// Makes each use outside a copied block take whichever definition reaches it.
-    fn repair_uses(self, function: &mut Function, cfg: &Cfg) {
-        function.order.clone_from(&cfg.order);
-        let mut uses = Vec::new();
-        for &block in &cfg.order {
-            for &inst in &function.blocks[block].insts {
-                let is_distant = |value: &Value| self.0.get(value).is_some_and(|homes| !homes.contains_key(&block));
-                uses.extend(function.insts[inst].operands().filter(is_distant).map(|value| (value, block, inst)));
-            }
-        }
-        uses.sort_unstable();
-        let dominators = Dominators::new(cfg);
-        let updater = SsaUpdater::new(cfg, &dominators);
-        for uses in uses.chunk_by(|a, b| a.0 == b.0) {
-            let original = uses[0].0;
-            let ValueData { ty, name, .. } = function.values[original].clone();
-            let mut variable = updater.variable(ty, name, self.0[&original].clone());
-            for &(_, block, inst) in uses {
-                let reaching = variable.on_entry(function, block);
-                function.insts[inst].operands_mut().filter(|arg| **arg == original).for_each(|arg| *arg = reaching);
-            }
-        }
     }
 }

@@ -11,6 +11,7 @@ mod calls;
 mod declarations;
 mod expressions;
 mod idioms;
+mod kernels;
 mod statements;
 mod template;
 mod types;
@@ -20,6 +21,9 @@ use types::{CLASSES, Class, Feature, Kind, Type};
 
 /// How many statements a program draws before its blocks are left as short as they can be.
 const STATEMENTS: u32 = 18;
+
+/// One seed in this many gives [loops over numbers](kernels) instead.
+const KERNEL_PERIOD: u64 = 16;
 
 /// Whether a program may depend on an order that Swift leaves open.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +37,9 @@ pub enum Order {
 /// The program with this seed. Its only top-level statement is its last line.
 pub fn generate(seed: u64, order: Order) -> String {
     let mut rng = Rng::with_seed(seed);
+    if seed % KERNEL_PERIOD == KERNEL_PERIOD - 1 {
+        return indented(&kernels::program(&mut rng));
+    }
     let mut generator = Generator {
         features: Feature::draw(&mut rng),
         classes: Class::draw(&mut rng),
