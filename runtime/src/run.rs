@@ -35,7 +35,7 @@ pub struct Environment<'a> {
     pub max_heap: Option<usize>,
     /// How many bytes of the latest freed memory a checked run keeps from reuse. The default is all of it.
     pub quarantine: Option<usize>,
-    /// How long the run may take by the real clock, before it traps. Only a module that is guarded or can start
+    /// How long the run may take by the real clock, before it traps. Only code that is checked, guarded or can start
     /// threads, as every test can, looks for that in its loops. Any other notices when it next waits or writes.
     pub time_limit: Option<Duration>,
     /// Who hears the events of a program that was compiled to send them.

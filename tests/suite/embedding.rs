@@ -82,3 +82,13 @@ fn counts_are_the_same_on_every_run() {
     assert_eq!(first.naive.totals.executed, second.naive.totals.executed);
     assert_eq!(first.optimized.totals.executed, second.optimized.totals.executed);
 }
+
+#[test]
+fn checked_code_that_never_ends_stops_at_the_time_limit() {
+    let build = Program::new(Source::new("main.swift", "while true {}")).unwrap();
+    let build = build.build(Mode::Naive, &PassOptions::default());
+    let mut output = Vec::new();
+    let environment = Environment { time_limit: Some(std::time::Duration::ZERO), ..Environment::new(&mut output) };
+    let outcome = build.run(Instrumentation { checked: true, ..Instrumentation::default() }, environment).unwrap();
+    assert!(matches!(outcome.ending, arclight::Ending::Trapped(trap) if trap.kind == TrapKind::Timeout));
+}

@@ -4,18 +4,20 @@
 //! prints that as JSON when asked to by one statement added at the end.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use arclight_syntax::{Conditions, Diagnostic};
 use serde::Deserialize;
 
 use super::tools_version::{self, ToolsVersion};
 use super::{OpenError, Project, files};
-use crate::{Diagnostics, Environment, Mode, PassOptions, Program, Source};
+use crate::{Diagnostics, Environment, Instrumentation, Mode, PassOptions, Program, Source};
 
 const LAST_STATEMENT: &str = "\nPackageDescription.Package.printManifest()\n";
 
-/// No manifest needs nearly as much memory, so one that does has gone wrong.
+/// No manifest needs nearly as much memory or time, so one that does has gone wrong.
 const MAX_HEAP: usize = 256 << 20;
+const TIME_LIMIT: Duration = Duration::from_secs(5);
 
 /// A package on the disk.
 pub(super) struct Manifest {
@@ -118,9 +120,16 @@ impl Manifest {
 
         let mut output = Vec::new();
         let arguments = vec![source.name().to_owned(), files::identity(&folder).display().to_string()];
-        let environment = Environment { arguments, max_heap: Some(MAX_HEAP), ..Environment::new(&mut output) };
+        let environment = Environment {
+            arguments,
+            max_heap: Some(MAX_HEAP),
+            time_limit: Some(TIME_LIMIT),
+            ..Environment::new(&mut output)
+        };
         let build = program.build(Mode::Naive, &PassOptions::default());
-        let ending = build.run(Default::default(), environment)?.ending;
+        // Plain code never looks at the time.
+        let checked = Instrumentation { checked: true, ..Instrumentation::default() };
+        let ending = build.run(checked, environment)?.ending;
         let output = build.output_unless_trapped(ending, &output)?;
         let package = serde_json::from_str(output.lines().last().unwrap_or_default()).map_err(|_| no_package())?;
         Ok(Self { folder, tools_version, package, source })

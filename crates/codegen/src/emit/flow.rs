@@ -148,12 +148,13 @@ impl Emitter<'_> {
         self.poll();
     }
 
-    /// Stops this thread if another has ended the run. Every loop and recursion of a threaded or guarded program has one.
+    /// Stops this thread if another has ended the run, or its time is up. Every loop and recursion of a threaded,
+    /// guarded or checked program has one.
     pub(super) fn poll(&mut self) {
         if self.plan.threaded && self.plan.is_guarded {
             self.call_entry(Entry::Tick, &[]);
         }
-        if self.plan.threaded || self.plan.is_guarded {
+        if self.plan.threaded || self.plan.is_guarded || self.plan.instrumentation.checked {
             let flag = self.data_address(STOP_FLAG as i64);
             let flags = self.flags(Region::Context);
             let has_ended = self.ins().atomic_load(POINTER, flags, flag);
