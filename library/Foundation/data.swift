@@ -13,7 +13,7 @@ protocol DataProtocol: RandomAccessCollection where Element == UInt8 {}
 extension Array: DataProtocol where Element == UInt8 {}
 extension ArraySlice: DataProtocol where Element == UInt8 {}
 
-extension Data: DataProtocol, MutableCollection, RangeReplaceableCollection {
+extension Data: DataProtocol, _UncheckedIndices, MutableCollection, RangeReplaceableCollection {
     typealias Element = UInt8
     typealias Index = Int
     typealias SubSequence = Data

@@ -21,6 +21,8 @@ extension CGFloat: _BuiltinFloat, _NumberValue, Codable {
     var bitPattern: UInt { return _bitCast(self) }
     var description: String { return native.description }
     var _number: _Number { return native._number }
+    /// Unlike the other numbers, it equals only its own kind inside an `AnyHashable`.
+    var _commonForm: AnyHashable? { return nil }
 
     func encode(to encoder: any Encoder) throws { try native.encode(to: encoder) }
 

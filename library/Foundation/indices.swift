@@ -137,7 +137,7 @@ struct IndexSet: BidirectionalCollection, SetAlgebra, Hashable, CustomStringConv
     }
 }
 
-struct IndexPath: RandomAccessCollection, MutableCollection, Hashable, Comparable, ExpressibleByArrayLiteral,
+struct IndexPath: _UncheckedIndices, MutableCollection, Hashable, Comparable, ExpressibleByArrayLiteral,
     CustomStringConvertible
 {
     typealias Index = Int

@@ -129,12 +129,13 @@ func _readOnlyKeyPath<Root, Value>(
     return KeyPath(_links: [_link(in: Root.self, name, indices, part)], get: get, writer: nil)
 }
 
-/// `take` may leave nothing in the root, until `set` puts a value there.
+/// `take` may leave nothing in the root, until `putBack` puts a value there.
 func _writableKeyPath<Root, Value>(
     _ name: String, _ indices: [AnyHashable], _ part: Int, _ get: @escaping (Root) -> Value,
-    _ set: @escaping (inout Root, Value) -> Void, _ take: @escaping (inout Root) -> Value, _ isReference: Bool
+    _ set: @escaping (inout Root, Value) -> Void, _ take: @escaping (inout Root) -> Value,
+    _ putBack: @escaping (inout Root, Value) -> Void, _ isReference: Bool
 ) -> KeyPath<Root, Value> {
-    let open = { (root: inout Root) in _OpenKeyPath(value: take(&root), close: set) }
+    let open = { (root: inout Root) in _OpenKeyPath(value: take(&root), close: putBack) }
     let writer = _KeyPathWriter(set: set, open: open, isReference: isReference)
     return _makeKeyPath([_link(in: Root.self, name, indices, part)], get, writer)
 }

@@ -243,7 +243,7 @@ choices! {
     }
 
     /// Why a program stopped.
-    TrapKind { #[strum(serialize = "nil-unwrap")] NilUnwrap, Overflow, Index, Divide, Cast, Precondition, Fatal, Memory }
+    TrapKind { #[strum(serialize = "nil-unwrap")] NilUnwrap, Overflow, Index, Divide, Cast, Exclusivity, Precondition, Fatal, Memory }
 
     /// Where an object's memory is.
     Placement {

@@ -12,8 +12,12 @@ use crate::model::interner::Interner;
 use crate::modules::Modules;
 use crate::*;
 
-/// The library's types that are, or hold, a `CGFloat`.
-const GEOMETRY_TYPES: [&str; 4] = ["CGFloat", "CGPoint", "CGSize", "CGRect"];
+/// Whether a `CGFloat` can turn up in a program. One file of the library has all that mentions it, and that file
+/// declares only types, so a program must name one of those.
+fn may_use_cgfloat(project: &Project) -> bool {
+    let geometry = arclight_library::FILES.iter().filter(|file| file.types.contains(&"CGFloat"));
+    geometry.flat_map(|file| file.types).any(|name| project.files().any(|file| file.text.contains(name)))
+}
 
 /// The user's modules, and those of the library that they import.
 pub struct Program {
@@ -33,6 +37,7 @@ pub struct Program {
     pub(crate) has_result_builders: OnceCell<bool>,
     /// Whether a `CGFloat` can turn up. If not, wanting a `Double` decides an expression's type, which is much faster.
     pub(crate) may_use_cgfloat: bool,
+    pub(crate) moved_by_key_paths: RefCell<FxHashSet<VarId>>,
     /// The types whose inline parts are known to come to an end.
     pub(crate) finite_types: RefCell<FxHashSet<Type>>,
     pub(crate) modules: Modules,
@@ -103,7 +108,8 @@ impl Program {
             specializations: RefCell::default(),
             user_members: Default::default(),
             has_result_builders: OnceCell::new(),
-            may_use_cgfloat: project.files().any(|file| GEOMETRY_TYPES.iter().any(|name| file.text.contains(name))),
+            may_use_cgfloat: may_use_cgfloat(project),
+            moved_by_key_paths: RefCell::default(),
             finite_types: RefCell::default(),
             files: project.files().zip(&trees).map(|(source, tree)| UserFile::new(source, tree)).collect(),
             tests: OnceCell::new(),

@@ -51,6 +51,11 @@ impl Program {
         self.func(id).detail.modifiers.is_consuming
     }
 
+    /// Whether a key path may move the value of a class's stored property out of its object, while it is being changed.
+    pub fn is_moved_by_key_paths(&self, var: VarId) -> bool {
+        self.moved_by_key_paths.borrow().contains(&var)
+    }
+
     /// A type's own stored properties, in order.
     pub fn fields(&self, id: NominalId) -> &[VarId] {
         &self.members(id).fields
@@ -159,6 +164,13 @@ impl Program {
     /// The first method or initialiser of that base name in a type or protocol, or in its extensions.
     pub fn member_func(&self, owner: NominalId, name: &str) -> Option<FuncId> {
         self.members_named(owner, Name::new(name)).iter().find_map(|entity| entity.as_func())
+    }
+
+    /// The method `name` that a protocol requires, whose first parameter has the concrete type `ty`.
+    pub fn requirement_taking(&self, protocol: NominalId, name: &str, ty: Type) -> Option<FuncId> {
+        let takes = |&id: &FuncId| self.signature(id).params.first().is_some_and(|param| param.ty == ty);
+        let members = self.members_named(protocol, Name::new(name));
+        members.iter().filter_map(|entity| entity.as_func()).filter(|&id| self.func(id).is_requirement).find(takes)
     }
 
     pub fn member_var(&self, owner: NominalId, name: &str) -> Option<VarId> {

@@ -44,6 +44,19 @@ fn every_prelude_body_checks() {
     assert_eq!(render("", &arclight_sema::check_prelude()), "");
 }
 
+/// The checker leaves out the search for conversions from `CGFloat` on the strength of this.
+#[test]
+fn a_cgfloat_comes_only_from_the_types_that_are_declared_with_it() {
+    let (geometry, others): (Vec<_>, Vec<_>) =
+        arclight_library::FILES.iter().partition(|file| file.types.contains(&"CGFloat"));
+    let types = geometry[0].types;
+    assert!(others.iter().all(|file| types.iter().all(|name| !file.text.contains(name))));
+    for line in geometry[0].text.lines().filter(|line| line.starts_with(|it: char| it.is_alphabetic() || it == '@')) {
+        let mut words = line.split([' ', ':']).skip_while(|word| !["struct", "extension"].contains(word));
+        assert!(words.nth(1).is_some_and(|name| types.contains(&name)), "{line}");
+    }
+}
+
 #[test]
 fn everyday_swift_is_accepted() {
     for path in programs("accepted") {
@@ -67,6 +80,12 @@ fn long_expressions_take_no_search() {
     assert_accepted(&format!("let x: Float = 0{}", " + 1 - 2.5 * 3".repeat(70)));
     assert_accepted(&format!("let rows = [{}]", "[1, -1 * 2.5], ".repeat(10_000)));
     assert_accepted(&format!("let chain = [1]{}", ".map { $0 + 1 }.filter { $0 > 0 }".repeat(100)));
+}
+
+#[test]
+fn a_long_table_is_searched_once_for_each_shape_of_row() {
+    let rows: String = (0..5_000).map(|n| format!("{n}: o ?? {n}, ")).collect();
+    assert_accepted(&format!("let o: Int? = nil\nlet table = [{rows} -1: nil]\nlet same: [Int: Int?] = table"));
 }
 
 #[test]

@@ -49,7 +49,7 @@ protocol KeyedDecodingContainerProtocol {
 extension KeyedDecodingContainerProtocol {
     func decodeIfPresent<T: _CodingPrimitive>(_ type: T.Type, forKey key: Key) throws -> T? {
         if try !contains(key) || decodeNil(forKey: key) { return nil }
-        return try T._decode(from: self, key)
+        return try _decode(type, forKey: key)
     }
 
     func decodeIfPresent<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T? {
@@ -105,7 +105,7 @@ protocol UnkeyedDecodingContainer {
 extension UnkeyedDecodingContainer {
     mutating func decodeIfPresent<T: _CodingPrimitive>(_ type: T.Type) throws -> T? {
         if try isAtEnd || decodeNil() { return nil }
-        return try T._next(from: &self)
+        return try _decode(type)
     }
 
     mutating func decodeIfPresent<T: Decodable>(_ type: T.Type) throws -> T? {

@@ -51,7 +51,7 @@ extension KeyedEncodingContainerProtocol {
     }
 
     mutating func encodeIfPresent<T: _CodingPrimitive>(_ value: T?, forKey key: Key) throws {
-        if let value { try value._encode(in: &self, key) }
+        if let value { try _encode(value, forKey: key) }
     }
 
     mutating func encodeIfPresent<T: Encodable>(_ value: T?, forKey key: Key) throws {
@@ -91,7 +91,7 @@ extension UnkeyedEncodingContainer {
     mutating func encodeConditional<T: AnyObject & Encodable>(_ object: T) throws { try encode(object) }
 
     mutating func encode<T: Sequence>(contentsOf sequence: T) throws where T.Element: _CodingPrimitive {
-        for element in sequence { try element._append(to: &self) }
+        for element in sequence { try _encode(element) }
     }
 
     mutating func encode<T: Sequence>(contentsOf sequence: T) throws where T.Element: Encodable {

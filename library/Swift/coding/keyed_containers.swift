@@ -65,14 +65,14 @@ final class _KeyedEncodingContainerOf<Container: KeyedEncodingContainerProtocol>
     override var codingPath: [any CodingKey] { container.codingPath }
     override func encodeNil(forKey key: Key) throws { try container.encodeNil(forKey: key) }
     override func encodePrimitive<T: _CodingPrimitive>(_ value: T, forKey key: Key) throws {
-        try value._encode(in: &container, key)
+        try container._encode(value, forKey: key)
     }
     override func encode<T: Encodable>(_ value: T, forKey key: Key) throws { try container.encode(value, forKey: key) }
     override func encodeConditional<T: AnyObject & Encodable>(_ object: T, forKey key: Key) throws {
         try container.encodeConditional(object, forKey: key)
     }
     override func encodeIfPresentPrimitive<T: _CodingPrimitive>(_ value: T?, forKey key: Key) throws {
-        try T._encodeIfPresent(value, in: &container, key)
+        try container._encodeIfPresent(value, forKey: key)
     }
     override func encodeIfPresent<T: Encodable>(_ value: T?, forKey key: Key) throws {
         try container.encodeIfPresent(value, forKey: key)
@@ -156,13 +156,13 @@ final class _KeyedDecodingContainerOf<Container: KeyedDecodingContainerProtocol>
     override func contains(_ key: Key) -> Bool { container.contains(key) }
     override func decodeNil(forKey key: Key) throws -> Bool { try container.decodeNil(forKey: key) }
     override func decodePrimitive<T: _CodingPrimitive>(_ type: T.Type, forKey key: Key) throws -> T {
-        try T._decode(from: container, key)
+        try container._decode(type, forKey: key)
     }
     override func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T {
         try container.decode(type, forKey: key)
     }
     override func decodeIfPresentPrimitive<T: _CodingPrimitive>(_ type: T.Type, forKey key: Key) throws -> T? {
-        try T._decodeIfPresent(from: container, key)
+        try container._decodeIfPresent(type, forKey: key)
     }
     override func decodeIfPresent<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T? {
         try container.decodeIfPresent(type, forKey: key)

@@ -1,6 +1,6 @@
 // `Array`: a buffer with copy-on-write.
 
-extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableCollection, ExpressibleByArrayLiteral {
+extension Array: _UncheckedIndices, MutableCollection, RangeReplaceableCollection, ExpressibleByArrayLiteral {
     typealias Index = Int
     typealias Indices = Range<Int>
     typealias Iterator = IndexingIterator<Array<Element>>
@@ -31,9 +31,6 @@ extension Array: RandomAccessCollection, MutableCollection, RangeReplaceableColl
     var startIndex: Int { return 0 }
     var endIndex: Int { return _buffer.count }
     var indices: Range<Int> { return Range<Int>(lowerBound: 0, upperBound: _buffer.count) }
-
-    func index(after i: Int) -> Int { return i + 1 }
-    func index(before i: Int) -> Int { return i - 1 }
 
     var first: Element? {
         if _buffer.count == 0 { return nil }

@@ -10,7 +10,7 @@ struct ArraySlice<Element> {
     var endIndex: Int
 }
 
-extension ArraySlice: RandomAccessCollection, MutableCollection, RangeReplaceableCollection, ExpressibleByArrayLiteral {
+extension ArraySlice: _UncheckedIndices, MutableCollection, RangeReplaceableCollection, ExpressibleByArrayLiteral {
     typealias Index = Int
     typealias Iterator = IndexingIterator<ArraySlice<Element>>
     typealias SubSequence = ArraySlice<Element>

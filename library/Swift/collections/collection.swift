@@ -151,10 +151,33 @@ extension RandomAccessCollection {
 extension RandomAccessCollection where Index: Strideable, Index.Stride == Int {
     var indices: Range<Index> { return Range<Index>(lowerBound: startIndex, upperBound: endIndex) }
 
-    func index(after i: Index) -> Index { return i.advanced(by: 1) }
-    func index(before i: Index) -> Index { return i.advanced(by: -1) }
-    func index(_ i: Index, offsetBy distance: Int) -> Index { return i.advanced(by: distance) }
-    func distance(from start: Index, to end: Index) -> Int { return start.distance(to: end) }
+    func index(after i: Index) -> Index {
+        _trapIf(i < startIndex || endIndex <= i, "index", "Index out of bounds")
+        return i.advanced(by: 1)
+    }
+
+    func index(before i: Index) -> Index {
+        _trapIf(i <= startIndex || endIndex < i, "index", "Index out of bounds")
+        return i.advanced(by: -1)
+    }
+
+    func index(_ i: Index, offsetBy distance: Int) -> Index { return _inBounds(i.advanced(by: distance)) }
+    func distance(from start: Index, to end: Index) -> Int { return _inBounds(start).distance(to: _inBounds(end)) }
+
+    private func _inBounds(_ i: Index) -> Index {
+        _trapIf(i < startIndex || endIndex < i, "index", "Index out of bounds")
+        return i
+    }
+}
+
+/// The collections whose indices, as in Swift, are checked only when they are used to reach an element.
+protocol _UncheckedIndices: RandomAccessCollection where Index == Int {}
+
+extension _UncheckedIndices {
+    func index(after i: Int) -> Int { return i + 1 }
+    func index(before i: Int) -> Int { return i - 1 }
+    func index(_ i: Int, offsetBy distance: Int) -> Int { return i + distance }
+    func distance(from start: Int, to end: Int) -> Int { return end - start }
 }
 
 /// The index of a collection that numbers its elements from zero, but hides the numbers.

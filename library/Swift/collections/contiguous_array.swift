@@ -4,7 +4,7 @@ struct ContiguousArray<Element> {
     var _array: [Element]
 }
 
-extension ContiguousArray: RandomAccessCollection, MutableCollection, RangeReplaceableCollection,
+extension ContiguousArray: _UncheckedIndices, MutableCollection, RangeReplaceableCollection,
     ExpressibleByArrayLiteral
 {
     typealias Index = Int

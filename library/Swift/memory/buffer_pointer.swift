@@ -1,6 +1,6 @@
 // A pointer with a count, as a collection.
 
-protocol _BufferPointer: RandomAccessCollection, CustomDebugStringConvertible where Index == Int {
+protocol _BufferPointer: _UncheckedIndices, CustomDebugStringConvertible {
     associatedtype Start: _Pointer where Start.Pointee == Element
     var baseAddress: Start? { get }
     var count: Int { get }

@@ -25,7 +25,7 @@ struct _Dump {
     mutating func value(_ value: Any, _ name: String?, _ indent: Int, _ depth: Int, _ write: (String) -> Void) {
         if itemsLeft <= 0 { return }
         let mirror: Mirror = Mirror(reflecting: value)
-        let children: [Mirror.Child] = mirror._children()
+        let children: _MirrorChildren = mirror._children()
         write(start(children, indent, depth))
         if let name { write(name + ": ") }
         write(_Dump.summary(value, mirror, children.count))
@@ -40,17 +40,17 @@ struct _Dump {
     }
 
     /// Counts an item, and gives its indentation and bullet.
-    mutating func start(_ children: [Mirror.Child], _ indent: Int, _ depth: Int) -> String {
+    mutating func start(_ children: _MirrorChildren, _ indent: Int, _ depth: Int) -> String {
         itemsLeft -= 1
         return String(repeating: " ", count: indent) + (children.isEmpty ? "- " : depth <= 0 ? "▹ " : "▿ ")
     }
 
     mutating func contents(
-        _ mirror: Mirror, _ children: [Mirror.Child], _ indent: Int, _ depth: Int, _ write: (String) -> Void
+        _ mirror: Mirror, _ children: _MirrorChildren, _ indent: Int, _ depth: Int, _ write: (String) -> Void
     ) {
         if depth <= 0 { return }
         if itemsLeft > 0, let superclass = mirror.superclassMirror {
-            let inherited: [Mirror.Child] = superclass._children()
+            let inherited: _MirrorChildren = superclass._children()
             write(start(inherited, indent + 2, depth - 1) + "super: " + _debugDescribe(superclass.subjectType) + "\n")
             contents(superclass, inherited, indent + 2, depth - 1, write)
         }
@@ -60,7 +60,8 @@ struct _Dump {
                 let what: String = (position > 0 ? " more" : "") + (left == 1 ? " child" : " children")
                 return write(String(repeating: " ", count: indent + 4) + "(\(left)\(what))\n")
             }
-            value(children[position].value, children[position].label, indent + 2, depth - 1, write)
+            let child: Mirror.Child = children[position]
+            value(child.value, child.label, indent + 2, depth - 1, write)
         }
     }
 

@@ -3,9 +3,7 @@
 extension Optional: CustomReflectable {
     var customMirror: Mirror {
         return Mirror(_of: self, .optional, .suppressed) {
-            guard let value = self else { return [] }
-            let child: Mirror.Child = (label: "some", value: value)
-            return [child]
+            _MirrorChildren(endIndex: self == nil ? 0 : 1) { _ in (label: "some", value: self!) }
         }
     }
 }

@@ -25,13 +25,29 @@ struct Mirror: CustomStringConvertible {
     let subjectType: Any.Type
     let displayStyle: DisplayStyle?
     /// These keep the subject alive, and read an object's properties only when asked.
-    let _children: () -> [Child]
+    let _children: () -> _MirrorChildren
     let _superclass: () -> Mirror?
     let _case: String
 
     var children: Children { return AnyCollection<Child>(_children()) }
     var superclassMirror: Mirror? { return _superclass() }
     var description: String { return "Mirror for \(subjectType)" }
+}
+
+/// Each child is read when it is asked for, so it shows what its property holds then.
+struct _MirrorChildren: RandomAccessCollection {
+    let endIndex: Int
+    let child: (Int) -> Mirror.Child
+
+    var startIndex: Int { return 0 }
+    subscript(position: Int) -> Mirror.Child { return child(position) }
+}
+
+extension _MirrorChildren {
+    init<C: Collection>(_ elements: C, _ asChild: @escaping (C.Element) -> Mirror.Child) {
+        let positions: [C.Index] = Array(elements.indices)
+        self.init(endIndex: positions.count) { asChild(elements[positions[$0]]) }
+    }
 }
 
 extension Mirror {
@@ -47,7 +63,7 @@ extension Mirror {
         _ subject: Subject, children: C, displayStyle: DisplayStyle? = nil,
         ancestorRepresentation: AncestorRepresentation = .generated
     ) where C.Element == Child {
-        self.init(_of: subject, displayStyle, ancestorRepresentation) { Array<Child>(children) }
+        self.init(_of: subject, displayStyle, ancestorRepresentation) { _MirrorChildren(children) { $0 } }
     }
 
     init<Subject, C: Collection>(
@@ -55,9 +71,7 @@ extension Mirror {
         ancestorRepresentation: AncestorRepresentation = .generated
     ) {
         self.init(_of: subject, displayStyle, ancestorRepresentation) {
-            var children: [Child] = []
-            for value in unlabeledChildren { children.append((label: nil, value: value)) }
-            return children
+            _MirrorChildren(unlabeledChildren) { (label: nil, value: $0) }
         }
     }
 
@@ -66,15 +80,13 @@ extension Mirror {
         ancestorRepresentation: AncestorRepresentation = .generated
     ) {
         self.init(_of: subject, displayStyle, ancestorRepresentation) {
-            var all: [Child] = []
-            for child in children { all.append((label: child.key, value: child.value)) }
-            return all
+            _MirrorChildren(children) { (label: $0.key, value: $0.value) }
         }
     }
 
     init<Subject>(
         _of subject: Subject, _ style: DisplayStyle?, _ ancestors: AncestorRepresentation,
-        _ children: @escaping () -> [Child]
+        _ children: @escaping () -> _MirrorChildren
     ) {
         subjectType = Subject.self
         displayStyle = style
@@ -107,17 +119,28 @@ extension Mirror {
     }
 }
 
-struct _ChildCollector: _FieldVisitor {
-    var children: [Mirror.Child] = []
+/// Counts a value's fields, and keeps the one at the position `wanted`.
+struct _ChildFinder: _FieldVisitor {
+    let wanted: Int?
+    var count: Int = 0
+    var found: Mirror.Child?
 
-    mutating func visit<Field>(_ label: String, _ value: Field) { children.append((label: label, value: value)) }
+    init<T>(in subject: T, wanted: Int?) {
+        self.wanted = wanted
+        _visitFields(of: subject, with: &self)
+    }
+
+    mutating func visit<Field>(_ label: String, _ value: Field) {
+        if count == wanted { found = (label: label, value: value) }
+        count += 1
+    }
 }
 
 func _defaultMirror<T>(_ subject: T) -> Mirror {
     return Mirror(_of: subject, _displayStyle(ofKind: _kind(of: subject)), .generated) {
-        var collector: _ChildCollector = _ChildCollector()
-        _visitFields(of: subject, with: &collector)
-        return collector.children
+        _MirrorChildren(endIndex: _ChildFinder(in: subject, wanted: nil).count) {
+            _ChildFinder(in: subject, wanted: $0).found!
+        }
     }
 }
 

@@ -21,3 +21,8 @@ print(name(sqrt(narrow)), name(wide * narrow), narrow * wide, narrow < wide, max
 print(CGPoint(x: wide, y: narrow), CGSize(width: 1.5, height: 2), (narrow as Any) is Double, String(format: "%.1f", narrow), narrow.ulp)
 let (turn, limit): (CGFloat, Double?) = (-.pi / 2, -.infinity)
 print(turn, limit as Any, half(-.pi), max(-.pi, narrow))
+let corner = CGPoint(x: 1, y: 2)
+print(name(narrow * wide), name(corner.x * wide), name(max(narrow, wide)), name(true ? narrow : wide), name([narrow, wide][0]))
+print(name(wide * wide + narrow), name(narrow * narrow + wide), name(sin(wide) * corner.x), name(narrow * 2 + wide * 2))
+print(AnyHashable(narrow) == AnyHashable(3.0))
+dump(CGRect(origin: corner, size: .zero))

@@ -36,6 +36,7 @@ impl Emitter<'_, '_> {
                     // An initialiser may give a tuple its value one element at a time.
                     self.prepare_field(*object, *field, false);
                 }
+                self.trap_if_moved_out(*object, *field);
                 let address = self.field_addr(*object, field.id);
                 self.access_variable(field.var, address, intent)
             }
@@ -99,7 +100,7 @@ impl Emitter<'_, '_> {
         match self.binding(local) {
             Binding::Values(values) => self.scratch_copy(self.stored_local(local), &values),
             Binding::Address(address) => {
-                self.paths.forget_consumed(address);
+                self.paths.note_used(address);
                 address
             }
             Binding::Pointer(variable) => self.address_at(variable.pointer, self.stored_local(local).ty),

@@ -203,7 +203,7 @@ impl<'p> Emitter<'_, 'p> {
         match cleanup {
             Cleanup::End(values) | Cleanup::Linger(values) => self.end(&values),
             Cleanup::Destroy(address) => {
-                self.paths.forget_consumed(address);
+                self.paths.note_out_of_scope(address);
                 self.b.effect(Op::DestroyAddr, &[address]);
             }
             Cleanup::EndAccess(address) => self.b.effect(Op::EndAccess, &[address]),

@@ -4,7 +4,6 @@ use arclight_ir::{Value, Values};
 use arclight_sema::{Conversion, Expr, ExprKind, Stmt, TryKind, Type};
 use smallvec::smallvec;
 
-use super::local::Binding;
 use super::place::Place;
 use super::{Emitter, Exits};
 
@@ -94,9 +93,7 @@ impl<'p> Emitter<'_, 'p> {
             ExprKind::Try(kind, inner) => self.caught(*kind, inner, ty),
             ExprKind::Consume(local) => {
                 let values = self.consume(*local);
-                if let Binding::Address(slot) = self.binding(*local) {
-                    self.paths.note_consumed(slot);
-                }
+                self.note_consumed(&Place::Local(*local));
                 values
             }
             ExprKind::Let { pattern, value, body } => self.scoped(|this| {
@@ -167,6 +164,9 @@ impl<'p> Emitter<'_, 'p> {
         match &target.kind {
             ExprKind::Tuple(targets) => targets.iter().for_each(|target| self.destinations(target, found)),
             ExprKind::Discard => found.push(Destination { ty, place: None }),
+            ExprKind::Convert(Conversion::Move, source) => {
+                found.push(Destination { ty, place: Some(self.vacated_place(source)) })
+            }
             _ => found.push(Destination { ty, place: Some(self.place(target, true)) }),
         }
     }

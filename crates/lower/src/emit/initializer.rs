@@ -68,7 +68,10 @@ impl<'p> Emitter<'_, 'p> {
         let object = self.b.alloc_ref(id);
         let cleared = if self.cx.completion_flag(class).is_some() { Some(class) } else { self.cx.actor_state(class) };
         let cleared = cleared.map(|class| self.cx.class(class));
-        for field in cleared.map(|class| self.cx.module.all_fields(class)).unwrap_or_default() {
+        let mut cleared = cleared.map(|class| self.cx.module.all_fields(class)).unwrap_or_default();
+        let flags = self.cx.module.all_fields(id).into_iter().filter_map(|field| self.cx.absence_flag(field));
+        cleared.extend(flags.filter(|flag| !cleared.contains(flag)).collect::<Vec<_>>());
+        for field in cleared {
             let zeros = self.zeros_of(&self.cx.module.leaves(self.cx.module.fields[field].layout));
             self.init_field(object, field, &zeros);
         }

@@ -30,6 +30,7 @@ mod invoke;
 mod local;
 mod loops;
 mod memory;
+mod moves;
 mod nested;
 mod noncopyable;
 mod paths;

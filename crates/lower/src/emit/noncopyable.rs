@@ -3,7 +3,7 @@
 //! Such a value is one object, with the struct's stored properties as its fields. The checker lets nothing copy it, so
 //! the object's one reference moves as the value would, and its death is the value's.
 
-use arclight_ir::{Op, TrapKind, Value, Values};
+use arclight_ir::{Op, TrapKind, Value};
 use arclight_sema::{Expr, Type};
 
 use super::Emitter;
@@ -30,14 +30,5 @@ impl<'p> Emitter<'_, 'p> {
             let (value, address) = (self.bool(is_complete), self.field_addr(object, flag));
             self.b.effect(Op::Assign, &[value, address]);
         }
-    }
-
-    /// Takes the value of a stored property, and leaves zeros.
-    pub fn move_out(&mut self, field: &'p Expr) -> Values {
-        let (ty, place) = (self.concrete(field.ty), self.place(field, true));
-        let address = self.open(&place, Intent::Write);
-        let values = self.take(address, ty);
-        self.clear(address, ty.into());
-        values
     }
 }

@@ -205,6 +205,7 @@ impl<'p> Emitter<'_, 'p> {
 
     /// Hands `values` on to a place. The access lasts until the current scope is left.
     pub fn assign(&mut self, place: &Place, values: &[Value]) {
+        self.note_assigned(place);
         if let Some(route) = self.assignment_route(place) {
             let ty = self.stored_at(place).ty;
             let value = self.held_operand(ty, values.into());

@@ -85,15 +85,15 @@ impl<'p> Emitter<'_, 'p> {
         operands.pop().map_or_else(|| self.string_literal(""), |whole| whole.values)
     }
 
-    /// `print(items, separator:, terminator:)`, without an array or boxes for the items.
-    pub fn print(&mut self, args: &'p [Argument]) -> Option<Values> {
+    /// `print` or `debugPrint` of `items, separator:, terminator:`, without an array or boxes for the items.
+    pub fn print(&mut self, args: &'p [Argument], style: Style) -> Option<Values> {
         let [items, separator, terminator] = args else { return None };
         let ExprKind::Array(items) = &items.expr().kind else { return None };
         Some(self.scoped(|this| {
             let mut evaluated = Vec::new();
             // They are the elements of an array, so they die first to last.
             let elements = this.scoped(|this| {
-                evaluated.extend(items.iter().map(|item| this.print_item(item)));
+                evaluated.extend(items.iter().map(|item| this.print_item(item, style)));
                 evaluated.iter().rev().flatten().for_each(|item| this.hand_on(item.hold));
                 evaluated.iter().flatten().flat_map(|item| item.values.clone()).collect()
             });
@@ -104,7 +104,7 @@ impl<'p> Emitter<'_, 'p> {
             for (index, item) in evaluated.into_iter().enumerate() {
                 texts.extend((index > 0).then(|| separator.clone()));
                 match item {
-                    Ok(value) => this.append_description(&mut texts, &value, Style::PRINTED),
+                    Ok(value) => this.append_description(&mut texts, &value, style),
                     Err(literal) => texts.push(literal),
                 }
             }
@@ -120,10 +120,10 @@ impl<'p> Emitter<'_, 'p> {
     }
 
     /// The value of an item before it would be put in an `Any`, or its text if it is a literal.
-    fn print_item(&mut self, item: &'p Expr) -> Result<Operand, Text> {
+    fn print_item(&mut self, item: &'p Expr, style: Style) -> Result<Operand, Text> {
         match &item.kind {
-            ExprKind::Convert(Conversion::Erase, inner) => self.print_item(inner),
-            ExprKind::String(literal) => Err((**literal).into()),
+            ExprKind::Convert(Conversion::Erase, inner) => self.print_item(inner, style),
+            ExprKind::String(literal) if !style.is_debug => Err((**literal).into()),
             _ => Ok(self.operand(item)),
         }
     }

@@ -6,6 +6,7 @@ use arclight_sema::{
     Implementation, Program, Stmt, StmtKind, Type,
 };
 
+use super::describe::Style;
 use super::invoke::Operand;
 use super::local::Binding;
 use super::{Emitter, Exits};
@@ -37,9 +38,9 @@ impl<'p> Emitter<'_, 'p> {
                 Some(Values::new())
             }
             _ if is_transparent(self.program, call) => Some(self.expand_body(self.concrete_func(func), &call.args)),
-            _ if declaration.in_prelude && call.receiver.is_none() && declaration.name == "print" => {
-                self.print(&call.args)
-            }
+            _ if !declaration.in_prelude || call.receiver.is_some() => None,
+            _ if declaration.name == "print" => self.print(&call.args, Style::PRINTED),
+            _ if declaration.name == "debugPrint" => self.print(&call.args, Style { is_debug: true, ..Style::PRINTED }),
             _ => None,
         }
     }

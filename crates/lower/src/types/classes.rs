@@ -21,6 +21,7 @@ pub struct Classes {
     with_fields: FxHashSet<Type>,
     fields: FxHashMap<(Type, VarId), FieldId>,
     completion_flags: FxHashMap<Type, FieldId>,
+    absence_flags: FxHashMap<FieldId, FieldId>,
 }
 
 /// A stored property of a class.
@@ -177,6 +178,11 @@ impl Lowering<'_> {
         self.classes.completion_flags.get(&root).copied()
     }
 
+    /// The hidden field that says whether a key path has moved the value out of `field`, if one can.
+    pub fn absence_flag(&self, field: FieldId) -> Option<FieldId> {
+        self.classes.absence_flags.get(&field).copied()
+    }
+
     /// The class of a new instance of `ty`, with all that it needs to live and die.
     pub fn instantiate(&mut self, ty: Type) -> ClassId {
         if self.add_instance(ty) {
@@ -213,6 +219,11 @@ impl Lowering<'_> {
         for &(var, stored) in fields.iter().filter(|&field| Some(field) != only_link).chain(only_link) {
             let field = self.add_field(class, &program.var(var).name, stored);
             self.classes.fields.insert((ty, var), field);
+            if program.is_moved_by_key_paths(var) {
+                let (name, bool) = (format!("{} is moved out", program.var(var).name), self.prelude_type("Bool"));
+                let flag = self.add_field(class, &name, bool.into());
+                self.classes.absence_flags.insert(field, flag);
+            }
         }
     }
 }

@@ -125,6 +125,7 @@ pub enum Conversion {
     /// `Argument::Inout` from a place. One to an array or a place is valid until the call returns.
     Pointer,
     /// Takes the value out of a stored place, and leaves nothing there: for a noncopyable variable, or a key path.
+    /// As the target of an assignment, it is such a place getting a value back.
     Move,
     /// From `Never`: the operand does not finish.
     Unreachable,

@@ -129,7 +129,7 @@ impl Solver<'_> {
     }
 
     /// Each converts to the other, but not inside an optional or a collection.
-    fn are_double_and_cgfloat(&self, a: Type, b: Type) -> bool {
+    pub fn are_double_and_cgfloat(&self, a: Type, b: Type) -> bool {
         a != b && self.is_double_or_cgfloat(a) && self.is_double_or_cgfloat(b)
     }
 
@@ -222,6 +222,7 @@ impl Solver<'_> {
             Some((id, _)) if program.is_class(from) || self.is_covariant(from) => self
                 .plain_protocols(variable)
                 .all(|protocol| program.ancestors(id).any(|id| program.conformances(id).contains_key(&protocol))),
+            _ if self.is_double_or_cgfloat(from) => !program.is_known(Known::Double, from),
             _ => self.class_of(from).is_some(),
         }
     }

@@ -22,3 +22,5 @@ size(2)
 enum Fault: Error { case low }
 func strict() throws(Fault) { _ = try risky(1) }
 class Base { func copy() -> Self { Base() } }
+let convert = String.init
+let round = 1.5.rounded

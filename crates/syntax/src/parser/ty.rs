@@ -156,7 +156,7 @@ impl Parser<'_> {
                 TypeKind::Optional(Box::new(ty))
             } else if self.token.is_joined() && self.eat_operator_prefix("!") {
                 TypeKind::ImplicitlyUnwrapped(Box::new(ty))
-            } else if self.at_on_line(Tok::Dot) && self.peek(1).kind == Tok::Ident {
+            } else if self.at(Tok::Dot) && self.peek(1).kind == Tok::Ident {
                 self.bump();
                 match self.eat_word("Type") || self.eat_word("Protocol") {
                     true => TypeKind::Metatype(Box::new(ty)),

@@ -24,9 +24,26 @@ pub(super) fn register(externs: &mut Externs) {
 
 fn tokens(json: &[u8]) -> serde_json::Result<Packed> {
     let mut tokens = Packed::default();
-    let mut reader = serde_json::Deserializer::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json));
+    let json = without_trailing_commas(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json));
+    let mut reader = serde_json::Deserializer::from_slice(&json);
     Tokens(&mut tokens).deserialize(&mut reader)?;
     reader.end().map(|()| tokens)
+}
+
+/// Foundation allows a comma after the last item of an array or an object. A space in its place keeps all positions.
+fn without_trailing_commas(json: &[u8]) -> Vec<u8> {
+    let (mut text, mut in_string, mut is_escaped) = (json.to_vec(), false, false);
+    // The last two bytes that mean something, and the position of the later one.
+    let (mut recent, mut last) = ([b'['; 2], 0);
+    for (position, &byte) in json.iter().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+        match (byte, recent) {
+            (b'"', _) if !is_escaped => in_string = !in_string,
+            (b']' | b'}', [before, b',']) if !in_string && !b"[{,".contains(&before) => text[last] = b' ',
+            _ => {}
+        }
+        (is_escaped, recent, last) = (byte == b'\\' && !is_escaped, [recent[1], byte], position);
+    }
+    text
 }
 
 struct Tokens<'a>(&'a mut Packed);
@@ -99,6 +116,13 @@ mod tests {
     #[test]
     fn tokens_keep_the_order_of_the_text() {
         assert_eq!(tokens(br#"{"b": [1, 2.0], "a": null}"#).unwrap().0, r#"1:{2:"b1:[2:#14:#2.01:]2:"a1:n1:}"#);
+    }
+
+    #[test]
+    fn a_last_item_may_have_a_comma() {
+        let read = |json: &str| tokens(json.as_bytes()).ok().map(|tokens| tokens.0);
+        assert_eq!(read(r#"{"a": ["\\", "\",]", ], }"#), read(r#"{"a": ["\\", "\",\u005d"]}"#));
+        assert!(read("[1,]").is_some() && ["[,]", "[1,,]", "{,}"].into_iter().all(|json| read(json).is_none()));
     }
 
     #[test]

@@ -6,7 +6,7 @@ mod pointer;
 mod reflection;
 
 use arclight_ir::{self as ir, ClassId, Comparison, Conversion, Mutability, Op, TrapKind, Uniqueness, Value, Values};
-use arclight_sema::{FuncRef, Type};
+use arclight_sema::{Dispatch, FuncRef, Type};
 use smallvec::smallvec;
 
 use super::Emitter;
@@ -35,6 +35,9 @@ impl Builtin<'_> {
 
 impl Emitter<'_, '_> {
     pub fn builtin(&mut self, name: &str, func: &FuncRef, receiver: Option<Operand>, args: &[Operand]) -> Values {
+        if let Some(name) = name.strip_prefix("overload.") {
+            return self.call_overload(name, func, receiver, args);
+        }
         let owner = receiver.as_ref().map(|receiver| self.program.instance_type(receiver.ty).unwrap_or(receiver.ty));
         let receiver = receiver.filter(|receiver| Some(receiver.ty) == owner);
         let operands = receiver.iter().chain(args).collect();
@@ -69,6 +72,14 @@ impl Emitter<'_, '_> {
             _ => return self.word_builtin(&call).map_or_else(|| self.numeric_builtin(&call), |word| smallvec![word]),
         }
         Values::new()
+    }
+
+    /// Calls the requirement `name` of the protocol that `func` extends, in its overload for the first argument's type.
+    fn call_overload(&mut self, name: &str, func: &FuncRef, receiver: Option<Operand>, args: &[Operand]) -> Values {
+        let protocol = self.program.func(func.func).owner.expect("a member of a protocol");
+        let wanted = self.cx.interface(func).params[1].ty;
+        let overload = self.program.requirement_taking(protocol, name, wanted).expect("an overload for each type");
+        self.invoke(&FuncRef { func: overload, args: vec![func.args[0]] }, Dispatch::Witness, receiver, args, true)
     }
 
     /// The builtins on references that give one word.

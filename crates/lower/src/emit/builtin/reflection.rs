@@ -51,11 +51,18 @@ impl Emitter<'_, '_> {
             TypeKind::Nominal(id, _) => match self.program.nominal(id).kind {
                 NominalKind::Class => "class",
                 NominalKind::Enum => "enum",
-                NominalKind::Struct if !self.program.nominal(id).in_prelude => "struct",
+                NominalKind::Struct if !self.program.nominal(id).in_prelude || self.is_plain_record(ty) => "struct",
                 _ => "",
             },
             _ => "",
         }
+    }
+
+    /// Whether one of the library's structs shows itself by its fields alone, as `CGPoint` does.
+    fn is_plain_record(&self, ty: Type) -> bool {
+        let fields = self.program.as_nominal(ty).map_or(&[][..], |(id, _)| self.program.fields(id));
+        fields.iter().any(|&field| !self.program.var(field).name.starts_with('_'))
+            && !self.program.conforms(ty, self.cx.prelude_nominal("CustomStringConvertible"))
     }
 
     fn visit_fields(&mut self, value: &Operand, visitor: &Operand) -> Values {

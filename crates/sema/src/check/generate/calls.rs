@@ -87,15 +87,28 @@ impl Checker<'_> {
 
     pub(super) fn use_of(&mut self, reference: Reference, given: Option<Vec<Given>>, span: Span) -> Term {
         let Reference { name, labels, target, via, base } = reference;
-        let (args, terms) = given.map(|given| given.into_iter().unzip()).unzip();
+        let (args, terms): (_, Option<Vec<Term>>) = given.map(|given| given.into_iter().unzip()).unzip();
         let result = self.solver.fresh();
-        let site = Site { via, labels, args, ..Site::new(name, target, base.as_ref().map(|it| it.ty), result, span) };
+        let favored =
+            terms.as_deref().filter(|_| matches!(target, Target::Operator(_))).and_then(|it| self.favored(it));
+        let site =
+            Site { via, labels, args, favored, ..Site::new(name, target, base.as_ref().map(|it| it.ty), result, span) };
         let kind = TermKind::Use {
             site: self.system.post_site(site),
             base: base.map(Box::new),
             args: terms.unwrap_or_default(),
         };
         Term { kind, ty: if matches!(via, Via::SelfInit | Via::SuperInit) { Type::VOID } else { result }, span }
+    }
+
+    fn favored(&self, operands: &[Term]) -> Option<Type> {
+        let is_overloaded = |term: &Term| {
+            let TermKind::Use { site, .. } = term.kind else { return false };
+            let site = &self.system.sites[site];
+            site.is_operator() || matches!(&site.target, Target::Declared(entities) if entities.len() > 1)
+        };
+        let [left, right] = operands else { return None };
+        (is_overloaded(left) != is_overloaded(right)).then(|| if is_overloaded(left) { right.ty } else { left.ty })
     }
 
     fn given(&mut self, argument: &ast::Argument, may_build: bool) -> Given {

@@ -88,7 +88,7 @@ impl Checker<'_> {
         let ty = self.literal_type(Literal::Array, span);
         let element = self.solver.array_literal_element(ty);
         self.system.post(Constraint::Decide { ty: element, default: Some(Type::ANY), span });
-        Term { kind: TermKind::Array(elements.iter().map(|it| self.element(it, element)).collect()), ty, span }
+        Term { kind: TermKind::Array(self.elements(elements.iter(), element)), ty, span }
     }
 
     pub(super) fn dictionary(&mut self, entries: &[(ast::Expr, ast::Expr)], span: Span) -> Term {
@@ -97,13 +97,9 @@ impl Checker<'_> {
         for (ty, default) in [(key, self.program.known_type(Known::AnyHashable, &[])), (value, Type::ANY)] {
             self.system.post(Constraint::Decide { ty, default: Some(default), span });
         }
-        let entries = entries.iter().map(|entry| [self.element(&entry.0, key), self.element(&entry.1, value)]);
+        let keys = self.elements(entries.iter().map(|entry| &entry.0), key);
+        let values = self.elements(entries.iter().map(|entry| &entry.1), value);
+        let entries = keys.into_iter().zip(values).map(<[Term; 2]>::from);
         Term { kind: TermKind::Dictionary(entries.collect()), ty, span }
-    }
-
-    fn element(&mut self, expr: &ast::Expr, ty: Type) -> Term {
-        let term = self.term(expr);
-        self.require_conversion(&term, ty);
-        term
     }
 }

@@ -7,6 +7,7 @@ mod closures;
 mod literals;
 mod members;
 mod names;
+mod tables;
 mod term;
 
 pub(super) use self::term::{ClosureBody, Operation, Term, TermKind};

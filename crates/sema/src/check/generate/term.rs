@@ -13,6 +13,8 @@ pub enum TermKind {
     Done(ExprKind),
     /// A constant, which its final type may turn into a call of an initialiser.
     Literal(ast::ExprKind),
+    /// An element of a long literal, to be checked by itself once its type is known.
+    Unchecked(Box<ast::Expr>),
     Interpolation(Vec<Term>),
     Array(Vec<Term>),
     Dictionary(Vec<[Term; 2]>),

@@ -82,6 +82,14 @@ impl Checker<'_> {
             }
             return Ok(());
         }
+        // A `Double` and a `CGFloat` meet in `Double`, unless they are the operands of an operator that favours one.
+        if let (Some(favored), [left, right]) = (site.favored, site.arguments())
+            && operators::is_arithmetic(site.name.name)
+            && self.solver.is_unknown(param.ty)
+            && self.solver.are_double_and_cgfloat(self.solver.shallow(left.ty), self.solver.shallow(right.ty))
+        {
+            self.same_type(Blame { from: favored, ..blame })?;
+        }
         // An operator changes its first operand without `&`.
         if arg.is_inout != param.is_inout && !(site.is_operator() && index == 0) {
             Err(Fault::Ampersand(id, index, param.ty))

@@ -192,6 +192,7 @@ impl Checker<'_> {
                 program.metatype_of(self.common_superclass(&instances).unwrap_or(Type::ANY))
             }
             TypeKind::Nominal(id, _) if self.solver.is_covariant(first) => self.solver.fresh_instance(*id),
+            _ if self.solver.are_double_and_cgfloat(first, types[1]) => program.known_type(Known::Double, &[]),
             _ if first == Type::NEVER => types[1],
             _ => self.common_superclass(types).unwrap_or(first),
         })

@@ -10,7 +10,7 @@ use super::*;
 #[derive(Default)]
 pub(crate) struct UserMembers(RefCell<FxHashMap<Name, Rc<[Entity]>>>);
 
-fn is_arithmetic(name: Name) -> bool {
+pub(super) fn is_arithmetic(name: Name) -> bool {
     matches!(name.as_str(), "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "~" | "&+" | "&-" | "&*")
 }
 

@@ -19,12 +19,25 @@ impl Checker<'_> {
         let (Alternative::Candidate(a), Alternative::Candidate(b)) = (new, leader) else { return Ordering::Greater };
         let is_written = |candidate: &Candidate| candidate.meaning.entity().is_some_and(|it| self.is_users(it));
         match self.compare(&a.meaning, &b.meaning) {
-            Ordering::Equal if !is_written(a) || !is_written(b) => Ordering::Greater,
+            Ordering::Equal if !(is_written(a) && is_written(b) || self.are_other_functions(a, b)) => Ordering::Greater,
             rank => rank,
         }
     }
 
-    /// Only between declarations that the user wrote is a tie an error. The library's ties mean the same.
+    /// Whether both name a function without calling it, and plainly take different arguments, as in `let f = Int.init`.
+    fn are_other_functions(&self, a: &Candidate, b: &Candidate) -> bool {
+        let params = |candidate: &Candidate| match candidate.meaning {
+            Meaning::Entity { entity, form: Form::Reference, .. } => {
+                Some(&self.program.entity_signature(entity).params)
+            }
+            _ => None,
+        };
+        let is_concrete = |param: &Param| !self.program.contents(param.ty).generic;
+        let differ = |(a, b): (&Param, &Param)| a.ty != b.ty && is_concrete(a) && is_concrete(b);
+        params(a).zip(params(b)).is_some_and(|(a, b)| a.len() != b.len() || a.iter().zip(b.iter()).any(differ))
+    }
+
+    /// The library has overloads that tie where Swift's are ranked, or are one. A call means the same with either.
     fn is_users(&self, entity: Entity) -> bool {
         let is_declared = |id| matches!(self.program.func(id).detail.source, FuncSource::Decl(_));
         !self.program.head(entity).span.is_prelude() && entity.as_func().is_none_or(is_declared)

@@ -24,6 +24,8 @@ pub struct Site {
     /// It is the target of an assignment.
     pub is_assigned: bool,
     pub is_in_async_code: bool,
+    /// The type of an operator's only operand that is not itself overloaded. swiftc tries that type's operator first.
+    pub favored: Option<Type>,
     pub span: Span,
 }
 
@@ -134,6 +136,7 @@ impl Site {
             result,
             is_assigned: false,
             is_in_async_code: false,
+            favored: None,
             span,
         }
     }

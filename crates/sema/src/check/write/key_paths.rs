@@ -17,6 +17,43 @@ impl Rewriter for Rename {
     }
 }
 
+/// How a link's value is taken out to be changed, and put back.
+#[derive(Clone, Copy)]
+enum Opening {
+    /// Through a getter and a setter. As in Swift, the value is not unique meanwhile.
+    Copy,
+    Move,
+    /// The optional that the link unwraps is moved.
+    Unwrap,
+}
+
+impl Opening {
+    fn take(self, mut place: Expr) -> Expr {
+        match (self, &mut place.kind) {
+            (Opening::Move, _) => return moved(place),
+            (Opening::Unwrap, ExprKind::Force(optional)) => **optional = moved(optional.take()),
+            _ => {}
+        }
+        place
+    }
+
+    fn put_back(self, mut place: Expr, value: Expr) -> Expr {
+        match (self, &mut place.kind) {
+            (Opening::Move, _) => moved(place).assign(value),
+            (Opening::Unwrap, ExprKind::Force(optional)) => {
+                let wrapped = value.wrap(optional.ty, |it| ExprKind::Convert(Conversion::Wrap, it));
+                optional.take().assign(wrapped)
+            }
+            _ => place.assign(value),
+        }
+    }
+}
+
+fn moved(place: Expr) -> Expr {
+    let ty = place.ty;
+    place.wrap(ty, |it| ExprKind::Convert(Conversion::Move, it))
+}
+
 /// What a link of a path is applied to. `None` for the root, and for what cannot be in a key path.
 fn base_of(link: &mut Expr) -> Option<&mut Expr> {
     use ExprKind::*;
@@ -125,17 +162,15 @@ impl Checker<'_> {
             Expr::new(ExprKind::Array(indices), program.known_type(Known::Array, &[hashable]), span),
             Expr::new(ExprKind::Integer(part.map_or(-1, |it| it as i128)), program.known_type(Known::Int, &[]), span),
         ];
-        let is_stored = part.is_some() || matches!(place.kind, ExprKind::Local(_));
-        let is_taken = capability == Capability::Write && is_stored;
         args.push(self.link_closure(&place, subject, None, |_, place| Block::returning(place)));
         if capability != Capability::Read {
-            let set = |new: Vec<Expr>, place: Expr| {
-                Block::of(new.into_iter().map(|new| StmtKind::Expr(place.clone().assign(new))), span)
-            };
+            let opening = self.opening(&place);
+            let statement = |expr| Block::of([StmtKind::Expr(expr)], span);
+            let set = |mut new: Vec<Expr>, place: Expr| statement(place.assign(new.remove(0)));
             args.push(self.link_closure(&place, subject, Some(&[value]), set));
-            let moved = |place: Expr| place.wrap(value, |it| ExprKind::Convert(Conversion::Move, it));
-            let take = |_, place| Block::returning(if is_taken { moved(place) } else { place });
-            args.push(self.link_closure(&place, subject, Some(&[]), take));
+            args.push(self.link_closure(&place, subject, Some(&[]), |_, place| Block::returning(opening.take(place))));
+            let put_back = |mut new: Vec<Expr>, place| statement(opening.put_back(place, new.remove(0)));
+            args.push(self.link_closure(&place, subject, Some(&[value]), put_back));
             args.push(Expr::new(ExprKind::Bool(capability == Capability::WriteThrough), program.bool_type(), span));
         }
         let maker = if capability == Capability::Read { "_readOnlyKeyPath" } else { "_writableKeyPath" };
@@ -188,6 +223,24 @@ impl Checker<'_> {
             ExprKind::Bind(_) => "?".to_owned(),
             _ => String::new(),
         };
+    }
+
+    fn opening(&self, place: &Expr) -> Opening {
+        let program = self.program;
+        match place.kind {
+            ExprKind::Force(ref optional) if matches!(optional.kind, ExprKind::Local(_)) => Opening::Unwrap,
+            ExprKind::Field(ref base, var)
+                if program.is_class(base.ty)
+                    && program.var(var).strength == Strength::Strong
+                    && !program.is_overridable(Entity::Var(var)) =>
+            {
+                program.moved_by_key_paths.borrow_mut().insert(var);
+                Opening::Move
+            }
+            ExprKind::Local(_) => Opening::Move,
+            _ if self.stored_part(place).is_some() => Opening::Move,
+            _ => Opening::Copy,
+        }
     }
 
     /// Which part of its root the place is, if that is a struct or a tuple which simply holds it.

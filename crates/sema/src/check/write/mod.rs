@@ -24,6 +24,7 @@ impl Checker<'_> {
         let kind = match term.kind {
             TermKind::Done(kind) => kind,
             TermKind::Literal(syntax) => return self.write_constant(&syntax, ty, span),
+            TermKind::Unchecked(syntax) => return self.check(&syntax, ty),
             TermKind::Interpolation(parts) => return self.write_interpolation(parts, ty, span),
             TermKind::Array(elements) => return self.write_array(elements, ty, span),
             TermKind::Dictionary(entries) => return self.write_dictionary(entries, ty, span),
