@@ -125,6 +125,15 @@ impl Solver<'_> {
         }
     }
 
+    /// Like [`Solver::accepts`], but the conditions of the conformance go on to decide what is open in `ty`.
+    pub(super) fn adopts(&mut self, ty: Type, literal: Literal) -> bool {
+        let program = self.program;
+        let is_open = program.contents(ty).variable
+            && program.as_nominal(ty).is_some_and(|(id, _)| !program.nominal(id).in_prelude);
+        let protocol = literal.protocol().filter(|_| is_open).and_then(|known| program.known(known));
+        self.accepts(ty, literal) && protocol.is_none_or(|id| self.require(declare::Requirement::Conforms(ty, id)))
+    }
+
     /// The default type of a kind of literal, with new variables for its elements.
     pub fn default_of(&mut self, literal: Literal) -> Option<Type> {
         let id =

@@ -195,11 +195,12 @@ impl<'p> Solver<'p> {
         same_shape && kind_a.parts().into_iter().zip(kind_b.parts()).all(|(a, b)| self.equate(a, b))
     }
 
-    /// A same-type requirement does not mind the labels of a tuple.
+    /// A same-type requirement lets a tuple's element gain or lose its label, but not change it.
     fn equate_loosely(&mut self, a: Type, b: Type) -> bool {
         match (self.kind(a), self.kind(b)) {
             (TypeKind::Tuple(x), TypeKind::Tuple(y)) => {
-                x.len() == y.len() && x.iter().zip(y).all(|(x, y)| self.equate(x.ty, y.ty))
+                let agree = |x: &TupleElement, y: &TupleElement| x.label.zip(y.label).is_none_or(|(x, y)| x == y);
+                x.len() == y.len() && x.iter().zip(y).all(|(x, y)| agree(x, y) && self.equate(x.ty, y.ty))
             }
             _ => self.equate(a, b),
         }
@@ -217,7 +218,7 @@ impl<'p> Solver<'p> {
 
     fn bind(&mut self, index: u32, ty: Type) -> bool {
         !self.occurs(index, ty, &mut FxHashSet::default())
-            && self.variables[index as usize].literals.iter().all(|literal| self.accepts(ty, literal))
+            && self.variables[index as usize].literals.iter().all(|literal| self.adopts(ty, literal))
             && self.set_and_wake(index, ty)
     }
 
