@@ -1,4 +1,4 @@
-// `Date`, and dates as ISO 8601 text. Time zones are fixed offsets, and there are no calendars.
+// `Date`, and dates as ISO 8601 text. Time zones are fixed offsets.
 
 /// A date is in seconds since 1970, an offset in seconds east of Greenwich, and a pattern as `strftime` takes it.
 @_pure @_extern("date_format") func _dateFormat(_ date: Double, _ offset: Int32, _ pattern: String) -> String
@@ -101,6 +101,8 @@ struct TimeZone: Hashable {
     let _offset: Int
 
     static var gmt: TimeZone { return TimeZone(secondsFromGMT: 0)! }
+    static var current: TimeZone { return gmt }
+    static var autoupdatingCurrent: TimeZone { return gmt }
 
     init?(secondsFromGMT seconds: Int) {
         if abs(seconds) > 18 * 3600 { return nil }

@@ -52,7 +52,9 @@ protocol CaseIterable {
     static var allCases: AllCases { get }
 }
 
+// The checker takes every type to conform to these.
 protocol Sendable {}
+protocol BitwiseCopyable {}
 
 // MARK: Descriptions
 

@@ -16,7 +16,7 @@ macro_rules! known {
 known! {
     Optional Array Dictionary Set Bool Int Double String Character AnyHashable
     Error Sequence IteratorProtocol Equatable Hashable Comparable CaseIterable RawRepresentable Sendable
-    Encodable Decodable CodingKey
+    Encodable Decodable CodingKey BitwiseCopyable
     Actor GlobalActor MainActor AsyncSequence AsyncIteratorProtocol
     AnyKeyPath KeyPath WritableKeyPath ReferenceWritableKeyPath _KeyPathRoot
     ExpressibleByIntegerLiteral ExpressibleByFloatLiteral ExpressibleByStringLiteral ExpressibleByBooleanLiteral

@@ -115,7 +115,8 @@ impl Program {
 
     /// Whether every type conforms to the protocol, without saying so.
     pub fn is_universal(&self, protocol: NominalId) -> bool {
-        self.known(Known::Sendable) == Some(protocol) || self.is_named_known(Known::_KeyPathRoot, protocol)
+        self.known(Known::Sendable) == Some(protocol)
+            || [Known::_KeyPathRoot, Known::BitwiseCopyable].into_iter().any(|it| self.is_named_known(it, protocol))
     }
 
     /// The protocols that a type conforms to, even if only under conditions, leaving out its superclasses'.

@@ -4,11 +4,6 @@
 @_pure @_extern("string_normalized")
 func _stringNormalized(_ text: String, _ composes: Bool, _ isCanonical: Bool) -> String
 
-/// Only the rules that hold everywhere are known, so this has no other value.
-struct Locale: Hashable {
-    static var current: Locale { return Locale() }
-}
-
 extension StringProtocol {
     var capitalized: String { return _stringCapitalized(_string) }
     var localizedCapitalized: String { return capitalized }

@@ -62,6 +62,7 @@ extension StringProtocol {
         of pattern: Pattern, options: String.CompareOptions = [], range: Range<String.Index>? = nil, locale: Locale? =
             nil
     ) -> Range<String.Index>? {
+        _ = locale?._conventions
         let text: Substring = _part(range)
         if options.contains(.regularExpression) {
             return _Regex(pattern._string, options)?.matches(in: text, limit: 1).first?[0]
@@ -120,6 +121,7 @@ extension StringProtocol {
     }
 
     func folding(options: String.CompareOptions = [], locale: Locale?) -> String {
+        _ = locale?._conventions
         return _stringFolded(_string, options.rawValue)
     }
 
