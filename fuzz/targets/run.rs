@@ -5,7 +5,7 @@
 #[path = "../src/air.rs"]
 mod air;
 
-libfuzzer_sys::fuzz_target!(|text: &str| _ = air::run(text));
+libfuzzer_sys::fuzz_target!(|text: &str| drop(air::run(text)));
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     let text = str::from_utf8(&data[..size]).ok().filter(|_| seed % 8 != 0);

@@ -26,7 +26,11 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Starts with fresh globals and an empty heap. Threads take turns, so they run only during a call.
-    pub fn new<'e: 'a>(image: &'a Image, environment: Environment<'e>) -> Result<Self, Ending<Fault>> {
+    ///
+    /// # Safety
+    ///
+    /// A code generator made the image, and its code outlasts the session.
+    pub unsafe fn new<'e: 'a>(image: &'a Image, environment: Environment<'e>) -> Result<Self, Ending<Fault>> {
         Self::start(image, environment.shortened(), true)
     }
 
@@ -34,7 +38,7 @@ impl<'a> Session<'a> {
     ///
     /// # Safety
     ///
-    /// The session is finished or dropped before what it borrows is gone.
+    /// As for [`Session::new`], and the session is finished or dropped before what it borrows is gone.
     pub unsafe fn in_parallel(image: &'a Image, environment: Environment<'a>) -> Result<Self, Ending<Fault>> {
         Self::start(image, environment, false)
     }

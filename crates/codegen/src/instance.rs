@@ -39,7 +39,8 @@ pub struct Instance<'a> {
 impl Executable<'_> {
     /// Starts an instance, with fresh globals and an empty heap. The environment's time limit holds for each call.
     pub fn instantiate<'a, 'e: 'a>(&'a self, environment: Environment<'e>) -> Result<Instance<'a>, CallError> {
-        let session = Session::new(&self.image, environment).map_err(|ending| self.call_error(ending))?;
+        // SAFETY: the image is of this executable, which the instance borrows.
+        let session = unsafe { Session::new(&self.image, environment) }.map_err(|ending| self.call_error(ending))?;
         Ok(Instance { executable: self, session, dropped: Arc::default() })
     }
 
