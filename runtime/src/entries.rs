@@ -99,7 +99,8 @@ entries! {
     BadDivision(_context, divisor) {
         Err::<(), _>(mistake(if divisor == 0 { "division by zero" } else { "overflow in a division" }))
     }
-    /// Counts a trip of a loop, so that a thread cannot keep its turn for good in a run that asked for parallel threads.
+    /// Counts a trip of a loop, so that a thread cannot keep its turn for good in a run that asked for parallel
+    /// threads.
     Tick(context) { context.tick_if_paced() }
 
     /// Fills the empty free list of this size.

@@ -13,8 +13,8 @@ impl Object {
     ///
     /// # Safety
     ///
-    /// If `word` is positive, it is the address of an object whose memory stays allocated while the result is used. In a
-    /// guarded run it may be any word, and the result goes to a guard before anything looks at it.
+    /// If `word` is positive, it is the address of an object whose memory stays allocated while the result is used. In
+    /// a guarded run it may be any word, and the result goes to a guard before anything looks at it.
     #[inline]
     pub unsafe fn new(word: usize) -> Option<Self> {
         (word as isize > 0).then_some(Self(word))

@@ -59,8 +59,8 @@ impl<'a> Session<'a> {
     ///
     /// # Safety
     ///
-    /// `code` was generated for the image. It is a C function that takes `arguments` from the context's words, and leaves
-    /// `result_count` results there.
+    /// `code` was generated for the image. It is a C function that takes `arguments` from the context's words, and
+    /// leaves `result_count` results there.
     pub unsafe fn call(
         &mut self,
         code: usize,
@@ -154,8 +154,8 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Gives the run's ending, and gets over it if it can. A trap leaves objects half made and counts too high, which only
-    /// guards make safe, and it leaves other threads in the middle of their jobs.
+    /// Gives the run's ending, and gets over it if it can. A trap leaves objects half made and counts too high, which
+    /// only guards make safe, and it leaves other threads in the middle of their jobs.
     fn report_ending(&mut self) -> Ending<Fault> {
         let ending = self.run.ending().expect("the run has ended");
         if let (Ending::Trapped(_), Some(tags), false) = (&ending, &self.run.tags, self.run.image.threaded) {

@@ -57,8 +57,9 @@ pub struct Program {
 impl Program {
     /// Parses and checks a [`Source`] or a [`Project`], and lowers what its entry point reaches.
     ///
-    /// `.air` will run with guards. The Swift front end vouches for its own code, so a Swift program that misuses an unsafe
-    /// pointer or `Unmanaged`, or has a data race, can crash its host unless it is given [guards](Program::with_trust).
+    /// `.air` will run with guards. The Swift front end vouches for its own code, so a Swift program that misuses an
+    /// unsafe pointer or `Unmanaged`, or has a data race, can crash its host unless it is given
+    /// [guards](Program::with_trust).
     pub fn new(project: impl Into<Project>) -> Result<Self, Diagnostics> {
         Self::read(&project.into(), |checked| arclight_lower::lower(checked).map(|it| (it, checked.has_entry_point())))
     }
@@ -75,8 +76,8 @@ impl Program {
         let Some((module, has_entry_point)) = read else { return Err(warnings) };
         let (trust, extern_errors) = match first.language() {
             #[allow(unsafe_code)]
-            // SAFETY: the type checker and the lowering keep the contract for any program that is sound in Swift. One that
-            // misuses Swift's unsafe types or races its threads is no safer here than under swiftc, as `new` says.
+            // SAFETY: the type checker and the lowering keep the contract for any program that is sound in Swift. One
+            // that misuses Swift's unsafe types or races its threads is no safer here than under swiftc, as `new` says.
             Language::Swift => (unsafe { Trust::vouched() }, Vec::new()),
             Language::Air => (Trust::GUARDED, extern_errors(&module, first)),
         };
@@ -95,8 +96,8 @@ impl Program {
         Self { trust, ..self }
     }
 
-    /// Fails if `.air` calls an extern that the runtime does not define, or defines otherwise. Such a program can still be
-    /// dumped, and a host may compile its module with externs of its own.
+    /// Fails if `.air` calls an extern that the runtime does not define, or defines otherwise. Such a program can still
+    /// be dumped, and a host may compile its module with externs of its own.
     pub fn check_externs(&self) -> Result<(), Diagnostics> {
         if self.extern_errors.has_errors() { Err(self.extern_errors.clone()) } else { Ok(()) }
     }

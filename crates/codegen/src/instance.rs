@@ -28,8 +28,8 @@ pub enum CallError {
     Ended(Ending<Trap>),
 }
 
-/// A running copy of an [`Executable`], whose heap and globals last until it is dropped. Any threads that it starts take
-/// turns, and run only during a call.
+/// A running copy of an [`Executable`], whose heap and globals last until it is dropped. Any threads that it starts
+/// take turns, and run only during a call.
 pub struct Instance<'a> {
     executable: &'a Executable<'a>,
     session: Session<'a>,

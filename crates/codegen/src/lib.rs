@@ -2,8 +2,8 @@
 //!
 //! [`compile`] plans the whole program (what is reached, what is hot, where everything lies in memory), turns each
 //! function into CLIF, compiles the functions in parallel, and links them into an [`Executable`].
-//! That code is guarded unless the front end vouches for it; see [`Trust`]. An [`Instance`] keeps its heap between calls.
-//! [`compile_object`] puts the same code into an object file.
+//! That code is guarded unless the front end vouches for it; see [`Trust`]. An [`Instance`] keeps its heap between
+//! calls. [`compile_object`] puts the same code into an object file.
 //!
 //! ```
 //! use arclight_codegen::runtime::{Ending, Environment, Externs, Instrumentation};

@@ -18,13 +18,14 @@ impl Trust {
     /// Every module that is compiled with the result passes the verifier. In each of its runs, with whatever the host
     /// passes and stores and the externs give, all of this holds:
     ///
-    /// 1. **Classes.** A reference is of the class that its type names, and is an object unless that type has a `?`. The
-    ///    operand of a field, an element, `is_instance` or a method call is an object that has that field, element or method.
-    /// 2. **Initialisation.** A slot holds a value when it is loaded, taken, assigned or destroyed. When an object dies,
-    ///    so do its fields, and as many elements as its count says.
+    /// 1. **Classes.** A reference is of the class that its type names, and is an object unless that type has a `?`.
+    ///    The operand of a field, an element, `is_instance` or a method call is an object that has that field, element
+    ///    or method.
+    /// 2. **Initialisation.** A slot holds a value when it is loaded, taken, assigned or destroyed. When an object
+    ///    dies, so do its fields, and as many elements as its count says.
     /// 3. **Bounds.** An element lies within its buffer's capacity, and nothing stores to that capacity.
-    /// 4. **Addresses.** An address, a raw pointer or an unmanaged reference is used only while its memory is alive. While
-    ///    a callee has an address, nothing else touches that memory.
+    /// 4. **Addresses.** An address, a raw pointer or an unmanaged reference is used only while its memory is alive.
+    ///    While a callee has an address, nothing else touches that memory.
     /// 5. **Division.** No divisor is zero, and no signed division overflows.
     /// 6. **Promises.** Each `[immutable]`, `relocates` and `[stack]` is true, and each extern's declaration is.
     /// 7. **Counts.** Counting that the front end wrote itself is balanced, manual retains and releases included.

@@ -26,8 +26,8 @@ impl Module {
         });
     }
 
-    /// Lets the host read and write a field, as one value for each of its slots. The host's references are always strong.
-    /// The module must be uncounted.
+    /// Lets the host read and write a field, as one value for each of its slots. The host's references are always
+    /// strong. The module must be uncounted.
     pub fn export_field(&mut self, field: FieldId) {
         let Field { class, name, layout } = self.fields[field].clone();
         let [getter, setter] = Self::field_exports(&self.classes[class].name, &name);

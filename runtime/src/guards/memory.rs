@@ -32,7 +32,8 @@ impl Tags {
         Ok(())
     }
 
-    /// Makes sure that the bytes may change. If they are part of a string, the rest of it is no longer known to be text.
+    /// Makes sure that the bytes may change. If they are part of a string, the rest of it is no longer known to be
+    /// text.
     fn open(&self, address: usize, size: usize, action: &str) -> Result<(), Stop> {
         if let Some(tag) = self.find_other(address, size, |tag| tag & WRITABLE != 0 || is_text(tag)) {
             return Err(refusal(action, tag));
@@ -42,8 +43,8 @@ impl Tags {
         Ok(())
     }
 
-    /// Makes sure that string storage opens with `bytes` of UTF-8, and says whether they are plain by `is_plain`. It looks
-    /// only at what has changed since the last time, so a loop over a long string stays linear.
+    /// Makes sure that string storage opens with `bytes` of UTF-8, and says whether they are plain by `is_plain`. It
+    /// looks only at what has changed since the last time, so a loop over a long string stays linear.
     pub fn text(&self, bytes: &[u8], is_plain: impl Fn(&str) -> bool) -> Result<bool, Stop> {
         let Range { start, end } = bytes.as_ptr_range();
         let (start, end) = (start as usize, end as usize);

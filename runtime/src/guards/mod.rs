@@ -1,15 +1,15 @@
 //! The guards of a run whose program nobody vouches for.
 //!
 //! Such a run believes nothing that the program says. A reference or an address is only a word, which may have come
-//! from anywhere. What makes it safe to follow is the *tag* of the byte that it points at, which the runtime keeps apart
-//! from the program's memory:
+//! from anywhere. What makes it safe to follow is the *tag* of the byte that it points at, which the runtime keeps
+//! apart from the program's memory:
 //!
 //! - a reference must point at the first byte of an object or of a side table;
 //! - a load or a store must lie within a variable, a field or an element, and a load must find a value there.
 //!
 //! No store reaches a header, a count or a capacity, so the runtime can go on relying on those. A guarded run is also
-//! [checked](crate::Instrumentation::checked), which catches wrong counting, and its threads take turns, so that nothing
-//! changes between a guard and the access that it allows.
+//! [checked](crate::Instrumentation::checked), which catches wrong counting, and its threads take turns, so that
+//! nothing changes between a guard and the access that it allows.
 //!
 //! Generated code adds the tests that need to know the instruction: classes, methods, indices and divisors.
 
@@ -28,8 +28,8 @@ use crate::image::{ClassInfo, Image};
 use crate::object::Object;
 use crate::{Context, Stop, TrapKind};
 
-/// How much freed memory a guarded run keeps from reuse, unless its environment says. A reference to memory that has been
-/// reused is as safe as any other, but its trap may be less clear.
+/// How much freed memory a guarded run keeps from reuse, unless its environment says. A reference to memory that has
+/// been reused is as safe as any other, but its trap may be less clear.
 pub(crate) const QUARANTINE: usize = 4 << 20;
 
 /// What the runtime needs to know of a program that was compiled with guards.

@@ -81,7 +81,8 @@ impl Text {
     ///
     /// # Safety
     ///
-    /// No other string shares its storage, except perhaps `suffix`. In a guarded run one may, since each is checked again.
+    /// No other string shares its storage, except perhaps `suffix`. In a guarded run one may, since each is checked
+    /// again.
     #[inline]
     pub unsafe fn append_in_place(&self, context: &Context, suffix: &Self) -> Result<Option<u64>, Stop> {
         let (length, added) = (self.len(), suffix.len());
@@ -128,7 +129,8 @@ impl Text {
     }
 
     /// The string that two words from a guarded program or for the host stand for, if they stand for one. `bytes` has
-    /// passed [`Context::guard_bytes`]. A front end may leave a short string in storage, and need not say if it is plain.
+    /// passed [`Context::guard_bytes`]. A front end may leave a short string in storage, and need not say if it is
+    /// plain.
     pub fn validated(context: &Context, word: u64, bytes: Bytes) -> Result<Self, Stop> {
         let claimed = Self { word, bytes };
         let (length, content) = (claimed.len(), claimed.content().to_le_bytes());

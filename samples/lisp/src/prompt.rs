@@ -1,7 +1,7 @@
 //! A prompt whose definitions last, on one [`Instance`].
 //!
-//! An instance's code is fixed, so a line is not compiled. The prompt calls the functions of `prompt.lisp` to put closures
-//! together in the shape of the line, and calls the result. All of those live on the instance's heap.
+//! An instance's code is fixed, so a line is not compiled. The prompt calls the functions of `prompt.lisp` to put
+//! closures together in the shape of the line, and calls the result. All of those live on the instance's heap.
 
 use std::collections::HashMap;
 use std::fmt::Write as _;

@@ -1,8 +1,8 @@
 //! The tests that go before each instruction of a [guarded](crate::plan::Plan::is_guarded) program.
 //!
 //! Two things keep a run safe: no word is taken for an object or a side table, and no address is read or written, until
-//! its [`tag`] has been seen. Counting needs nothing here, because a guarded run does all of it in the runtime. The tests
-//! of classes and indices only make a trap of what would be a wrong answer.
+//! its [`tag`] has been seen. Counting needs nothing here, because a guarded run does all of it in the runtime. The
+//! tests of classes and indices only make a trap of what would be a wrong answer.
 
 use arclight_ir::{self as ir, BinaryOp, ClassId, InstData, Op, SelectorId, Strength};
 use arclight_runtime::abi::{Entry, WORD, context, header, tag};
@@ -72,7 +72,8 @@ impl Body<'_, '_> {
     }
 
     /// Tests the object that an address was made from. This waits for a use of the address, since a pass may move the
-    /// projection itself above the program's own test. What is not about `one_slot` may point just past the last element.
+    /// projection itself above the program's own test. What is not about `one_slot` may point just past the last
+    /// element.
     fn guard_projection(&mut self, mut address: ir::Value, one_slot: bool) {
         let (plan, function) = (self.out.plan, self.function);
         while let Some(InstData { op: Op::StructElementAddr(_), args, .. }) = function.def_inst(address) {
@@ -195,7 +196,8 @@ impl Emitter<'_> {
         self.call_entry(Entry::Tag, &[start, end, tag]);
     }
 
-    /// Where the tags of the bytes at `address` are. If their region is not in the cache, it gives tags that allow nothing.
+    /// Where the tags of the bytes at `address` are. If their region is not in the cache, it gives tags that allow
+    /// nothing.
     fn tag_address(&mut self, address: Value) -> Value {
         let number = self.ins().ushr_imm_u(address, i64::from(tag::REGION_BYTES.ilog2()));
         let line = self.ins().band_imm_s(number, tag::CACHED_REGIONS as i64 - 1);

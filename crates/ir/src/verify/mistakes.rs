@@ -35,7 +35,8 @@ impl<'m> Checker<'m> {
     }
 
     /// A reference cannot stand for a class that none of its possible objects belongs to, unless it has been tested.
-    /// Only instances are held to this: a front end may well let two buffers or closures of one shape stand for each other.
+    /// Only instances are held to this: a front end may well let two buffers or closures of one shape stand for each
+    /// other.
     fn check_classes(&self, function: &Function) -> Result<(), Fault> {
         let (module, mut tested) = (self.module, EntitySet::new());
         let tests = function.body().filter(|(_, data)| matches!(data.op, Op::IsInstance(_)));
@@ -88,7 +89,8 @@ impl<'m> Checker<'m> {
     /// is forgotten.
     fn check_initialisation(&self, function: &Function) -> Result<(), Fault> {
         let cfg = Cfg::new(function);
-        // Each object and variable that no other code has seen, with its block and the slots that may have been stored to.
+        // Each object and variable that no other code has seen, with its block and the slots that may have been stored
+        // to.
         let mut fresh = FxHashMap::<Value, (Block, FxHashSet<Vec<u32>>)>::default();
         for &block in &cfg.order {
             if cfg.predecessors(block).iter().any(|&from| cfg.rank(from) >= cfg.rank(block)) {

@@ -13,8 +13,8 @@
 //! - each owned value is consumed exactly once on every path that returns, and is not used afterwards;
 //! - no guaranteed value is consumed, or used after one of its owners was.
 //!
-//! [`verify`] also looks in the uncounted form for mistakes that are certain: an instance of an unrelated class, a method
-//! that a new object lacks, and a read of a slot that nothing has stored to.
+//! [`verify`] also looks in the uncounted form for mistakes that are certain: an instance of an unrelated class, a
+//! method that a new object lacks, and a read of a slot that nothing has stored to.
 
 mod declarations;
 pub(crate) mod expected;
