@@ -67,6 +67,8 @@ class XCTestCase: XCTest {
                 unawaited._fail("nothing waited for \(_list(_expectations))")
             }
         }
+        // A tear-down that stopped at its first failure would leave the test unchecked for leaks.
+        continueAfterFailure = true
         while let block = _teardownBlocks.popLast() { _attempt(block) }
         tearDown()
         _attempt { try tearDownWithError() }

@@ -162,11 +162,9 @@ impl TestSuite {
             };
             let outcome = executable.run(&module.functions[entry].name, &[], environment)?;
             let mut result = TestResult::new(test.clone(), start.elapsed(), output.into_text());
-            judge(&mut result, events.try_iter(), &outcome.ending, &module.sources);
-            // A test that was cut short has had no chance to clean up.
-            let has_returned = matches!(outcome.ending, Ending::Returned(_));
-            let leaks = has_returned.then(|| FinalHeap::new(&executable, &outcome, &lines).leaks());
-            report.add(result, leaks.unwrap_or_default(), &options.baseline);
+            let has_ended = judge(&mut result, events.try_iter(), &outcome.ending, &module.sources);
+            let leaks = has_ended.then(|| FinalHeap::new(&executable, &outcome, &lines).leaks());
+            report.add(result, leaks, &options.baseline);
         }
         Ok(report)
     }
@@ -215,8 +213,13 @@ fn listed<'a>(tests: impl IntoIterator<Item = &'a arclight_sema::Test>) -> Strin
     }
 }
 
-/// Gives a test its verdict, from what it recorded and how its run ended.
-fn judge(result: &mut TestResult, events: impl Iterator<Item = TestEvent>, ending: &Ending<Trap>, map: &SourceMap) {
+/// Gives a test its verdict, from what it recorded and how its run ended. Says whether it reached its end.
+fn judge(
+    result: &mut TestResult,
+    events: impl Iterator<Item = TestEvent>,
+    ending: &Ending<Trap>,
+    map: &SourceMap,
+) -> bool {
     let mut has_ended = false;
     for event in events {
         match event {
@@ -238,6 +241,7 @@ fn judge(result: &mut TestResult, events: impl Iterator<Item = TestEvent>, endin
         Ending::Exited(code) => result.fail(format!("called exit({code})"), None),
         Ending::Returned(_) | Ending::Cancelled | Ending::OutputFailed(_) => {}
     }
+    has_ended || matches!(ending, Ending::Returned(_))
 }
 
 /// The path of the file that a check named. In Swift 6 mode, `#file` gives only a module and a file's name.

@@ -17,12 +17,14 @@ generic(.ban("loud"))
 protocol Mask { static func & (left: Self, right: Self) -> Self }
 extension Mask { static func & (left: Self, right: Self) -> Self { print("by value"); return left } }
 struct Bits: Mask { static func & (left: inout Bits, right: Bits) -> Bits { print("in place"); return left } }
+extension Bits: ExpressibleByIntegerLiteral { init(integerLiteral value: Int) {} }
 let global = Bits()
 func combine(_ given: Bits) {
     var variable = Bits()
     _ = Bits() & given
     _ = given & given
     _ = global & given
+    _ = Bits(1) & given
     _ = variable & given
 }
 combine(global)

@@ -16,8 +16,10 @@ impl CiReport {
         }
         let mut report = Report::new(&self.name);
         report.set_time(self.cases.iter().map(|case| case.time).sum()).add_test_suites(suites.into_values());
+        // XML forbids these two, and the writer drops only control characters.
+        let xml = report.to_string().expect("writing to a string").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
         // The schema that Jenkins checks against has a count of skipped tests for each suite, and none for the root.
-        report.to_string().expect("writing to a string").replacen(&format!(" skipped=\"{}\"", report.skipped), "", 1)
+        xml.replacen(&format!(" skipped=\"{}\"", report.skipped), "", 1)
     }
 
     fn junit_case(&self, case: &Case) -> TestCase {

@@ -12,7 +12,7 @@ fn junit_fails_a_test_that_leaks_and_keeps_its_text_as_text() {
         .prints(r#"<testsuites name="rings.swift" tests="4" failures="3" errors="0""#)
         .prints(r#"<testcase name="testClean" classname="main.Rings""#)
         .prints(r#"type="cycle""#)
-        .prints("rings.swift:7: Rings.testSum: XCTAssertEqual failed: 2 is not equal to 3: a &lt;b&gt; &amp; c")
+        .prints("rings.swift:7: Rings.testSum: XCTAssertEqual failed: 2 is not equal to 3: a &lt;b&gt; &amp; c\u{fffd}")
         .prints("<system-out>adding");
 }
 

@@ -11,7 +11,7 @@ func ring() { let node = Node(); node.next = node }
 final class Rings: XCTestCase {
     func testClean() { _ = Node() }
     func testFirst() { ring() }
-    func testSum() { print("adding"); XCTAssertEqual(1 + 1, 3, "a <b> & \u{1}c") }
+    func testSum() { print("adding"); XCTAssertEqual(1 + 1, 3, "a <b> & \u{1}c\u{ffff}") }
     func testTwice() { ring(); ring() }
 }"#;
 
@@ -48,12 +48,15 @@ fn a_trap_or_a_hang_fails_that_test_alone() {
     }
     assert_eq!(report["tests"][0]["failures"][0]["line"], 4);
     assert_eq!(report["tests"][7]["verdict"], "passed");
+    piped("test - --filter testA", source).exits(3).prints("1 test ended too soon to be checked for leaks.");
 }
 
 #[test]
 fn a_thread_that_never_ends_does_not_hide_a_leak() {
     let source = RINGS.replace("{ ring() }", "{ ring(); Thread { while true { RunLoop.current.run() } }.start() }");
     piped("test - --filter First", &source).exits(3).prints("LEAK  Rings.testFirst  (leaked: 1 Node");
+    let source = RINGS.replace("{ ring() }", "{ ring(); DispatchQueue.main.async { while true {} } }");
+    piped("test - --filter First --timeout 0.5", &source).exits(3).prints("LEAK  Rings.testFirst  (leaked: 1 Node");
 }
 
 #[test]
@@ -65,6 +68,18 @@ fn one_mistake_in_a_generic_class_is_one_leak() {
     let report = piped("test - --format json", source).exits(3).json();
     let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report}") };
     assert_eq!(finding["key"], "cycle: Cell.read captures self -> Cell");
+}
+
+#[test]
+fn a_test_case_on_the_main_actor_sets_up_there_as_in_xcode() {
+    let source = "import XCTest
+        @MainActor final class Model { var count = 1 }
+        @MainActor final class Isolated: XCTestCase {
+            var model: Model!
+            override func setUp() { super.setUp(); model = Model() }
+            func testCount() { XCTAssertEqual(model.count, 1) }
+        }";
+    piped("test -", source).exits(0).prints("1 passed");
 }
 
 #[test]

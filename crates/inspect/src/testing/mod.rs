@@ -60,6 +60,8 @@ pub struct TestResult {
     pub failures: Vec<Failure>,
     /// Why it was skipped, if it said.
     pub skip_reason: Option<String>,
+    /// Whether its leaks were looked for. A test that is cut short has no chance to clean up.
+    pub is_checked: bool,
     /// The class instances that it made and nothing reaches.
     pub leaked: Census,
     /// Those that only something which will never let go reaches.
@@ -79,13 +81,14 @@ pub struct TestResult {
 impl TestResult {
     /// A test that has passed so far.
     pub fn new(test: Test, time: Duration, output: String) -> Self {
-        let (failures, skip_reason, leaked, held, pending, findings, has_new_findings) = Default::default();
+        let (failures, skip_reason, is_checked, leaked, held, pending, findings, has_new_findings) = Default::default();
         let (verdict, seconds) = (Verdict::Passed, time.as_secs_f64());
         Self {
             test,
             verdict,
             failures,
             skip_reason,
+            is_checked,
             leaked,
             held,
             pending,
@@ -145,8 +148,10 @@ impl TestReport {
         Self { name: name.to_owned(), tests: Vec::new(), findings: Vec::new() }
     }
 
-    /// Adds a test, and charges it with the `leaks` of its run.
-    pub fn add(&mut self, mut result: TestResult, leaks: Leaks, baseline: &Baseline) {
+    /// Adds a test, and charges it with the `leaks` of its run, if they were looked for.
+    pub fn add(&mut self, mut result: TestResult, leaks: Option<Leaks>, baseline: &Baseline) {
+        result.is_checked = leaks.is_some();
+        let leaks = leaks.unwrap_or_default();
         for finding in leaks.findings() {
             let index = self.findings.iter().position(|it| it.finding.is_like(&finding)).unwrap_or_else(|| {
                 self.findings.push(TestFinding { is_known: baseline.has(&finding), finding, tests: Vec::new() });

@@ -65,7 +65,11 @@ impl TestReport {
         };
         let known = if known == 0 { String::new() } else { format!("; {} in the baseline", grouped(known)) };
         let tests = counted(self.tests.len() as u64, "test", "tests");
-        format!("{tests}: {}. {leaks}{known}.", verdicts.format(", "))
+        let unchecked = match self.tests.iter().filter(|test| !test.is_checked).count() as u64 {
+            0 => String::new(),
+            count => format!(" {} ended too soon to be checked for leaks.", counted(count, "test", "tests")),
+        };
+        format!("{tests}: {}. {leaks}{known}.{unchecked}", verdicts.format(", "))
     }
 }
 

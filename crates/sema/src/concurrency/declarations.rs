@@ -72,7 +72,11 @@ impl Program {
             return Some(Destination::Operand(0));
         }
         if let Some(base) = self.overridden(entity).filter(|_| head.name != "init") {
-            return self.entity_actor(base);
+            // An async override can move to its class's actor. Xcode lets a test case's `setUp` count as there too.
+            let inherited = self.entity_actor(base);
+            if inherited.is_some() || !(signature.is_async || self.is_test_case(owner)) {
+                return inherited;
+            }
         }
         let is_entry_point =
             head.name == "main" && head.is_static && self.nominal(owner).detail.decl.attribute("main").is_some();

@@ -2,13 +2,20 @@
 
 use super::*;
 
+const TEST_CASE: &str = "XCTestCase";
+
 impl Program {
+    pub(crate) fn is_test_case(&self, class: NominalId) -> bool {
+        let base = self.prelude_nominal(TEST_CASE);
+        self.ancestors(class).any(|id| Some(id) == base)
+    }
+
     /// The tests that `class` declares or inherits. There are none unless it is a test case.
     pub(super) fn test_methods(&self, class: NominalId) -> Vec<Found> {
-        let base = self.prelude_nominal("XCTestCase");
-        if !self.ancestors(class).any(|id| Some(id) == base) || !self.nominal_params(class).is_empty() {
+        if !self.is_test_case(class) || !self.nominal_params(class).is_empty() {
             return Vec::new();
         }
+        let base = self.prelude_nominal(TEST_CASE);
         let classes = self.ancestors(class).take_while(|&id| Some(id) != base);
         let members = |id| self.written_member_names(id).into_iter().flat_map(move |it| self.declared_members(id, it));
         let methods = classes.flat_map(members).filter_map(Entity::as_func).collect_vec();

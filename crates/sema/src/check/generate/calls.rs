@@ -247,6 +247,7 @@ impl Checker<'_> {
     fn is_constant(&self, term: &Term) -> bool {
         match &term.kind {
             TermKind::Literal(_) | TermKind::Array(_) | TermKind::Dictionary(_) => true,
+            TermKind::Unary(Operation::Convert | Operation::Cast(..), _) => true,
             TermKind::Done(ExprKind::Local(id)) => !self.local(*id).is_mutable,
             TermKind::Use { site, .. } => match &*self.system.sites[*site] {
                 Site { target: Target::Declared(entities), args: None, .. } => {

@@ -46,3 +46,11 @@ final class Ownership: XCTestCase {
         DispatchQueue.main.async { node.next = node }
     }
 }
+
+@MainActor final class Isolated: XCTestCase {
+    var isReady = false
+
+    override func setUp() async throws { isReady = Thread.isMainThread }
+
+    func testPassesOnceSetUp() async { XCTAssertTrue(isReady) }
+}
