@@ -61,7 +61,7 @@ impl<'m> Executable<'m> {
     /// schedules all its threads that way.
     pub fn run(&self, name: &str, arguments: &[u64], mut environment: Environment<'_>) -> Result<Outcome<Trap>, Error> {
         let is_measured = Instrumentation { checked: false, ..self.image.instrumentation }.any();
-        let declares = |name| self.module().externs.values().any(|external| &*external.name == name);
+        let declares = |name| crate::plan::declares(self.module(), name);
         if declares(abi::TEST_END) || (is_measured && declares(abi::SPAWN_ON_FREE_CORE)) {
             environment.scheduling = Scheduling::Seeded;
         }

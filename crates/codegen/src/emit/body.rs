@@ -63,6 +63,7 @@ impl<'e, 'a> Body<'e, 'a> {
         let function = &out.plan.module.functions[id];
         out.has_pointers = function.body().any(|(_, data)| data.op == Op::PointerToAddress);
         let (cycles, runs_often) = (Cycles::new(function), out.plan.reach.runs_often(id));
+        let is_hasty = out.plan.is_hasty;
         let operands = SecondaryMap::with_capacity(function.values.len());
         let loops = (!cycles.headers.is_empty()).then(|| Loops::new(&cycles.cfg, &Dominators::new(&cycles.cfg)));
         let has_variables = out.plan.is_guarded && function.body().any(|(_, data)| data.op == Op::AllocStack);
@@ -90,7 +91,8 @@ impl<'e, 'a> Body<'e, 'a> {
 
         for &block in &cycles.cfg.order {
             let insts = &function.blocks[block].insts;
-            body.out.is_hot = (runs_often || cycles.repeats.contains(block)) && !body.ends_in_trap(block);
+            let repeats = runs_often || cycles.repeats.contains(block);
+            body.out.is_hot = repeats && !is_hasty && !body.ends_in_trap(block);
             body.current = block;
             body.start_in_batches(block);
             body.move_to(insts[0]);
@@ -110,7 +112,7 @@ impl<'e, 'a> Body<'e, 'a> {
                     .for_each(|new| builder.set_cold_block(clif::Block::new(new)));
             }
         }
-        if runs_often || !cycles.headers.is_empty() { Effort::Full } else { Effort::Quick }
+        if !is_hasty && (runs_often || !cycles.headers.is_empty()) { Effort::Full } else { Effort::Quick }
     }
 
     fn ends_in_trap(&self, block: Block) -> bool {

@@ -10,7 +10,7 @@ mod sites;
 use arclight_ir::analysis::{Shared, Sharing};
 use arclight_ir::{ClassId, ExternId, Form, FuncId, Module, SelectorId, Signature, Type};
 use arclight_runtime::Instrumentation;
-use arclight_runtime::abi::{ClassInfo, Entry, MAX_WORDS};
+use arclight_runtime::abi::{ClassInfo, Entry, MAX_WORDS, TEST_END};
 pub use classes::Classes;
 use cranelift_entity::EntityRef;
 pub use data::{Data, Expectation, Membership};
@@ -62,6 +62,9 @@ pub struct Plan<'m> {
     pub module: &'m Module,
     pub instrumentation: Instrumentation,
     pub threaded: bool,
+    /// Whether all code is compiled as if it seldom ran. That suits a leak check of tests: they reach much code, run
+    /// little of it, and are over sooner than it could be optimised.
+    pub is_hasty: bool,
     /// Whether no one vouches for the module. The code may then touch no object and no slot before the tests in
     /// `emit/guards.rs` have passed for it, one instruction at a time. A guarded program is also `checked`.
     pub is_guarded: bool,
@@ -76,6 +79,11 @@ pub struct Plan<'m> {
     pub symbols: IndexSet<Symbol, FxBuildHasher>,
     sharing: Sharing,
     sole_destroyers: Vec<Option<Symbol>>,
+}
+
+/// Whether the module has an extern of this name.
+pub fn declares(module: &Module, name: &str) -> bool {
+    module.externs.values().any(|external| &*external.name == name)
 }
 
 impl<'m> Plan<'m> {
@@ -95,6 +103,7 @@ impl<'m> Plan<'m> {
             module,
             instrumentation,
             threaded,
+            is_hasty: instrumentation.snapshot && declares(module, TEST_END),
             is_guarded: false,
             keeps_freed_memory: instrumentation.checked,
             reach,
@@ -149,7 +158,8 @@ impl<'m> Plan<'m> {
     pub fn destroyer(&self, number: usize) -> Symbol {
         let info = &self.classes.infos[number];
         let slots = info.slots.len() + info.elements.as_ref().map_or(0, |elements| elements.slots.len());
-        let is_worthwhile = self.reach.has_many_objects(self.classes.id(number)) && slots <= MAX_UNROLLED_SLOTS;
+        let is_worthwhile =
+            !self.is_hasty && self.reach.has_many_objects(self.classes.id(number)) && slots <= MAX_UNROLLED_SLOTS;
         let is_shared = self.sharing(self.classes.id(number)) == Shared::Any;
         let needs_runtime = self.instrumentation.watches_counting() || is_shared && has_weaker_counts(info);
         if is_worthwhile && !needs_runtime { Symbol::Destroy(number) } else { Symbol::DestroyAny }
