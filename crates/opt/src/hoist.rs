@@ -110,7 +110,12 @@ impl Planner<'_> {
                 // A loop that never runs reads nothing.
                 let may_race =
                     || function.is_counted(data.results[0]) && self.knowledge.may_race(self.module, location);
-                if !is_steady || !(is_certain || (self.is_readable(address, location, entry) && !may_race())) {
+                // A claim that the object is of a narrower class than its slot may rest on a test in the loop.
+                let declared = self.module.type_at(function, address).map(Type::or_nil);
+                let narrows = declared != Some(function.ty(data.results[0]).or_nil());
+                if !is_steady
+                    || !(is_certain || (self.is_readable(address, location, entry) && !narrows && !may_race()))
+                {
                     continue;
                 }
                 loads += 1;

@@ -222,7 +222,8 @@ impl Trip {
             Root::Element(class) => Some(class),
             _ => None,
         };
-        // What a load claims about its result may rest on a test in the loop. What its slot declares does not.
+        // What a load claims about its result may rest on a test in the loop. What its slot declares does not,
+        // and nor does the class of a value from before the loop.
         let holder = self.resolve(function.base(address));
         let declared = match function.def_inst(holder).filter(|_| self.defines(holder)) {
             Some(data) if data.op == Op::Load => module.type_at(function, data.args[0]),
