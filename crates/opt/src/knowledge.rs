@@ -28,6 +28,8 @@ pub(crate) struct Knowledge {
     pub facts: Facts,
     /// The globals that get their first value elsewhere than in `main`.
     lazy: EntitySet<GlobalId>,
+    /// The functions that do so, and are kept out of line because they run once.
+    initialisers: EntitySet<FuncId>,
     /// The functions whose first result is the only reference to a new buffer.
     makers: EntitySet<FuncId>,
     targets: Answers<(ClassId, SelectorId), Arc<[FuncId]>>,
@@ -45,14 +47,30 @@ impl Knowledge {
             };
             stores.filter_map(|(_, data)| global(data.args[1])).collect()
         };
-        lazy.extend(module.map_functions(initialised).into_iter().flatten());
+        let mut initialisers = EntitySet::new();
+        for ((id, function), globals) in module.functions.iter().zip(module.map_functions(initialised)) {
+            initialisers.extend((function.inline == Inline::Never && !globals.is_empty()).then_some(id));
+            lazy.extend(globals);
+        }
         let is_buffer =
             |result: &Param| result.ty.strong_class().is_some_and(|class| module.classes[class].element.is_some());
         let is_maker =
             |function: &Function| function.signature.results.first().is_some_and(is_buffer) && returns_sole(function);
         let mut makers = EntitySet::new();
         makers.extend(module.functions.keys().filter(|&id| is_maker(&module.functions[id])));
-        Self { facts: Facts::new(module), lazy, makers, targets: Answers::new(), memberships: Answers::new() }
+        Self {
+            facts: Facts::new(module),
+            lazy,
+            initialisers,
+            makers,
+            targets: Answers::new(),
+            memberships: Answers::new(),
+        }
+    }
+
+    /// Whether `op` calls one of the library's slow paths, or the first access to a lazy global.
+    pub fn is_rare_call(&self, module: &Module, op: Op) -> bool {
+        module.slow_path(op).is_some() || matches!(op, Op::Apply(callee) if self.initialisers.contains(callee))
     }
 
     /// Whether the first result of `function` is the only reference to a new buffer.

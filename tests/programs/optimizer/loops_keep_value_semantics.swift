@@ -69,7 +69,18 @@ var shared = Array(0..<7)
     for i in stride(from: shared.count - 1, through: 0, by: -step) { shared[i] = shared[i] * 3 + before[6 - i] }
 }
 
+enum Table {
+    static var squares: [Int] = {
+        print("made")
+        return shared + [0, 0, 0]
+    }()
+}
+@inline(never) func throughLazyGlobal(_ count: Int) {
+    for i in 0..<count { Table.squares[i] += i * i }
+}
+
 for round in 1...3 {
+    throughLazyGlobal(4 * (round - 1))
     let grid = Grid(4 + round)
     grid.bump(row: 0, from: 1)
     grid.bump(row: 2, from: 2)
@@ -87,3 +98,4 @@ for round in 1...3 {
     throughGlobal(round)
     print(shared)
 }
+print(Table.squares)

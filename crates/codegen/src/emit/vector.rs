@@ -104,6 +104,7 @@ impl Body<'_, '_> {
     }
 
     /// How many trips are sure to keep a limit: those before its counter meets the other operand, or wraps around.
+    /// `i < n` lasts for `n - i` trips if `i` ascends. If it descends, and has no sign, it lasts for `i`.
     fn trips_within(&mut self, Limit { comparison, operands, moving, is_ascending }: Limit) -> Value {
         let values = operands.map(|operand| self.value(operand));
         let wall = match (comparison, is_ascending) {
@@ -124,6 +125,7 @@ impl Body<'_, '_> {
     }
 
     /// Whether a batch would change the order of two accesses to one element. All move in step, so one test is enough.
+    /// `a[i + 1] = a[i]` overlaps, since each trip reads what the last has stored. `a[i] = a[i + 1]` does not.
     fn overlaps(&mut self, earlier: &Access, later: &Access, is_ascending: bool) -> Value {
         let (behind, ahead) = if is_ascending { (earlier.start, later.start) } else { (later.start, earlier.start) };
         let lead = self.out.ins().isub(ahead, behind);

@@ -15,6 +15,8 @@ const MOST_ACCESSES: usize = 6;
 pub enum Variation {
     /// It grows by this much on each trip, or is the address of an element whose index does.
     Step(i64),
+    /// It compares counters, and is of use only as a [`Limit`].
+    Order,
     /// In any way.
     Lanes,
     /// It is the outcome of comparing lanes.
@@ -92,7 +94,7 @@ impl VectorLoop {
         let variation = match (*op, &operands[..]) {
             (Op::Br, _) => return Some(()),
             (Op::CondBr, _) => return self.add_limit(function, args[0], self.blocks.contains(&edges[0].target)),
-            (Op::CondFail(..), [Step(_)]) => return self.add_limit(function, args[0], false),
+            (Op::CondFail(..), [Order]) => return self.add_limit(function, args[0], false),
             (Op::CondFail(..), [Mask]) => Mask,
             (Op::Load, &[Step(step)]) | (Op::Init | Op::Assign, &[FIXED | Lanes, Step(step)]) => {
                 let address = *args.last()?;
@@ -100,6 +102,7 @@ impl VectorLoop {
                 let is_element = matches!(function.def_inst(address)?.op, Op::TailAddr(..));
                 (is_element && step.abs() == 1 && *self.walk.get_or_insert(walk) == walk).then_some(Lanes)?
             }
+            (Op::Compare(_), [Step(a), Step(b)]) if (*a, *b) != (0, 0) => Order,
             (Op::BeginCow(_), [FIXED]) => {
                 self.variations.insert(results[0], None);
                 self.scalars.push(inst);
@@ -114,7 +117,7 @@ impl VectorLoop {
                 lanewise(*op, ty, &operands).filter(|_| ty.bytes() == width || operands.last() == Some(&Mask))?
             }
         };
-        self.vectors.extend((!matches!(variation, Step(_))).then_some(inst));
+        self.vectors.extend(matches!(variation, Lanes | Mask).then_some(inst));
         self.variations.extend(results.first().map(|&result| (result, Some(variation))));
         Some(())
     }
@@ -151,15 +154,12 @@ fn step_between(function: &Function, param: Value, next: Value) -> Option<i64> {
 fn step_of(op: Op, ty: Type, operands: &[Variation]) -> Option<i64> {
     use BinaryOp::*;
     use Variation::Step;
-    /// A comparison of counters is of use only as a limit, so it gets a step that nothing else accepts.
-    const ERRATIC: i64 = i64::MIN;
     match (op, operands) {
         (Op::Binary(Sdiv | Udiv | Srem | Urem) | Op::IsInstance(_), _) => None,
         _ if operands.iter().all(|&operand| operand == FIXED) => op.is_pure().then_some(0),
         (Op::Binary(Add), &[Step(a), Step(b)]) if ty == Type::I64 => a.checked_add(b),
         (Op::Binary(Sub), &[Step(a), Step(b)]) if ty == Type::I64 => a.checked_sub(b),
         (Op::TailAddr(..), &[FIXED, Step(step @ (1 | -1))]) => Some(step),
-        (Op::Compare(_), _) => Some(ERRATIC),
         _ => None,
     }
 }

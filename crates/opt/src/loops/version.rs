@@ -63,7 +63,8 @@ fn usual_trip(survey: &Survey, found: &Loop, stays_unique: impl Fn(&Trip, Inst) 
     let function = survey.function;
     let insts = |block: Block| function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]);
     let is_slow = |edge: &Edge| {
-        found.blocks.contains(&edge.target) && insts(edge.target).any(|data| survey.module.slow_path(data.op).is_some())
+        found.blocks.contains(&edge.target)
+            && insts(edge.target).any(|data| survey.knowledge.is_rare_call(survey.module, data.op))
     };
     let mut guesses = Guesses::default();
     for data in found.blocks.iter().flat_map(|&block| insts(block)) {
@@ -102,6 +103,8 @@ struct Plan {
     blocks: Vec<Block>,
     trip: Trip,
     bound: Option<Bound>,
+    /// The fixed flags that are guessed.
+    flags: Vec<Value>,
     /// The uniqueness tests: those of variables, and then those of slots in the order in which they are reached.
     tests: Vec<Inst>,
     /// Each `cond_fail` and `checked`, with the last trip that runs it.
@@ -138,8 +141,10 @@ impl Plan {
                 _ => {}
             }
         }
+        let branches = trip.insts(function).filter(|(_, _, data)| trip.guessed_edge(data).is_some());
+        let flags = branches.map(|(_, _, data)| data.args[0]).filter(|&flag| trip.is_fixed(flag)).collect();
         tests.sort_by_key(|&test| matches!(function.insts[test].op, Op::IsUnique(_)));
-        Self { blocks: found.blocks, trip, bound, tests, checks, loads, unpromised }
+        Self { blocks: found.blocks, trip, bound, flags, tests, checks, loads, unpromised }
     }
 
     /// Whether the copy would be a loop with a way out, and enough faster than the original.
@@ -177,14 +182,14 @@ impl Plan {
     /// Gives what the guard has in place of each result that the copy need not compute.
     fn build_guard(&self, guard: &mut Guard) -> Renaming {
         let data = |guard: &Guard, inst: Inst| guard.function.insts[inst].clone();
+        // A flag may say that another thread has made some memory ready, so flags come first, and in the loop's order.
+        self.flags.iter().for_each(|&flag| guard.require_throughout(flag, self.trip.guesses[&flag], Moment::First));
         let mut tested = FxHashSet::default();
         for &test in &self.tests {
             if tested.insert(self.trip.resolve(data(guard, test).args[0])) {
                 guard.require_unique(test);
             }
         }
-        let flags = self.trip.guesses.iter().filter(|(flag, _)| self.trip.is_fixed(**flag));
-        flags.sorted().for_each(|(&flag, &holds)| guard.require_throughout(flag, holds, Moment::First));
         guard.stop_retrying();
 
         let mut hoisted = Renaming::default();

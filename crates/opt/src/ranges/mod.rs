@@ -23,6 +23,9 @@ use self::induction::Inductions;
 use self::interval::Interval;
 use crate::body;
 
+/// No machine has addresses for more. So a sum of a few indices, or a small multiple of one, cannot overflow.
+const MOST_ELEMENTS: i64 = 1 << 56;
+
 /// Tells whether any comparison was decided.
 pub(crate) fn remove_proven_checks(module: &Module, function: &mut Function) -> bool {
     if !body::contains(function, |op| matches!(op, Op::Checked(_) | Op::CondFail(..))) {
@@ -162,8 +165,9 @@ impl Prover<'_> {
             Op::Load => {
                 let Op::RefElementAddr(field, _) = self.function.def_inst(data.args[0])?.op else { return None };
                 let class = &self.module.classes[self.module.fields[field].class];
-                let is_count = class.element.is_some() && class.fields.iter().take(2).any(|&header| header == field);
-                is_count.then_some(Interval { low: 0, high: i64::MAX.into() })
+                let element = class.element.filter(|_| class.fields.iter().take(2).any(|&header| header == field))?;
+                let takes_room = self.module.slot_type(element).is_some() || !self.module.leaves(element).is_empty();
+                Some(Interval { low: 0, high: if takes_room { MOST_ELEMENTS } else { i64::MAX }.into() })
             }
             _ => None,
         }
