@@ -239,13 +239,19 @@ extension _BuiltinInteger {
     func _successor() -> Self { return self &+ 1 }
 
     func _step(from start: Self, by stride: Int, count: Int) -> Self {
-        // As in Swift, an unsigned type must be able to hold the stride.
-        if !Self.isSigned { _ = Self(stride._magnitudeBits) }
-        return self &+ Self(truncatingIfNeeded: stride)
+        return Self._canHold(stride) ? self &+ Self(truncatingIfNeeded: stride) : advanced(by: stride)
+    }
+
+    /// In Swift, a stride that is too long for the type traps at the step that overflows. A shorter one just ends there.
+    static func _canHold(_ stride: Int) -> Bool {
+        if bitWidth == 64 { return true }
+        let most: Int = Int(truncatingIfNeeded: Self.max)
+        return stride <= most && stride >= (isSigned ? ~most : -most)
     }
 
     @inline(__always)
     func _strideCount(to end: Self, by stride: Int, includingEnd: Bool) -> Int? {
+        if !Self._canHold(stride) { return nil }
         let (low, high): (Self, Self) = stride < 0 ? (end, self) : (self, end)
         var count: Int = 0
         if includingEnd ? low <= high : low < high {

@@ -86,7 +86,12 @@ struct _Steps<Element: Strideable> {
             if count >= total { return nil }
         } else {
             let isBeforeEnd: Bool = stride > 0 ? value < end : value > end
-            if !isBeforeEnd && !(includingEnd && value == end) { return nil }
+            if !isBeforeEnd {
+                // No step is taken from the end, so a count of -1 says that it has been given.
+                if !includingEnd || count < 0 || value != end { return nil }
+                count = -1
+                return value
+            }
         }
         count &+= 1
         pending = value._step(from: start, by: stride, count: count)

@@ -10,3 +10,14 @@ print(Array(stride(from: 0.0, through: 1, by: 0.25)), Array(stride(from: 1.0, to
 var iterator = stride(from: 0, to: 3, by: 2).makeIterator()
 for _ in 0..<4 { print(iterator.next() ?? -1, terminator: " ") }
 print()
+
+struct Day: Strideable {
+    let number: Int
+    func distance(to other: Day) -> Int { other.number - number }
+    func advanced(by days: Int) -> Day {
+        print("after", number)
+        return Day(number: number + days)
+    }
+}
+for day in stride(from: Day(number: 1), through: Day(number: 3), by: 1) { print(day.number) }
+print(Array(stride(from: Int8(-100), through: 40, by: 150)))
