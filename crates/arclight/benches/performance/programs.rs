@@ -7,7 +7,7 @@ use crate::process::{Run, arclight, best_of, run};
 use crate::table::{self, decimal, grouped};
 use crate::{programs_in, read, stem, swiftc};
 
-const FOLDERS: [&str; 2] = ["tests/bench", "tests/bench/fresh"];
+const FOLDERS: [&str; 4] = ["tests/bench", "tests/bench/fresh", "tests/bench/plain", "tests/bench/tasks"];
 const RUNS: usize = 3;
 /// With this added to both counts, and a cap on their ratio, one count of zero cannot carry the mean.
 const RETAIN_FLOOR: f64 = 100.0;
