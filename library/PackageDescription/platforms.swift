@@ -1,8 +1,11 @@
-// Platforms, and the oldest version of each that a package supports. Only Linux applies here, and it has no versions.
+// Platforms, and the oldest version of each that a package supports. Only this machine's applies, whatever its version.
 
 enum Platform: Equatable {
     case macOS, macCatalyst, iOS, tvOS, watchOS, visionOS, driverKit, linux, windows, android, wasi, openbsd
     case custom(String)
+
+    /// The system that the manifest runs on.
+    static var _current: Platform { return CommandLine.arguments[2] == "macOS" ? .macOS : .linux }
 }
 
 struct SupportedPlatform {

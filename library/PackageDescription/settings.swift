@@ -1,4 +1,4 @@
-// Build settings. Arclight builds for Linux, in the debug configuration, and only Swift.
+// Build settings. Arclight builds for this machine, in the debug configuration, and only Swift.
 
 enum BuildConfiguration { case debug, release }
 
@@ -6,7 +6,7 @@ struct BuildSettingCondition {
     let _holds: Bool
 
     static func when(platforms: [Platform]? = nil, configuration: BuildConfiguration? = nil) -> BuildSettingCondition {
-        return BuildSettingCondition(_holds: (platforms?.contains(.linux) ?? true) && configuration != .release)
+        return BuildSettingCondition(_holds: (platforms?.contains(._current) ?? true) && configuration != .release)
     }
 }
 

@@ -157,7 +157,7 @@ struct TargetDependencyCondition {
     let _holds: Bool
 
     static func when(platforms: [Platform]) -> TargetDependencyCondition? {
-        return TargetDependencyCondition(_holds: platforms.contains(.linux))
+        return TargetDependencyCondition(_holds: platforms.contains(._current))
     }
 }
 

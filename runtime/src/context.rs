@@ -19,7 +19,7 @@ use crate::{Ending, Instrumentation, Site, Stop, TrapKind};
 /// What an extern may reach of the run that called it: its heap, input, output, arguments and random numbers.
 #[repr(C, align(16))]
 pub struct Context {
-    stack_limit: usize,
+    pub(crate) stack_limit: usize,
     pub(crate) destroy_limit: usize,
     data: usize,
     pub(crate) host_stack: usize,

@@ -4,8 +4,7 @@ use crate::abi::header;
 use crate::destroy::Call;
 use crate::guards::mistake;
 use crate::object::{Object, Side};
-use crate::stack::STACK_BYTES;
-use crate::{Context, EventKind, Site, Stop, Strength, TrapKind, link_name};
+use crate::{Context, EventKind, Site, Stop, Strength, link_name};
 
 macro_rules! entries {
     ($($(#[$doc:meta])* $name:ident($context:ident $(, $param:ident)*) $body:block)*) => {
@@ -59,9 +58,7 @@ entries! {
     /// Ends the run because the check at the site has failed.
     Trap(_context) { Err::<(), _>(Stop::fault(None, Vec::new())) }
     /// Ends the run because the stack pointer has passed its limit.
-    StackOverflow(_context) {
-        Err::<(), _>(Stop::trap(TrapKind::Stack, format!("the stack passed its limit of {} MB", STACK_BYTES >> 20)))
-    }
+    StackOverflow(context) { Err::<(), _>(context.stack_overflow()) }
     /// Ends this thread because the stop flag is set.
     Follow(_context) { Err::<(), _>(Stop::follow()) }
     /// Ends the run because an unowned reference to this object was read after its death.

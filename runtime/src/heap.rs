@@ -10,7 +10,7 @@ use mimalloc::MiMalloc;
 use parking_lot::Mutex;
 
 use crate::abi::{WORD, tag};
-use crate::{Context, Instrumentation, Stop, TrapKind};
+use crate::{Context, Instrumentation, Stop, TrapKind, limits};
 
 /// The size of the largest cell. There is a free list for each multiple of a word up to it, linked by first words.
 pub const MAX_CELL: usize = 256;
@@ -259,21 +259,8 @@ fn system_limit(instrumentation: Instrumentation) -> usize {
     let cost = match instrumentation {
         _ if instrumentation.watches_stores() => 8,
         Instrumentation { checked: true, .. } => 2,
-        _ => return physical_memory() / 4 * 3,
+        _ => return limits::memory() / 4 * 3,
     };
     // An instrument cannot survive a refusal, so the heap must be the first to run out. Stacks reserve a share too.
-    physical_memory().min(address_space() / 2) / 4 * 3 / cost
-}
-
-fn address_space() -> usize {
-    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: the call writes only to `limit`.
-    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
-    limit.rlim_cur as usize
-}
-
-fn physical_memory() -> usize {
-    // SAFETY: `sysconf` has no preconditions.
-    let (pages, page_size) = unsafe { (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)) };
-    usize::try_from(pages).map_or(usize::MAX, |pages| pages.saturating_mul(page_size as usize))
+    limits::memory().min(limits::address_space() / 2) / 4 * 3 / cost
 }

@@ -25,6 +25,7 @@ mod image;
 mod instrument;
 mod io;
 mod library;
+pub mod limits;
 mod object;
 pub mod object_file;
 mod run;

@@ -30,6 +30,7 @@ const ABI: usize = size_of::<Context>() << 16 | Entry::ALL.len();
 #[repr(C)]
 pub struct Header {
     abi: usize,
+    meets_c: usize,
     function_count: usize,
     blueprint_size: usize,
     explanations_size: usize,
@@ -50,11 +51,11 @@ pub const fn address_offset(number: usize) -> usize {
 }
 
 /// A description in which every address is zero, for the linker to fill in. It must be aligned to a word.
-pub fn describe(function_count: usize, blueprint: &Blueprint, explanations: &Explanations) -> Vec<u8> {
+pub fn describe(function_count: usize, meets_c: bool, blueprint: &Blueprint, explanations: &Explanations) -> Vec<u8> {
     let [blueprint, explanations] =
         [postcard::to_extend(blueprint, Vec::new()), postcard::to_extend(explanations, Vec::new())]
             .map(|bytes| bytes.expect("plain data has an encoding"));
-    let header = [ABI, function_count, blueprint.len(), explanations.len()].map(usize::to_le_bytes);
+    let header = [ABI, meets_c.into(), function_count, blueprint.len(), explanations.len()].map(usize::to_le_bytes);
     [header.as_flattened(), &vec![0; function_count * WORD], &blueprint, &explanations].concat()
 }
 
@@ -63,6 +64,8 @@ pub fn describe(function_count: usize, blueprint: &Blueprint, explanations: &Exp
 pub struct Description {
     /// The address of each function, by its number.
     pub addresses: &'static [usize],
+    /// Whether the program calls C, or has exports for C to call.
+    pub meets_c: bool,
     blueprint: &'static [u8],
     explanations: &'static [u8],
 }
@@ -76,12 +79,14 @@ impl Description {
     pub unsafe fn at(header: *const Header) -> Option<Self> {
         // SAFETY: the parts follow one another with the sizes that the header gives.
         unsafe {
-            let Header { abi: ABI, function_count, blueprint_size, explanations_size } = *header else { return None };
+            let Header { abi: ABI, meets_c, function_count, blueprint_size, explanations_size } = *header else {
+                return None;
+            };
             let addresses = std::slice::from_raw_parts(header.add(1).cast(), function_count);
             let start = header.cast::<u8>().add(address_offset(function_count));
             let bytes = std::slice::from_raw_parts(start, blueprint_size + explanations_size);
             let (blueprint, explanations) = bytes.split_at(blueprint_size);
-            Some(Self { addresses, blueprint, explanations })
+            Some(Self { addresses, meets_c: meets_c != 0, blueprint, explanations })
         }
     }
 

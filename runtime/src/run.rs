@@ -14,7 +14,7 @@ use crate::image::Image;
 use crate::instrument::{Recorder, Totals};
 use crate::io::{Input, Output};
 use crate::threads::Threads;
-use crate::{Counts, Ending, Fault, Observer, Scheduling, Snapshot};
+use crate::{Counts, Ending, Fault, Observer, Scheduling, Snapshot, Stop, TrapKind};
 
 /// What a run takes from its host.
 pub struct Environment<'a> {
@@ -201,12 +201,16 @@ impl<'a> Run<'a> {
         let Some(limit) = self.time_limit else { return work() };
         let (working, done) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
-            scope.spawn(move || {
+            let timer = std::thread::Builder::new().spawn_scoped(scope, move || {
                 if done.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
                     *self.exceeded.lock() = Some(limit);
                     self.interrupt();
                 }
             });
+            if let Err(error) = timer {
+                let message = format!("the system refused a thread to keep the time limit: {error}");
+                self.end(*Stop::trap(TrapKind::Memory, message).0);
+            }
             let _working = working;
             work()
         })

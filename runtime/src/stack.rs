@@ -8,11 +8,13 @@ use std::io;
 
 use memmap2::{MmapMut, MmapOptions};
 
-use crate::Context;
 use crate::abi::WORD;
+use crate::{Context, Stop, TrapKind, limits};
 
-/// How deep a program may recurse. Only the pages that it touches take memory.
-pub(crate) const STACK_BYTES: usize = 256 << 20;
+/// How deep a program may recurse, unless the process is short of memory. Only the pages that it touches take memory.
+const MAX_DEPTH: usize = 256 << 20;
+/// A stack is a whole number of these, which is the unit of the message when it overflows.
+const MEGABYTE: usize = 1 << 20;
 /// Below this depth, objects are destroyed with an explicit stack.
 const DESTROY_BYTES: usize = 4 << 20;
 /// Room under the deepest frame for the runtime, externs and observers.
@@ -26,18 +28,34 @@ pub(crate) struct Stack {
     mapping: MmapMut,
     /// Where the stack starts, growing down, and where the context is.
     pub top: usize,
+    depth: usize,
 }
 
 impl Stack {
+    /// The stack of a run's first thread. A runaway recursion must reach its end before the system kills the process.
     pub fn new(unchecked_bytes: usize, bytes_above: usize) -> io::Result<Self> {
-        let below = (GUARD_BYTES + HOST_BYTES + unchecked_bytes + STACK_BYTES).next_multiple_of(GUARD_BYTES);
+        Self::with_depth(depth(8), unchecked_bytes, bytes_above)
+    }
+
+    /// There may be many of these, so each takes a smaller share of a limited address space.
+    pub fn for_worker(unchecked_bytes: usize) -> io::Result<Self> {
+        Self::with_depth(worker_depth(), unchecked_bytes, size_of::<Context>())
+    }
+
+    /// How many workers' stacks fit in a quarter of the address space, which leaves the rest to the heap.
+    pub fn room_for_workers() -> usize {
+        (limits::address_space() / 4 / (worker_depth() + HOST_BYTES)).max(1)
+    }
+
+    fn with_depth(depth: usize, unchecked_bytes: usize, bytes_above: usize) -> io::Result<Self> {
+        let below = (GUARD_BYTES + HOST_BYTES + unchecked_bytes + depth).next_multiple_of(GUARD_BYTES);
         let mut mapping = MmapOptions::new().len(below + bytes_above).no_reserve_swap().map_anon()?;
         let start = mapping.as_mut_ptr();
         // SAFETY: the guard is the start of a mapping that is ours and unused.
         if unsafe { libc::mprotect(start.cast(), GUARD_BYTES, libc::PROT_NONE) } != 0 {
             return Err(io::Error::last_os_error());
         }
-        Ok(Self { mapping, top: start as usize + below })
+        Ok(Self { mapping, top: start as usize + below, depth })
     }
 
     /// The addresses that frames can have.
@@ -46,11 +64,28 @@ impl Stack {
     }
 
     pub fn limit(&self) -> usize {
-        self.top - STACK_BYTES
+        self.top - self.depth
     }
 
     pub fn destroy_limit(&self) -> usize {
-        self.top - DESTROY_BYTES
+        self.top - DESTROY_BYTES.min(self.depth / 4)
+    }
+}
+
+/// The depth of a stack that may take one in `parts` of the address space.
+fn depth(parts: usize) -> usize {
+    let affordable = (limits::address_space() / parts).min(limits::memory() / 4);
+    affordable.clamp(MEGABYTE, MAX_DEPTH) / MEGABYTE * MEGABYTE
+}
+
+fn worker_depth() -> usize {
+    depth(512)
+}
+
+impl Context {
+    pub(crate) fn stack_overflow(&self) -> Stop {
+        let depth = std::ptr::from_ref(self).addr() - self.stack_limit;
+        Stop::trap(TrapKind::Stack, format!("the stack passed its limit of {} MB", depth / MEGABYTE))
     }
 }
 

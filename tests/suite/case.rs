@@ -36,7 +36,11 @@ impl Case {
             let mut entries = WalkDir::new(root.join(folder)).sort_by_file_name().into_iter();
             while let Some(entry) = entries.next() {
                 let path = entry.expect("a readable folder").into_path();
-                if path.is_dir() && ["out", "tests"].iter().any(|it| path.with_extension(it).exists()) {
+                if path.join("main.c").exists() {
+                    // The command line's tests link such a program with its C.
+                    entries.skip_current_dir();
+                    continue;
+                } else if path.is_dir() && ["out", "tests"].iter().any(|it| path.with_extension(it).exists()) {
                     entries.skip_current_dir();
                 } else if !path.extension().is_some_and(|extension| extension == "swift" || extension == "air") {
                     continue;
@@ -90,9 +94,13 @@ impl Case {
             (Ending::Trapped(trap), _) => return Err(build.locate(trap.clone()).into()),
             (ending, _) => return Err(format!("unexpected ending: {ending:?}").into()),
         }
-        let expected = self.expected("out").or(self.expected("small.out")).ok_or("there is no .out file")?;
-        same_text(&expected, &String::from_utf8_lossy(&output))?;
+        self.expect_output(&output)?;
         Ok(outcome)
+    }
+
+    pub fn expect_output(&self, output: &[u8]) -> Result<(), Failed> {
+        let expected = self.expected("out").or(self.expected("small.out")).ok_or("there is no .out file")?;
+        same_text(&expected, &String::from_utf8_lossy(output))
     }
 }
 

@@ -1,7 +1,9 @@
 //! Every program in `samples` and `tests`, in each way that it can be run. [`case`] says what is expected of one.
 //!
-//! A test is named `run`, `air`, `leaks`, `test` or `reject` and then the program's path: `cargo test --test programs -- hazards/`.
+//! A test is named `run`, `air`, `build`, `leaks`, `test` or `reject` and then the program's path:
+//! `cargo test --test programs -- hazards/`. Only a sample of the `build` tests runs without `--include-ignored`.
 
+mod built;
 mod case;
 mod tested;
 
@@ -17,20 +19,25 @@ const TIME_LIMIT: Duration = Duration::from_secs(300);
 /// Guards must let every sound program through, but take too long to try on every dump.
 const MAX_GUARDED_LINES: usize = 1500;
 
+/// One program in this many is also built as an executable.
+const BUILD_SAMPLE: usize = 25;
+
 fn main() {
-    let mut trials = Vec::new();
-    for case in Case::all() {
+    let (arguments, mut trials) = (Arguments::from_args(), Vec::new());
+    for (index, case) in Case::all().into_iter().enumerate() {
         match case.expected("error") {
             Some(_) => trials.push(trial("reject", case, is_rejected)),
             None if case.expected("tests").is_some() => trials.push(trial("test", case, tested::has_verdicts)),
             None => {
                 trials.extend(case.expected("leaks").map(|_| trial("leaks", case.clone(), leaks)));
                 trials.extend((!case.name.ends_with(".air")).then(|| trial("air", case.clone(), round_trips)));
+                let is_built = arguments.include_ignored || index % BUILD_SAMPLE == 0;
+                trials.extend(is_built.then(|| trial("build", case.clone(), built::runs)));
                 trials.push(trial("run", case, runs));
             }
         }
     }
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    libtest_mimic::run(&arguments, trials).exit();
 }
 
 /// Generated code cannot be interrupted, so a test that hangs ends the whole process, with its name.

@@ -31,6 +31,9 @@ pub enum Error {
     /// The module is valid, but cannot be compiled or started: it may lack `main`, or declare an unknown extern.
     #[error(transparent)]
     Backend(#[from] arclight_codegen::Error),
+    /// An executable could not be linked.
+    #[error(transparent)]
+    Link(#[from] arclight_link::Error),
     /// The caller named a pass, a function, a target or a product that does not exist, or files that make no program.
     #[error("{0}")]
     Unknown(String),

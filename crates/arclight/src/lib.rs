@@ -33,7 +33,7 @@
 //! # Ok::<(), arclight::Error>(())
 //! ```
 //!
-//! Only [`Project::open`] reads files. The library holds no global state: each run owns its code and heap, and gives
+//! Only [`Project::open`] and [linking](Build::link) use files. The library holds no global state: each run owns its code and heap, and gives
 //! both back.
 
 #![warn(missing_docs)]
@@ -44,6 +44,7 @@ mod dump;
 mod error;
 mod measure;
 mod memory;
+mod native;
 mod program;
 mod project;
 mod report;
@@ -52,10 +53,11 @@ mod testing;
 mod trial;
 
 pub use arclight_arc::Options as PassOptions;
-pub use arclight_codegen::{Executable, Trap, Trust};
+pub use arclight_codegen::{Executable, Object, Trap, Trust};
 pub use arclight_inspect as inspect;
 pub use arclight_inspect::{Palette, Selection};
 pub use arclight_ir as ir;
+pub use arclight_link::{Error as LinkError, Linker};
 pub use arclight_opt::passes;
 pub use arclight_runtime::{Ending, Environment, Instrumentation, Outcome, Scheduling, TrapKind};
 pub use arclight_syntax::{Diagnostic, Severity};
@@ -65,6 +67,7 @@ pub use dump::{DumpOptions, Stage};
 pub use error::{Diagnostics, Error, LocatedTrap};
 pub use measure::Measured;
 pub use memory::{Observed, Survivors};
+pub use native::runtime_library;
 pub use program::{Build, ENTRY, Mode, Program, Timings};
 pub use project::{OpenError, Project, Targets};
 pub use source::{Language, Source};

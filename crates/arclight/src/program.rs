@@ -276,5 +276,6 @@ fn extern_errors(module: &Module, source: &Source) -> Vec<Diagnostic> {
 }
 
 pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)
+    let bytes = arclight_runtime::limits::affordable(STACK_BYTES);
+    stacker::maybe_grow(bytes / 2, bytes, work)
 }

@@ -64,20 +64,21 @@ pub fn run(
     };
 
     let (expected, found) = std::thread::scope(|scope| {
-        let recording = scope.spawn(|| {
+        let recording = std::thread::Builder::new().spawn_scoped(scope, || {
             let mut input = BufReader::new(RecordedInput { recorder: &recorder, source: input });
             let mut output = RecordedOutput(&recorder);
             let outcome = start(&reference, Environment { input: Some(&mut input), ..Environment::new(&mut output) });
             recorder.lock().finish();
             outcome
         });
+        let recording = recording.map_err(|error| Error::NoThread(error.to_string()))?;
         let output = CheckedOutput::new(&checker, output, eager_output);
         let (mut input, mut writer) = (BufReader::new(ReplayedInput(&output)), &output);
         let outcome = start(&candidate, Environment { input: Some(&mut input), ..Environment::new(&mut writer) });
         let outcome = outcome.map(|outcome| output.finish(outcome));
         checker.lock().finish();
-        (recording.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), outcome)
-    });
+        Ok((recording.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), outcome))
+    })?;
     let mismatch = checker.lock().mismatch.take();
     let reference = Finished { executable: &reference, outcome: expected? };
     Ok(verdict::judge(&reference, Finished { executable: &candidate, outcome: found? }, mismatch))

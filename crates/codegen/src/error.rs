@@ -36,6 +36,8 @@ pub enum Error {
     SeveralValues(String),
     #[error("`{name}` takes {expected} arguments, but was given {given}")]
     ArgumentCount { name: Name, expected: usize, given: usize },
+    #[error("the system refused a thread: {0}")]
+    NoThread(String),
     #[error("Cranelift failed on {subject}: {message}")]
     Backend { subject: String, message: String },
 }

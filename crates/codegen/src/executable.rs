@@ -32,10 +32,7 @@ pub fn compile_with<'m>(
     instrumentation: Instrumentation,
     trust: Trust,
 ) -> Result<Executable<'m>, Error> {
-    let mut plan = match trust.is_guarded() {
-        true => Plan::guarded(module, instrumentation),
-        false => Plan::new(module, &module.exports, instrumentation),
-    }?;
+    let mut plan = Plan::of_exports(module, instrumentation, trust)?;
     plan.symbols.insert(Symbol::HostRelease);
     let (bindings, target) = (bind(&plan, externs)?, Target::host()?);
     let codes = compile_all(&plan, &target)?;

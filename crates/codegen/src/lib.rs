@@ -45,6 +45,7 @@ pub use executable::{Executable, compile, compile_with};
 pub use externs::check_extern;
 pub use instance::{CallError, Instance};
 pub use listing::{Listing, listing};
+pub use machine::parse_target;
 pub use object::{Object, compile_object};
 pub use slot_name::{SlotName, SlotRoot};
 pub use trap::Trap;

@@ -7,7 +7,7 @@ use arclight_runtime::Instrumentation;
 use cranelift_codegen::ir::{ExternalName, Function};
 
 use crate::Error;
-use crate::machine::{Compiler, Placement, Target};
+use crate::machine::{Compiler, Placement, Target, parse_target};
 use crate::plan::{Plan, Symbol};
 
 /// A stage of code generation.
@@ -27,7 +27,7 @@ pub fn listing(
     target: Option<&str>,
     wanted: impl Fn(FuncId) -> bool,
 ) -> Result<Vec<(FuncId, String)>, Error> {
-    let target = target.map_or_else(Target::host, |name| Target::portable(Some(name), Placement::Memory))?;
+    let target = target.map_or_else(Target::host, |name| Target::portable(parse_target(name)?, Placement::Memory))?;
     let plan = Plan::new(module, &module.exports, Instrumentation::default())?;
     let mut compiler = Compiler::new(&plan, &target);
     let list = |id| {

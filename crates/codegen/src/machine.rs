@@ -11,7 +11,8 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{CompiledCode, Context};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_module::{FuncId, ModuleReloc};
-use target_lexicon::{Architecture, BinaryFormat, Triple};
+use target_lexicon::OperatingSystem::{Darwin, Linux, MacOSX};
+use target_lexicon::{Aarch64Architecture, Architecture, Triple};
 
 use crate::Error;
 use crate::emit::{Effort, emit};
@@ -36,31 +37,45 @@ pub enum Placement {
     ObjectFile,
 }
 
+/// The machine of a triple such as `aarch64-apple-darwin`. An architecture alone means Linux.
+pub fn parse_target(name: &str) -> Result<Triple, Error> {
+    let system = if name.contains('-') { "" } else { "-unknown-linux-gnu" };
+    let triple = format!("{name}{system}").replacen("arm64-", "aarch64-", 1).parse::<Triple>();
+    let is_known = |triple: &Triple| {
+        matches!(triple.architecture, Architecture::X86_64 | Architecture::Aarch64(Aarch64Architecture::Aarch64))
+    };
+    triple.ok().filter(is_known).ok_or_else(|| Error::UnknownTarget(name.to_owned()))
+}
+
 impl Target {
     /// This machine, with all its features.
     pub fn host() -> Result<Self, Error> {
         let builder = cranelift_native::builder().map_err(|_| Error::UnknownTarget(Triple::host().to_string()))?;
-        Self::new(&builder, Placement::Memory)
+        Self::new(builder, Placement::Memory)
     }
 
-    /// Any machine of this triple, or of this machine's, with only the features that nearly all of them have.
-    pub fn portable(name: Option<&str>, placement: Placement) -> Result<Self, Error> {
-        let name = name.map_or_else(|| Triple::host().to_string(), str::to_owned);
+    /// Any machine of this triple, with only the features that nearly all of them have.
+    pub fn portable(triple: Triple, placement: Placement) -> Result<Self, Error> {
+        let name = triple.to_string();
         let unknown = || Error::UnknownTarget(name.clone());
-        let triple: Triple = name.replacen("arm64", "aarch64", 1).parse().map_err(|_| unknown())?;
-        let features = match (triple.architecture, triple.binary_format) {
-            (Architecture::X86_64, BinaryFormat::Elf | BinaryFormat::Macho) => Some("x86-64-v2"),
-            (Architecture::Aarch64(_), BinaryFormat::Macho) => Some("has_lse"),
-            (Architecture::Aarch64(_), BinaryFormat::Elf) => None,
-            (Architecture::X86_64 | Architecture::Aarch64(_), _) if placement == Placement::Memory => None,
+        let features = match (triple.architecture, triple.operating_system) {
+            (Architecture::X86_64, Linux | Darwin(_) | MacOSX(_)) => Some("x86-64-v2"),
+            (Architecture::Aarch64(_), Darwin(_) | MacOSX(_)) => Some("has_lse"),
+            (Architecture::Aarch64(_), Linux) => None,
+            // A listing is only read, so it needs no runtime for that system.
+            _ if placement == Placement::Memory => None,
             _ => return Err(unknown()),
         };
         let mut builder = isa::lookup(triple).map_err(|_| unknown())?;
         features.into_iter().for_each(|features| builder.enable(features).expect("Cranelift has these features"));
-        Self::new(&builder, placement)
+        Self::new(builder, placement)
     }
 
-    fn new(builder: &isa::Builder, placement: Placement) -> Result<Self, Error> {
+    fn new(mut builder: isa::Builder, placement: Placement) -> Result<Self, Error> {
+        if matches!(builder.triple().architecture, Architecture::Aarch64(_)) {
+            // Cranelift signs them on macOS, and a trap could then not find the callers' code from their addresses.
+            builder.set("sign_return_address", "false").expect("Cranelift has this setting");
+        }
         let finish = |opt_level, allocator| {
             let mut flags = settings::builder();
             let settings = [
@@ -180,5 +195,18 @@ impl<'a> Compiler<'a> {
             frame_size: buffer.frame_layout().map_or(0, |frame| frame.frame_to_fp_offset as usize),
             sites: located.map(|range| (range.end, Site(range.loc.bits()))).collect(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn return_addresses_are_never_signed() {
+        let mut builder = isa::lookup_by_name("aarch64-apple-darwin").unwrap();
+        builder.enable("sign_return_address").unwrap();
+        let flags = Target::new(builder, Placement::Memory).unwrap().full.isa_flags();
+        assert_eq!(flags.iter().find(|flag| flag.name == "sign_return_address").unwrap().as_bool(), Some(false));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use memmap2::MmapOptions;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -12,9 +13,12 @@ const MANY_FUNCTIONS: usize = 1000;
 /// Only the pages that a thread touches cost memory.
 const STACK_BYTES: usize = 32 << 20;
 
-/// None if the system refuses to start threads.
-static POOL: LazyLock<Option<ThreadPool>> =
-    LazyLock::new(|| ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok());
+/// None if the system refuses to start threads, or if their stacks would take much of a limited address space.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let stacks = std::thread::available_parallelism().map_or(1, usize::from) * STACK_BYTES;
+    MmapOptions::new().len(8 * stacks).no_reserve_swap().map_anon().ok()?;
+    ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok()
+});
 
 impl Module {
     /// Whether the module is worth the work of several threads.

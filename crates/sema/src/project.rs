@@ -56,7 +56,9 @@ impl<'a> Project<'a> {
         let (mut trees, mut diagnostics) = (Vec::new(), Vec::new());
         let mut operators: Vec<OperatorDeclarations> = Vec::new();
         for (module, dependencies) in self.modules.iter().zip(self.all_dependencies()) {
-            let library = arclight_library::MODULES.iter().map(|module| module.name);
+            let c_library = module.conditions.platform.system.c_library();
+            let library =
+                arclight_library::MODULES.iter().map(|it| if it.name == "Glibc" { c_library } else { it.name });
             let importable = library.chain(dependencies.iter().map(|&index| self.modules[index].name));
             let conditions =
                 Conditions { modules: importable.map(String::from).collect(), ..module.conditions.clone() };

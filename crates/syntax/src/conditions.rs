@@ -1,4 +1,4 @@
-//! The conditions of `#if`. They get the answers of `swiftc` 6.0.3 on Linux.
+//! The conditions of `#if`. They get the answers of `swiftc` 6.0.3.
 
 use crate::MAX_NESTING;
 
@@ -35,6 +35,54 @@ pub struct Conditions {
     pub features: Vec<String>,
     /// What `#if swift(...)` compares with.
     pub language: LanguageMode,
+    /// What `#if os(...)` and `#if arch(...)` compare with.
+    pub platform: Platform,
+}
+
+/// The machine that a program is compiled for. The default is this one.
+#[derive(Clone, Copy, Debug)]
+pub struct Platform {
+    pub system: System,
+    pub processor: Processor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum System {
+    Linux,
+    MacOs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Processor {
+    X86_64,
+    Arm64,
+}
+
+impl Default for Platform {
+    fn default() -> Self {
+        Self {
+            system: if cfg!(target_os = "macos") { System::MacOs } else { System::Linux },
+            processor: if cfg!(target_arch = "aarch64") { Processor::Arm64 } else { Processor::X86_64 },
+        }
+    }
+}
+
+impl System {
+    /// What `#if os` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Linux => "Linux",
+            Self::MacOs => "macOS",
+        }
+    }
+
+    /// What a program imports its C library as.
+    pub fn c_library(self) -> &'static str {
+        match self {
+            Self::Linux => "Glibc",
+            Self::MacOs => "Darwin",
+        }
+    }
 }
 
 /// The argument of `swiftc -swift-version`.
@@ -75,9 +123,10 @@ impl Conditions {
     }
 
     fn test(&self, name: &str, argument: &str) -> Option<bool> {
+        let Platform { system, processor } = self.platform;
         Some(match name {
-            "os" => argument == "Linux",
-            "arch" => argument == if cfg!(target_arch = "aarch64") { "arm64" } else { "x86_64" },
+            "os" => argument == system.name() || (system, argument) == (System::MacOs, "OSX"),
+            "arch" => argument == if processor == Processor::Arm64 { "arm64" } else { "x86_64" },
             // A submodule or a `_version:` may follow the module's name.
             "canImport" => self.modules.iter().any(|module| argument.split(['.', ',']).next() == Some(module)),
             "swift" => version_test(self.language.version(), argument)?,

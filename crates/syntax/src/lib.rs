@@ -17,7 +17,7 @@ mod parser;
 mod span;
 mod token;
 
-pub use conditions::{Conditions, LanguageMode};
+pub use conditions::{Conditions, LanguageMode, Platform, Processor, System};
 pub use diagnostic::{Diagnostic, Note, Severity};
 pub use line_index::{LineIndex, Position};
 pub use name::Name;

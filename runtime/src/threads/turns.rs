@@ -11,11 +11,11 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::deadlock::{Awaited, Blocked, deadlock};
-use super::workers::{Job, MAX_RUNNING, MAX_WORKERS, Worker};
+use super::workers::{Job, MAX_RUNNING, MAX_WORKERS, Worker, refused};
 use super::{LAST_RESORT, NEVER};
 use crate::abi::WORD;
 use crate::run::Run;
-use crate::{Context, Stop, stack};
+use crate::{Context, Stop, TrapKind, stack};
 
 /// The nanoseconds that it takes to synchronise or to read the clock.
 const STEP: i64 = 100;
@@ -271,7 +271,8 @@ impl Order {
             return Ok((thread, self.workers[thread as usize - 1].take().expect("one worker runs at a time")));
         }
         let thread = self.workers.len() as u32 + 1;
-        let worker = Worker::new(run, thread)?;
+        let worker =
+            Worker::new(run, thread).map_err(|error| Stop::trap(TrapKind::Memory, refused(thread as usize, &error)))?;
         self.workers.push(None);
         Ok((thread, worker))
     }

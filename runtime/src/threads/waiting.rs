@@ -8,7 +8,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use super::LAST_RESORT;
 use super::deadlock::{Awaited, Blocked, deadlock};
 use crate::run::Run;
-use crate::{Context, Stop};
+use crate::{Context, Ending, Stop, TrapKind};
 
 /// How often a thread looks again before it sleeps. Most locks are held for less time than that takes.
 const SPINS: usize = 40;
@@ -78,15 +78,20 @@ impl Run<'_> {
     /// Ends a run whose threads have all stalled, or has the first thread do that.
     pub(super) fn end_in_deadlock(&self) {
         let (waiting, last_resort) = (&self.threads.waiting, *self.threads.waiting.last_resort.lock());
-        if let Some(queue) = last_resort.map(|awaited| waiting.queue(awaited)) {
+        let refusal = self.threads.workers.refusal();
+        if let Some(queue) = last_resort.filter(|_| refusal.is_none()).map(|awaited| waiting.queue(awaited)) {
             let _stalled = queue.stalled.lock();
             waiting.is_deadlocked.store(true, Ordering::Relaxed);
             queue.changed.notify_all();
             return;
         }
         let queues: Vec<_> = self.threads.waiting.queues.iter().map(|queue| queue.stalled.lock()).collect();
-        let ending = deadlock(queues.iter().flat_map(|stalled| stalled.iter()));
+        let mut ending = deadlock(queues.iter().flat_map(|stalled| stalled.iter()));
         drop(queues);
+        // The job that got no thread might have woken them, so the program is not to blame.
+        if let (Ending::Trapped(fault), Some(message)) = (&mut ending, refusal) {
+            (fault.reason, fault.waiters) = (Some((TrapKind::Memory, message)), Vec::new());
+        }
         self.end(ending);
     }
 }

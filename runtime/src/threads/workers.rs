@@ -1,28 +1,33 @@
-//! Runs jobs on Tokio's pool for blocking work, which starts a thread whenever none is idle.
+//! Runs jobs on system threads, and starts a thread whenever none is idle.
 //!
 //! Left at that, a burst of short jobs would start thousands. So past a fixed number of running jobs the rest wait here,
-//! and one of them goes to the pool whenever a running job blocks. Blocked jobs therefore never starve the rest.
+//! and one of them starts whenever a running job blocks. Blocked jobs therefore never starve the rest.
+//!
+//! If the system refuses a thread, the job waits in the same way. The run traps if no other job can free one for it.
 
 use std::collections::VecDeque;
-use std::sync::LazyLock;
+use std::io;
+use std::sync::{LazyLock, mpsc};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use tokio::runtime::{Builder, Runtime};
 
-use crate::abi::context;
 use crate::context::OwnedContext;
-use crate::heap::out_of_memory;
 use crate::run::Run;
 use crate::stack::{self, Stack};
-use crate::{Context, Reference, Site, Stop};
+use crate::{Context, Reference, Site, Stop, TrapKind};
 
 /// How many jobs may run at once, not counting those that are blocked. Programs may spin until another job acts.
 pub(super) const MAX_RUNNING: usize = 64;
 /// How many jobs may have begun.
 pub(super) const MAX_WORKERS: usize = 4096;
+/// The system's stack for a thread only hands out jobs, which run on a [`Stack`].
+const SYSTEM_STACK_BYTES: usize = 256 << 10;
 /// How long the end of a run waits for jobs that are just finishing, if it is to report what is still alive.
 const GRACE: Duration = Duration::from_millis(100);
+/// How long jobs that only sleep may keep every thread from one that waits. They may be polling for what it would do.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
@@ -40,17 +45,23 @@ pub(super) struct Workers(Mutex<Schedule>);
 
 #[derive(Default)]
 struct Schedule {
-    /// Made for the first job.
-    pool: Option<Runtime>,
+    threads: Vec<JoinHandle<()>>,
     waiting: VecDeque<Job>,
     waiting_for_core: VecDeque<Job>,
     running: usize,
     blocked: usize,
     /// How many threads, the first included, only another thread could wake.
     stalled: usize,
-    idle: Vec<Worker>,
+    /// The last to finish a job gets the next, while its caches are warm.
+    idle: Vec<Mailbox>,
+    /// Why the next job has no thread, and since when no job has started.
+    refusal: Option<(io::Error, Instant)>,
 }
 
+/// Wakes an idle thread, with a job or else to end.
+type Mailbox = mpsc::Sender<Option<Job>>;
+
+#[derive(Clone, Copy)]
 pub(super) struct Job {
     pub code: usize,
     pub argument: Reference,
@@ -87,6 +98,11 @@ impl Workers {
         self.0.lock().stalled -= threads;
     }
 
+    /// What to say if a job waits because the system refused its thread.
+    pub fn refusal(&self) -> Option<String> {
+        self.0.lock().describe_refusal()
+    }
+
     /// Waits a moment for the jobs that are running, and gives how many jobs have not ended.
     pub fn settle(&self) -> usize {
         let start = Instant::now();
@@ -99,10 +115,12 @@ impl Workers {
 
     /// Waits for the jobs of a run that has ended.
     pub fn join(&self) {
-        let Some(pool) = self.0.lock().pool.take() else { return };
-        // Dropping the pool joins its threads. Tokio forbids that within an async task, which the host may be in.
-        std::thread::scope(|scope| _ = std::thread::Builder::new().spawn_scoped(scope, || drop(pool)));
-        self.0.lock().idle.clear();
+        let mut schedule = self.0.lock();
+        schedule.idle.drain(..).for_each(|mailbox| _ = mailbox.send(None));
+        let threads = std::mem::take(&mut schedule.threads);
+        drop(schedule);
+        // A thread that panicked has reported that itself.
+        threads.into_iter().for_each(|thread| _ = thread.join());
     }
 }
 
@@ -112,36 +130,63 @@ impl Schedule {
         self.stalled == 1 + self.running + self.blocked
     }
 
-    /// The next job that may run beside `others`.
-    fn next_job(&mut self, others: usize) -> Option<Job> {
-        self.waiting.pop_front().or_else(|| self.waiting_for_core.pop_front_if(|_| others < *CORES))
+    /// The queue of the next job that may run beside `others`.
+    fn next_queue(&mut self, others: usize) -> Option<&mut VecDeque<Job>> {
+        let on_free_core = (others < *CORES).then_some(&mut self.waiting_for_core);
+        [Some(&mut self.waiting), on_free_core].into_iter().flatten().find(|queue| !queue.is_empty())
     }
 
-    /// Hands the first waiting job to the pool, if there is room.
+    /// Starts the first waiting job, if there is room.
     fn admit(&mut self, run: &'static Run<'static>) -> Result<(), Stop> {
-        let busy = self.running + self.blocked;
-        if self.running >= MAX_RUNNING || busy == MAX_WORKERS || run.has_ended() {
+        let (running, busy) = (self.running, self.running + self.blocked);
+        if running >= MAX_RUNNING || busy == MAX_WORKERS || run.has_ended() {
             return Ok(());
         }
-        let Some(job) = self.next_job(self.running) else { return Ok(()) };
-        let worker = self.idle.pop().map_or_else(|| Worker::new(run, busy as u32 + 1), Ok)?;
-        let pool = match &self.pool {
-            Some(pool) => pool,
-            None => {
-                let pool =
-                    Builder::new_current_thread().max_blocking_threads(MAX_WORKERS).thread_name("worker").build();
-                self.pool.insert(pool.map_err(|_| out_of_memory())?)
-            }
+        let Some(job) = self.next_queue(running).map(|queue| queue[0]) else { return Ok(()) };
+        let Err(error) = self.hand_to_thread(run, job) else {
+            self.take_job(running);
+            self.running += 1;
+            return Ok(());
         };
-        pool.spawn_blocking(move || worker.work(job));
-        self.running += 1;
+        // Another job takes this one when it ends, and tries again when it blocks.
+        let since = self.refusal.get_or_insert((error, Instant::now())).1;
+        let is_hopeless = busy == 0 || (running == 0 && since.elapsed() > PATIENCE);
+        let message = is_hopeless.then(|| self.describe_refusal()).flatten();
+        message.map_or(Ok(()), |message| Err(Stop::trap(TrapKind::Memory, message)))
+    }
+
+    fn take_job(&mut self, others: usize) -> Option<Job> {
+        self.refusal = None;
+        self.next_queue(others)?.pop_front()
+    }
+
+    fn describe_refusal(&self) -> Option<String> {
+        self.refusal.as_ref().map(|(error, _)| refused(self.threads.len() + 1, error))
+    }
+
+    fn hand_to_thread(&mut self, run: &'static Run<'static>, job: Job) -> io::Result<()> {
+        if let Some(mailbox) = self.idle.pop() {
+            mailbox.send(Some(job)).expect("an idle thread waits for mail");
+            return Ok(());
+        }
+        if self.threads.len() >= Stack::room_for_workers() {
+            return Err(io::Error::other("its stack does not fit the limit on the address space"));
+        }
+        let worker = Worker::new(run, self.threads.len() as u32 + 1)?;
+        let builder = std::thread::Builder::new().name("worker".into()).stack_size(SYSTEM_STACK_BYTES);
+        self.threads.push(builder.spawn(move || worker.work(job))?);
         Ok(())
     }
 }
 
+/// The message for a run that cannot go on without the worker of this number.
+pub(super) fn refused(worker: usize, error: &io::Error) -> String {
+    format!("the system refused a thread for worker {worker}: {error}")
+}
+
 impl Worker {
-    pub fn new(run: &'static Run<'static>, thread: u32) -> Result<Self, Stop> {
-        let stack = Stack::new(run.image.unchecked_stack, context::INLINE_DATA).map_err(|_| out_of_memory())?;
+    pub fn new(run: &'static Run<'static>, thread: u32) -> io::Result<Self> {
+        let stack = Stack::for_worker(run.image.unchecked_stack)?;
         // SAFETY: the worker keeps the stack, and the run drops its workers in `join`.
         Ok(Self { context: unsafe { OwnedContext::new(run, &stack, thread) }, _stack: stack })
     }
@@ -169,26 +214,29 @@ impl Worker {
         self.context.note_job_end();
     }
 
-    /// Runs a job, and then those that wait.
-    fn work(mut self, mut job: Job) {
-        let run = self.context.run();
-        loop {
+    /// The life of a system thread: runs a job, and then others until the run ends.
+    fn work(mut self, first: Job) {
+        let (run, (mailbox, mail)) = (self.context.run(), mpsc::channel());
+        let mut next = Some(first);
+        while let Some(job) = next {
             self.start(job);
             self.finish();
             let mut schedule = run.threads.workers.0.lock();
-            let others = schedule.running - 1;
-            match schedule.next_job(others).filter(|_| !run.has_ended()) {
-                Some(next) => job = next,
-                None => {
-                    schedule.running -= 1;
-                    schedule.idle.push(self);
-                    if schedule.is_deadlocked() {
-                        drop(schedule);
-                        run.end_in_deadlock();
-                    }
-                    return;
-                }
+            if run.has_ended() {
+                schedule.running -= 1;
+                return;
             }
+            let others = schedule.running - 1;
+            next = schedule.take_job(others).or_else(|| {
+                schedule.running -= 1;
+                schedule.idle.push(mailbox.clone());
+                let is_deadlocked = schedule.is_deadlocked();
+                drop(schedule);
+                if is_deadlocked {
+                    run.end_in_deadlock();
+                }
+                mail.recv().expect("this thread has a sender too")
+            });
         }
     }
 }
@@ -196,11 +244,15 @@ impl Worker {
 impl Context {
     /// Lets another job run while this thread waits.
     pub(super) fn while_blocked<T>(&self, wait: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
-        if self.thread == 0 {
-            return wait();
-        }
         let workers = &self.run().threads.workers;
         let mut schedule = workers.0.lock();
+        if self.thread == 0 {
+            if schedule.refusal.is_some() {
+                schedule.admit(self.run())?;
+            }
+            drop(schedule);
+            return wait();
+        }
         schedule.running -= 1;
         schedule.blocked += 1;
         let admitted = schedule.admit(self.run());

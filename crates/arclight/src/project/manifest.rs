@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use arclight_syntax::{Conditions, Diagnostic};
+use arclight_syntax::{Conditions, Diagnostic, Platform};
 use serde::Deserialize;
 
 use super::tools_version::{self, ToolsVersion};
@@ -119,7 +119,8 @@ impl Manifest {
         })?;
 
         let mut output = Vec::new();
-        let arguments = vec![source.name().to_owned(), files::identity(&folder).display().to_string()];
+        let (directory, system) = (files::identity(&folder).display().to_string(), Platform::default().system.name());
+        let arguments = vec![source.name().to_owned(), directory, system.to_owned()];
         let environment = Environment {
             arguments,
             max_heap: Some(MAX_HEAP),

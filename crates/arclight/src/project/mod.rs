@@ -10,7 +10,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use arclight_sema::{FileSource, ModuleSource};
-use arclight_syntax::Conditions;
+use arclight_syntax::{Conditions, Platform, Processor, System};
+use target_lexicon::Architecture;
 
 use crate::{Diagnostics, Error, Language, Source};
 
@@ -117,6 +118,17 @@ impl Project {
     /// Sets a flag for `#if` in every module, as `swiftc -D` does.
     pub fn define(&mut self, flag: &str) {
         self.modules.iter_mut().for_each(|module| module.conditions.flags.push(flag.to_owned()));
+    }
+
+    /// Has `#if os` and `#if arch` answer for the machine `target`, such as `aarch64-apple-darwin`, and not for this one.
+    pub fn set_target(&mut self, target: &str) -> Result<(), Error> {
+        let triple = arclight_codegen::parse_target(target)?;
+        let platform = Platform {
+            system: if triple.operating_system.is_like_darwin() { System::MacOs } else { System::Linux },
+            processor: if triple.architecture == Architecture::X86_64 { Processor::X86_64 } else { Processor::Arm64 },
+        };
+        self.modules.iter_mut().for_each(|module| module.conditions.platform = platform);
+        Ok(())
     }
 
     /// What to call the program: its file, its folder or its main file.

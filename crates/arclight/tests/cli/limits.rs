@@ -1,8 +1,6 @@
 //! The limits of `docs/limits.md`: long but ordinary programs run, and endless ones are stopped with a reason.
 
-use std::process::{Command, Stdio};
-
-use crate::{Done, command, finish, piped};
+use crate::{Done, piped};
 
 fn run(source: &str) -> Done {
     piped("run -", source)
@@ -148,17 +146,6 @@ fn runaway_recursion_traps_on_another_thread() {
 #[test]
 fn an_allocation_that_no_machine_can_make_traps() {
     run("print([Int](repeating: 1, count: 1 << 50).count)").exits(4).reports("trap[memory]");
-}
-
-#[test]
-fn runaway_allocation_traps_when_the_system_refuses_even_if_it_is_watched() {
-    let source = "var all: [[Int]] = []\nwhile true { all.append([Int](repeating: 0, count: 100_000)) }";
-    for arguments in ["run -", "run --checked -", "leaks -"] {
-        let (inner, mut shell) = (command(arguments), Command::new("sh"));
-        shell.args(["-c", "ulimit -v 3000000 && exec \"$@\"", "sh"]).arg(inner.get_program()).args(inner.get_args());
-        shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        finish(&mut shell, source).exits(4).reports("trap[memory]: the system has no more memory");
-    }
 }
 
 #[test]

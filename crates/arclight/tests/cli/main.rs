@@ -2,7 +2,9 @@
 
 mod advice;
 mod air;
+mod build;
 mod ci;
+mod containers;
 mod docs;
 mod dump;
 mod input;

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, StackSlotData, Sta
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::{DataId, Linkage, Module as _};
 
-use super::{Writer, check_c_signature};
+use super::{MAIN, Writer, check_c_signature};
 use crate::Error;
 use crate::emit::{c_signature, machine_type};
 use crate::plan::Symbol;
@@ -16,7 +16,7 @@ use crate::plan::Symbol;
 impl Writer<'_> {
     pub(super) fn define_export(&mut self, export: ir::FuncId, description: DataId) -> Result<(), Error> {
         let ir::Function { name, signature, .. } = &self.plan.module.functions[export];
-        let is_main = &**name == "main";
+        let is_main = &**name == MAIN;
         if is_main && !signature.params.is_empty() {
             return Err(Error::ArgumentCount { name: name.clone(), expected: signature.params.len(), given: 0 });
         } else if !is_main {

@@ -2,7 +2,7 @@
 
 mod exports;
 
-use arclight_ir::{Module, Name, Signature, Type};
+use arclight_ir::{Extern, Module, Name, Signature, Type};
 use arclight_runtime::abi::WORD;
 use arclight_runtime::object_file::{self, Explanations};
 use arclight_runtime::{Externs, Instrumentation, link_name};
@@ -11,12 +11,15 @@ use cranelift_module::{DataDescription, DataId, FuncId, Linkage, Module as _, Mo
 use cranelift_object::{ObjectBuilder, ObjectModule};
 use rustc_hash::FxHashSet;
 
-use crate::Error;
 use crate::blueprint::blueprint;
 use crate::externs::bind;
-use crate::machine::{Code, Placement, Target, compile_all};
+use crate::machine::{Code, Placement, Target, compile_all, parse_target};
 use crate::plan::{Plan, Symbol};
 use crate::trap::debug_info;
+use crate::{Error, Trust};
+
+/// The export that becomes C's `main`.
+const MAIN: &str = "main";
 
 /// An ELF or Mach-O object file.
 #[derive(Clone, Debug)]
@@ -27,17 +30,15 @@ pub struct Object {
     pub target: target_lexicon::Triple,
 }
 
-/// Compiles what the module's exports can reach. `target` is a triple; the default is this machine's.
+/// Compiles what the module's exports can reach, for the machine `target` or else for this one.
 ///
-/// Each export becomes a C function of the same name, and `main` becomes C's `main`. The module may call the externs of
-/// [`Externs::standard`], and C functions; `externs` is that set, against which its declarations are checked.
-pub fn compile_object(module: &Module, externs: &Externs, target: Option<&str>) -> Result<Object, Error> {
-    let target = Target::portable(target, Placement::ObjectFile)?;
-    let plan = Plan::new(module, &module.exports, Instrumentation::default())?;
-    bind(&plan, externs)?;
-    for external in plan.reach.externs.iter().map(|&id| &module.externs[id]).filter(|it| it.c_symbol().is_some()) {
-        check_c_signature(&external.name, &external.signature)?;
-    }
+/// Each export becomes a C function of the same name, and `main` becomes C's `main`. The module may call C functions,
+/// and the externs of [`Externs::standard`].
+pub fn compile_object(module: &Module, target: Option<&str>, trust: Trust) -> Result<Object, Error> {
+    let target = Target::portable(target.map_or(Ok(target_lexicon::HOST), parse_target)?, Placement::ObjectFile)?;
+    let plan = Plan::of_exports(module, Instrumentation::default(), trust)?;
+    bind(&plan, &Externs::standard())?;
+    c_functions(&plan).try_for_each(|external| check_c_signature(&external.name, &external.signature))?;
     let codes = compile_all(&plan, &target)?;
 
     let builder = ObjectBuilder::new(target.full.clone(), "arclight", cranelift_module::default_libcall_names());
@@ -48,6 +49,11 @@ pub fn compile_object(module: &Module, externs: &Externs, target: Option<&str>) 
     module.exports.iter().try_for_each(|&export| writer.define_export(export, description))?;
     let bytes = writer.file.finish().emit().map_err(Error::linking)?;
     Ok(Object { bytes, target: target.full.triple().clone() })
+}
+
+/// The C functions that the program calls.
+fn c_functions<'m>(plan: &Plan<'m>) -> impl Iterator<Item = &'m Extern> {
+    plan.reach.externs.iter().map(|&id| &plan.module.externs[id]).filter(|external| external.c_symbol().is_some())
 }
 
 /// The IR does not say whether a narrow integer has a sign, and C's conventions need to know.
@@ -79,8 +85,8 @@ impl Writer<'_> {
     fn declare_symbols(&mut self) -> Result<(), Error> {
         let Plan { module, symbols, .. } = self.plan;
         let exports = module.exports.iter().map(|&export| &*module.functions[export].name);
-        let c_functions = module.externs.values().filter_map(|external| external.c_symbol());
-        let mut taken: FxHashSet<_> = exports.chain(c_functions).map(str::to_owned).collect();
+        let imports = c_functions(self.plan).filter_map(Extern::c_symbol);
+        let mut taken: FxHashSet<_> = exports.chain(imports).map(str::to_owned).collect();
         for (number, &symbol) in symbols.iter().enumerate() {
             let id = match symbol {
                 Symbol::Entry(entry) => self.declare(entry.link_name(), Linkage::Import)?,
@@ -124,7 +130,9 @@ impl Writer<'_> {
             files: plan.module.sources.files().iter().map(|file| (file.name.to_string(), file.lines_before)).collect(),
             debug_info: debug_info(plan, codes.into_iter().map(|code| code.into_info(plan)).collect()),
         };
-        data.define(object_file::describe(plan.symbols.len(), &blueprint, &explanations).into());
+        let has_c_exports = plan.module.exports.iter().any(|&export| &*plan.module.functions[export].name != MAIN);
+        let meets_c = has_c_exports || c_functions(plan).next().is_some();
+        data.define(object_file::describe(plan.symbols.len(), meets_c, &blueprint, &explanations).into());
         data.set_align(WORD as u64);
         let id = self.file.declare_anonymous_data(false, false).map_err(Error::linking)?;
         self.file.define_data(id, &data).map_err(Error::linking)?;

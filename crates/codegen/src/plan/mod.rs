@@ -21,7 +21,7 @@ pub use reach::{Cycles, Reach};
 use rustc_hash::FxBuildHasher;
 pub use sites::Sites;
 
-use crate::Error;
+use crate::{Error, Trust};
 
 /// A class with more references than this is destroyed from its description, which takes no code.
 const MAX_UNROLLED_SLOTS: usize = 64;
@@ -120,8 +120,11 @@ impl<'m> Plan<'m> {
         Ok(plan)
     }
 
-    /// Plans code for the exports that believes nothing of the module.
-    pub fn guarded(module: &'m Module, instrumentation: Instrumentation) -> Result<Self, Error> {
+    /// Plans the code that the exports can reach. Unless someone vouches for the module, that code believes nothing of it.
+    pub fn of_exports(module: &'m Module, instrumentation: Instrumentation, trust: Trust) -> Result<Self, Error> {
+        if !trust.is_guarded() {
+            return Self::new(module, &module.exports, instrumentation);
+        }
         arclight_ir::verify(module).map_err(Error::Invalid)?;
         let mut plan = Self::new(module, &module.exports, Instrumentation { checked: true, ..instrumentation })?;
         plan.data.add_expectations(module, &plan.reach, &plan.layouts, &plan.classes)?;

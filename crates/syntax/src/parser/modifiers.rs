@@ -76,7 +76,7 @@ impl Parser<'_> {
     }
 
     /// Whether the arguments of `@available` that open here make a declaration unusable. Only `*` and the language's
-    /// version apply, since Linux is none of the platforms that can be named.
+    /// version apply: the library is the same on every platform.
     fn rules_out_use(&self) -> bool {
         let words: String = (1..self.past_group(0) - 1)
             .map(|ahead| self.peek(ahead))

@@ -94,8 +94,7 @@ fn files_as_people_save_them() {
 
 #[test]
 fn only_the_active_branch_is_kept() {
-    let source =
-        "#if DEBUG || canImport(UIKit)\n#if true\na\n#endif\n#elseif os(Linux) && !swift(<5.5)\nb\n#else\nc\n#endif";
+    let source = "#if DEBUG || canImport(UIKit)\n#if true\na\n#endif\n#elseif (os(Linux) || os(macOS)) && !swift(<5.5)\nb\n#else\nc\n#endif";
     check(source, "b");
 }
 

@@ -6,12 +6,13 @@ use arclight::{Mode, PassOptions};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::{memory_args, testing};
+use crate::{memory_args, native, testing};
 
 const EXAMPLES: &str = "\
 Examples:
   arclight run list.swift -- 1000          run a program, with an argument
   arclight run MyPackage                   run a SwiftPM package, or a folder of files
+  arclight build list.swift -o list        write a native executable
   arclight compare list.swift              count its retains, naive and optimized
   arclight explain list.swift              see why each retain that is left is there
   arclight leaks cycle.swift               find out why an object was never freed
@@ -41,6 +42,16 @@ pub enum Command {
   arclight run list.swift -- 1000
   arclight run list.swift --arc naive --checked")]
     Run(Run),
+    /// Write a native executable or an object file
+    #[command(after_help = "Examples:
+  arclight build list.swift -o list && ./list
+  arclight build list.swift -o list --target aarch64-unknown-linux-gnu
+  arclight build counter.air --link main.c -o counter
+  arclight build counter.air --emit obj -o counter.o")]
+    Build(native::Build),
+    /// Write the static library that an object file is linked with
+    #[command(after_help = "Example:\n  arclight runtime -o libarclight.a && cc main.c counter.o libarclight.a -lm")]
+    Runtime(native::Product),
     /// Report errors and warnings, and run nothing
     #[command(after_help = "Example:\n  arclight check MyPackage --format sarif > check.sarif")]
     Check(Check),
@@ -283,12 +294,7 @@ pub fn parse_size(text: &str) -> Result<usize, &'static str> {
     number.checked_mul(1 << shift).ok_or("this size is too large")
 }
 
-/// Also takes an architecture alone, for Linux.
-fn parse_target(text: &str) -> Result<String, &'static str> {
-    use target_lexicon::{Architecture, Triple};
-    let triple = if text.contains('-') { text.to_owned() } else { format!("{text}-unknown-linux-gnu") };
-    match triple.parse::<Triple>().map(|triple| triple.architecture) {
-        Ok(Architecture::X86_64 | Architecture::Aarch64(_)) => Ok(triple),
-        _ => Err("expected an x86_64 or aarch64 triple, such as aarch64-unknown-linux-gnu"),
-    }
+pub fn parse_target(text: &str) -> Result<String, &'static str> {
+    let triple = arclight_codegen::parse_target(text).map(|triple| triple.to_string());
+    triple.map_err(|_| "expected an x86_64 or aarch64 triple, such as aarch64-unknown-linux-gnu")
 }

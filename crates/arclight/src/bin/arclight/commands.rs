@@ -11,12 +11,14 @@ use clap::CommandFactory;
 
 use crate::args::{self, CheckFormat, Cli, Command, Conditions, Format, Input, Passes};
 use crate::progress::with_progress;
-use crate::{Failure, Status, console, memory, testing};
+use crate::{Failure, Status, console, memory, native, testing};
 
 pub fn execute(command: Command) -> Result<Status, Failure> {
     match command {
         Command::Run(args) if args.audit => audit(&args),
         Command::Run(args) => run(&args),
+        Command::Build(args) => native::build(args),
+        Command::Runtime(args) => native::runtime(args),
         Command::Check(args) => check(&args),
         Command::Dump(args) => dump(args),
         Command::Compare(args) => compare(&args),
@@ -67,7 +69,7 @@ pub fn status_of(ending: Ending<arclight::Trap>, build: &arclight::Build) -> Res
 }
 
 fn check(args::Check { input, format }: &args::Check) -> Result<Status, Failure> {
-    let compiled = compile(input, Targets::All).and_then(with_known_externs);
+    let compiled = compile(input, Targets::All, None).and_then(with_known_externs);
     let diagnostics = match &compiled {
         Ok(program) => program.warnings(),
         Err(Failure::Library(arclight::Error::Rejected(diagnostics))) => diagnostics,
@@ -102,7 +104,7 @@ fn dump(args: args::Dump) -> Result<Status, Failure> {
     }
     let selection = args.function.map_or(if args.all { Selection::All } else { Selection::User }, Selection::Named);
     let options = DumpOptions { stage, mode, selection, target: args.target, passes, palette: console::palette() };
-    console::print(&load_executable(&args.input)?.dump(&options)?)?;
+    console::print(&load_executable(&args.input, options.target.as_deref())?.dump(&options)?)?;
     Ok(Status::Success)
 }
 
@@ -135,7 +137,12 @@ fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
 
 /// Reads and checks a program that is to be run, and reports its warnings.
 pub fn load(input: &Input) -> Result<Program, Failure> {
-    load_executable(input).and_then(with_known_externs)
+    load_for(input, None)
+}
+
+/// The same for the machine `target`, or else this one.
+pub fn load_for(input: &Input, target: Option<&str>) -> Result<Program, Failure> {
+    load_executable(input, target).and_then(with_known_externs)
 }
 
 fn with_known_externs(program: Program) -> Result<Program, Failure> {
@@ -144,16 +151,18 @@ fn with_known_externs(program: Program) -> Result<Program, Failure> {
 }
 
 /// Loads a program that is only shown, and so may call the externs of another host.
-fn load_executable(input: &Input) -> Result<Program, Failure> {
-    let program = compile(input, Targets::Executable)?;
+fn load_executable(input: &Input, target: Option<&str>) -> Result<Program, Failure> {
+    let program = compile(input, Targets::Executable, target)?;
     if program.has_entry_point() { Ok(program) } else { Err(Failure::NoEntryPoint(program.name().to_owned())) }
 }
 
 /// `targets` are those of a package for which no product is named.
-fn compile(input: &Input, targets: Targets) -> Result<Program, Failure> {
+fn compile(input: &Input, targets: Targets, machine: Option<&str>) -> Result<Program, Failure> {
+    let mut project = open(input, if input.test.is_some() { Targets::Tests } else { targets })?;
+    machine.map_or(Ok(()), |machine| project.set_target(machine))?;
     let program = match &input.test {
-        Some(name) => Program::of_test(open(input, Targets::Tests)?, name)?,
-        None => Program::new(open(input, targets)?).map_err(arclight::Error::from)?,
+        Some(name) => Program::of_test(project, name)?,
+        None => Program::new(project).map_err(arclight::Error::from)?,
     };
     console::report(|palette| program.warnings().render(palette));
     #[allow(unsafe_code)]

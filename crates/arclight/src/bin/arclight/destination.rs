@@ -13,6 +13,13 @@ use crate::{Failure, console};
 /// Where a command's result goes: a path, or `-` for standard output.
 pub struct Destination(PathBuf);
 
+/// The mode of a new file, before the umask. Data that replaces a file takes that file's.
+#[derive(Clone, Copy)]
+pub enum Permission {
+    Data = 0o666,
+    Executable = 0o777,
+}
+
 impl Destination {
     /// Refuses a path that cannot be written, or that is one of the `inputs` or `sources`, before any long work is done.
     pub fn open(path: &Path, inputs: &[PathBuf], sources: &[Source]) -> Result<Self, Failure> {
@@ -23,16 +30,20 @@ impl Destination {
             return Err(destination.failure(io::Error::other("it is the program itself")));
         }
         if destination.is_replaceable() {
-            destination.draft().map_err(|error| destination.failure(error))?;
+            destination.draft(Permission::Data).map_err(|error| destination.failure(error))?;
         }
         Ok(destination)
     }
 
     pub fn write(&self, text: &str) -> Result<(), Failure> {
+        self.write_bytes(text.as_bytes(), Permission::Data)
+    }
+
+    pub fn write_bytes(&self, bytes: &[u8], permission: Permission) -> Result<(), Failure> {
         if self.0 == Path::new("-") {
-            return Ok(console::print(text)?);
+            return Ok(console::print_bytes(bytes)?);
         }
-        let written = if self.is_replaceable() { self.replace(text) } else { fs::write(&self.0, text) };
+        let written = if self.is_replaceable() { self.replace(bytes, permission) } else { fs::write(&self.0, bytes) };
         written.map_err(|error| self.failure(error))
     }
 
@@ -41,10 +52,10 @@ impl Destination {
         self.0 != Path::new("-") && fs::metadata(&self.0).map_or(true, |metadata| metadata.is_file())
     }
 
-    fn replace(&self, text: &str) -> io::Result<()> {
-        let mut draft = self.draft()?;
-        draft.write_all(text.as_bytes())?;
-        if let Ok(existing) = fs::metadata(&self.0) {
+    fn replace(&self, bytes: &[u8], permission: Permission) -> io::Result<()> {
+        let mut draft = self.draft(permission)?;
+        draft.write_all(bytes)?;
+        if let (Ok(existing), Permission::Data) = (fs::metadata(&self.0), permission) {
             draft.as_file().set_permissions(existing.permissions())?;
         }
         draft.persist(&self.0)?;
@@ -52,9 +63,9 @@ impl Destination {
     }
 
     /// A new file beside the destination, which is deleted when dropped.
-    fn draft(&self) -> io::Result<NamedTempFile> {
+    fn draft(&self, permission: Permission) -> io::Result<NamedTempFile> {
         let folder = self.0.parent().unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
+        let draft = tempfile::Builder::new().permissions(Permissions::from_mode(permission as u32)).tempfile_in(folder);
         // The draft's own name would only confuse.
         draft.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),

@@ -6,6 +6,7 @@ mod console;
 mod destination;
 mod memory;
 mod memory_args;
+mod native;
 mod progress;
 mod testing;
 
@@ -15,12 +16,13 @@ use std::panic::PanicHookInfo;
 use std::process::ExitCode;
 
 use arclight::OpenError;
+use arclight_runtime::limits;
 use clap::Parser;
 
 use crate::args::Cli;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: limits::Allocator = limits::Allocator;
 
 /// How a command that did its job ends.
 #[derive(Clone, Copy)]
@@ -42,6 +44,8 @@ enum Failure {
     Read(OpenError),
     #[error("{0} has nothing to run: it needs top-level code in a main.swift, or a @main type")]
     NoEntryPoint(String),
+    #[error("{0} exports no `main`: give the C file that has one with `--link`, or use `--emit obj`")]
+    NoMain(String),
     #[error("cannot write {0}: {1}")]
     Save(String, std::io::Error),
     #[error("cannot write the output: {0}")]
@@ -72,6 +76,7 @@ fn report_internal_error(panic: &PanicHookInfo) {
 }
 
 fn main() -> ExitCode {
+    limits::save_address_space();
     std::panic::set_hook(Box::new(report_internal_error));
     ExitCode::from(match commands::execute(Cli::parse().command) {
         Ok(Status::Success) => 0,
@@ -90,10 +95,10 @@ fn main() -> ExitCode {
         }
         Err(failure) => {
             console::report(|palette| format!("{0}error{0:#}: {failure}\n", palette.bad));
-            if matches!(failure, Failure::Library(arclight::Error::Backend(_)) | Failure::NoEntryPoint(_)) {
-                1
-            } else {
-                2
+            match failure {
+                Failure::Library(arclight::Error::Backend(arclight_codegen::Error::NoThread(_))) => 71,
+                Failure::Library(arclight::Error::Backend(_)) | Failure::NoEntryPoint(_) | Failure::NoMain(_) => 1,
+                _ => 2,
             }
         }
     })

@@ -37,7 +37,8 @@ impl Progress {
         }
         let (running, finished) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
-            scope.spawn(move || {
+            // If the system refuses a thread, the work is done without the line.
+            _ = std::thread::Builder::new().spawn_scoped(scope, move || {
                 let mut wait = DELAY;
                 while finished.recv_timeout(std::mem::replace(&mut wait, TICK)) == Err(RecvTimeoutError::Timeout) {
                     progress.line().draw();
