@@ -113,9 +113,8 @@ impl Planner<'_> {
                 // A claim that the object is of a narrower class than its slot may rest on a test in the loop.
                 let declared = self.module.type_at(function, address).map(Type::or_nil);
                 let narrows = declared != Some(function.ty(data.results[0]).or_nil());
-                if !is_steady
-                    || !(is_certain || (self.is_readable(address, location, entry) && !narrows && !may_race()))
-                {
+                let may_speculate = || self.is_readable(address, location, entry) && !narrows && !may_race();
+                if !(is_steady && (is_certain || may_speculate())) {
                     continue;
                 }
                 loads += 1;
