@@ -1,6 +1,5 @@
 //! The runtime's entry points.
 
-use crate::abi::header;
 use crate::destroy::Call;
 use crate::guards::mistake;
 use crate::object::{Object, Side};
@@ -123,14 +122,7 @@ entries! {
     /// Removes a strong reference, and says whether the caller must now destroy the object.
     Release(context, object) { context.tally(); each(Object::new(object), |object| context.release(object)) }
     /// Counts the site if its uniqueness check finds a mortal object that is shared, and so causes a copy.
-    Shared(context, object) {
-        each(Object::new(object), |object| {
-            if object.header().get() >= header::ONE && !object.has_flag(header::IMMORTAL) {
-                context.tally();
-            }
-            Ok(())
-        })
-    }
+    Shared(context, object) { each(Object::new(object), |object| context.note_uniqueness_check(object)) }
     /// Tells the instruments that the next release balances a manual retain.
     Balance(context, object) { each(Object::new(object), |object| { context.note_manual(object, false); Ok(()) }) }
     /// Adds an unowned reference.

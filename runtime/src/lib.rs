@@ -48,8 +48,8 @@ pub use externs::{Address, Extern, ExternFn, Externs, Reader, Reference, WordKin
 pub use huge_pages::on_huge_pages;
 pub use image::{Instrumentation, Site, Strength};
 pub use instrument::{
-    ClassCount, Counts, Event, EventKind, HeapEdge, HeapObject, Identity, ObjectId, Observer, Owner, Place, SiteCount,
-    Snapshot, State, UnfinishedJob,
+    BufferCount, ClassCount, Counts, Event, EventKind, HeapEdge, HeapObject, Identity, ObjectId, Observer, Owner,
+    Place, SiteCount, Sizes, Snapshot, State, UnfinishedJob,
 };
 pub use library::testing::TestEvent;
 pub use run::{Environment, Outcome};

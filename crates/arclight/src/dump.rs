@@ -5,7 +5,7 @@ use arclight_inspect::{Dump, Owners};
 use arclight_ir::Module;
 
 use crate::program::on_large_stack;
-use crate::{Error, Mode, Palette, PassOptions, Program, Selection};
+use crate::{Error, Language, Mode, Palette, PassOptions, Program, Selection};
 
 /// A point on the way from source to machine code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,11 +68,31 @@ impl Program {
 
     fn annotate(&self, module: &Module, options: &DumpOptions) -> Result<String, Error> {
         let DumpOptions { ref selection, palette, .. } = *options;
-        if selection.functions(module).is_empty() {
-            self.explain_absence(selection)?;
-        }
+        let complete = (*selection != Selection::All).then(|| self.complete_module(options.stage));
         let (lines, owners) = (&self.lines(), &Owners::new(self.module()));
-        Ok(Dump { module, lines, owners, selection, palette }.to_string())
+        let dump = Dump { module, complete: complete.as_ref().unwrap_or(module), lines, owners, selection, palette };
+        match selection {
+            Selection::Named(name) if dump.names().is_empty() => {
+                Err(self.absence(name, "has", Dump { selection: &Selection::User, ..dump }.names()))
+            }
+            _ => Ok(dump.to_string()),
+        }
+    }
+
+    /// The program with the code that it never reaches. That is lowered apart, since its mere presence would change
+    /// what the optimiser can prove of the rest.
+    fn complete_module(&self, stage: Stage) -> Module {
+        on_large_stack(|| {
+            let project = self.project().for_checker();
+            let is_swift = self.project().sources().all(|source| source.language() == Language::Swift);
+            let lowered = is_swift.then(|| arclight_lower::lower_everything(&project.check(project.parse().0).0).ok());
+            // Code that never runs may be past a limit that the rest keeps to.
+            let mut module = lowered.flatten().unwrap_or_else(|| self.module().clone());
+            if stage == Stage::Counted {
+                arclight_arc::count_naively(&mut module, &PassOptions { remarks: true, ..PassOptions::default() });
+            }
+            module
+        })
     }
 
     fn list(&self, module: &Module, listing: Listing, options: &DumpOptions) -> Result<String, Error> {
@@ -81,8 +101,10 @@ impl Program {
         let mut listed = on_large_stack(|| {
             arclight_codegen::listing(module, listing, options.target.as_deref(), |id| ranks.contains_key(&id))
         })?;
-        if listed.is_empty() {
-            self.explain_absence(&options.selection)?;
+        if let (Selection::Named(name), []) = (&options.selection, &listed[..]) {
+            let reached = Selection::User.functions(self.module()).into_iter();
+            let names = reached.map(|id| self.module().functions[id].name.to_string());
+            return Err(self.absence(name, "reaches", names.collect()));
         }
         listed.sort_by_key(|(id, _)| ranks[id]);
         let heading = options.palette.heading;
@@ -92,18 +114,13 @@ impl Program {
         Ok(listed.into_iter().map(show).collect::<Vec<_>>().join("\n"))
     }
 
-    /// Fails, with the reason, if a function that was asked for by name is not there.
-    fn explain_absence(&self, selection: &Selection) -> Result<(), Error> {
-        let Selection::Named(name) = selection else { return Ok(()) };
-        let module = self.module();
-        if !selection.functions(module).is_empty() {
-            return Err(Error::Unknown(format!(
-                "`{name}` was inlined into its callers; `--disable-pass inline` keeps it"
-            )));
-        }
-        let known = Selection::User.functions(module).into_iter().map(|id| &*module.functions[id].name);
-        let known = known.take(MAX_SUGGESTIONS).collect::<Vec<_>>().join(", ");
-        Err(Error::Unknown(format!("the program reaches no function named `{name}`; it reaches {known}")))
+    /// Why there is no function `name` to show, among those that the program `has` or reaches.
+    fn absence(&self, name: &str, has: &str, mut known: Vec<String>) -> Error {
+        known.truncate(MAX_SUGGESTIONS);
+        Error::Unknown(match Selection::Named(name.into()).functions(self.module()).is_empty() {
+            true => format!("the program {has} no function named `{name}`; it {has} {}", known.join(", ")),
+            false => format!("`{name}` was inlined into its callers; `--disable-pass inline` keeps it"),
+        })
     }
 }
 

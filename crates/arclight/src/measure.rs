@@ -1,6 +1,8 @@
 //! Runs a program in both modes with its counting instrumented.
 
-use arclight_inspect::{Comparison, Difference, Explanation, Owners, PassEffect, Profile, Verdict};
+use arclight_inspect::{
+    Comparison, Difference, Explanation, HolderSearch, Owners, PassEffect, Profile, Sharers, Verdict,
+};
 use arclight_runtime::{Ending, Instrumentation, TrapKind};
 
 use crate::{Build, ENTRY, Error, LocatedTrap, Mode, PassOptions, Program, Trial, passes};
@@ -27,7 +29,8 @@ impl Program {
     pub fn compare(&self, trial: &mut Trial<'_>) -> Result<Measured<Comparison>, Error> {
         let options = trial.passes.clone();
         let naive = self.sample(Mode::Naive, &options, trial)?;
-        let optimized = self.sample(Mode::Optimized, &options, trial)?;
+        // Remarks tell the library's inlined code from the user's.
+        let optimized = self.sample(Mode::Optimized, &PassOptions { remarks: true, ..options }, trial)?;
         let report = self.comparison(&naive, &optimized, trial)?;
         Ok(Measured { report, trap: optimized.trap.or(naive.trap) })
     }
@@ -77,14 +80,29 @@ impl Program {
     /// Runs the program in both modes, and charges each retain and copy to a source line, with its reason.
     pub fn explain(&self, trial: &mut Trial<'_>) -> Result<Measured<Explanation>, Error> {
         let options = PassOptions { remarks: true, ..trial.passes.clone() };
-        let naive = self.sample(Mode::Naive, &options, trial)?;
+        let naive_build = self.clone().build(Mode::Naive, &options);
+        let naive = Sample::take(&naive_build, trial)?;
         let optimized = self.sample(Mode::Optimized, &options, trial)?;
-        let report = Explanation::new(&naive.profile, &optimized.profile, &Owners::new(self.module()));
+        let mut report = Explanation::new(&naive.profile, &optimized.profile, &Owners::new(self.module()));
+        report.advise(&naive_build.sharers(&report, trial)?, &self.lines());
         Ok(Measured { report, trap: optimized.trap.or(naive.trap) })
     }
 
     fn sample(&self, mode: Mode, options: &PassOptions, trial: &mut Trial<'_>) -> Result<Sample, Error> {
         Sample::take(&self.clone().build(mode, options), trial)
+    }
+}
+
+impl Build {
+    /// Runs a naive build once more, if it copies on write, for as long as it takes to see who shares the storage.
+    fn sharers(&self, explanation: &Explanation, trial: &mut Trial<'_>) -> Result<Sharers, Error> {
+        if explanation.copies_on_write().next().is_none() {
+            return Ok(Sharers::default());
+        }
+        let executable = self.compile(Instrumentation { counts: true, events: true, ..Instrumentation::default() })?;
+        let mut search = HolderSearch::new(&executable, explanation);
+        executable.run(ENTRY, &[], trial.environment(&mut std::io::sink()).observed_by(&mut search))?;
+        Ok(search.finish())
     }
 }
 

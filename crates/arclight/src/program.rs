@@ -45,6 +45,7 @@ impl Timings {
 #[derive(Clone, Debug)]
 pub struct Program {
     name: String,
+    project: Project,
     sources: Sources,
     module: Module,
     has_entry_point: bool,
@@ -87,7 +88,8 @@ impl Program {
             true => (project.name(), sources),
             false => (&*files[0].name, files.iter().map(|file| Source::new(&*file.name, "")).collect()),
         };
-        Ok(Self { name: name.to_owned(), sources, module, has_entry_point, trust, extern_errors, warnings, timings })
+        let (name, project) = (name.to_owned(), project.clone());
+        Ok(Self { name, project, sources, module, has_entry_point, trust, extern_errors, warnings, timings })
     }
 
     /// Says whether to guard the code. [`Trust::vouched`] gives `.air` the speed of Swift, and [`Trust::GUARDED`] makes
@@ -105,6 +107,11 @@ impl Program {
     /// What to call it: its file, its folder or its package.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What it was made from.
+    pub fn project(&self) -> &Project {
+        &self.project
     }
 
     /// The texts that the IR's positions point into. For `.air` that was dumped from other files, only their names are

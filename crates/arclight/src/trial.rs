@@ -38,6 +38,11 @@ impl<'a> Trial<'a> {
         }
     }
 
+    /// As much of the input as the runs so far have read.
+    pub fn input_so_far(&self) -> &[u8] {
+        &self.input.recorded
+    }
+
     /// The environment for one more run, with the input back at its start.
     pub fn environment<'run>(&'run mut self, output: &'run mut (dyn Write + Send)) -> Environment<'run> {
         self.input.position = 0;

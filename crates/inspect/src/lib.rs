@@ -17,14 +17,16 @@ mod owners;
 mod palette;
 mod profile;
 pub mod report;
+mod swiftc;
 mod table;
 pub mod testing;
 pub mod trace;
 
 pub use compare::{Comparison, Difference, FunctionTotals, Measurement, PassEffect, Totals, Verdict};
 pub use dump::{Dump, Selection};
-pub use explain::{Explanation, Kept, LineCost};
+pub use explain::{CopyKind, Copying, Explanation, HolderSearch, Kept, LineCost, Sharers};
 pub use names::{Subject, UnknownClass};
 pub use owners::Owners;
 pub use palette::Palette;
-pub use profile::{Profile, Work};
+pub use profile::{BufferWork, Profile, Work};
+pub use swiftc::{ChangeKind, OptimizedSwiftc, OutputChange, SwiftcCounts, SwiftcLine, SwiftcReport};

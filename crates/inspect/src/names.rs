@@ -2,7 +2,7 @@
 
 use arclight_codegen::{Executable, SlotName, SlotRoot};
 pub(crate) use arclight_ir::without_repeat;
-use arclight_ir::{Class, ClassId, ClassKind, Function, InstData, Layout, LayoutId, Module, Name, Op, Span};
+use arclight_ir::{Class, ClassId, ClassKind, Function, InstData, Layout, LayoutId, Module, Name, Op, SourceMap, Span};
 use arclight_runtime::{ObjectId, Owner, Place, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -135,6 +135,15 @@ impl<'a> Names<'a> {
         self.executable.locate(site).map(|(function, inst)| &self.module.functions[function].insts[inst])
     }
 
+    /// `%root`, for the reference that the instruction at `site` makes, stores or counts, in a program written as IR.
+    pub fn value(&self, site: Site) -> Option<String> {
+        let (function, data) =
+            (self.function(site).filter(|_| is_written_as_ir(&self.module.sources))?, self.instruction(site)?);
+        let is_reference = |value: &&arclight_ir::Value| function.ty(**value).is_counted();
+        let value = data.results.iter().chain(&data.args).find(is_reference)?;
+        Some(format!("%{}", function.values[*value].name.as_ref()?))
+    }
+
     /// `strong_retain`
     pub fn mnemonic(&self, site: Site) -> &'static str {
         self.executable.locate(site).map_or("", |(function, inst)| self.module.functions[function].mnemonic(inst))
@@ -253,6 +262,11 @@ impl<'a> Names<'a> {
     }
 }
 
+/// Whether a module's positions point into its own text, so that all its names are its author's.
+pub(crate) fn is_written_as_ir(sources: &SourceMap) -> bool {
+    sources.files()[0].name.ends_with(".air")
+}
+
 /// Recognises the classes that the Swift front end makes. Those of another front end keep their names.
 pub(crate) fn present(module: &Module, id: ClassId) -> (Role, String) {
     let class = &module.classes[id];
@@ -260,6 +274,7 @@ pub(crate) fn present(module: &Module, id: ClassId) -> (Role, String) {
     match class.kind {
         ClassKind::Instance if name.starts_with('_') && !class.span.is_user() => (Role::Plumbing, name.to_owned()),
         ClassKind::Instance | ClassKind::Metatype | ClassKind::Union => (Role::Instance, class.name.to_string()),
+        ClassKind::Closure if is_written_as_ir(&module.sources) => (Role::Closure, class.name.to_string()),
         ClassKind::Closure if class.span.is_user() => {
             let kind = if class.is_frame() { "Frame" } else { "Closure" };
             let place = module.sources.brief_label(class.span.line);
@@ -279,7 +294,7 @@ pub(crate) fn present(module: &Module, id: ClassId) -> (Role, String) {
 }
 
 /// The front end has names of its own for the storage of a `lazy` property, and for a method reference's receiver.
-fn source_name(name: &str) -> &str {
+pub(crate) fn source_name(name: &str) -> &str {
     match without_repeat(name) {
         "$temporary" => RECEIVER,
         name => name.strip_prefix("$__lazy_storage_$_").unwrap_or(name),

@@ -2,18 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use arclight_ir::{ClassId, ClassKind, FuncId, Function, Inst, Module, Name, Op, Remark, SourceMap, Span, Uniqueness};
-use arclight_runtime::{Counts, Site};
+use arclight_ir::{
+    ClassId, ClassKind, FuncId, Function, Inst, Module, Name, Op, Origin, Remark, SourceMap, Span, Uniqueness,
+};
+use arclight_runtime::{Counts, Site, Sizes};
+use indexmap::IndexMap;
 
 use crate::names::{LIBRARY, Role, present};
 
 /// What a module holds, and what one run of it did.
 #[derive(Clone, Debug)]
 pub struct Profile {
-    /// The name and position of each counting instruction in the module.
-    pub instructions: Vec<(&'static str, Span)>,
+    /// The name and position of each counting instruction in the module, and whether it is the library's.
+    pub instructions: Vec<(&'static str, Span, bool)>,
     /// What each instruction did, for each position of the user's that it worked for.
     pub work: Vec<Work>,
+    /// The storage of collections and strings that each position made or found shared.
+    pub buffers: Vec<BufferWork>,
     /// The number of live objects of each class at the end.
     pub live_at_exit: BTreeMap<Name, u64>,
     /// The files that the positions are in.
@@ -27,6 +32,10 @@ pub struct Work {
     pub span: Span,
     /// The library function that holds the instruction, if it is not the user's.
     pub library_function: Option<Name>,
+    /// Whether it is the library's work, there or inlined. Only a module with remarks can tell what was inlined.
+    pub is_library: bool,
+    /// What the instruction at the user's position calls, if it is a call.
+    pub callee: Option<Name>,
     /// The instruction's name, if it is one that counts.
     pub instruction: Option<&'static str>,
     /// Why it is there, if the module was built with remarks.
@@ -41,19 +50,44 @@ pub struct Work {
     pub copies: u64,
 }
 
+/// The storage of one type of collection that one position in the user's source handled.
+#[derive(Clone, Debug)]
+pub struct BufferWork {
+    /// That position.
+    pub span: Span,
+    /// What the instruction there calls.
+    pub callee: Option<Name>,
+    /// The number of the storage's class.
+    pub class: u32,
+    /// The collection's type.
+    pub collection: String,
+    /// Whether the storage was found shared, and so copied before a write. If not, it was allocated.
+    pub is_shared: bool,
+    /// The sizes.
+    pub sizes: Sizes,
+}
+
 impl Profile {
     /// Joins a run's `counts` to the module that ran. `locate` gives the instruction that a site stands for.
     pub fn new(module: &Module, counts: &Counts, locate: impl Fn(Site) -> Option<(FuncId, Inst)>) -> Self {
         let instructions = module.functions.values().flat_map(|function| {
-            function.body().filter_map(|(inst, data)| Some((counting_name(function, inst)?, data.span)))
+            function.body().filter_map(|(inst, data)| {
+                Some((counting_name(function, inst)?, data.span, is_library(function, inst)))
+            })
         });
         let locate = |site| locate(site).map(|(function, inst)| (&module.functions[function], inst));
+        let position = |user_site| match locate(user_site).map(|(function, inst)| &function.insts[inst]) {
+            Some(data) => (data.span, module.callee_name(data.op).cloned()),
+            None => (Span::LIBRARY, None),
+        };
         let work = counts.sites.iter().map(|count| {
-            let span = locate(count.user_site).map_or(Span::LIBRARY, |(function, inst)| function.insts[inst].span);
-            let work = Work { span, increments: count.increments, allocations: count.allocations, ..Work::default() };
+            let ((span, callee), increments, allocations) =
+                (position(count.user_site), count.increments, count.allocations);
+            let work = Work { span, callee, increments, allocations, is_library: true, ..Work::default() };
             let Some((function, inst)) = locate(count.site) else { return work };
             Work {
                 library_function: (!function.insts[inst].span.is_user()).then(|| function.name.clone()),
+                is_library: is_library(function, inst),
                 instruction: counting_name(function, inst),
                 remark: function.remarks.get(&inst).cloned(),
                 executed: count.executed,
@@ -61,6 +95,15 @@ impl Profile {
                 ..work
             }
         });
+        let mut buffers = IndexMap::new();
+        for count in &counts.buffers {
+            let (id, class, is_shared) = (ClassId::from_u32(count.class), count.class, count.is_shared);
+            let ((span, callee), (role, collection)) = (position(count.user_site), present(module, id));
+            if role == Role::Collection || id == ClassId::BYTES {
+                let blank = || BufferWork { span, callee, class, collection, is_shared, sizes: Sizes::default() };
+                buffers.entry((span, class, is_shared)).or_insert_with(blank).sizes.merge(&count.sizes);
+            }
+        }
         let mut live_at_exit = BTreeMap::new();
         for live in &counts.live_at_exit {
             let class = ClassId::from_u32(live.class);
@@ -71,6 +114,7 @@ impl Profile {
         Self {
             instructions: instructions.collect(),
             work: work.collect(),
+            buffers: buffers.into_values().collect(),
             live_at_exit,
             sources: module.sources.clone(),
         }
@@ -85,6 +129,14 @@ impl Profile {
     pub fn allocations(&self) -> u64 {
         self.work.iter().map(|work| work.allocations).sum()
     }
+}
+
+/// Inlined library code may do one of the user's own operations, such as the release of an argument.
+fn is_library(function: &Function, inst: Inst) -> bool {
+    let (data, remark) = (&function.insts[inst], function.remarks.get(&inst));
+    let is_inlined = matches!(data.origin, Origin::Inside(_)) || remark.is_some_and(|remark| remark.inside.is_some());
+    let is_runtime = matches!(data.op, Op::ApplyExtern(_));
+    !data.span.is_user() || is_runtime || (is_inlined && remark.is_none_or(|remark| remark.operation.is_none()))
 }
 
 /// Whether the instruction is the test before a copy on write. The optimiser also tests other objects, to reuse them.

@@ -45,6 +45,13 @@ impl Display for Table {
             widths.resize(widths.len().max(cells.len()), 0);
             widths.iter_mut().zip(cells).for_each(|(width, cell)| *width = cell.width().max(*width));
         }
+        let mut last_column = 0;
+        for &(heading, columns) in self.groups.iter().filter(|_| !self.rows.is_empty()) {
+            let under = &mut widths[last_column + 1..][..columns];
+            let room = under.iter().sum::<usize>() + GAP.len() * (columns - 1);
+            under[columns - 1] += (heading.width() + "─  ─".width()).saturating_sub(room);
+            last_column += columns;
+        }
         if let (false, [label, figures @ ..]) = (self.groups.is_empty(), &widths[..]) {
             let mut figures = figures.iter();
             let headings = self.groups.iter().map(|&(heading, columns)| {
@@ -75,6 +82,15 @@ pub(crate) fn counted(number: u64, one: &str, many: &str) -> String {
     format!("{} {}", grouped(number), if number == 1 { one } else { many })
 }
 
+/// `640 bytes`, `15.9 MB`
+pub(crate) fn bytes(number: u64) -> String {
+    let units = [("GB", 1e9), ("MB", 1e6), ("kB", 1e3)];
+    match units.into_iter().find(|&(_, size)| number as f64 >= size) {
+        Some((unit, size)) => format!("{:.1} {unit}", number as f64 / size),
+        None => counted(number, "byte", "bytes"),
+    }
+}
+
 /// A line of the source, counted from 1, cut to fit beside other text. It is empty if there is none.
 pub(crate) fn quoted_line(source: &[&str], line: u32) -> String {
     const LONGEST: usize = 100;
@@ -83,9 +99,10 @@ pub(crate) fn quoted_line(source: &[&str], line: u32) -> String {
     shown.replace(char::is_control, " ") + if rest.is_empty() { "" } else { " ..." }
 }
 
-/// The share of `before` that is gone in `after`. It is `100%` only if nothing is left.
+/// The share of `before` that is gone in `after`. It is `100%` only if nothing is left, and `2 more` for a rise.
 pub(crate) fn share_removed(before: u64, after: u64) -> String {
     match (before, after) {
+        _ if after > before => format!("{} more", grouped(after - before)),
         (0, _) => String::new(),
         (_, 0) => "100%".into(),
         _ if after == before => "0%".into(),
@@ -108,5 +125,6 @@ mod tests {
     #[test]
     fn never_rounds_up_to_everything() {
         assert_eq!([0, 1, 500_000].map(|after| share_removed(1_000_000, after)), ["100%", "99.9%", "50.0%"]);
+        assert_eq!(share_removed(1, 3), "2 more");
     }
 }

@@ -266,7 +266,15 @@ impl Module {
 
     /// Whether `class` is what all [frames](Class::is_frame) inherit from. A function that may wait returns one.
     pub fn is_base_of_frames(&self, class: ClassId) -> bool {
-        self.classes.values().rev().find(|class| class.is_frame()).is_some_and(|frame| frame.superclass == Some(class))
+        // It is one of the library's classes, which spares the search for most others.
+        self.classes[class].kind == ClassKind::Instance
+            && !self.classes[class].span.is_user()
+            && self
+                .classes
+                .values()
+                .rev()
+                .find(|class| class.is_frame())
+                .is_some_and(|frame| frame.superclass == Some(class))
     }
 
     /// All fields of an instance of `class`, the root class's first.
@@ -293,6 +301,16 @@ impl Module {
     pub fn method(&self, class: ClassId, selector: SelectorId) -> Option<FuncId> {
         let mut methods = self.ancestry(class).flat_map(|class| &self.classes[class].methods);
         methods.find(|method| method.0 == selector).map(|method| method.1)
+    }
+
+    /// The name of what `op` calls, if it is a call.
+    pub fn callee_name(&self, op: Op) -> Option<&Name> {
+        match op {
+            Op::Apply(callee) => Some(&self.functions[callee].name),
+            Op::ClassMethod(selector) => Some(&self.selectors[selector].name),
+            Op::ApplyExtern(callee) => Some(&self.externs[callee].name),
+            _ => None,
+        }
     }
 
     /// The signature of what `op` calls, if it is a call.

@@ -29,7 +29,7 @@ impl Origin {
 }
 
 /// Why a counting instruction is there. Its names are those in scope on the instruction's line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Remark {
     /// What is counted: `` `node.left` ``, or `` a `Node` `` if it has no name.
     pub subject: String,

@@ -32,6 +32,10 @@ pub struct Instances {
 }
 
 impl Instances {
+    pub fn has_instance_of(&self, func: FuncId) -> bool {
+        self.counts.contains_key(&func)
+    }
+
     /// The function that initialises each static variable, in the order in which they were made.
     pub fn first_accesses(&self) -> Vec<(VarId, ir::FuncId)> {
         let first_access =

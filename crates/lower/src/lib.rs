@@ -21,6 +21,7 @@ mod suspension;
 mod tables;
 mod tidy;
 mod types;
+mod unreached;
 
 use arclight_ir::Module;
 use arclight_sema::{FuncId, FuncRef, Program};
@@ -32,11 +33,23 @@ use crate::context::{Lowering, Namespace};
 ///
 /// Fails if the program needs too many generic instances, or a value too wide to flatten.
 pub fn lower(program: &Program) -> Result<Module, Vec<Diagnostic>> {
+    finish(start(program))
+}
+
+/// Like [`lower`], but the module also has the user's classes and functions that `main` does not reach.
+pub fn lower_everything(program: &Program) -> Result<Module, Vec<Diagnostic>> {
+    let mut cx = start(program);
+    cx.lower_reached();
+    cx.request_unreached();
+    finish(cx)
+}
+
+fn start(program: &Program) -> Lowering<'_> {
     let mut cx = Lowering::new(program);
     let main = cx.function(&FuncRef { func: program.main(), args: Vec::new() });
     let entry_point = cx.entry_point(main);
     cx.module.exports.push(entry_point);
-    finish(cx)
+    cx
 }
 
 /// Like [`lower`], but the module exports these synchronous functions, in order, and has no top-level code. The first

@@ -26,7 +26,10 @@ fn return_directly(function: &mut Function) {
         let Some(exit) = only_inst(function, edge.target).filter(|inst| inst.op == Op::Return) else { continue };
         let passed: FxHashMap<_, _> = function.blocks[edge.target].params.iter().zip(&edge.args).collect();
         let results = exit.args.iter().map(|value| *passed.get(value).unwrap_or(&value)).copied().collect();
+        // The return belongs to the line that says what to return.
+        let span = if edge.args.is_empty() && !exit.args.is_empty() { exit.span } else { function.insts[jump].span };
         let jump = &mut function.insts[jump];
+        jump.span = span;
         (jump.op, jump.args, jump.edges) = (Op::Return, results, Vec::new());
     }
 }

@@ -25,6 +25,7 @@ mod project;
 mod queries;
 mod solve;
 mod source_map;
+mod stand_ins;
 mod suggest;
 mod testing;
 mod type_names;

@@ -43,6 +43,8 @@ pub enum EventKind {
     WeakRead { place: Place },
     /// A weak reference was read, and gave the object if it was live.
     WeakLoad { object: ObjectId, live: bool },
+    /// A uniqueness check found the object shared, so a write will copy it first.
+    Shared { object: ObjectId },
     /// An object changed state. It skips `Deinited` if it has no unowned references, and `Freed` if it has no weak ones.
     State { object: ObjectId, state: State },
     /// A slot now refers to `target`, or was emptied.

@@ -55,6 +55,7 @@ impl Context {
         let (address, on_stack) = (object.address(), object.has_flag(header::ON_STACK));
         if self.instrumentation.counts && !on_stack {
             self.tallies.at(self.site, self.user_site).allocations += 1;
+            self.tally_buffer(object, false);
         }
         let (Instrumentation { checked, snapshot, events, .. }, site) = (self.instrumentation, self.user_site);
         self.tags().inspect(|tags| self.tag_allocation(tags, object));
@@ -93,6 +94,15 @@ impl Context {
         if self.instrumentation.events {
             self.run().recorder.lock().forget(object.address());
         }
+    }
+
+    /// At a uniqueness check. Nothing is noted unless the object is mortal and shared.
+    pub(crate) fn note_uniqueness_check(&mut self, object: Object) -> Result<(), Stop> {
+        if object.header().get() < header::ONE || object.has_flag(header::IMMORTAL) {
+            return Ok(());
+        }
+        self.tally().tally_buffer(object, true);
+        self.emit(|recorder| Some(EventKind::Shared { object: *recorder.names.get(&object.address())? }))
     }
 
     /// After a retain of an object whose header was `old`.

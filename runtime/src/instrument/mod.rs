@@ -6,6 +6,7 @@ mod hooks;
 mod identity;
 mod jobs;
 mod recorder;
+mod sizes;
 mod snapshot;
 mod tally;
 
@@ -13,6 +14,7 @@ pub use event::{Event, EventKind, ObjectId, Observer, Owner, Place, State};
 pub use identity::Identity;
 pub use jobs::UnfinishedJob;
 pub(crate) use recorder::Recorder;
+pub use sizes::Sizes;
 pub use snapshot::{HeapEdge, HeapObject, Snapshot};
-pub use tally::{ClassCount, Counts, SiteCount};
+pub use tally::{BufferCount, ClassCount, Counts, SiteCount};
 pub(crate) use tally::{Tallies, Totals};

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::Sizes;
 use super::snapshot::for_each_object;
-use crate::abi::header;
+use crate::abi::{WORD, bytes, header};
 use crate::image::Image;
+use crate::object::Object;
 use crate::run::Run;
 use crate::{Context, Site};
 
@@ -15,6 +17,8 @@ use crate::{Context, Site};
 pub struct Counts {
     /// Each counting instruction, heap allocation and extern that did something, in order of site.
     pub sites: Vec<SiteCount>,
+    /// The buffers that each of the user's instructions made or found shared, in order of site.
+    pub buffers: Vec<BufferCount>,
     /// The classes that have live objects on the heap at the end.
     pub live_at_exit: Vec<ClassCount>,
     /// In a checked run, the same objects by the user's site that made them.
@@ -39,6 +43,19 @@ pub struct SiteCount {
     pub allocations: u64,
 }
 
+/// Some buffers of one class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BufferCount {
+    /// The user's instruction that they were handled for.
+    pub user_site: Site,
+    /// The front end's number for the class.
+    pub class: u32,
+    /// Whether a uniqueness check found them shared. If not, they were allocated.
+    pub is_shared: bool,
+    /// The bytes of their elements. For new buffers and for strings, the bytes that there is room for.
+    pub sizes: Sizes,
+}
+
 /// A number of objects of one class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClassCount {
@@ -60,8 +77,10 @@ impl Counts {
     }
 
     pub(crate) fn collect(run: &Run<'_>, unfinished_jobs: usize) -> Self {
-        let mut sites: Vec<_> = run.totals.lock().0.values().copied().collect();
+        let mut sites: Vec<_> = run.totals.lock().sites.values().copied().collect();
         sites.sort_unstable_by_key(|count| (count.site, count.user_site));
+        let buffer = |(&(user_site, class, is_shared), &sizes)| BufferCount { user_site, class, is_shared, sizes };
+        let buffers = run.totals.lock().buffers.iter().map(buffer).collect();
         let mut live: Vec<_> =
             run.image.classes.iter().map(|class| ClassCount { class: class.id, objects: 0 }).collect();
         let (recorder, mut origins) = (run.recorder.lock(), BTreeMap::<_, u64>::new());
@@ -74,19 +93,24 @@ impl Counts {
         });
         let live_by_origin = origins.into_iter().map(|((site, class), objects)| (site, ClassCount { class, objects }));
         live.retain(|count| count.objects > 0);
-        Self { sites, live_at_exit: live, live_by_origin: live_by_origin.collect(), unfinished_jobs }
+        Self { sites, buffers, live_at_exit: live, live_by_origin: live_by_origin.collect(), unfinished_jobs }
     }
 }
 
-/// Counts by site and user's site.
 #[derive(Default)]
-pub(crate) struct Totals(FxHashMap<(Site, Site), SiteCount>);
+pub(crate) struct Totals {
+    /// By site and user's site.
+    sites: FxHashMap<(Site, Site), SiteCount>,
+    /// By the other fields of a [`BufferCount`].
+    buffers: BTreeMap<(Site, u32, bool), Sizes>,
+}
 
 impl Totals {
     fn add(&mut self, count: SiteCount) {
         if count.executed + count.increments + count.allocations > 0 {
             let SiteCount { site, user_site, .. } = count;
-            let total = self.0.entry((site, user_site)).or_insert(SiteCount { site, user_site, ..Default::default() });
+            let total =
+                self.sites.entry((site, user_site)).or_insert(SiteCount { site, user_site, ..Default::default() });
             total.executed += count.executed;
             total.increments += count.increments;
             total.allocations += count.allocations;
@@ -117,11 +141,23 @@ impl Tallies {
     }
 
     pub fn add_to(self, totals: &mut Totals) {
-        self.latest.into_iter().chain(self.earlier.0.into_values()).for_each(|count| totals.add(count));
+        self.latest.into_iter().chain(self.earlier.sites.into_values()).for_each(|count| totals.add(count));
+        self.earlier.buffers.into_iter().for_each(|(key, sizes)| totals.buffers.entry(key).or_default().merge(&sizes));
     }
 }
 
 impl Context {
+    /// Counts the size of `object`, if it is a buffer, for the user's current instruction.
+    pub(super) fn tally_buffer(&mut self, object: Object, is_shared: bool) {
+        let class = self.class_of(object);
+        let Some(elements) = &class.elements else { return };
+        // The bytes of a string do not know how many of them are in use.
+        let has_count = is_shared && object.class_number() != bytes::CLASS;
+        let size = object.word(elements.count_offset + if has_count { 0 } else { WORD }) * elements.stride;
+        let key = (self.user_site, class.id, is_shared);
+        self.tallies.earlier.buffers.entry(key).or_default().push(size as u64);
+    }
+
     /// Counts one execution of the current instruction.
     #[inline]
     pub(crate) fn tally(&mut self) -> &mut Self {

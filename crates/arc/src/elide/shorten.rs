@@ -26,7 +26,7 @@ use crate::insert::mark_last_uses;
 use crate::rewrite::Rewriter;
 
 const ENDS_SOONER: Elision =
-    Elision::unobservable("shorten", "nothing can tell when the object dies, so its last use ends it instead");
+    Elision::unobservable("shorten", "nothing can tell when the object dies, so it need not be kept until here");
 
 /// Removes the markers of values whose death nothing can observe, and of those that hold no count.
 pub fn remove_unobservable_markers(function: &mut Function, facts: &Facts, notes: &mut Notes) {

@@ -41,7 +41,11 @@ pub(crate) fn insert_counting(module: &Module, function: &mut Function, notes: &
     let Counter { moved, sites, .. } = counter;
     if let Some(terms) = uncounted.as_ref().and_then(|uncounted| notes.terms(module, uncounted)) {
         let wording = Wording { terms, notes };
-        function.remarks.extend(sites.into_iter().map(|(inst, value, site)| (inst, wording.remark(value, site))));
+        for (inst, value, site) in sites {
+            let site = wording.as_written(value, site);
+            function.insts[inst].span = function.insts[site.inst()].span;
+            function.remarks.insert(inst, wording.remark(value, site));
+        }
     }
     for (block, index, insts) in on_edges {
         function.insert_on_edge(&cfg, block, index, insts);

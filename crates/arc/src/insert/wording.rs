@@ -20,6 +20,8 @@ pub(super) enum Site {
     Operand(Inst, usize),
     /// The branch passes its operand with this index to an owned parameter.
     Merge(Inst, usize, Value),
+    /// The read's result becomes this parameter, which lasts across a wait.
+    Outlasts(Inst, Value),
     /// The assignment lets go of what its slot held.
     Overwrite(Inst),
     /// The value dies at this instruction, or on one of its edges.
@@ -31,6 +33,7 @@ impl Site {
         let (Self::Read(inst)
         | Self::Operand(inst, _)
         | Self::Merge(inst, ..)
+        | Self::Outlasts(inst, _)
         | Self::Overwrite(inst)
         | Self::End(inst)) = self;
         inst
@@ -44,6 +47,23 @@ pub(super) struct Wording<'a> {
 }
 
 impl Wording<'_> {
+    /// The site that a reader would give for the counting of `value`. A read that is borrowed at first, and then needs
+    /// its count in order to outlast a wait, keeps the retain that it had under naive counting.
+    pub fn as_written(&self, value: Value, site: Site) -> Site {
+        let (Site::Merge(_, _, param), line) = (site, self.terms.at(site.inst())) else { return site };
+        let function = line.function();
+        match (function.values[value].def, self.notes.naive()) {
+            (Def::Result(read), Some(naive))
+                if function.insts[read].op == Op::Load
+                    && naive.done_by(&function.insts[read]).is_some()
+                    && resumed_from(&line, param).is_some() =>
+            {
+                Site::Outlasts(read, param)
+            }
+            _ => site,
+        }
+    }
+
     /// The remark on the counting of `value` at `site`.
     pub fn remark(&self, value: Value, site: Site) -> Remark {
         let (line, inst) = (&self.terms.at(site.inst()), site.inst());
@@ -54,11 +74,20 @@ impl Wording<'_> {
                     && naive.done_by(&line.function().insts[inst]) == Some(operation) =>
             {
                 let (subject, cause) = naive.words(operation);
-                return Remark { subject: subject.into(), cause: cause.into(), operation: Some(operation), ..BLANK };
+                return Remark {
+                    subject: subject.into(),
+                    cause: cause.into(),
+                    operation: Some(operation),
+                    ..Remark::default()
+                };
             }
             (Site::Overwrite(_), _) => lets_go(line.name(line.function().insts[inst].args[1])),
             (Site::End(_), _) => end(line, value, inst),
             (Site::Read(_), _) => self.read(line, value, inst),
+            (Site::Outlasts(_, param), _) => {
+                let obstacle = resumed_from(line, param).map(|frame| outlives_await(line, frame));
+                about(line.name(value), |it| format!("reads {it}"), obstacle)
+            }
             (Site::Operand(_, index), _) => self.operand(line, value, inst, index),
             (Site::Merge(_, index, param), _) => self.merge(line, value, inst, index, param),
         };
@@ -73,7 +102,7 @@ impl Wording<'_> {
         match site {
             Site::Read(load) if stored_just_before(function, load).is_some() => naive.retain_of_stored(data),
             Site::Read(_) if data.op.is_call() => None,
-            Site::Read(_) | Site::Overwrite(_) => naive.done_by(data),
+            Site::Read(_) | Site::Outlasts(..) | Site::Overwrite(_) => naive.done_by(data),
             Site::Operand(_, index) | Site::Merge(_, index, _) => naive.retain_for(data, index),
             Site::End(_) if data.op == Op::EndLifetime && naive.done_by(data).is_some() => naive.done_by(data),
             // The value is what an assignment found in its slot.
@@ -97,8 +126,8 @@ impl Wording<'_> {
         let data = &function.insts[inst];
         if let Some(store) = stored_just_before(function, inst) {
             let (subject, cause) = stores(line, store, operand(line, store, 0));
-            let because = obstacle.map(|obstacle| format!(", and {obstacle}")).unwrap_or_default();
-            return (subject, cause, Some(used_again(line, value, inst) + &because));
+            let obstacle = obstacle.map(|obstacle| format!("it is needed after the store too, and {obstacle}"));
+            return (subject, cause, obstacle.or_else(|| Some(used_again(line, value, inst))));
         }
         match (data.op, function.ty(value).reference().map(|reference| reference.strength)) {
             (Op::Weaken, strength) => {
@@ -123,6 +152,8 @@ impl Wording<'_> {
             Op::BeginCow(_) => {
                 let shared =
                     line.other_holder(value).map(|other| format!("{other} shares its storage, and is still needed"));
+                let is_borrowed = line.function().ownership(value) != Ownership::Owned;
+                let shared = shared.or(is_borrowed.then(|| "what it came from still shares its storage".into()));
                 about(line.changed().unwrap_or(subject), |it| format!("changes {it}"), shared.or(stays))
             }
             Op::MoveValue => match self.notes.obstacle(line, data.results[0]) {
@@ -156,9 +187,6 @@ impl Wording<'_> {
 /// A remark's subject, cause and obstacle.
 type Words = (Term, String, Option<String>);
 
-const BLANK: Remark =
-    Remark { subject: String::new(), cause: String::new(), obstacle: None, operation: None, inside: None };
-
 fn about(subject: Term, cause: impl FnOnce(&Term) -> String, obstacle: Option<String>) -> Words {
     let cause = cause(&subject);
     (subject, cause, obstacle)
@@ -180,7 +208,11 @@ fn end(line: &Line, value: Value, last_use: Inst) -> Words {
     let (function, subject) = (line.function(), line.name(value));
     let source = function.def_inst(value);
     let is_variable = |address| function.def_inst(function.base(address)).is_some_and(|it| it.op == Op::AllocStack);
+    let class = function.ty(value).strong_class();
     match (function.insts[last_use].op, source.map(|data| data.op), &subject) {
+        _ if class.is_some_and(|class| line.module().is_base_of_frames(class)) => {
+            about(subject, |_| "frees the frame that was kept during a wait".into(), None)
+        }
         _ if line.is_inside_library(last_use) => {
             let callee = line.callee(last_use).map_or("the library".into(), |callee| called(callee));
             about(subject, |it| format!("{callee} is done with {it}"), None)
@@ -229,11 +261,12 @@ fn stays(line: &Line, value: Value, inst: Inst) -> String {
     match (function.ownership(value), function.def_inst(value)) {
         (Ownership::Owned, _) => used_again(line, value, inst),
         _ if function.params().contains(&value) => "the caller keeps its own reference to it".into(),
+        (_, Some(data)) if data.op.is_pure() => "it costs next to nothing: a constant's count never changes".into(),
         (_, Some(load)) if load.op == Op::Load => match line.name(load.args[0]) {
             Term::Some(_) => "what it was read from still holds it too".into(),
             holder => format!("{holder} still holds it too"),
         },
-        _ => "it is only borrowed here, from something that goes on holding it".into(),
+        _ => "this line only borrows it from something that goes on holding it".into(),
     }
 }
 
@@ -244,10 +277,9 @@ fn used_again(line: &Line, value: Value, inst: Inst) -> String {
         true => " on this line".into(),
         false => line.on_line(next),
     };
-    match (function.insts[next].op, line.operand(next, 0)) {
-        (Op::EndLifetime, Some(holder @ Term::Path(_))) => format!("{holder} also holds it, and only lets go{place}"),
-        (Op::EndLifetime, _) => format!("another reference to it lasts longer, and ends{place}"),
-        _ => format!("it is used again{place}"),
+    match line.variable_ended_by(next) {
+        Some(holder @ Term::Path(_)) => format!("{holder} goes on holding it, and only lets go{place}"),
+        _ => format!("it is still needed{place}"),
     }
 }
 
@@ -303,9 +335,11 @@ fn resumed_from<'a>(line: &Line<'a>, value: Value) -> Option<&'a Class> {
 }
 
 fn outlives_await(line: &Line, frame: &Class) -> String {
-    let place = match frame.span {
-        span if span.is_user() => format!("the `await` on {}", line.module().sources.label(span.line)),
-        _ => "an `await`".into(),
+    let (wait, place) = (frame.span.line, line.label(frame.span.line));
+    let wait = match () {
+        () if !frame.span.is_user() => "an `await`".into(),
+        () if line.has_await(wait) => format!("the `await` on {place}"),
+        () => format!("the hop between actors on {place}, which waits like an `await`"),
     };
-    format!("it must last across {place}, while other code runs and may let go of it")
+    format!("it must last across {wait}: other code may run then, and let go of it")
 }

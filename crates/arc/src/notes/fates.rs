@@ -47,7 +47,7 @@ pub(super) fn settle(
             (finding.function.as_ref() != Some(&operation.function), finding.elision.argument.is_none())
         };
         let best = findings.get(id).and_then(|findings| findings.iter().min_by_key(rank));
-        operation.elision = (!is_kept).then(|| best.map_or(UNCLAIMED, |finding| finding.elision));
+        operation.elision = (!is_kept).then(|| best.map(|it| it.elision).or(operation.elision).unwrap_or(UNCLAIMED));
     }
 
     // A release that goes with its retain goes for the same reason.
@@ -65,10 +65,10 @@ pub(super) fn deleted_by(pass: &'static str) -> Elision {
         "prune" => "the program never runs this code",
         "inline" => "the call is inlined",
         "tail-calls" => "the call has become a jump",
-        "forward-loads" => "it was read before, and has not changed since",
+        "forward-loads" => "its value is at hand from an earlier read or write",
         "constant-globals" => "the global is a constant",
         "scalarize" => "the object is never made: its fields have become variables",
-        "simplify" => "the code that needed it does nothing, or cannot run",
+        "simplify" => "once the code is simplified, there is nothing to count here",
         _ => "the code that needed it is gone",
     };
     Elision::needless(pass, reason)

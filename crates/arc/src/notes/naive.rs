@@ -19,6 +19,9 @@ use super::source::Shape;
 use crate::facts::{Location, Root};
 use crate::insert::{insert_counting, lower_counting, retain_passed_parameters};
 
+/// For a retain of a parameter that no pass claims, such as the one that only naive counting puts around a call.
+const HELD_BY_CALLER: Elision = Elision::anchored("insert", "it is a parameter, so the caller holds it throughout");
+
 /// The operations in all of the user's functions.
 #[derive(Default)]
 pub(crate) struct NaiveCounting {
@@ -98,6 +101,7 @@ impl NaiveCounting {
     fn list(&mut self, lowered: &Function, undone: &FxHashMap<OperationId, OperationId>) {
         for (inst, data) in lowered.body() {
             let Some(Remark { operation: Some(id), subject, cause, .. }) = lowered.remarks.get(&inst) else { continue };
+            let is_of_parameter = data.op == Op::Retain && lowered.params().contains(&data.args[0]);
             let operation = Operation {
                 function: lowered.name.clone(),
                 inst,
@@ -106,7 +110,7 @@ impl NaiveCounting {
                 subject: subject.clone(),
                 undoes: undone.get(id).copied(),
                 kept_in: Vec::new(),
-                elision: None,
+                elision: is_of_parameter.then_some(HELD_BY_CALLER),
             };
             self.operations.insert(*id, operation);
             self.causes.insert(*id, cause.clone());

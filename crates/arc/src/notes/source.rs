@@ -9,7 +9,7 @@ use arclight_ir::*;
 use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::terms::{Term, callee_name, describe, root};
+use super::terms::{Term, describe, is_hidden, root};
 
 #[derive(Default)]
 pub(super) struct Source {
@@ -19,6 +19,10 @@ pub(super) struct Source {
     /// The lines on which each local variable is in use, by its function and its name.
     variables: FxHashMap<(FuncId, Name), Vec<RangeInclusive<u32>>>,
     globals: FxHashSet<Name>,
+    /// The name of each function, by the handle that it had at first.
+    pub function_names: FxHashMap<FuncId, Name>,
+    /// The lines that call an `async` function.
+    pub awaits: FxHashSet<u32>,
 }
 
 /// One of the user's instructions.
@@ -34,6 +38,8 @@ pub(super) struct Written {
     pub results: Vec<Option<Term>>,
     /// Which operand is the first address. For a call, that is what it changes.
     pub first_address: Option<usize>,
+    /// Whether it ends the life of a variable, as opposed to a temporary's.
+    pub ends_variable: bool,
 }
 
 /// How many operands an instruction had, which tells whether a pass has changed their meaning since.
@@ -65,7 +71,8 @@ impl Source {
         for id in module.functions.keys() {
             let function = &module.functions[id];
             if function.span.is_user() {
-                source.find_variables(id, function);
+                source.function_names.insert(id, function.name.clone());
+                source.find_variables(module, id, function);
                 let origins: Vec<_> = function.body().map(|(inst, _)| (inst, source.add(module, id, inst))).collect();
                 origins.into_iter().for_each(|(inst, origin)| module.functions[id].insts[inst].origin = origin);
             }
@@ -83,16 +90,23 @@ impl Source {
             function: id,
             line: data.span.line,
             shape: Shape::of(data),
-            callee: callee_name(module, data.op).cloned(),
+            callee: module.callee_name(data.op).cloned(),
             operands: data.operands().map(term).collect(),
             results: data.results.iter().copied().map(term).collect(),
             first_address: data.args.iter().position(|&arg| function.ty(arg).pointee().is_some()),
+            ends_variable: function
+                .marked_by(inst)
+                .is_some_and(|value| function.def_inst(value).is_some_and(|made| made.op == Op::Take)),
         });
+        let last_class = data.results.last().and_then(|&result| function.ty(result).strong_class());
+        if data.op.is_call() && last_class.is_some_and(|class| module.is_base_of_frames(class)) {
+            self.awaits.insert(data.span.line);
+        }
         self.positions.entry(data.span).or_insert(written);
         Origin::Written(written)
     }
 
-    fn find_variables(&mut self, id: FuncId, function: &Function) {
+    fn find_variables(&mut self, module: &Module, id: FuncId, function: &Function) {
         let mut extents = FxHashMap::<Value, RangeInclusive<u32>>::default();
         extents.extend(function.params().iter().map(|&param| (param, 0..=u32::MAX)));
         for (_, data) in function.body().filter(|(_, data)| data.span.is_user()) {
@@ -102,7 +116,7 @@ impl Source {
                 *extent = line.min(*extent.start())..=line.max(*extent.end());
             }
         }
-        for (value, extent) in extents {
+        for (value, extent) in extents.into_iter().filter(|&(value, _)| !is_hidden(module, function, value)) {
             if let Some(name) = &function.values[value].name {
                 self.variables.entry((id, root(name).into())).or_default().push(extent);
             }

@@ -10,6 +10,9 @@ use super::source::{Source, Written};
 /// How many steps of a path such as `a.b.c.d` are worth spelling out.
 const LONGEST_PATH: usize = 8;
 
+/// The library's class for a running task.
+const TASK: &str = "_Task";
+
 /// What a reader would call a value, or the slot at an address.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Term {
@@ -118,7 +121,7 @@ impl<'a> Line<'a> {
         let data = &self.function.insts[inst];
         match (data.origin, self.scope) {
             (Origin::Inside(call), Some((terms, _))) => terms.source.insts[call].callee.as_ref(),
-            _ => callee_name(self.module, data.op),
+            _ => self.module.callee_name(data.op),
         }
     }
 
@@ -148,10 +151,40 @@ impl<'a> Line<'a> {
 
     /// ` on line 12`, or nothing for an instruction of the library.
     pub fn on_line(&self, inst: Inst) -> String {
-        match self.function.insts[inst].span {
-            span if span.is_user() => format!(" on {}", self.module.sources.label(span.line)),
-            _ => String::new(),
+        let data = &self.function.insts[inst];
+        if !data.span.is_user() {
+            return String::new();
         }
+        // After inlining, the line may be in a function that this one calls, or in one that calls it.
+        let elsewhere = self.scope.and_then(|(terms, here)| {
+            let there = terms.source.nearest(data).filter(|there| there.function != here.function)?;
+            Some(match &*terms.source.function_names[&there.function] {
+                "main" | "top-level code" => " (in the top-level code)".into(),
+                name if name.starts_with("closure #") => " (in a closure)".into(),
+                name => format!(" (in {})", called(name)),
+            })
+        });
+        format!(" on {}{}", self.label(data.span.line), elsewhere.unwrap_or_default())
+    }
+
+    /// `line 12`, with the file's name only if that is another than this line's.
+    pub fn label(&self, line: u32) -> String {
+        let sources = &self.module.sources;
+        match (sources.locate(line), self.scope.and_then(|(_, here)| sources.locate(here.line))) {
+            (Some((file, line)), Some((own_file, _))) if file == own_file => format!("line {line}"),
+            _ => sources.label(line),
+        }
+    }
+
+    /// Whether a line calls an `async` function.
+    pub fn has_await(&self, line: u32) -> bool {
+        self.scope.is_some_and(|(terms, _)| terms.source.awaits.contains(&line))
+    }
+
+    /// The variable whose life `inst` ends, if this line knows it.
+    pub fn variable_ended_by(&self, inst: Inst) -> Option<Term> {
+        let Origin::Written(id) = self.function.insts[inst].origin else { return None };
+        self.operand(inst, 0).filter(|_| self.scope.is_some_and(|(terms, _)| terms.source.insts[id].ends_variable))
     }
 
     /// A field by its declaration, as `` `Node.left` ``, unless only the compiler or the library knows it.
@@ -172,17 +205,26 @@ impl<'a> Line<'a> {
 
     fn name_within(&self, value: Value, steps: usize) -> Term {
         let mentioned = self.mentioned(value);
-        if let Some(term) = mentioned.filter(|term| term.path().is_some()) {
-            return term.clone();
+        match mentioned {
+            // A pattern may have given the payload a name of its own.
+            Some(term @ Term::Payload(_)) => return self.variable(value).unwrap_or_else(|| term.clone()),
+            Some(term) if term.path().is_some() => return term.clone(),
+            _ => {}
         }
         let data = self.function.def_inst(value).filter(|_| steps > 0);
         let derived = data.and_then(|data| self.derive(value, data, steps - 1));
         // A front end may name a read after its field alone, which says less than the path to it.
         let is_read = data.is_some_and(|data| {
             matches!(data.op, Op::Load | Op::Take | Op::Strengthen)
-                || callee_name(self.module, data.op).is_some_and(|callee| callee.contains(".getter"))
+                || self.module.callee_name(data.op).is_some_and(|callee| callee.contains(".getter"))
         });
         let term = match (derived, self.variable(value)) {
+            // What the library has moved out of a collection is no longer there.
+            (_, Some(variable))
+                if data.is_some_and(|it| it.op == Op::Take && matches!(it.origin, Origin::Inside(_))) =>
+            {
+                variable
+            }
             (Some(derived), _) if is_read && (self.scope.is_none() || derived.path().is_some()) => derived,
             (derived, variable) => variable.or(mentioned.cloned()).or(derived).unwrap_or_else(|| self.by_type(value)),
         };
@@ -205,6 +247,9 @@ impl<'a> Line<'a> {
     /// The variable that `value` is named after, unless it is another function's or out of scope.
     fn variable(&self, value: Value) -> Option<Term> {
         let name = self.function.values[value].name.as_ref().filter(|name| !is_generated(name))?;
+        if is_hidden(self.module, self.function, value) {
+            return None;
+        }
         let is_visible = |(terms, here): (&Terms, &Written)| {
             let definition = match self.function.values[value].def {
                 Def::Result(inst) => inst,
@@ -236,6 +281,9 @@ impl<'a> Line<'a> {
                 let name = without_repeat(&self.module.globals[global].name);
                 (self.scope.is_none() || !is_private(name)).then(|| Term::Path(name.into()))
             }
+            Op::StaticRef(_) if self.is_collection(Some(value)) => {
+                Some(Term::Phrase(format!("an empty {}", self.kind_of(value).1)))
+            }
             Op::TailAddr(..) => extended("[…]"),
             Op::RefElementAddr(id, _) => {
                 let field = &self.module.fields[id];
@@ -244,7 +292,11 @@ impl<'a> Line<'a> {
                     (ClassKind::Closure, name) => self.capture(name?),
                     (ClassKind::Box, _) => match operand()? {
                         Term::Box(path) => Some(Term::Path(path)),
-                        Term::Path(path) if class.fields.len() > 1 => Some(Term::Payload(path)),
+                        Term::Path(path)
+                            if !class.name.starts_with("boxed ") && !class.name.starts_with("captured ") =>
+                        {
+                            Some(Term::Payload(path))
+                        }
                         whole => Some(whole),
                     },
                     (_, Some(name)) => extended(&format!(".{name}")).or_else(|| self.declared(id)),
@@ -261,12 +313,15 @@ impl<'a> Line<'a> {
                 Some(Term::Phrase(if article.is_empty() { noun } else { format!("the new {noun}") }))
             }
             op => {
-                let callee = callee_name(self.module, op)?;
+                let callee = self.module.callee_name(op)?;
                 let of_library = |suffix| callee.contains(suffix) && self.is_collection(data.args.first().copied());
                 match () {
                     () if of_library(".subscript.address") => operand(),
                     () if of_library(".subscript.getter") => extended("[…]"),
-                    () if matches!(op, Op::ApplyExtern(_)) || is_private(callee) => None,
+                    () if matches!(op, Op::ApplyExtern(_)) || called(callee) == "the library" => None,
+                    () if plain_function_name(callee).ends_with(".default") => {
+                        Some(Term::Phrase("a default value".into()))
+                    }
                     () if callee.contains(".getter") => Some(Term::Phrase(called(callee))),
                     () => Some(Term::Phrase(format!("the result of {}", called(callee)))),
                 }
@@ -292,7 +347,9 @@ impl<'a> Line<'a> {
         let name = without_repeat(&class.name);
         match class.kind {
             _ if id == ClassId::BYTES => ("a ", "string".into()),
-            _ if class.is_frame() || self.module.is_base_of_frames(id) => ("", "the saved state of an `await`".into()),
+            _ if class.is_frame() || self.module.is_base_of_frames(id) => ("a ", "frame".into()),
+            _ if name == TASK => ("a ", "task".into()),
+            _ if name == "_ActorState" => ("an ", "actor".into()),
             ClassKind::Closure => ("a ", "closure".into()),
             ClassKind::Box => ("a ", "box".into()),
             _ if id == ClassId::ANY || name.contains(" payload ") => ("an ", "object".into()),
@@ -322,21 +379,22 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The name of the function or method that a call instruction calls.
-pub(super) fn callee_name(module: &Module, op: Op) -> Option<&Name> {
-    match op {
-        Op::Apply(callee) => Some(&module.functions[callee].name),
-        Op::ClassMethod(selector) => Some(&module.selectors[selector].name),
-        Op::ApplyExtern(callee) => Some(&module.externs[callee].name),
-        _ => None,
-    }
+/// Whether `value` is named after a parameter that the source does not have: a closure's captures, or the task and the
+/// frame of an `async` function.
+pub(super) fn is_hidden(module: &Module, function: &Function, value: Value) -> bool {
+    function.ty(value).strong_class().is_some_and(|id| {
+        let (class, name) = (&module.classes[id], function.values[value].name.as_deref());
+        module.is_base_of_frames(id)
+            || &*class.name == TASK
+            || (class.kind == ClassKind::Closure && name == Some("captures"))
+    })
 }
 
 /// A function for a sentence: `` `Array.append(_:)` ``, `the closure` or `the library`.
 pub(crate) fn called(name: &str) -> String {
     match plain_function_name(name) {
         name if name.starts_with("call ") || name.starts_with("closure #") => "the closure".into(),
-        name if is_private(name) => "the library".into(),
+        name if is_private(name) || name.contains(" description of ") => "the library".into(),
         name => format!("`{name}`"),
     }
 }

@@ -156,7 +156,8 @@ impl Project {
         Self { entry: None, ..self }
     }
 
-    pub(crate) fn for_checker(&self) -> arclight_sema::Project<'_> {
+    /// Its modules, each after those that it needs, as a compiler takes them.
+    pub fn for_checker(&self) -> arclight_sema::Project<'_> {
         let modules = self.modules.iter().map(|module| ModuleSource {
             name: &module.name,
             package: &module.package,

@@ -284,3 +284,23 @@ fn work_that_waits_is_named_for_what_it_is() {
     assert!(!done.out.contains("_T"), "{}", done.out);
     piped("leaks - --alive", "print(1)").prints("No class instance is reachable");
 }
+
+#[test]
+fn a_thread_that_unwrapped_its_weak_capture_holds_it_by_that_name() {
+    let source = "import Dispatch
+        final class Server {
+            let started = DispatchSemaphore(value: 0), never = DispatchSemaphore(value: 0)
+            func run() {
+                DispatchQueue.global().async { [weak self] in
+                    guard let self else { return }
+                    self.started.signal()
+                    self.never.wait()
+                }
+                started.wait()
+            }
+        }
+        Server().run()
+        _ = DispatchSemaphore(value: 0).wait(timeout: .now() + 0.1)";
+    let done = piped("leaks -", source);
+    assert!(done.out.contains("self in the thread -> Server#1   line 6: guard let self"), "{}{}", done.out, done.err);
+}

@@ -5,6 +5,7 @@ mod air;
 mod build;
 mod ci;
 mod containers;
+mod copies;
 mod docs;
 mod dump;
 mod input;
@@ -15,6 +16,7 @@ mod packages;
 mod projects;
 mod report;
 mod run;
+mod swiftc;
 mod testing;
 mod trace;
 

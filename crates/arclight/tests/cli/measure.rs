@@ -92,6 +92,23 @@ fn explain_hides_the_names_that_only_the_compiler_and_the_library_know() {
         var copy = store.items
         copy.append(store.first)
         print(copy.count, store.items.count)";
-    let done = crate::piped("explain -", source).exits(0).prints("in the library: it copies references");
+    let done = crate::piped("explain -", source).exits(0).prints("inside `Array.append(_:)`: one for each reference");
     assert!(!done.out.contains('$') && !done.out.contains("newArray"), "{}", done.out);
+}
+
+#[test]
+fn compare_keeps_the_library_apart_and_accounts_for_every_increment() {
+    let source = "final class Screen { var onTap: (() -> Void)?; var others: [Screen?] = [] }
+        let screen = Screen()
+        screen.onTap = { [weak screen] in screen?.others += [nil, Screen()] }
+        screen.onTap?()";
+    let json = piped("compare - --format json", source).exits(0).json();
+    for mode in [&json["naive"], &json["optimized"]] {
+        let [user, library] = ["user", "library"].map(|part| number(&mode[part]["increments"]));
+        assert_eq!((user + library, library), (number(&mode["increments"]), number(&mode["library_increments"])));
+    }
+    assert!(number(&json["naive"]["library"]["increments"]) > 0);
+    let done = piped("compare -", source).exits(0).prints("the library, inlined or not").prints("of nil or a constant");
+    let weak = done.out.lines().filter(|row| row.contains("weak_retain") || row.contains("store_weak"));
+    assert_eq!(weak.map(|row| row.contains(" 0%")).collect::<Vec<_>>(), [true], "{}", done.out);
 }

@@ -219,3 +219,26 @@ fn an_object_that_is_never_made_is_said_to_be_missing() {
     arclight("trace samples/counting.swift --only Book#7").exits(0).reports("this run made no `Book#7`");
     assert_eq!(arclight("trace samples/counting.swift --only Book#1").err, "");
 }
+
+#[test]
+fn a_program_written_as_ir_keeps_its_own_names() {
+    let air = "air 2 uncounted
+class $Node {
+}
+class [closure] $Callback {
+  field node: $Node?
+}
+export @main
+func @main() {
+  %root = alloc_ref $Node
+  %callback = alloc_ref $Callback
+  %capture = ref_element_addr %callback, $Callback.node
+  store [init] %root, %capture
+  end_lifetime %callback
+  end_lifetime %root
+  return
+}
+";
+    let done = with_file("trace a.air", air, "").exits(0).prints("+ %root").prints("node in Callback#1");
+    assert!(!done.out.contains("(library)") && !done.out.contains("a temporary"), "{}", done.out);
+}

@@ -3,15 +3,19 @@
 use std::cmp::Reverse;
 
 use anstyle::Style;
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Comparison, Totals, Verdict};
-use crate::Palette;
 use crate::palette::paint;
 use crate::table::{Table, counted, grouped, share_removed};
+use crate::{Palette, SwiftcCounts, SwiftcLine};
 
 /// How many functions and classes are listed. JSON has them all.
 const MAX_LISTED: usize = 12;
+
+/// The instructions that raise a strong count.
+const RAISING: [&str; 4] = ["strong_retain", "strong_retain_unowned", "load_weak", "manual_retain"];
 
 const PLAIN: Style = Style::new();
 const MODES: [&str; 3] = ["naive", "optimized", "removed"];
@@ -19,28 +23,71 @@ const MODES: [&str; 3] = ["naive", "optimized", "removed"];
 impl Comparison {
     /// The counts in total, by function and by pass, and the verdict.
     pub fn render(&self, palette: Palette) -> String {
-        let sections = [self.totals(palette), self.by_function(palette), self.by_pass(palette), self.alive()];
-        let verdict = self.verdict.render(palette);
+        let sections = [
+            self.totals(palette),
+            self.by_instruction(palette),
+            self.by_function(palette),
+            self.by_pass(palette),
+            self.swiftc_by_line(palette),
+            self.alive(),
+        ];
+        let verdict = self.verdict.render(palette) + &self.swiftc.iter().map(|it| it.verdict(palette)).join("");
         sections.iter().filter(|section| !section.is_empty()).chain([&verdict]).join("\n")
     }
 
     fn totals(&self, palette: Palette) -> String {
-        let (naive, optimized) = (&self.naive.totals, &self.optimized.totals);
-        let mut table = Table::with_groups(palette.faint, &[("executed", 3), ("in the code", 2)]);
-        table.row(palette.heading, "", MODES.into_iter().chain(["naive", "optimized"]));
-        for &name in naive.written.keys().chain(optimized.written.keys()).unique() {
-            let [ran, ran_optimized, written, written_optimized] =
-                [&naive.executed, &optimized.executed, &naive.written, &optimized.written]
-                    .map(|counts| counts.get(name).copied().unwrap_or_default());
-            if written + written_optimized > 0 {
-                let figures = change(ran, ran_optimized).into_iter().chain([written, written_optimized].map(grouped));
-                table.row(PLAIN, name, figures);
+        let (naive, optimized) = (&self.naive, &self.optimized);
+        let swiftc = self.swiftc.iter().flat_map(|report| [&report.onone, &report.o.counts]);
+        let mut table = Table::default();
+        let headings = self.swiftc.iter().flat_map(|_| ["swiftc -Onone", "swiftc -O"]);
+        table.row(palette.heading, "", MODES.into_iter().chain(headings));
+        let mut rows = |name, of: fn(&Totals) -> u64, of_swiftc: fn(&SwiftcCounts) -> u64| {
+            let figures = change(of(&naive.totals), of(&optimized.totals));
+            table.row(palette.heading, name, figures.into_iter().chain(swiftc.clone().map(of_swiftc).map(grouped)));
+            if of(&naive.library) + of(&optimized.library) > 0 {
+                table.row(PLAIN, "  in your code", change(of(&naive.user), of(&optimized.user)));
+                table.row(PLAIN, "  in the library", change(of(&naive.library), of(&optimized.library)));
             }
+        };
+        rows("strong increments", |totals| totals.increments, |counts| counts.increments);
+        rows("heap allocations", |totals| totals.allocations, |counts| counts.allocations);
+        table.row(palette.heading, "alive at exit", [naive.live_at_exit, optimized.live_at_exit].map(grouped));
+        table.to_string()
+    }
+
+    fn by_instruction(&self, palette: Palette) -> String {
+        let mut table = Table::with_groups(palette.faint, &[("executed", 3), ("in the code", 2)]);
+        let (naive, optimized) = (&self.naive, &self.optimized);
+        table.row(palette.heading, "your code", MODES.into_iter().chain(["naive", "optimized"]));
+        add_instructions(&mut table, [&naive.user, &optimized.user]);
+        let library = [&naive.library, &optimized.library];
+        if library.iter().any(|totals| totals.increments + totals.executed.values().sum::<u64>() > 0) {
+            table.gap();
+            table.row(palette.heading, "the library, inlined or not", [""; 0]);
+            add_instructions(&mut table, library);
         }
-        table.gap();
-        table.row(palette.heading, "strong increments", change(naive.increments, optimized.increments));
-        table.row(PLAIN, "heap allocations", change(naive.allocations, optimized.allocations));
-        table.row(PLAIN, "alive at exit", [self.naive.live_at_exit, self.optimized.live_at_exit].map(grouped));
+        table.to_string()
+    }
+
+    fn swiftc_by_line(&self, palette: Palette) -> String {
+        let Some(report) = &self.swiftc else { return String::new() };
+        let builds = [&report.onone, &report.o.counts];
+        let places = builds.iter().rev().flat_map(|build| &build.lines).map(|it| (&it.file, it.line)).unique();
+        let mut table = Table::with_groups(palette.faint, &[("increments", 2), ("allocations", 2)]);
+        table.row(palette.heading, "swiftc by line", ["-Onone", "-O", "-Onone", "-O"]);
+        let mut rest = [builds.map(|build| build.increments), builds.map(|build| build.allocations)].concat();
+        for (file, line) in places.take(MAX_LISTED) {
+            let costs = builds.map(|build| build.lines.iter().find(|it| (&it.file, it.line) == (file, line)));
+            let [increments, allocations] = [|it: &SwiftcLine| it.increments, |it: &SwiftcLine| it.allocations]
+                .map(|figure: fn(&SwiftcLine) -> u64| costs.map(|cost| cost.map_or(0, figure)));
+            let figures = [increments, allocations].concat();
+            rest.iter_mut().zip(&figures).for_each(|(rest, figure)| *rest -= figure);
+            let place = if self.has_several_files { format!("{file}:{line}") } else { format!("line {line}") };
+            table.row(PLAIN, place, figures.into_iter().map(grouped));
+        }
+        if rest.iter().any(|&figure| figure > 0) {
+            table.row(PLAIN, "other lines, or none", rest.into_iter().map(grouped));
+        }
         table.to_string()
     }
 
@@ -55,11 +102,17 @@ impl Comparison {
         if rows.is_empty() {
             return String::new();
         }
-        let mut table = Table::with_groups(palette.faint, &[("strong increments", 3), ("allocations", 2)]);
-        table.row(palette.heading, "by function", MODES.into_iter().chain(["naive", "optimized"]));
-        for (name, [naive, optimized]) in rows.iter().take(MAX_LISTED) {
-            let allocations = [naive.allocations, optimized.allocations].map(grouped);
-            table.row(PLAIN, *name, change(naive.increments, optimized.increments).into_iter().chain(allocations));
+        let groups = [("its own increments", 3), ("the library's", 2), ("allocations", 2)];
+        let mut table = Table::with_groups(palette.faint, &groups);
+        table.row(palette.heading, "by function", MODES.iter().chain(&MODES[..2]).chain(&MODES[..2]).copied());
+        for (name, modes) in rows.iter().take(MAX_LISTED) {
+            let [naive, optimized] = modes.map(|totals| totals.increments - totals.library_increments);
+            let others = [modes.map(|totals| totals.library_increments), modes.map(|totals| totals.allocations)];
+            table.row(
+                PLAIN,
+                *name,
+                change(naive, optimized).into_iter().chain(others.concat().into_iter().map(grouped)),
+            );
         }
         match rows.len().saturating_sub(MAX_LISTED) {
             0 => table.to_string(),
@@ -111,6 +164,31 @@ impl Verdict {
         };
         let summary = paint(style, format!("The modes differ at line {} of the output. {conclusion}", difference.line));
         format!("{summary}\n  naive:     {}\n  optimized: {}\n", difference.naive, difference.optimized)
+    }
+}
+
+/// A row for each kind of instruction, and under those that retain, the runs that raised no count.
+fn add_instructions(table: &mut Table, modes: [&Totals; 2]) {
+    // A weak reference is counted by one instruction or the other, as the optimiser finds best.
+    let kind = |name: &'static str| if name == "store_weak" { "weak_retain" } else { name };
+    for row in modes.iter().flat_map(|totals| totals.written.keys().copied().map(kind)).unique() {
+        let sum = |counts: &IndexMap<&'static str, u64>| -> u64 {
+            counts.iter().filter(|&(&name, _)| kind(name) == row).map(|(_, count)| count).sum()
+        };
+        let (ran, written) = (modes.map(|it| sum(&it.executed)), modes.map(|it| sum(&it.written)));
+        if written == [0, 0] {
+            continue;
+        }
+        let label = if row == "weak_retain" { "weak_retain or store_weak" } else { row };
+        table.row(PLAIN, label, change(ran[0], ran[1]).into_iter().chain(written.map(grouped)));
+        let idle = modes.map(|totals| sum(&totals.executed).saturating_sub(sum(&totals.increments_by)));
+        if RAISING.contains(&row) && idle != [0, 0] {
+            table.row(PLAIN, "  of nil or a constant: no increment", idle.map(grouped));
+        }
+    }
+    let by_runtime = modes.map(|totals| totals.increments - totals.increments_by.values().sum::<u64>());
+    if by_runtime != [0, 0] {
+        table.row(PLAIN, "increments within the runtime", change(by_runtime[0], by_runtime[1]));
     }
 }
 

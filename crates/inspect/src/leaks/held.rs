@@ -12,7 +12,7 @@ use super::fix::Adviser;
 use super::graph::{Graph, Node};
 use super::holders::Holder;
 use super::links::{self, Hop, Root};
-use super::threads::THREAD;
+use super::threads::{THREAD, unwrapped_capture};
 use super::{Action, Fix, Held, Path, Position, Standing, tasks};
 
 /// The holders that keep objects of this standing, which is pending or held.
@@ -157,6 +157,11 @@ impl<'a> Search<'a> {
         };
         let mut path = links::rooted(graph, Root { name, node, site }, hops);
         path.edges[0].through.take_if(|through| Some(through.as_str()) == own);
+        let is_in_frame = way.hops.is_empty() && object(holder).is_none();
+        if let Some((name, line)) = is_in_frame.then(|| unwrapped_capture(graph, holder, way.start)).flatten() {
+            let first = &mut path.edges[0];
+            (first.via, (first.file, first.line)) = (format!("{name} in the thread"), graph.names.file_and_line(line));
+        }
         path
     }
 

@@ -3,13 +3,16 @@
 //! Frames are not in a snapshot, but a count that nothing else explains is theirs. Such an object is taken to be in the
 //! frames of a thread whose job reaches it, weakly too, since a job may have unwrapped a weak capture.
 
-use arclight_runtime::UnfinishedJob;
+use arclight_ir::{ClassId, Op};
+use arclight_runtime::{Strength, UnfinishedJob};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Action;
 use super::graph::{Graph, Node};
 use super::holders::{Holder, Kind};
+use super::links::Hop;
+use crate::names::Role;
 
 pub(super) const THREAD: Kind = Kind {
     what: "thread",
@@ -80,6 +83,24 @@ impl<'a> Threads<'a> {
         }
         holders
     }
+}
+
+/// If the block of `thread` captures `held` weakly: the capture's name, and the line that first unwraps it.
+pub(super) fn unwrapped_capture(graph: &Graph, thread: &Holder, held: Node) -> Option<(String, u32)> {
+    let (names, module) = (graph.names, graph.names.module);
+    let jobs = graph.snapshot.jobs.iter().filter(|job| job.started == thread.site);
+    let mut seen = FxHashSet::default();
+    let near = jobs.flat_map(|job| reach(graph, job, &|node| !graph.is_own_instance(node), &mut seen));
+    near.filter(|&node| names.role(graph.id(node).class) == Role::Closure).find_map(|from| {
+        let edge = graph.snapshot.edges_of(from).iter().find(|it| it.target == held && it.strength() == Strength::Weak)?;
+        let name = Hop { from, edge }.slot(graph)?.name;
+        let body = &module.functions[module.classes[ClassId::from_u32(graph.id(from).class)].methods.first()?.1];
+        let is_capture = |address| {
+            matches!(body.def_inst(address).map(|it| it.op), Some(Op::RefElementAddr(field, _)) if *module.fields[field].name == name)
+        };
+        let (_, read) = body.body().find(|(_, data)| matches!(data.op, Op::LoadWeak | Op::Load) && is_capture(data.args[0]))?;
+        Some((name, read.span.line))
+    })
 }
 
 /// The open objects that a job reaches by references of any strength, and that were not `seen` before.

@@ -1,11 +1,11 @@
 //! The user's functions in both builds, a row for each instruction, with what the optimiser removed marked.
 
-use arclight_ir::text::FunctionText;
 use arclight_ir::{Function, Inst, Module, Name, Operation};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::Selection;
+use crate::dump::ReadableText;
 use crate::profile::{counting_name, raises_a_count};
 
 /// A listing takes no further function once it has this many rows.
@@ -77,16 +77,21 @@ impl Listing {
     }
 
     fn add(&mut self, module: &Module, function: &Function, outcome: Option<&Outcome>) {
-        let text = FunctionText::new(module, function);
-        self.rows.push(Row { kind: Kind::Function, text: text.header(), line: function.span.line, counting: None });
-        for &block in text.blocks() {
-            self.rows.extend(text.block_header(block).map(|text| Row {
+        let text = ReadableText::new(module, function);
+        self.rows.push(Row {
+            kind: Kind::Function,
+            text: text.plain.header(),
+            line: function.span.line,
+            counting: None,
+        });
+        for &block in text.plain.blocks() {
+            self.rows.extend(text.plain.block_header(block).map(|text| Row {
                 kind: Kind::Block,
                 text,
                 line: 0,
                 counting: None,
             }));
-            for &inst in &function.blocks[block].insts {
+            for &inst in function.blocks[block].insts.iter().filter(|&&inst| text.shows(inst)) {
                 let (data, counting) = (&function.insts[inst], Counting::new(function, inst, outcome));
                 let kind = match counting {
                     None => Kind::Plain,

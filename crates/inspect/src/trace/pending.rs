@@ -48,6 +48,8 @@ pub(super) struct Pending {
     pub slots: IndexMap<Place, (Count, Content), FxBuildHasher>,
     /// The objects that the library took hold of, or let go of.
     pub library: Vec<SlotChange>,
+    /// In a program written as IR, the value that last referred to each object. It is handed on to the next statement.
+    pub values: FxHashMap<ObjectId, String>,
 }
 
 impl Pending {
@@ -108,21 +110,28 @@ impl Pending {
     /// Puts the entries about `wanted` objects into words.
     pub fn changes(&mut self, names: &Names, detail: Detail, wanted: impl Fn(ObjectId) -> bool) -> Vec<Change> {
         let entries = std::mem::take(&mut self.entries);
+        let has_died = |entry: &Entry| if let Entry::State(id, Stage::Dead) = *entry { Some(id) } else { None };
+        let dead: Vec<_> = entries.iter().filter_map(has_died).collect();
         let named = |id: ObjectId| (wanted(id) && !self.is_fleeting(id)).then(|| Object { name: names.object(id), id });
         let change = |entry| match entry {
-            Entry::Count(entry) => named(entry.object).and_then(|object| entry.into_change(object, names, detail)),
+            Entry::Count(entry) => {
+                let temporary = self.values.get(&entry.object).map_or(TEMPORARY, |value| value);
+                named(entry.object).and_then(|object| entry.into_change(object, temporary, names, detail))
+            }
             Entry::State(id, state) => Some(Change::State { object: named(id)?, state }),
             Entry::SideTable(id) => Some(Change::SideTable { object: named(id)? }),
             Entry::ReadNil(id, place) => Some(Change::ReadNil { object: named(id)?, by: names.place(place) }),
             Entry::Output(text) => Some(Change::Output { text }),
         };
-        entries.into_iter().filter_map(change).collect()
+        let changes = entries.into_iter().filter_map(change).collect();
+        dead.iter().for_each(|object| _ = self.values.remove(object));
+        changes
     }
 }
 
 impl CountEntry {
     /// Nothing, if all that happened cancels out.
-    fn into_change(self, object: Object, names: &Names, detail: Detail) -> Option<Change> {
+    fn into_change(self, object: Object, temporary: &str, names: &Names, detail: Detail) -> Option<Change> {
         let Self { count, old, new, mut holders, cause, .. } = self;
         holders.retain(|_, net| *net != 0);
         let unexplained = new as i64 - old as i64 - holders.values().sum::<i64>();
@@ -142,7 +151,7 @@ impl CountEntry {
             *by_name.entry(name).or_default() += net;
         }
         if detail != Detail::Operations {
-            *by_name.entry(TEMPORARY.to_owned()).or_default() += unexplained;
+            *by_name.entry(temporary.to_owned()).or_default() += unexplained;
         }
         let with_sign =
             |sign| by_name.iter().filter(|entry| entry.1.signum() == sign).map(|entry| entry.0.clone()).collect();

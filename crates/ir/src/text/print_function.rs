@@ -17,35 +17,52 @@ use crate::*;
 pub struct FunctionText<'a> {
     module: &'a Module,
     function: &'a Function,
-    cfg: Cfg,
+    order: Vec<Block>,
+    ranks: SecondaryMap<Block, usize>,
     names: SecondaryMap<Value, String>,
 }
 
 impl<'a> FunctionText<'a> {
     /// Names the values of `function`.
     pub fn new(module: &'a Module, function: &'a Function) -> Self {
-        let cfg = Cfg::new(function);
-        let mut names = SecondaryMap::new();
+        Self::for_reading(module, function, Cfg::new(function).order, |_, _| None)
+    }
+
+    /// Text for a reader, which does not parse, with the blocks in `order`. Each value for which `spell` gives a text
+    /// goes by that, so that its instruction can be left out. `spell` can ask for the names of earlier values.
+    pub fn for_reading(
+        module: &'a Module,
+        function: &'a Function,
+        order: Vec<Block>,
+        spell: impl Fn(&Self, &InstData) -> Option<String>,
+    ) -> Self {
+        let mut text = Self { module, function, order, ranks: SecondaryMap::new(), names: SecondaryMap::new() };
         let mut taken = FxHashMap::<String, u32>::default();
-        for block in cfg.order.iter().map(|&block| &function.blocks[block]) {
+        for (rank, &id) in text.order.iter().enumerate() {
+            let block = &function.blocks[id];
+            text.ranks[id] = rank;
             for &value in block.params.iter().chain(block.insts.iter().flat_map(|&inst| &function.insts[inst].results))
             {
+                if let Some(spelling) = function.def_inst(value).and_then(|data| spell(&text, data)) {
+                    text.names[value] = spelling;
+                    continue;
+                }
                 let stem = function.values[value].name.as_deref().map(value_stem).unwrap_or_default();
                 let repeats = taken.entry(stem.clone()).or_default();
                 *repeats += 1;
-                names[value] = match (stem.is_empty(), *repeats) {
+                text.names[value] = match (stem.is_empty(), *repeats) {
                     (true, number) => format!("%{}", number - 1),
                     (false, 1) => format!("%{stem}"),
                     (false, number) => format!("%{stem}'{number}"),
                 };
             }
         }
-        Self { module, function, cfg, names }
+        text
     }
 
     /// The blocks, in the order printed: each value is defined above its uses.
     pub fn blocks(&self) -> &[Block] {
-        &self.cfg.order
+        &self.order
     }
 
     /// The name of a value, such as `%node`.
@@ -66,11 +83,16 @@ impl<'a> FunctionText<'a> {
     /// The line that opens a block. The entry block has none.
     pub fn block_header(&self, block: Block) -> Option<String> {
         let params = parenthesised(self.params(block));
-        (block != self.function.entry()).then(|| format!("bb{}{params}:", self.cfg.rank(block)))
+        (block != self.function.entry()).then(|| format!("bb{}{params}:", self.ranks[block]))
     }
 
     /// An instruction, without its position.
     pub fn inst(&self, inst: Inst) -> String {
+        self.inst_with(inst, |values| self.values(values))
+    }
+
+    /// The same, with each list of operands written by `list`.
+    pub fn inst_with(&self, inst: Inst, list: impl Fn(&[Value]) -> String) -> String {
         let data = &self.function.insts[inst];
         let mut line = String::new();
         if !data.results.is_empty() {
@@ -80,11 +102,9 @@ impl<'a> FunctionText<'a> {
         line += mnemonic;
         line.extend(attribute.map(|attribute| format!(" [{attribute}]")));
 
-        let (args, immediate) = (self.values(&data.args), self.immediate(data));
-        let edges = data
-            .edges
-            .iter()
-            .map(|edge| format!("bb{}{}", self.cfg.rank(edge.target), parenthesised(self.values(&edge.args))));
+        let (args, immediate) = (list(&data.args), self.immediate(data));
+        let edges =
+            data.edges.iter().map(|edge| format!("bb{}{}", self.ranks[edge.target], parenthesised(list(&edge.args))));
         let operands = match data.op.is_call() {
             true => format!("{immediate}({args})"),
             false => [args, immediate].into_iter().chain(edges).filter(|text| !text.is_empty()).join(", "),
@@ -108,7 +128,8 @@ impl<'a> FunctionText<'a> {
         if span == previous { String::new() } else { position(&self.module.sources, span).to_string() }
     }
 
-    fn immediate(&self, data: &InstData) -> String {
+    /// What an instruction names besides its operands: a constant, a class, a field or a function.
+    pub fn immediate(&self, data: &InstData) -> String {
         let module = self.module;
         match data.op {
             Op::Const(bits) => constant(data.results.first().map(|&result| self.function.ty(result)), bits),

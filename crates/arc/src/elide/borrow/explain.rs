@@ -62,9 +62,11 @@ impl Threat {
                 format!("{actor}{} may {verb} {object}", line.on_line(inst))
             }
             Self::Consumed(..) => OTHER_PATH.into(),
-            Self::OwnerEnds(_, keeper) if keeper == value => OTHER_PATH.into(),
+            Self::OwnerEnds(_, keeper) if keeper == value || becomes(line.function(), keeper, value) => {
+                OTHER_PATH.into()
+            }
             Self::OwnerEnds(inst, owner) => {
-                format!("{}, which holds it, goes first{}", other(owner), line.on_line(inst))
+                format!("it outlasts {}, which holds it and is given up{}", other(owner), line.on_line(inst))
             }
             Self::HolderEnds(inst, holder) => {
                 format!("{}, which may be what keeps it alive, is released{}", other(holder), line.on_line(inst))
@@ -76,6 +78,12 @@ impl Threat {
             Self::NothingToGain => return None,
         })
     }
+}
+
+/// Whether some branch passes `value` for the block parameter `param`.
+fn becomes(function: &Function, value: Value, param: Value) -> bool {
+    let mut edges = function.order.iter().flat_map(|&block| function.edges(block));
+    edges.any(|edge| edge.args.iter().zip(&function.blocks[edge.target].params).any(|pair| pair == (&value, &param)))
 }
 
 /// What does the damage at `inst`, and the verb for it.

@@ -66,8 +66,10 @@ pub enum Command {
   arclight compare list.swift -- 1000
   arclight compare list.swift --by-pass --format json")]
     Compare(Compare),
-    /// Show the source with each retain that is left, why, and how often it ran
-    #[command(after_help = "Example:\n  arclight explain list.swift -- 1000")]
+    /// Show the lines that copy collections or retain, why, and what to write instead
+    #[command(after_help = "Examples:
+  arclight explain list.swift -- 1000
+  arclight explain list.swift --swiftc")]
     Explain(Measure),
     /// Show each change of every object's counts and state, between the program's own output
     #[command(after_help = "Examples:
@@ -215,6 +217,9 @@ pub struct Compare {
 pub struct Measure {
     #[command(flatten)]
     pub input: Input,
+    /// Also build with the swiftc on the path, and count what its -Onone and -O builds do
+    #[arg(long, conflicts_with = "test")]
+    pub swiftc: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 
-use arclight::inspect::Verdict;
+use arclight::inspect::{Owners, Verdict};
 use arclight::{
     CiReport, DumpOptions, ENTRY, Ending, Environment, Instrumentation, LocatedTrap, Measured, Mode, Palette, Program,
     Project, Selection, Stage, Targets, TestOptions, Timings, Trial, Trust,
@@ -11,6 +11,7 @@ use clap::CommandFactory;
 
 use crate::args::{self, CheckFormat, Cli, Command, Conditions, Format, Input, Passes};
 use crate::progress::with_progress;
+use crate::swiftc::Workshop;
 use crate::{Failure, Status, console, memory, native, testing};
 
 pub fn execute(command: Command) -> Result<Status, Failure> {
@@ -104,16 +105,21 @@ fn dump(args: args::Dump) -> Result<Status, Failure> {
     }
     let selection = args.function.map_or(if args.all { Selection::All } else { Selection::User }, Selection::Named);
     let options = DumpOptions { stage, mode, selection, target: args.target, passes, palette: console::palette() };
-    console::print(&load_executable(&args.input, options.target.as_deref())?.dump(&options)?)?;
+    // A program that is only shown needs no entry point, and may call the externs of another host.
+    console::print(&compile(&args.input, Targets::Executable, options.target.as_deref())?.dump(&options)?)?;
     Ok(Status::Success)
 }
 
 fn compare(args::Compare { measure, by_pass }: &args::Compare) -> Result<Status, Failure> {
     let program = load(&measure.input)?;
+    let workshop = measure.swiftc.then(|| Workshop::new(program.project())).transpose()?;
     let mut trial = trial(&measure.input, &measure.conditions, &measure.passes);
     let Measured { mut report, trap } = with_progress("counting in both modes", || program.compare(&mut trial))?;
     if *by_pass {
         report.passes = with_progress("measuring each pass", || program.measure_passes(&mut trial))?;
+    }
+    if let Some(workshop) = workshop {
+        report.swiftc = Some(with_progress("building with swiftc", || workshop.measure(&trial))?);
     }
     print_report(measure.format, &report, |palette| report.render(palette))?;
     let status = report_trap(trap.as_ref());
@@ -122,8 +128,13 @@ fn compare(args::Compare { measure, by_pass }: &args::Compare) -> Result<Status,
 
 fn explain(args: &args::Measure) -> Result<Status, Failure> {
     let program = load(&args.input)?;
+    let workshop = args.swiftc.then(|| Workshop::new(program.project())).transpose()?;
     let mut trial = trial(&args.input, &args.conditions, &args.passes);
-    let Measured { report, trap } = with_progress("counting in both modes", || program.explain(&mut trial))?;
+    let Measured { mut report, trap } = with_progress("counting in both modes", || program.explain(&mut trial))?;
+    if let Some(workshop) = workshop {
+        let measured = with_progress("building with swiftc", || workshop.measure(&trial))?;
+        report.add_swiftc(measured, &Owners::new(program.module()));
+    }
     print_report(args.format, &report, |palette| report.render(&program.lines(), palette))?;
     Ok(report_trap(trap.as_ref()))
 }
@@ -142,18 +153,16 @@ pub fn load(input: &Input) -> Result<Program, Failure> {
 
 /// The same for the machine `target`, or else this one.
 pub fn load_for(input: &Input, target: Option<&str>) -> Result<Program, Failure> {
-    load_executable(input, target).and_then(with_known_externs)
+    let program = compile(input, Targets::Executable, target)?;
+    match program.has_entry_point() {
+        true => with_known_externs(program),
+        false => Err(Failure::NoEntryPoint(program.name().to_owned())),
+    }
 }
 
 fn with_known_externs(program: Program) -> Result<Program, Failure> {
     program.check_externs().map_err(arclight::Error::from)?;
     Ok(program)
-}
-
-/// Loads a program that is only shown, and so may call the externs of another host.
-fn load_executable(input: &Input, target: Option<&str>) -> Result<Program, Failure> {
-    let program = compile(input, Targets::Executable, target)?;
-    if program.has_entry_point() { Ok(program) } else { Err(Failure::NoEntryPoint(program.name().to_owned())) }
 }
 
 /// `targets` are those of a package for which no product is named.

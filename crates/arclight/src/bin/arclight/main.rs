@@ -8,6 +8,7 @@ mod memory;
 mod memory_args;
 mod native;
 mod progress;
+mod swiftc;
 mod testing;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
@@ -46,6 +47,8 @@ enum Failure {
     NoEntryPoint(String),
     #[error("{0} exports no `main`: give the C file that has one with `--link`, or use `--emit obj`")]
     NoMain(String),
+    #[error(transparent)]
+    Swiftc(#[from] swiftc::Error),
     #[error("cannot write {0}: {1}")]
     Save(String, std::io::Error),
     #[error("cannot write the output: {0}")]

@@ -95,6 +95,16 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
     }
 
     fn follow(&mut self, kind: EventKind, site: Site) {
+        let handled = match kind {
+            EventKind::Allocate { object, .. } | EventKind::Count { object, holder: None, .. } => Some(object),
+            EventKind::Store { target, .. } => target,
+            _ => None,
+        };
+        self.apply(kind, site);
+        self.pending.values.extend(handled.and_then(|object| Some((object, self.names.value(site)?))));
+    }
+
+    fn apply(&mut self, kind: EventKind, site: Site) {
         match kind {
             EventKind::Allocate { object, size, .. } => self.allocate(object, size, site),
             EventKind::Count { object, strength, new, holder, .. } => {
@@ -122,7 +132,11 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
             EventKind::Line if self.now.thread == self.statement.thread && self.now.depth <= self.statement.depth => {
                 self.begin_effect();
             }
-            EventKind::Line | EventKind::Enter | EventKind::Leave | EventKind::WeakLoad { .. } => {}
+            EventKind::Line
+            | EventKind::Enter
+            | EventKind::Leave
+            | EventKind::WeakLoad { .. }
+            | EventKind::Shared { .. } => {}
         }
     }
 
@@ -233,6 +247,7 @@ impl<'a, Sink: FnMut(Step) -> ControlFlow<()>> Tracer<'a, Sink> {
         let of_library = std::mem::take(&mut pending.library);
         let wanted = |object| self.wanted.as_ref().is_none_or(|wanted| wanted.includes(object));
         let changes = pending.changes(&self.names, self.options.detail, wanted);
+        self.pending.values = std::mem::take(&mut pending.values);
         let slots = pending.slots.iter().filter_map(|(&place, &(count, content))| match place.owner {
             Owner::Object(owner) if pending.is_fleeting(owner) => None,
             _ => self.slot_change(place, count, content),
