@@ -31,7 +31,7 @@ fn main() {
             None => {
                 trials.extend(case.expected("leaks").map(|_| trial("leaks", case.clone(), leaks)));
                 trials.extend((!case.name.ends_with(".air")).then(|| trial("air", case.clone(), round_trips)));
-                let is_built = arguments.include_ignored || index % BUILD_SAMPLE == 0;
+                let is_built = arguments.include_ignored || index.is_multiple_of(BUILD_SAMPLE);
                 trials.extend(is_built.then(|| trial("build", case.clone(), built::runs)));
                 trials.push(trial("run", case, runs));
             }
