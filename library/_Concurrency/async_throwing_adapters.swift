@@ -1,17 +1,42 @@
 // The operators that take a closure which throws. The sequences that they give end at the first error.
 
-protocol _EndingAtError: AsyncIteratorProtocol {
-    var _hasFailed: Bool { get set }
-    mutating func _advance() async throws -> Element?
+/// What an operator makes of one element.
+enum _AsyncStep<Element> {
+    case send(Element)
+    case skip
+    case end
 }
 
-extension _EndingAtError {
-    mutating func _nextUnlessFailed() async throws -> Element? {
-        if _hasFailed { return nil }
-        _hasFailed = true
-        let element: Element? = try await _advance()
-        _hasFailed = false
-        return element
+/// The iterator of them all. Its step is also told whether an element has been sent yet.
+struct _SteppingIterator<Base: AsyncIteratorProtocol, Output>: AsyncIteratorProtocol {
+    var _base: Base
+    let _step: (Base.Element, Bool) async throws -> _AsyncStep<Output>
+    var _hasSent: Bool = false
+    var _hasEnded: Bool = false
+
+    mutating func next() async throws -> Output? {
+        if _hasEnded { return nil }
+        _hasEnded = true
+        while let element = try await _base.next() {
+            switch try await _step(element, _hasSent) {
+            case .send(let output):
+                (_hasSent, _hasEnded) = (true, false)
+                return .some(output)
+            case .skip: continue
+            case .end: return nil
+            }
+        }
+        return nil
+    }
+}
+
+/// A sequence, and the step to take for each of its elements.
+struct _Stepping<Base: AsyncSequence, Output> {
+    let base: Base
+    let step: (Base.Element, Bool) async throws -> _AsyncStep<Output>
+
+    func start() -> _SteppingIterator<Base.AsyncIterator, Output> {
+        return _SteppingIterator<Base.AsyncIterator, Output>(_base: base.makeAsyncIterator(), _step: step)
     }
 }
 
@@ -19,183 +44,98 @@ extension AsyncSequence {
     @_disfavoredOverload func map<Transformed>(
         _ transform: @escaping (Element) async throws -> Transformed
     ) -> AsyncThrowingMapSequence<Self, Transformed> {
-        return AsyncThrowingMapSequence<Self, Transformed>(_base: self, _transform: transform)
+        return .init(_stepping: .init(base: self) { element, _ in .send(try await transform(element)) })
     }
 
     @_disfavoredOverload func compactMap<Transformed>(
         _ transform: @escaping (Element) async throws -> Transformed?
     ) -> AsyncThrowingCompactMapSequence<Self, Transformed> {
-        return AsyncThrowingCompactMapSequence<Self, Transformed>(_base: self, _transform: transform)
+        return .init(_stepping: .init(base: self) { element, _ in
+            guard let transformed = try await transform(element) else { return .skip }
+            return .send(transformed)
+        })
     }
 
     @_disfavoredOverload func filter(
         _ predicate: @escaping (Element) async throws -> Bool
     ) -> AsyncThrowingFilterSequence<Self> {
-        return AsyncThrowingFilterSequence<Self>(_base: self, _predicate: predicate)
+        return .init(_stepping: .init(base: self) { element, _ in try await predicate(element) ? .send(element) : .skip })
     }
 
     @_disfavoredOverload func prefix(
         while predicate: @escaping (Element) async throws -> Bool
     ) -> AsyncThrowingPrefixWhileSequence<Self> {
-        return AsyncThrowingPrefixWhileSequence<Self>(_base: self, _predicate: predicate)
+        return .init(_stepping: .init(base: self) { element, _ in try await predicate(element) ? .send(element) : .end })
     }
 
     @_disfavoredOverload func drop(
         while predicate: @escaping (Element) async throws -> Bool
     ) -> AsyncThrowingDropWhileSequence<Self> {
-        return AsyncThrowingDropWhileSequence<Self>(_base: self, _predicate: predicate)
+        return .init(_stepping: .init(base: self) { element, hasSent in
+            if hasSent { return .send(element) }
+            return try await predicate(element) ? .skip : .send(element)
+        })
     }
 
     @_disfavoredOverload func flatMap<Segment: AsyncSequence>(
         _ transform: @escaping (Element) async throws -> Segment
     ) -> AsyncThrowingFlatMapSequence<Self, Segment> {
-        return AsyncThrowingFlatMapSequence<Self, Segment>(_base: self, _transform: transform)
+        let segments: AsyncThrowingMapSequence<Self, Segment> = map(transform)
+        return .init(_stepping: .init(base: .init(_base: segments, _transform: { $0 })) { element, _ in .send(element) })
     }
 }
 
 struct AsyncThrowingMapSequence<Base: AsyncSequence, Transformed>: AsyncSequence {
     typealias Element = Transformed
+    typealias Iterator = _SteppingIterator<Base.AsyncIterator, Element>
 
-    let _base: Base
-    let _transform: (Base.Element) async throws -> Transformed
+    let _stepping: _Stepping<Base, Element>
 
-    func makeAsyncIterator() -> Iterator { return Iterator(_base: _base.makeAsyncIterator(), _transform: _transform) }
-
-    struct Iterator: _EndingAtError {
-        var _base: Base.AsyncIterator
-        let _transform: (Base.Element) async throws -> Transformed
-        var _hasFailed: Bool = false
-
-        mutating func next() async throws -> Transformed? { return try await _nextUnlessFailed() }
-
-        mutating func _advance() async throws -> Transformed? {
-            guard let element = try await _base.next() else { return nil }
-            return .some(try await _transform(element))
-        }
-    }
+    func makeAsyncIterator() -> Iterator { return _stepping.start() }
 }
 
 struct AsyncThrowingCompactMapSequence<Base: AsyncSequence, Transformed>: AsyncSequence {
     typealias Element = Transformed
+    typealias Iterator = _SteppingIterator<Base.AsyncIterator, Element>
 
-    let _base: Base
-    let _transform: (Base.Element) async throws -> Transformed?
+    let _stepping: _Stepping<Base, Element>
 
-    func makeAsyncIterator() -> Iterator { return Iterator(_base: _base.makeAsyncIterator(), _transform: _transform) }
-
-    struct Iterator: _EndingAtError {
-        var _base: Base.AsyncIterator
-        let _transform: (Base.Element) async throws -> Transformed?
-        var _hasFailed: Bool = false
-
-        mutating func next() async throws -> Transformed? { return try await _nextUnlessFailed() }
-
-        mutating func _advance() async throws -> Transformed? {
-            while let element = try await _base.next() {
-                if let transformed = try await _transform(element) { return .some(transformed) }
-            }
-            return nil
-        }
-    }
+    func makeAsyncIterator() -> Iterator { return _stepping.start() }
 }
 
 struct AsyncThrowingFilterSequence<Base: AsyncSequence>: AsyncSequence {
     typealias Element = Base.Element
+    typealias Iterator = _SteppingIterator<Base.AsyncIterator, Element>
 
-    let _base: Base
-    let _predicate: (Base.Element) async throws -> Bool
+    let _stepping: _Stepping<Base, Element>
 
-    func makeAsyncIterator() -> Iterator { return Iterator(_base: _base.makeAsyncIterator(), _predicate: _predicate) }
-
-    struct Iterator: _EndingAtError {
-        var _base: Base.AsyncIterator
-        let _predicate: (Base.Element) async throws -> Bool
-        var _hasFailed: Bool = false
-
-        mutating func next() async throws -> Base.Element? { return try await _nextUnlessFailed() }
-
-        mutating func _advance() async throws -> Base.Element? {
-            while let element = try await _base.next() {
-                if try await _predicate(element) { return .some(element) }
-            }
-            return nil
-        }
-    }
+    func makeAsyncIterator() -> Iterator { return _stepping.start() }
 }
 
 struct AsyncThrowingPrefixWhileSequence<Base: AsyncSequence>: AsyncSequence {
     typealias Element = Base.Element
+    typealias Iterator = _SteppingIterator<Base.AsyncIterator, Element>
 
-    let _base: Base
-    let _predicate: (Base.Element) async throws -> Bool
+    let _stepping: _Stepping<Base, Element>
 
-    func makeAsyncIterator() -> Iterator { return Iterator(_base: _base.makeAsyncIterator(), _predicate: _predicate) }
-
-    struct Iterator: _EndingAtError {
-        var _base: Base.AsyncIterator
-        let _predicate: (Base.Element) async throws -> Bool
-        var _hasEnded: Bool = false
-        var _hasFailed: Bool = false
-
-        mutating func next() async throws -> Base.Element? { return try await _nextUnlessFailed() }
-
-        mutating func _advance() async throws -> Base.Element? {
-            if !_hasEnded, let element = try await _base.next(), try await _predicate(element) { return .some(element) }
-            _hasEnded = true
-            return nil
-        }
-    }
+    func makeAsyncIterator() -> Iterator { return _stepping.start() }
 }
 
 struct AsyncThrowingDropWhileSequence<Base: AsyncSequence>: AsyncSequence {
     typealias Element = Base.Element
+    typealias Iterator = _SteppingIterator<Base.AsyncIterator, Element>
 
-    let _base: Base
-    let _predicate: (Base.Element) async throws -> Bool
+    let _stepping: _Stepping<Base, Element>
 
-    func makeAsyncIterator() -> Iterator { return Iterator(_base: _base.makeAsyncIterator(), _predicate: _predicate) }
-
-    struct Iterator: _EndingAtError {
-        var _base: Base.AsyncIterator
-        let _predicate: (Base.Element) async throws -> Bool
-        var _isDropping: Bool = true
-        var _hasFailed: Bool = false
-
-        mutating func next() async throws -> Base.Element? { return try await _nextUnlessFailed() }
-
-        mutating func _advance() async throws -> Base.Element? {
-            while let element = try await _base.next() {
-                if _isDropping { _isDropping = try await _predicate(element) }
-                if !_isDropping { return .some(element) }
-            }
-            return nil
-        }
-    }
+    func makeAsyncIterator() -> Iterator { return _stepping.start() }
 }
 
 struct AsyncThrowingFlatMapSequence<Base: AsyncSequence, Segment: AsyncSequence>: AsyncSequence {
     typealias Element = Segment.Element
+    typealias _Joined = AsyncFlatMapSequence<AsyncThrowingMapSequence<Base, Segment>, Segment>
+    typealias Iterator = _SteppingIterator<_Joined.AsyncIterator, Element>
 
-    let _base: Base
-    let _transform: (Base.Element) async throws -> Segment
+    let _stepping: _Stepping<_Joined, Element>
 
-    func makeAsyncIterator() -> Iterator { return Iterator(_base: _base.makeAsyncIterator(), _transform: _transform) }
-
-    struct Iterator: _EndingAtError {
-        var _base: Base.AsyncIterator
-        let _transform: (Base.Element) async throws -> Segment
-        var _segment: Segment.AsyncIterator? = nil
-        var _hasFailed: Bool = false
-
-        mutating func next() async throws -> Segment.Element? { return try await _nextUnlessFailed() }
-
-        mutating func _advance() async throws -> Segment.Element? {
-            while true {
-                if let element = try await _segment?.next() { return .some(element) }
-                _segment = nil
-                guard let element = try await _base.next() else { return nil }
-                _segment = try await _transform(element).makeAsyncIterator()
-            }
-        }
-    }
+    func makeAsyncIterator() -> Iterator { return _stepping.start() }
 }
