@@ -15,6 +15,14 @@ extension _Outlet {
             self.serially { if case .finished = completion { finished() } else { self.stop(completion) } }
         })
     }
+
+    /// Passes on the values of `upstream`, and is never more than one ahead of the subscriber's demand.
+    /// It must be called `serially`, so that no other upstream takes the number meanwhile.
+    func merge(_ upstream: AnyPublisher<Output, Failure>, finished: @escaping () -> Void) {
+        let source: Int? = wantsAll ? nil : nextNumber
+        let demand: Subscribers.Demand = source == nil ? Subscribers.Demand.unlimited : Subscribers.Demand.max(1)
+        join(upstream, demand: demand, value: { self.send($0, from: source) }, finished: finished)
+    }
 }
 
 extension Publisher {
@@ -35,7 +43,7 @@ extension Publisher {
             }
             outlet.join(upstream, demand: maxPublishers, value: { input in
                 running += 1
-                outlet.join(transform(input).eraseToAnyPublisher(), value: { outlet.send($0) }, finished: {
+                outlet.merge(transform(input).eraseToAnyPublisher(), finished: {
                     leave()
                     if maxPublishers != .unlimited { outlet.request(.max(1), from: 0) }
                 })
@@ -51,7 +59,9 @@ extension Publisher {
                 if latest > 0 { outlet.detach(latest)?.cancel() }
                 (latest, innerIsDone) = (latest + 1, false)
                 let number: Int = latest
-                outlet.join(inner.eraseToAnyPublisher(), value: { if number == latest { outlet.send($0) } }, finished: {
+                outlet.join(inner.eraseToAnyPublisher(), demand: nil, value: { value in
+                    if number == latest { outlet.send(value) }
+                }, finished: {
                     if number == latest { innerIsDone = true }
                     if innerIsDone && outerIsDone { outlet.finish() }
                 })
@@ -66,16 +76,16 @@ extension Publisher {
         let (left, right) = (eraseToAnyPublisher(), other.eraseToAnyPublisher())
         return AnyPublisher<(Output, P.Output), Failure>(_connect: { outlet in
             var (first, second, running): (Output?, P.Output?, Int) = (nil, nil, 2)
-            let update: () -> Void = { if let a = first, let b = second { outlet.send((a, b)) } }
+            let update: () -> Void = { if let a = first, let b = second, outlet.hasDemand { outlet.send((a, b)) } }
             let leave: () -> Void = {
                 running -= 1
                 if running == 0 { outlet.finish() }
             }
-            outlet.join(left, value: { value in
+            outlet.join(left, demand: nil, value: { value in
                 first = .some(value)
                 update()
             }, finished: leave)
-            outlet.join(right, value: { value in
+            outlet.join(right, demand: nil, value: { value in
                 second = .some(value)
                 update()
             }, finished: leave)
@@ -141,6 +151,14 @@ extension Publisher {
             }, completion: { _ in })
             outlet.forward(upstream, completion: { outlet.finish($0) })
         })
+    }
+
+    func drop<P: Publisher>(untilOutputFrom trigger: P) -> AnyPublisher<Output, Failure> where P.Failure == Failure {
+        return _stage { (outlet: _Outlet<Output, Failure>) -> (Output) -> Output? in
+            var isDropping: Bool = true
+            outlet.join(trigger.first(), value: { _ in isDropping = false }, finished: { if isDropping { outlet.stop() } })
+            return { value in isDropping ? nil : Optional<Output>.some(value) }
+        }
     }
 
     func merge<P: Publisher>(with other: P) -> AnyPublisher<Output, Failure>
@@ -231,6 +249,18 @@ extension Publishers {
         let _wrapped: AnyPublisher<Output, Failure>
 
         init(_ a: A, _ b: B, _ c: C) { _wrapped = a.combineLatest(b, c) }
+    }
+
+    struct CombineLatest4<A: Publisher, B: Publisher, C: Publisher, D: Publisher>: _Wrapper
+    where B.Failure == A.Failure, C.Failure == A.Failure, D.Failure == A.Failure {
+        typealias Output = (A.Output, B.Output, C.Output, D.Output)
+        typealias Failure = A.Failure
+
+        let _wrapped: AnyPublisher<Output, Failure>
+
+        init(_ a: A, _ b: B, _ c: C, _ d: D) {
+            _wrapped = a.combineLatest(b, c).combineLatest(d).map { ($0.0.0, $0.0.1, $0.0.2, $0.1) }
+        }
     }
 
     struct Zip<A: Publisher, B: Publisher>: _Wrapper

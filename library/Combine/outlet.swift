@@ -9,7 +9,8 @@ final class _Outlet<Output, Failure: Error>: Subscription, CustomStringConvertib
         var upstreams: [(number: Int, subscription: any Subscription, followsDemand: Bool)] = []
         var onDemand: (() -> Void)? = nil
         var onClose: (() -> Void)? = nil
-        var waiting: ArraySlice<Output> = []
+        /// A value's `source` is the upstream to ask for another once it is delivered.
+        var waiting: ArraySlice<(value: Output, source: Int?)> = []
     }
 
     /// Keeps apart the events of several threads. It is held while the subscriber runs.
@@ -27,6 +28,9 @@ final class _Outlet<Output, Failure: Error>: Subscription, CustomStringConvertib
     var description: String { return "Subscription" }
     var isOpen: Bool { return lock.withLock { links != nil && ending == nil } }
     var hasDemand: Bool { return lock.withLock { links != nil && demand > 0 } }
+    var wantsAll: Bool { return lock.withLock { demand == .unlimited } }
+    /// The number that `attach` gives next.
+    var nextNumber: Int { return lock.withLock { attached } }
 
     func serially(_ body: () -> Void) {
         turns.lock()
@@ -48,8 +52,8 @@ final class _Outlet<Output, Failure: Error>: Subscription, CustomStringConvertib
         }) { action() }
     }
 
-    func send(_ value: Output) {
-        lock.withLock { if ending == nil { links?.waiting.append(value) } }
+    func send(_ value: Output, from source: Int? = nil) {
+        lock.withLock { if ending == nil { links?.waiting.append((value: value, source: source)) } }
         drain()
     }
 
@@ -88,17 +92,20 @@ final class _Outlet<Output, Failure: Error>: Subscription, CustomStringConvertib
     }
 
     private func drain() {
-        while let (subscriber, value) = lock.withLock({ takeNext() }) { request(subscriber.receive(value)) }
+        while let (subscriber, value, source) = lock.withLock({ takeNext() }) {
+            request(subscriber.receive(value))
+            if let source { request(.max(1), from: source) }
+        }
         if let completion = lock.withLock({ links?.waiting.isEmpty == true ? ending : nil }) { close(with: completion) }
     }
 
     /// Needs the lock.
-    private func takeNext() -> (AnySubscriber<Output, Failure>, Output)? {
-        guard demand > 0, let subscriber = links?.subscriber, let value = links!.waiting.popFirst() else { return nil }
+    private func takeNext() -> (AnySubscriber<Output, Failure>, Output, Int?)? {
+        guard demand > 0, let subscriber = links?.subscriber, let next = links!.waiting.popFirst() else { return nil }
         // A slice keeps the elements that it has dropped.
         if links!.waiting.startIndex >= links!.waiting.count { links!.waiting = ArraySlice(Array(links!.waiting)) }
         demand -= 1
-        return (subscriber, value)
+        return (subscriber, next.value, next.source)
     }
 
     /// Subscribes to `upstream`, which is asked for `fixedDemand`, or else for whatever the subscriber asks for.

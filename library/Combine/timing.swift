@@ -49,6 +49,31 @@ extension Publisher {
         })
     }
 
+    /// Each value starts the wait afresh.
+    func timeout<S: Scheduler>(
+        _ interval: S.SchedulerTimeType.Stride, scheduler: S, options: S.SchedulerOptions? = nil,
+        customError: (() -> Failure)? = nil
+    ) -> AnyPublisher<Output, Failure> {
+        let upstream: AnyPublisher<Output, Failure> = eraseToAnyPublisher()
+        return AnyPublisher<Output, Failure>(_connect: { outlet in
+            var alarm: (any Cancellable)? = nil
+            let expire: () -> Void = {
+                outlet.serially { if let customError { outlet.stop(.failure(customError())) } else { outlet.stop() } }
+            }
+            let restart: () -> Void = {
+                outlet.serially {
+                    alarm.take()?.cancel()
+                    guard outlet.isOpen else { return }
+                    alarm = scheduler.schedule(after: scheduler.now.advanced(by: interval), interval: interval, expire)
+                }
+            }
+            outlet.onClose(restart)
+            restart()
+            let watched: AnyPublisher<Output, Failure> = upstream.handleEvents(receiveOutput: { _ in restart() })
+            outlet.forward(watched.receive(on: scheduler, options: options), completion: { outlet.finish($0) })
+        })
+    }
+
     func throttle<S: Scheduler>(for interval: S.SchedulerTimeType.Stride, scheduler: S, latest: Bool)
         -> AnyPublisher<Output, Failure> {
         let upstream: AnyPublisher<Output, Failure> = eraseToAnyPublisher()

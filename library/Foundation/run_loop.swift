@@ -9,10 +9,6 @@ final class RunLoop: NSObject, _TimerSchedule {
 
         static var `default`: Mode { return Mode("kCFRunLoopDefaultMode") }
         static var common: Mode { return Mode("kCFRunLoopCommonModes") }
-
-        func _check() {
-            _trapIf(self != .default && self != .common, "fatal", "custom run loop modes are not supported")
-        }
     }
 
     struct _Entry {
@@ -33,14 +29,19 @@ final class RunLoop: NSObject, _TimerSchedule {
 
     /// The earliest comes first. `Timer._lock` guards it.
     var _entries: [_Entry] = []
-    /// Wakes the loop of a thread other than the main one.
+    /// The mode that it is running in. `Timer._lock` guards it.
+    var _mode: Mode? = nil
+    /// Wakes a loop that does not wait for the main queue.
     let _changed: _Semaphore = _Semaphore(0)
 
     private override init() {}
 
+    var currentMode: Mode? { return Timer._lock.withLock { _mode } }
+
+    /// The default mode is the only common one.
     func add(_ timer: Timer, forMode mode: Mode) {
-        mode._check()
         Timer._lock.withLock {
+            timer._modes.append(mode == .common ? Mode.default.rawValue : mode.rawValue)
             guard timer._block != nil, timer._runLoop == nil else { return }
             timer._runLoop = self
             if timer._repeats { timer._itself = timer }
@@ -59,26 +60,37 @@ final class RunLoop: NSObject, _TimerSchedule {
 
     /// Returns after one timer or block.
     @discardableResult func run(mode: Mode, before limit: Date) -> Bool {
-        mode._check()
-        guard _hasInput else { return false }
-        _ = _runOnce(until: limit._deadline)
-        return true
-    }
-
-    func _run(until deadline: Int) {
-        // One at a time, so that a block that queues itself again cannot hold the loop past its deadline.
-        while _hasInput && _runOnce(until: deadline) {
-            if _now() >= deadline && _nextDeadline > deadline { return }
+        return _running(in: mode) { () -> Bool in
+            guard _hasInput else { return false }
+            _ = _runOnce(until: limit._deadline)
+            return true
         }
     }
 
+    func _running<Result>(in mode: Mode, _ body: () -> Result) -> Result {
+        let outer: Mode? = Timer._lock.withLock { _exchange(&_mode, mode) }
+        defer { Timer._lock.withLock { _mode = outer } }
+        return body()
+    }
+
+    func _run(until deadline: Int) {
+        _running(in: .default) { () -> Void in
+            // One at a time, so that a block that queues itself again cannot hold the loop past its deadline.
+            while _hasInput && _runOnce(until: deadline) {
+                if _now() >= deadline && _nextDeadline > deadline { return }
+            }
+        }
+    }
+
+    var _servesMainQueue: Bool { return self === RunLoop.main && (currentMode ?? .default) == .default }
+
     var _hasInput: Bool {
-        return self === RunLoop.current && (self === RunLoop.main || Timer._lock.withLock { !_entries.isEmpty })
+        return self === RunLoop.current && (_servesMainQueue || Timer._lock.withLock { _nextEntry != nil })
     }
 
     /// False if nothing happens by the deadline.
     func _runOnce(until deadline: Int) -> Bool {
-        if self === RunLoop.main { return DispatchQueue._runMainBlock(until: deadline) }
+        if _servesMainQueue { return DispatchQueue._runMainBlock(until: deadline) }
         let next: Int = _nextDeadline
         if _changed.wait(until: min(next, deadline)) { return true }
         if next <= deadline { _fireNext() }
@@ -87,22 +99,29 @@ final class RunLoop: NSObject, _TimerSchedule {
 
     func _wake() {
         if self === RunLoop.current { return }
-        if self === RunLoop.main { DispatchQueue.main.async(execute: {}) } else { _changed.signal() }
+        if _servesMainQueue { DispatchQueue.main.async(execute: {}) } else { _changed.signal() }
     }
 
-    var _nextDeadline: Int { return Timer._lock.withLock { _entries.first?.timer._deadline ?? Int.max } }
+    var _nextDeadline: Int { return Timer._lock.withLock { _nextEntry.map { _entries[$0].timer._deadline } ?? Int.max } }
 
     /// A timer is off the schedule while it fires, so a loop that its block runs does not fire it again.
     func _fireNext() {
         let due: Timer? = Timer._lock.withLock { () -> Timer? in
-            guard let timer = _entries.first?.timer, timer._deadline <= _now() else { return nil }
-            _entries.removeFirst()
+            guard let index = _nextEntry, _entries[index].timer._deadline <= _now() else { return nil }
+            let timer: Timer = _entries[index].timer
+            _entries.remove(at: index)
             return timer
         }
         due?._fireOnSchedule()
     }
 
-    // These two need the lock.
+    // These three need the lock.
+
+    /// The earliest timer of the current mode.
+    var _nextEntry: Int? {
+        let mode: String = (_mode ?? .default).rawValue
+        return _entries.firstIndex(where: { $0.timer._modes.contains(mode) })
+    }
 
     func _schedule(_ timer: Timer) {
         let before: Int = _entries.lastIndex(where: { $0.timer._deadline <= timer._deadline }) ?? -1

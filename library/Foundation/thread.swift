@@ -37,7 +37,7 @@ class Thread: NSObject {
 
     static func sleep(until date: Date) { _sleep(until: date._deadline) }
 
-    static var isMainThread: Bool { return _threadNumber() == 0 }
+    static var isMainThread: Bool { return _threadNumber() == 0 && !DispatchQueue._hasLeftMainThread }
     static var main: Thread { return _numbered(0) }
     static var current: Thread { return _numbered(_threadNumber()) }
 
@@ -52,7 +52,7 @@ class Thread: NSObject {
         }
     }
 
-    var isMainThread: Bool { return self === Thread.main }
+    var isMainThread: Bool { return self === Thread.main && (_threadNumber() != 0 || Thread.isMainThread) }
     var isExecuting: Bool { return Thread._lock.withLock { _state == .executing } }
     var isFinished: Bool { return Thread._lock.withLock { _state == .finished } }
     var isCancelled: Bool { return Thread._lock.withLock { _isCancelled } }

@@ -10,6 +10,8 @@ class Timer: NSObject {
     /// Nil once it is invalid.
     var _block: ((Timer) -> Void)?
     var _runLoop: RunLoop? = nil
+    /// The names of the modes in which it fires.
+    var _modes: [String] = []
     /// Stands for the run loop's reference to a repeating timer, so that leak reports see who never lets go.
     var _itself: Timer? = nil
 

@@ -80,6 +80,8 @@ impl Modules {
         };
         let implied = concurrency::is_mentioned_in(project).then_some(concurrency::MODULE);
         let assumed: Vec<_> = assumed.iter().copied().chain(implied).filter_map(library_module).collect();
+        let (combine, overlay) = concurrency::COMBINE_OVERLAY;
+        let (combine, overlay) = (library_module(combine), implied.and(library_module(overlay)));
         let mut trees = trees.iter();
         for (index, (source, dependencies)) in project.modules.iter().zip(project.all_dependencies()).enumerate() {
             let module = user_module(index);
@@ -87,7 +89,8 @@ impl Modules {
             this.begin(module);
             for tree in trees.by_ref().take(source.files.len()) {
                 let mut imports = this.resolve_imports(module, tree, &dependencies);
-                assumed.iter().for_each(|&it| this.add_import(module, Import::of(it), &mut imports));
+                let overlay = overlay.filter(|_| imports.iter().any(|import| Some(import.module) == combine));
+                assumed.iter().chain(&overlay).for_each(|&it| this.add_import(module, Import::of(it), &mut imports));
                 this.scopes.push(FileScope { module, imports });
             }
         }

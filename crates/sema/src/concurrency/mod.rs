@@ -20,6 +20,9 @@ use crate::*;
 /// The module of the library that every program imports without saying so.
 pub(crate) const MODULE: &str = "_Concurrency";
 
+/// Combine, and the module of its asynchronous members. They are apart so that importing Combine does not load [`MODULE`].
+pub(crate) const COMBINE_OVERLAY: (&str, &str) = ("Combine", "_CombineTasks");
+
 /// Whether a program may need [`MODULE`]. Loading it for nothing costs time and no more, so a word in a comment counts.
 pub(crate) fn is_mentioned_in(project: &Project) -> bool {
     let files = MODULES.iter().filter(|module| module.name == MODULE).flat_map(|module| &FILES[module.files.clone()]);
