@@ -9,24 +9,6 @@ use crate::{arclight, piped, with_file, workspace};
 
 const CASES: &str = "tests/conformance/leaks";
 
-/// For each case that leaks through a cycle: what the fix is about, and the edit that it asks for on its line.
-const FIXES: &[(&str, &str, &str, &str)] = &[
-    ("doubly_linked_list_cleared_at_ends", "Wagon.ahead", "var", "weak var"),
-    ("emptied_copy_leaves_cycle", "Singer.choir", "let", "unowned let"),
-    ("error_path_skips_cleanup", "self", "{ print", "{ [unowned self] in print"),
-    ("guard_let_self_then_stored_closure", "self", "{ print", "{ [unowned self] in print"),
-    ("inner_weak_self_outer_strong", "self", "{", "{ [weak self] in"),
-    ("lazy_value_versus_lazy_closure", "self", "= {", "= { [unowned self] in"),
-    ("method_reference_stored_in_child", "self", "adjust", "{ [weak self] in self?.adjust($0) }"),
-    ("nested_function_bypasses_capture_list", "self", "{ [weak self] in", "{ [weak self] in func recordPass() {}"),
-    ("observer_array_strong_and_weak", "Listener.radio", "let", "unowned let"),
-    ("recursive_closure_variable", "digits", "digits = {", "defer { digits = nil }; digits = {"),
-    ("strong_delegate_drags_payload", "Flatbed.delegate", "var", "weak var"),
-    ("struct_captured_by_its_own_field", "self", "{ print", "{ [text] in print"),
-    ("tree_with_strong_parent_links", "Entry.parent", "var", "weak var"),
-    ("weak_global_probe_sees_leak", "shop", "({", "({ [unowned shop] in"),
-];
-
 fn case(name: &str) -> String {
     fs::read_to_string(workspace().join(format!("{CASES}/{name}.swift"))).unwrap()
 }
@@ -35,30 +17,8 @@ fn leaks_of(source: &str) -> Value {
     piped("leaks - --format json", source).json()
 }
 
-fn items(value: &Value) -> &[Value] {
+pub(crate) fn items(value: &Value) -> &[Value] {
     value.as_array().unwrap()
-}
-
-#[test]
-fn each_suggested_edge_lies_on_its_cycle_and_its_fix_ends_the_leak() {
-    for &(name, subject, old, new) in FIXES {
-        let source = case(name);
-        let leaks = leaks_of(&source);
-        let [way] = items(&leaks["cycles"][0]["loops"]) else { panic!("{name}: {leaks:#}") };
-        let edges = items(&way["edges"]);
-        for (edge, next) in edges.iter().zip(edges.iter().cycle().skip(1)) {
-            assert_eq!(edge["to"], next["from"], "{name}");
-        }
-        assert_eq!(way["fix"]["subject"], subject, "{name}");
-        let suggested = edges.last().unwrap()["via"].as_str().unwrap();
-        assert_eq!(suggested.split('.').next(), subject.rsplit('.').next(), "{name}");
-
-        let mut lines: Vec<_> = source.lines().map(String::from).collect();
-        let line = &mut lines[way["fix"]["line"].as_u64().unwrap() as usize - 1];
-        assert!(line.contains(old), "{name}: {line}");
-        *line = line.replacen(old, new, 1);
-        assert_eq!(piped("leaks - --format json", &lines.join("\n")).exits(0).json()["bytes"], 0, "{name}");
-    }
 }
 
 #[test]
@@ -303,4 +263,18 @@ fn a_thread_that_unwrapped_its_weak_capture_holds_it_by_that_name() {
         _ = DispatchSemaphore(value: 0).wait(timeout: .now() + 0.1)";
     let done = piped("leaks -", source);
     assert!(done.out.contains("self in the thread -> Server#1   line 6: guard let self"), "{}{}", done.out, done.err);
+}
+
+#[test]
+fn a_stored_continuation_is_named() {
+    let source = "@MainActor final class Loader {
+            var waiter: CheckedContinuation<Void, Never>?
+            func login() async { await withCheckedContinuation { waiter = $0 } }
+        }
+        Task { @MainActor in await Loader().login() }
+        await Task { @MainActor in }.value";
+    let reason = |source: &str| leaks_of(source)["holders"][0]["reason"].clone();
+    let stored = "`Loader#1.waiter` stores the continuation, but the program can no longer reach Loader#1";
+    assert_eq!(reason(source), stored);
+    assert_eq!(reason(&source.replace("waiter = $0", "_ = $0")), "the program can no longer reach the continuation");
 }

@@ -8,6 +8,7 @@ mod containers;
 mod copies;
 mod docs;
 mod dump;
+mod fixes;
 mod input;
 mod leaks;
 mod limits;

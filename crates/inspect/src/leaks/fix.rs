@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use arclight_codegen::SlotRoot;
-use arclight_ir::{ClassKind, FieldId, Module, Op};
+use arclight_ir::{ClassId, ClassKind, FieldId, Module, Op};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -196,7 +196,7 @@ impl<'a> Adviser<'a> {
         if let Some(fix) = self.unwrap(slot) {
             return fix;
         }
-        let subject = self.property(slot, hop);
+        let (subject, holder) = (self.property(slot, hop), ClassId::from_u32(self.graph.id(hop.from).class));
         let (action, mut advice) = match slot.root {
             _ if self.is_generic(slot, &subject) => {
                 let wrapper = weak_wrapper(to);
@@ -208,6 +208,10 @@ impl<'a> Adviser<'a> {
             }
             SlotRoot::Field(field) if slot.members.is_empty() && self.is_optional(field) => {
                 (Action::Weak, format!("declare `{subject}` as a `weak var`"))
+            }
+            SlotRoot::Field(field) if slot.members.is_empty() && is_read_by_deinit(names.module, holder, field) => {
+                let danger = format!("`unowned` would trap when the `deinit` of `{from}` reads it");
+                (Action::Weak, format!("declare `{subject}` as an optional `weak var`; {danger}"))
             }
             SlotRoot::Field(_) if slot.members.is_empty() => {
                 let otherwise = format!("an optional `weak var` if the `{from}` may outlive the `{to}`");
@@ -303,6 +307,23 @@ impl<'a> Adviser<'a> {
 fn weak_wrapper(class: &str) -> String {
     let class = if class.contains(' ') { format!("({class})") } else { class.to_owned() };
     format!("a `struct {{ weak var value: {class}? }}` in place of the object")
+}
+
+/// Whether a `deinit` of the class, or a function that it calls directly or through others, uses the field. On a cycle,
+/// the field's target is already dying by then.
+fn is_read_by_deinit(module: &Module, class: ClassId, field: FieldId) -> bool {
+    let mut unvisited = module.ancestry(class).filter_map(|class| module.classes[class].deinit).collect_vec();
+    let mut seen = FxHashSet::default();
+    while let Some(function) = unvisited.pop() {
+        for (_, data) in module.functions[function].body() {
+            match data.op {
+                Op::RefElementAddr(read, _) if read == field => return true,
+                Op::Apply(callee) if seen.insert(callee) => unvisited.push(callee),
+                _ => {}
+            }
+        }
+    }
+    false
 }
 
 /// The fields that are set to, or read as, something that may be nil. Their layouts do not say.

@@ -125,7 +125,7 @@ impl<'a> Search<'a> {
             count: 1,
             file,
             line,
-            reason: kind.reason.filter(|_| self.is_held).map(String::from),
+            reason: self.reason(holder),
             waits_at: (waiting_line != 0).then_some(Position { file: waiting_file, line: waiting_line }),
             instances: Default::default(),
             path: self.path(holder, &ways[0]),
@@ -137,6 +137,17 @@ impl<'a> Search<'a> {
                 .unique_by(|fix| fix.advice.clone() + &fix.line.to_string())
                 .collect(),
         }
+    }
+
+    fn reason(&self, holder: &Holder) -> Option<String> {
+        let reason = holder.kind.reason.filter(|_| self.is_held)?;
+        let task = object(holder).filter(|_| holder.kind.what == tasks::CONTINUED.what);
+        let Some(stored) = task.and_then(|task| tasks::stored_continuation(self.graph, task)) else {
+            return Some(reason.to_owned());
+        };
+        let link = links::describe(self.graph, &[stored]);
+        let owner = link.from.unwrap_or_default();
+        Some(format!("`{owner}.{}` stores the continuation, but the program can no longer reach {owner}", link.via))
     }
 
     fn path(&self, holder: &Holder, way: &Way) -> Path {
@@ -171,7 +182,11 @@ impl<'a> Search<'a> {
         let link = links::split(graph, &way.hops).last()?;
         let (from, target) = (link[0].from, link[link.len() - 1].edge.target);
         if !graph.names.declaration(graph.id(from)).is_frame() {
-            return self.adviser.weak_capture(link).map(Some);
+            let mut fix = self.adviser.weak_capture(link)?;
+            if holder.waits_at != 0 {
+                fix.advice += ". Do not unwrap it before the wait";
+            }
+            return Some(Some(fix));
         }
         // A call that is suspended holds its receiver and its arguments, however they were captured.
         let task = object(holder).filter(|&task| tasks::own_frames(graph, task) == [from])?;

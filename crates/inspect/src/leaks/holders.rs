@@ -98,7 +98,7 @@ const GROUP: Kind = Kind {
     verb: "given a `notify` block",
     is_work: false,
     is_rooted: false,
-    reason: Some("the group was entered more often than left, and nothing that could leave it is alive"),
+    reason: Some("the group was entered more often than left, and the program can no longer reach it"),
     action: Action::Wake,
     advice: "balance each `enter()` with a `leave()` on every path, for example in a `defer`",
 };

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Action;
 use super::graph::{Graph, Node};
 use super::holders::Kind;
+use super::links::Hop;
 use crate::names::{Role, without_repeat};
 
 pub(super) const TASK: Kind = Kind {
@@ -15,7 +16,7 @@ pub(super) const TASK: Kind = Kind {
     verb: "started",
     is_work: true,
     is_rooted: false,
-    reason: Some("nothing that could wake it is alive"),
+    reason: Some("the program can no longer reach anything that could wake it"),
     action: Action::Cancel,
     advice: "cancel the task, or let it run to its end",
 };
@@ -24,7 +25,7 @@ const SLEEPER: Kind = Kind { what: "sleeping task", ..TASK };
 
 const READER: Kind = Kind {
     what: "task that waits for a stream",
-    reason: Some("nothing that could finish the stream or cancel the task is alive"),
+    reason: Some("the program can no longer reach the stream's continuation or the task's handle"),
     advice: "keep the task's handle and call `cancel()` when its work is done, or call `finish()` on the stream's \
              continuation. The `deinit` of an object that it holds is too late",
     ..TASK
@@ -34,7 +35,7 @@ const READER: Kind = Kind {
 pub(super) const LISTENER: Kind = Kind {
     what: "task that loops over a stream",
     is_rooted: true,
-    reason: Some("each element only starts the next wait, and nothing that could cancel the task is alive"),
+    reason: Some("each element only starts the next wait, and the program can no longer reach the task's handle"),
     ..READER
 };
 
@@ -46,9 +47,9 @@ const AWAITER: Kind = Kind {
     ..TASK
 };
 
-const CONTINUED: Kind = Kind {
+pub(super) const CONTINUED: Kind = Kind {
     what: "task that waits for a continuation",
-    reason: Some("nothing that could resume the continuation is alive"),
+    reason: Some("the program can no longer reach the continuation"),
     action: Action::Wake,
     advice: "resume the continuation on every path. Cancelling the task does not, unless its cancellation handler does",
     ..TASK
@@ -93,6 +94,18 @@ pub(super) fn is_listening(graph: &Graph, task: Node) -> bool {
     };
     let is_reader = graph.waiting.get(graph, task).is_some_and(|holder| holder.kind.what == READER.what);
     is_reader && own_frames(graph, task).last().is_some_and(is_in_loop)
+}
+
+/// The property of one of the program's objects that stores the continuation which a task waits for.
+pub(super) fn stored_continuation<'a>(graph: &Graph<'a>, task: Node) -> Option<Hop<'a>> {
+    let is_promise = |node| graph.edges(node).any(|edge| edge.target == task) && graph.is_library(node, "_Promise");
+    let is_check =
+        |node| graph.edges(node).any(|edge| is_promise(edge.target)) && graph.is_library(node, "_ResumptionCheck");
+    let owners = graph.live().filter(|&node| graph.is_own_instance(node));
+    let mut hops = owners.flat_map(|from| graph.edges(from).map(move |edge| Hop { from, edge }));
+    hops.find(|hop| {
+        !graph.is_own_instance(hop.edge.target) && (is_promise(hop.edge.target) || is_check(hop.edge.target))
+    })
 }
 
 /// The class instances that a task's closure captures, each with the strength of that reference.
