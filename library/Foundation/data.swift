@@ -28,6 +28,8 @@ extension Data: DataProtocol, _UncheckedIndices, MutableCollection, RangeReplace
     var startIndex: Int { return _bytes.startIndex }
     var endIndex: Int { return _bytes.endIndex }
     func _toArray() -> [UInt8] { return _bytes._toArray() }
+    func _appendElements(to array: inout [UInt8]) { _bytes._appendElements(to: &array) }
+    func _next(_ position: inout Int) -> UInt8? { return _bytes._next(&position) }
 
     var count: Int {
         get { return _bytes.count }
@@ -134,8 +136,17 @@ extension Data: ContiguousBytes {
         return try _bytes.withUnsafeBytes { try body($0.baseAddress!.assumingMemoryBound(to: T.self)) }
     }
 
+    @_disfavoredOverload
+    mutating func withUnsafeMutableBytes<R, T>(_ body: (UnsafeMutablePointer<T>) throws -> R) rethrows -> R {
+        return try _bytes.withUnsafeMutableBytes { try body($0.baseAddress!.assumingMemoryBound(to: T.self)) }
+    }
+
     func copyBytes(to target: UnsafeMutablePointer<UInt8>, count: Int) {
-        for (offset, byte) in prefix(count).enumerated() { target[offset] = byte }
+        copyBytes(to: target, from: prefix(count).indices)
+    }
+
+    func copyBytes(to target: UnsafeMutablePointer<UInt8>, from range: Range<Int>) {
+        _bytes[range].withUnsafeBufferPointer { target.update(from: $0.baseAddress!, count: $0.count) }
     }
 }
 

@@ -23,7 +23,7 @@ func abort() -> Never { _trap("fatal", "the program called 'abort'") }
 @_extern("wall_clock") func _wallClock() -> Double
 
 var CLOCKS_PER_SEC: Int { return 1_000_000 }
-func clock() -> Int { return _now() / 1000 }
+@_extern("cpu_clock") func clock() -> Int
 
 @discardableResult func time(_ result: UnsafeMutablePointer<Int>!) -> Int {
     let seconds: Int = Int(_wallClock())

@@ -195,6 +195,8 @@ extension _BuiltinFloat {
     /// Whether this variable holds the only reference.
     @_builtin("is_unique") mutating func isUnique() -> Bool
 
+    @_builtin("identical") func isIdentical(to other: _Buffer<Element>) -> Bool
+
     /// Moves the reference out of this variable, which must get another from `moveIn`.
     @_builtin("buffer.move_out") mutating func moveOut() -> _Buffer<Element>
     @_builtin("buffer.move_in") mutating func moveIn(_ buffer: _Buffer<Element>)

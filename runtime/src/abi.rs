@@ -46,7 +46,7 @@ pub mod side_table {
 pub mod bytes {
     /// The class's number in object headers.
     pub const CLASS: usize = 0;
-    /// How many bytes are initialised.
+    /// How many of the first bytes have not changed since they were indexed for UTF-16. For a literal, its length.
     pub const COUNT: usize = 8;
     /// How many bytes there is room for.
     pub const CAPACITY: usize = 16;

@@ -47,6 +47,21 @@ impl Bytes {
         unsafe { *((self.0 as usize + bytes::CAPACITY) as *const usize) }
     }
 
+    /// How many of the first bytes have not changed since they were indexed for UTF-16. New storage has none, and a
+    /// literal never changes.
+    #[inline]
+    pub(crate) unsafe fn indexed(self) -> usize {
+        // SAFETY: the caller promises a live object, and all string bytes have a count.
+        unsafe { *((self.0 as usize + bytes::COUNT) as *const usize) }
+    }
+
+    /// The caller holds the only reference, or the lock on the run's indexes. The storage is no literal.
+    #[inline]
+    pub(crate) unsafe fn set_indexed(self, count: usize) {
+        // SAFETY: as above, and no other thread reads the count meanwhile.
+        unsafe { *((self.0 as usize + bytes::COUNT) as *mut usize) = count };
+    }
+
     /// Whether this is the only reference. False for nil, an immediate and a literal.
     #[inline]
     pub unsafe fn is_unique(self) -> bool {

@@ -129,6 +129,7 @@ pub(crate) struct Run<'a> {
     time_limit: Option<Duration>,
     /// Present in a guarded run.
     pub tags: Option<Box<Tags>>,
+    pub utf16_indexes: Mutex<crate::library::utf16::Indexes>,
     ending: Mutex<Option<Ending<Fault>>>,
 }
 
@@ -174,6 +175,7 @@ impl<'a> Run<'a> {
             exceeded: Mutex::new(None),
             time_limit: environment.time_limit,
             tags: Tags::of(image, data),
+            utf16_indexes: Mutex::default(),
             ending: Mutex::new(None),
         }
     }

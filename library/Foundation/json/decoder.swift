@@ -105,7 +105,7 @@ struct _JSONDecoder: Decoder, SingleValueDecodingContainer {
 
     func decode<T: _BuiltinInteger & Decodable>(_ type: T.Type) throws -> T {
         guard case .number(let text) = json else { throw mismatch(type) }
-        guard let value = T._parse(text, 10) ?? T(exactly: Double(text)!) else { throw DecodingError._notJSON }
+        guard let value = T._parse(text._substring, 10) ?? T(exactly: Double(text)!) else { throw DecodingError._notJSON }
         return value
     }
 

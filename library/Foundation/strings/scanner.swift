@@ -63,7 +63,7 @@ class Scanner: NSObject {
     /// A number that is too large gives the nearest limit.
     func _scanInteger<T: _BuiltinInteger>(_ representation: NumberRepresentation) -> T? {
         if representation == .decimal {
-            return _scan(matching: "[-+]?[0-9]+").map { T._parse($0, 10) ?? ($0.hasPrefix("-") ? T.min : T.max) }
+            return _scan(matching: "[-+]?[0-9]+").map { T._parse($0._substring, 10) ?? ($0.hasPrefix("-") ? T.min : T.max) }
         }
         return _scan(matching: "(?:0[xX])?[0-9a-fA-F]+").map {
             T($0.lowercased().trimmingPrefix("0x"), radix: 16) ?? T.max

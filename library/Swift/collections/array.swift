@@ -18,7 +18,7 @@ extension Array: _UncheckedIndices, MutableCollection, RangeReplaceableCollectio
     init(repeating element: Element, count: Int) {
         _trapIf(count < 0, "precondition", "Can't construct Array with count < 0")
         let buffer: _Buffer<Element> = _Buffer<Element>(capacity: count)
-        for index in 0..<count { buffer.initialize(at: index, to: element) }
+        buffer.fill(from: 0, with: element, count: count)
         buffer.setCount(count)
         _buffer = buffer
     }
@@ -44,8 +44,14 @@ extension Array: _UncheckedIndices, MutableCollection, RangeReplaceableCollectio
     }
 
     func _toArray() -> [Element] { return self }
-    func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] { return try _mapByIterating(transform) }
+    func _appendElements(to array: inout [Element]) { array._append(_buffer, from: 0, count: count) }
     func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] { return try _filter(isIncluded) }
+
+    func _next(_ position: inout Int) -> Element? {
+        if position >= _buffer.count { return nil }
+        position &+= 1
+        return .some(_buffer.element(at: position &- 1))
+    }
 
     subscript(index: Int) -> Element {
         get {
@@ -65,7 +71,11 @@ extension Array: _UncheckedIndices, MutableCollection, RangeReplaceableCollectio
             return ArraySlice<Element>(
                 _buffer: _buffer, _origin: 0, startIndex: bounds.lowerBound, endIndex: bounds.upperBound)
         }
-        set { _replace(bounds, with: newValue._toArray()) }
+        set {
+            let isUnchanged: Bool = newValue._buffer.isIdentical(to: _buffer) && newValue._origin == 0
+                && newValue.startIndex == bounds.lowerBound && newValue.endIndex == bounds.upperBound
+            if !isUnchanged { _replace(bounds, with: newValue) }
+        }
     }
 
     // MARK: Copy-on-write
@@ -97,16 +107,32 @@ extension Array: _UncheckedIndices, MutableCollection, RangeReplaceableCollectio
     }
 
     mutating func append<S: Sequence>(contentsOf elements: S) where S.Element == Element {
-        _append(elements._toArray())
+        elements._appendElements(to: &self)
     }
 
-    mutating func _append(_ other: [Element]) {
-        let added: Int = other.count
+    mutating func _appendEach<S: Sequence>(of elements: S) where S.Element == Element {
+        let expected: Int = elements.underestimatedCount
+        if expected > 0 { reserveCapacity(count + expected) }
+        for element in elements { append(element) }
+    }
+
+    mutating func _append(_ source: _Buffer<Element>, from offset: Int, count added: Int) {
         if added == 0 { return }
+        let start: Int = _open(added)
+        // For so few, calling `memmove` costs more than the copy.
+        if _Buffer<Element>.isTrivial && added > 8 {
+            _buffer.move(to: start, from: source, at: offset, count: added)
+        } else {
+            _buffer.copyEach(to: start, from: source, at: offset, count: added)
+        }
+    }
+
+    /// Adds slots at the end, which the caller must fill at once, and returns the index of the first.
+    mutating func _open(_ added: Int) -> Int {
         _makeRoom(for: added)
-        let count: Int = _buffer.mutableCount
-        _buffer.copy(to: count, from: other._buffer, at: 0, count: added)
-        _buffer.setCount(count &+ added)
+        let start: Int = _buffer.mutableCount
+        _buffer.setCount(start &+ added)
+        return start
     }
 
     mutating func insert(_ element: Element, at index: Int) {
@@ -117,17 +143,17 @@ extension Array: _UncheckedIndices, MutableCollection, RangeReplaceableCollectio
     }
 
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<Int>, with newElements: C) where C.Element == Element {
-        _replace(bounds, with: newElements._toArray())
+        _replace(bounds, with: newElements._asSlice)
     }
 
-    mutating func _replace(_ bounds: Range<Int>, with other: [Element]) {
+    mutating func _replace(_ bounds: Range<Int>, with other: ArraySlice<Element>) {
         _checkBounds(bounds)
         let start: Int = bounds.lowerBound
         let added: Int = other.count
         _makeRoom(for: added &- (bounds.upperBound &- start))
         _buffer.destroy(from: start, to: bounds.upperBound)
         _buffer.moveTail(from: bounds.upperBound, to: start &+ added)
-        _buffer.copy(to: start, from: other._buffer, at: 0, count: added)
+        _buffer.copy(to: start, from: other._buffer, at: other.startIndex &- other._origin, count: added)
     }
 
     static func + (lhs: [Element], rhs: [Element]) -> [Element] {
@@ -140,7 +166,7 @@ extension Array: _UncheckedIndices, MutableCollection, RangeReplaceableCollectio
         return Array<Element>(_buffer: buffer)
     }
 
-    static func += (lhs: inout [Element], rhs: [Element]) { lhs._append(rhs) }
+    static func += (lhs: inout [Element], rhs: [Element]) { rhs._appendElements(to: &lhs) }
 
     // MARK: Removing and moving
 
@@ -211,6 +237,7 @@ extension Array: Equatable where Element: Equatable {
     static func == (lhs: [Element], rhs: [Element]) -> Bool {
         let count: Int = lhs._buffer.count
         if count != rhs._buffer.count { return false }
+        if lhs._buffer.isIdentical(to: rhs._buffer) { return true }
         for index in 0..<count {
             guard lhs._buffer.element(at: index) == rhs._buffer.element(at: index) else { return false }
         }

@@ -24,12 +24,22 @@ extension ArraySlice: _UncheckedIndices, MutableCollection, RangeReplaceableColl
         self = ArraySlice<Element>(_buffer: elements._buffer, _origin: 0, startIndex: 0, endIndex: elements.count)
     }
 
+    init<S: Sequence>(_ elements: S) where S.Element == Element { self = ArraySlice<Element>(elements._toArray()) }
+
     var capacity: Int { return count }
     var count: Int { return endIndex &- startIndex }
 
     func _toArray() -> [Element] {
         if count == _buffer.count { return Array<Element>(_buffer: _buffer) }
         return Array<Element>(_buffer: _buffer.copied(from: startIndex &- _origin, to: endIndex &- _origin))
+    }
+
+    func _appendElements(to array: inout [Element]) { array._append(_buffer, from: startIndex &- _origin, count: count) }
+
+    func _next(_ position: inout Int) -> Element? {
+        if position >= endIndex { return nil }
+        position &+= 1
+        return .some(_buffer.element(at: position &- 1 &- _origin))
     }
 
     func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] { return try _filter(isIncluded) }
@@ -82,7 +92,7 @@ extension ArraySlice: _UncheckedIndices, MutableCollection, RangeReplaceableColl
 
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<Int>, with newElements: C) where C.Element == Element {
         _checkBounds(bounds)
-        let added: [Element] = newElements._toArray()
+        let added: ArraySlice<Element> = newElements._asSlice
         var array: [Element] = _lendToArray(growingBy: added.count &- bounds.count)
         array._replace((bounds.lowerBound &- _origin)..<(bounds.upperBound &- _origin), with: added)
         _buffer = array._buffer
@@ -92,6 +102,11 @@ extension ArraySlice: _UncheckedIndices, MutableCollection, RangeReplaceableColl
         var array: [Element] = _lendToArray(growingBy: 1)
         array.append(element)
         _buffer = array._buffer
+    }
+
+    mutating func append<S: Sequence>(contentsOf elements: S) where S.Element == Element {
+        let added: ArraySlice<Element> = elements._asSlice
+        if !added.isEmpty { replaceSubrange(endIndex..<endIndex, with: added) }
     }
 
     // Unlike the other removals at an end, which only narrow the slice, these two give up the element.
@@ -111,13 +126,22 @@ extension ArraySlice: _UncheckedIndices, MutableCollection, RangeReplaceableColl
     }
 }
 
+extension Sequence {
+    /// The elements side by side, which for an array or a slice takes no copy.
+    var _asSlice: ArraySlice<Element> { return self as? ArraySlice<Element> ?? ArraySlice<Element>(_toArray()) }
+}
+
 extension ArraySlice: CustomStringConvertible, CustomDebugStringConvertible {
     var description: String { return _listing }
     var debugDescription: String { return _concatenate3("ArraySlice(", _listing, ")") }
 }
 
 extension ArraySlice: Equatable where Element: Equatable {
-    static func == (lhs: ArraySlice<Element>, rhs: ArraySlice<Element>) -> Bool { return lhs.elementsEqual(rhs) }
+    static func == (lhs: ArraySlice<Element>, rhs: ArraySlice<Element>) -> Bool {
+        if lhs.count != rhs.count { return false }
+        let isSame: Bool = lhs._buffer.isIdentical(to: rhs._buffer) && lhs._storage.offset == rhs._storage.offset
+        return isSame || lhs.elementsEqual(rhs)
+    }
 }
 
 extension ArraySlice: Hashable where Element: Hashable {

@@ -41,13 +41,47 @@ extension _Buffer {
     func copy(to index: Int, from source: _Buffer<Element>, at sourceIndex: Int, count: Int) {
         if _Buffer<Element>.isTrivial {
             move(to: index, from: source, at: sourceIndex, count: count)
-            return
+        } else {
+            copyEach(to: index, from: source, at: sourceIndex, count: count)
         }
+    }
+
+    func copyEach(to index: Int, from source: _Buffer<Element>, at sourceIndex: Int, count: Int) {
         var offset: Int = 0
         while offset < count {
             initialize(at: index &+ offset, to: source.mutableElement(at: sourceIndex &+ offset))
             offset &+= 1
         }
+    }
+
+    /// Stores `count` copies of an element into slots that hold nothing.
+    func fill(from start: Int, with element: Element, count: Int) {
+        let stored: Int = _storedSingly(of: count, isTrivial: _Buffer<Element>.isTrivial)
+        for offset in 0..<stored { initialize(at: start &+ offset, to: element) }
+        if _Buffer<Element>.isTrivial && stored < count { spread(from: start, filled: stored, count: count) }
+    }
+
+    @inline(never)
+    func spread(from start: Int, filled stored: Int, count: Int) {
+        var filled: Int = stored
+        while filled < count {
+            let copied: Int = _fillStep(after: filled, of: count)
+            move(to: start &+ filled, from: self, at: start, count: copied)
+            filled &+= copied
+        }
+    }
+
+    /// Stores the next element of a new buffer, whose count is set once it is full. One that holds references is
+    /// counted at once, in case making the next throws or ends the program.
+    func initializeNext(at index: Int, to element: Element) {
+        initialize(at: index, to: element)
+        if !_Buffer<Element>.isTrivial { setCount(index &+ 1) }
+    }
+
+    /// An element to pass `inout` to an extern, which reads it and those after it.
+    subscript(unchecked index: Int) -> Element {
+        get { return mutableElement(at: index) }
+        _address { return (self, index) }
     }
 
     /// Releases the elements from `start` up to `end`, first to last.
@@ -73,3 +107,10 @@ extension _Buffer {
         initialize(at: j, to: first)
     }
 }
+
+// A long fill of a trivial type stores a few values, and then copies what it has so far.
+
+func _storedSingly(of count: Int, isTrivial: Bool) -> Int { return isTrivial && count > 64 ? 32 : count }
+
+/// The copies double in length, as long as their source is likely to stay in the nearest cache.
+func _fillStep(after filled: Int, of count: Int) -> Int { return _lesser(_lesser(filled, 2048), count &- filled) }

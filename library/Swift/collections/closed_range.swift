@@ -73,7 +73,10 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     init(_ other: ClosedRange<Bound>) { self = other }
     init(_ other: Range<Bound>) { self = other.lowerBound...other.upperBound.advanced(by: -1) }
 
-    func map<T>(_ transform: (Bound) throws -> T) rethrows -> [T] { return try _mapByIterating(transform) }
+    func map<T>(_ transform: (Bound) throws -> T) rethrows -> [T] {
+        let offsets: Range<Int> = Range<Int>(lowerBound: 0, upperBound: count)
+        return try offsets.map { (offset: Int) throws -> T in try transform(lowerBound.advanced(by: Bound.Stride(offset))) }
+    }
 
     func makeIterator() -> _ClosedRangeIterator<Bound> {
         return _ClosedRangeIterator<Bound>(_next: lowerBound, _last: upperBound, _isDone: false)

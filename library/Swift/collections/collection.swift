@@ -22,6 +22,8 @@ protocol Collection<Element>: Sequence {
 
     /// The answer to `firstIndex(of:)` and `lastIndex(of:)`, from a collection that need not search.
     func _knownIndex(of element: Element) -> Index??
+    /// One step of an `IndexingIterator`. Its position is always valid, which spares some collections their checks.
+    func _next(_ position: inout Index) -> Element?
 }
 
 protocol BidirectionalCollection<Element>: Collection
@@ -42,6 +44,13 @@ extension Collection {
         return IndexingIterator<Self>(_elements: self, _position: startIndex)
     }
 
+    func _next(_ position: inout Index) -> Element? {
+        if position == endIndex { return nil }
+        let element: Element = self[position]
+        position = index(after: position)
+        return .some(element)
+    }
+
     var count: Int { return distance(from: startIndex, to: endIndex) }
     var underestimatedCount: Int { return count }
     var isEmpty: Bool { return startIndex == endIndex }
@@ -57,17 +66,18 @@ extension Collection {
         return .some(self[start])
     }
 
-    /// By index, which a lazy collection or a program's own can tell. The library's others iterate, which is faster.
+    /// By index, which a lazy collection or a program's own can tell.
     func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] {
         let total: Int = count
         if total == 0 { return [] }
-        var result: [T] = Array<T>(_capacity: total)
+        let buffer: _Buffer<T> = _Buffer<T>(capacity: total)
         var position: Index = startIndex
-        for _ in 0..<total {
-            result.append(try transform(self[position]))
+        for offset in 0..<total {
+            buffer.initializeNext(at: offset, to: try transform(self[position]))
             position = index(after: position)
         }
-        return result
+        buffer.setCount(total)
+        return Array<T>(_buffer: buffer)
     }
 
     func index(_ i: Index, offsetBy distance: Int) -> Index {

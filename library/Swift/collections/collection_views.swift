@@ -5,13 +5,7 @@ struct IndexingIterator<Elements: Collection>: IteratorProtocol, Sequence {
     let _elements: Elements
     var _position: Elements.Index
 
-    mutating func next() -> Elements.Element? {
-        if _position == _elements.endIndex { return nil }
-        let element: Elements.Element = _elements[_position]
-        _position = _elements.index(after: _position)
-        return .some(element)
-    }
-
+    mutating func next() -> Elements.Element? { return _elements._next(&_position) }
     func makeIterator() -> IndexingIterator<Elements> { return self }
 }
 

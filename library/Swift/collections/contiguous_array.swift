@@ -21,6 +21,8 @@ extension ContiguousArray: _UncheckedIndices, MutableCollection, RangeReplaceabl
     var startIndex: Int { return 0 }
     var endIndex: Int { return _array.count }
     func _toArray() -> [Element] { return _array }
+    func _appendElements(to array: inout [Element]) { _array._appendElements(to: &array) }
+    func _next(_ position: inout Int) -> Element? { return _array._next(&position) }
     func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] { return try _filter(isIncluded) }
 
     subscript(index: Int) -> Element {
@@ -43,6 +45,7 @@ extension ContiguousArray: _UncheckedIndices, MutableCollection, RangeReplaceabl
 
     mutating func reserveCapacity(_ capacity: Int) { _array.reserveCapacity(capacity) }
     mutating func append(_ element: Element) { _array.append(element) }
+    mutating func append<S: Sequence>(contentsOf new: S) where S.Element == Element { _array.append(contentsOf: new) }
     mutating func insert(_ element: Element, at index: Int) { _array.insert(element, at: index) }
     @discardableResult mutating func remove(at index: Int) -> Element { return _array.remove(at: index) }
     mutating func removeAll(keepingCapacity: Bool = false) { _array.removeAll(keepingCapacity: keepingCapacity) }

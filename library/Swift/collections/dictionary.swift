@@ -13,6 +13,18 @@ struct Dictionary<Key: Hashable, Value> {
         _entries = []
         _table = _HashTable()
     }
+
+    /// Entries whose keys all differ, so that the table is made once and no key is compared.
+    init(_distinct entries: [(key: Key, value: Value)]) {
+        var table: _HashTable = _HashTable()
+        if !entries.isEmpty { table.prepare(for: entries.count) }
+        for position in 0..<entries.count {
+            let tag: UInt64 = _HashTable.tag(of: entries._buffer.element(at: position).key)
+            _HashTable.place(_HashTable.slot(tag, position), in: table.slots)
+        }
+        _entries = entries
+        _table = table
+    }
 }
 
 // MARK: Finding, adding and removing entries
@@ -158,11 +170,12 @@ extension Dictionary {
     }
 
     mutating func removeAll(keepingCapacity: Bool = false) {
-        _table = _HashTable()
+        _table.removeAll(keepingCapacity: keepingCapacity)
         _entries.removeAll(keepingCapacity: keepingCapacity)
     }
 
     mutating func reserveCapacity(_ capacity: Int) {
+        if capacity <= 0 { return }
         _table.prepare(for: capacity)
         _entries.reserveCapacity(capacity)
     }
@@ -170,9 +183,14 @@ extension Dictionary {
 
 // MARK: Building and transforming
 
+/// The literal `[:]`.
+func _emptyDictionary<Key: Hashable, Value>(_ type: Dictionary<Key, Value>.Type) -> [Key: Value] {
+    return Dictionary<Key, Value>()
+}
+
 extension Dictionary: ExpressibleByDictionaryLiteral {
     init(dictionaryLiteral elements: (Key, Value)...) {
-        self.init()
+        self.init(minimumCapacity: elements.count)
         for element in elements { _addUnique(element.0, element.1) }
     }
 
@@ -182,7 +200,7 @@ extension Dictionary: ExpressibleByDictionaryLiteral {
     }
 
     init<S: Sequence>(uniqueKeysWithValues pairs: S) where S.Element == (Key, Value) {
-        self.init()
+        self.init(minimumCapacity: pairs.underestimatedCount)
         for pair in pairs { _addUnique(pair.0, pair.1) }
     }
 
@@ -247,23 +265,21 @@ extension Dictionary: ExpressibleByDictionaryLiteral {
     func mapValues<T>(_ transform: (Value) throws -> T) rethrows -> [Key: T] {
         var result: [Key: T] = Dictionary<Key, T>()
         result._table = _table
+        result._entries.reserveCapacity(count)
         for entry in _entries { result._entries.append((key: entry.key, value: try transform(entry.value))) }
         return result
     }
 
     func compactMapValues<T>(_ transform: (Value) throws -> T?) rethrows -> [Key: T] {
-        var result: [Key: T] = Dictionary<Key, T>()
+        var kept: [(key: Key, value: T)] = []
         for entry in _entries {
-            if let value = try transform(entry.value) { result._add(entry.key, _HashTable.tag(of: entry.key), value) }
+            if let value = try transform(entry.value) { kept.append((key: entry.key, value: value)) }
         }
-        return result
+        return Dictionary<Key, T>(_distinct: kept)
     }
 
     func filter(_ isIncluded: ((key: Key, value: Value)) throws -> Bool) rethrows -> [Key: Value] {
-        var result: [Key: Value] = Dictionary<Key, Value>()
-        for entry in _entries {
-            if try isIncluded(entry) { result._add(entry.key, _HashTable.tag(of: entry.key), entry.value) }
-        }
-        return result
+        let kept: [(key: Key, value: Value)] = try _entries._filter(isIncluded)
+        return kept.count == count ? self : Dictionary<Key, Value>(_distinct: kept)
     }
 }

@@ -53,6 +53,7 @@ extension Dictionary {
         func _knownIndex(of key: Key) -> _Offset?? { return .some(_base.index(forKey: key)) }
 
         static func == (lhs: Keys, rhs: Keys) -> Bool {
+            if lhs._base._entries._buffer.isIdentical(to: rhs._base._entries._buffer) { return true }
             return lhs.count == rhs.count && lhs.allSatisfy({ (key: Key) -> Bool in rhs.contains(key) })
         }
     }
@@ -95,6 +96,7 @@ func _listEntries<Key, Value>(_ entries: [(key: Key, value: Value)]) -> String {
 extension Dictionary: Equatable where Value: Equatable {
     static func == (lhs: [Key: Value], rhs: [Key: Value]) -> Bool {
         if lhs.count != rhs.count { return false }
+        if lhs._entries._buffer.isIdentical(to: rhs._entries._buffer) { return true }
         for entry in lhs._entries {
             let position: Int = rhs._find(entry.key)
             guard position >= 0, rhs._entries[position].value == entry.value else { return false }

@@ -40,7 +40,7 @@ struct _HashTable {
         if count == oldCount { return old.copied(from: 0, to: count) }
 
         let fresh: _Buffer<UInt64> = _Buffer<UInt64>(capacity: count)
-        for index in 0..<count { fresh.initialize(at: index, to: 0) }
+        fresh.fill(from: 0, with: 0, count: count)
         fresh.setCount(count)
         for index in 0..<oldCount {
             let slot: UInt64 = old.mutableElement(at: index)
@@ -91,6 +91,14 @@ struct _HashTable {
             }
         }
         slots.assign(at: gap, to: 0)
+    }
+
+    mutating func removeAll(keepingCapacity: Bool) {
+        if keepingCapacity && slots.isUnique() {
+            slots.fill(from: 0, with: 0, count: slots.mutableCount)
+        } else {
+            slots = _Buffer<UInt64>()
+        }
     }
 
     /// Records that an entry has moved. The slots are already unique.

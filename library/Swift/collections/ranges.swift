@@ -108,7 +108,6 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
         self = Range<Bound>(lowerBound: other.lowerBound, upperBound: other.upperBound.advanced(by: 1))
     }
 
-    func map<T>(_ transform: (Bound) throws -> T) rethrows -> [T] { return try _mapByIterating(transform) }
     func makeIterator() -> _RangeIterator<Bound> { return _RangeIterator<Bound>(_next: lowerBound, _end: upperBound) }
 
     var startIndex: Bound { return lowerBound }

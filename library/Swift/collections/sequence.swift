@@ -12,6 +12,8 @@ protocol Sequence<Element> {
     var underestimatedCount: Int { get }
     /// The elements as an array. An array answers with itself.
     func _toArray() -> [Element]
+    /// Does `array.append(contentsOf: self)`, in bulk if the sequence can.
+    func _appendElements(to array: inout [Element])
     func withContiguousStorageIfAvailable<R>(_ body: (UnsafeBufferPointer<Element>) throws -> R) rethrows -> R?
     /// The answer to `contains`, from a sequence that need not search.
     func _knownToContain(_ element: Element) -> Bool?
@@ -26,6 +28,7 @@ extension Sequence where Self: IteratorProtocol {
 extension Sequence {
     var underestimatedCount: Int { return 0 }
     func _knownToContain(_ element: Element) -> Bool? { return nil }
+    func _appendElements(to array: inout [Element]) { array._appendEach(of: self) }
 
     func withContiguousStorageIfAvailable<R>(_ body: (UnsafeBufferPointer<Element>) throws -> R) rethrows -> R? {
         return nil

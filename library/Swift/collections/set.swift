@@ -9,7 +9,11 @@ struct Set<Element: Hashable> {
     var _map: [Element: _Present]
 
     init() { _map = Dictionary<Element, _Present>() }
+    init(_distinct entries: [(key: Element, value: _Present)]) { _map = Dictionary(_distinct: entries) }
 }
+
+/// The literal `[]`.
+func _emptySet<Element: Hashable>(_ type: Set<Element>.Type) -> Set<Element> { return Set<Element>() }
 
 extension Set: Collection, SetAlgebra {
     typealias Index = _Offset
@@ -18,7 +22,7 @@ extension Set: Collection, SetAlgebra {
     typealias ArrayLiteralElement = Element
 
     init(arrayLiteral elements: Element...) {
-        self.init()
+        self.init(minimumCapacity: elements.count)
         formUnion(elements)
     }
 
@@ -27,9 +31,7 @@ extension Set: Collection, SetAlgebra {
             self = same
             return
         }
-        self.init()
-        let expected: Int = elements.underestimatedCount
-        if expected > 0 { reserveCapacity(expected) }
+        self.init(minimumCapacity: elements.underestimatedCount)
         formUnion(elements)
     }
 
@@ -50,11 +52,11 @@ extension Set: Collection, SetAlgebra {
     func _knownIndex(of element: Element) -> _Offset?? { return .some(_map.index(forKey: element)) }
 
     func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> Set<Element> {
-        var result: Set<Element> = Set<Element>()
-        for element in self {
-            if try isIncluded(element) { result._map._add(element, _HashTable.tag(of: element), _Present()) }
+        var kept: [(key: Element, value: _Present)] = []
+        for entry in _map._entries {
+            if try isIncluded(entry.key) { kept.append(entry) }
         }
-        return result
+        return kept.count == count ? self : Set<Element>(_distinct: kept)
     }
 
     // MARK: Adding and removing
@@ -113,10 +115,15 @@ extension Set: Collection, SetAlgebra {
 
 extension Set {
     mutating func formUnion<S: Sequence>(_ other: S) where S.Element == Element {
-        for element in other { insert(element) }
+        if isEmpty, let same = other as? Set<Element> {
+            self = same
+        } else {
+            for element in other { insert(element) }
+        }
     }
 
     mutating func subtract<S: Sequence>(_ other: S) where S.Element == Element {
+        if isEmpty { return }
         for element in other { remove(element) }
     }
 
@@ -141,11 +148,27 @@ extension Set {
     }
 
     func intersection<S: Sequence>(_ other: S) -> Set<Element> where S.Element == Element {
-        var result: Set<Element> = Set<Element>()
-        for element in other {
-            if let position = firstIndex(of: element) { result.insert(self[position]) }
+        var shared: [(key: Element, value: _Present)] = []
+        _match(other) { (position: Int) -> Bool in
+            if position >= 0 { shared.append(_map._entries._buffer.element(at: position)) }
+            return true
         }
-        return result
+        return shared.count == count ? self : Set<Element>(_distinct: shared)
+    }
+
+    /// Looks up the elements of `other` for as long as `goesOn` says so. It is given the position of each member the
+    /// first time that it comes, and -1 for each element that is no member.
+    func _match<S: Sequence>(_ other: S, _ goesOn: (Int) -> Bool) where S.Element == Element {
+        var seen: [UInt64] = Array<UInt64>(repeating: 0, count: count._shiftedRight(6) &+ 1)
+        for element in other {
+            let position: Int = _map._find(element)
+            if position >= 0 {
+                let bit: UInt64 = (1 as UInt64)._shiftedLeft(UInt64(truncatingIfNeeded: position))
+                if seen[position._shiftedRight(6)] & bit != 0 { continue }
+                seen[position._shiftedRight(6)] |= bit
+            }
+            if !goesOn(position) { return }
+        }
     }
 
     // With two sets, only the smaller need be walked.
@@ -159,7 +182,12 @@ extension Set {
 
     func intersection(_ other: Set<Element>) -> Set<Element> {
         if count < other.count { return filter({ (element: Element) -> Bool in other.contains(element) }) }
-        return intersection(other._map.keys)
+        var shared: [(key: Element, value: _Present)] = []
+        for entry in other._map._entries {
+            let position: Int = _map._find(entry.key)
+            if position >= 0 { shared.append(_map._entries._buffer.element(at: position)) }
+        }
+        return Set<Element>(_distinct: shared)
     }
 
     func isDisjoint(with other: Set<Element>) -> Bool {
@@ -181,22 +209,39 @@ extension Set {
     }
 
     func isDisjoint<S: Sequence>(with other: S) -> Bool where S.Element == Element {
-        return !other.contains(where: { (element: Element) -> Bool in self.contains(element) })
+        return isEmpty || !other.contains(where: { (element: Element) -> Bool in self.contains(element) })
     }
 
     func isSubset(of other: Set<Element>) -> Bool { return other.isSuperset(of: self) }
     func isSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
-        return intersection(other).count == count
+        if isEmpty { return true }
+        var unseen: Int = count
+        _match(other) { (position: Int) -> Bool in
+            if position >= 0 { unseen &-= 1 }
+            return unseen > 0
+        }
+        return unseen == 0
     }
 
     func isStrictSubset(of other: Set<Element>) -> Bool { return count < other.count && isSubset(of: other) }
     func isStrictSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
-        return isStrictSubset(of: Set<Element>(other))
+        var (unseen, hasMore): (Int, Bool) = (count, false)
+        _match(other) { (position: Int) -> Bool in
+            if position >= 0 { unseen &-= 1 } else { hasMore = true }
+            return unseen > 0 || !hasMore
+        }
+        return unseen == 0 && hasMore
     }
 
     func isStrictSuperset(of other: Set<Element>) -> Bool { return other.isStrictSubset(of: self) }
     func isStrictSuperset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
-        return Set<Element>(other).isStrictSubset(of: self)
+        if isEmpty { return false }
+        var unseen: Int = count
+        _match(other) { (position: Int) -> Bool in
+            unseen = position >= 0 ? unseen &- 1 : 0
+            return unseen > 0
+        }
+        return unseen > 0
     }
 }
 

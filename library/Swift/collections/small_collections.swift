@@ -67,6 +67,14 @@ struct Repeated<Element>: RandomAccessCollection {
 
     var startIndex: Int { return 0 }
     var endIndex: Int { return count }
+    func _toArray() -> [Element] { return Array<Element>(repeating: repeatedValue, count: count) }
+
+    func _appendElements(to array: inout [Element]) {
+        if count == 0 { return }
+        array.reserveCapacity(array.count + count)
+        let start: Int = array._open(count)
+        array._buffer.fill(from: start, with: repeatedValue, count: count)
+    }
 
     subscript(position: Int) -> Element {
         _checkIndex(position, count)

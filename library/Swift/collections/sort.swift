@@ -35,54 +35,60 @@ extension Array where Element: Comparable {
 }
 
 extension _Buffer {
-    /// Runs are measured from the end, so the left one of a pair is never the longer, and the
-    /// scratch space is half the count.
+    /// Splits the elements into sorted runs, which it merges as a binary counter carries: two runs, then two pairs.
     func sort(by precedes: (Element, Element) throws -> Bool) rethrows {
         let count: Int = mutableCount
-        if count >= 64, try isDescending(by: precedes) {
-            for index in 0..<count / 2 { exchange(index, count &- 1 &- index) }
-            return
-        }
         // Swift sorts this few by insertion, which a predicate that counts, or is no strict order, can tell.
-        var width: Int = count < 64 ? count : 8
-        var end: Int = count
-        while end > 0 {
-            let start: Int = _greater(end &- width, 0)
-            try insertionSort(from: start, to: end, by: precedes)
-            end = start
-        }
-        if width == count { return }
+        if count < 64 { return try insertionSort(from: 0, sortedTo: 1, to: count, by: precedes) }
 
-        let scratch: _Buffer<Element> = _Buffer<Element>(capacity: count / 2)
-        while width < count {
-            end = count
-            while end > width {
-                let middle: Int = end &- width
-                let start: Int = _greater(middle &- width, 0)
-                try merge(start, middle, end, through: scratch, by: precedes)
-                end = start
+        let scratch: _Buffer<Element> = _Buffer<Element>(capacity: count)
+        // Where each run begins that is yet to be merged.
+        let starts: _Buffer<Int> = _Buffer<Int>(capacity: 64)
+        var (pending, runs, end): (Int, Int, Int) = (0, 0, 0)
+        while end < count {
+            starts.initialize(at: pending, to: end)
+            end = try makeRun(from: end, by: precedes)
+            runs &+= 1
+            let remaining: Int = end < count ? runs._ones : 1
+            while pending >= remaining {
+                let middle: Int = starts.mutableElement(at: pending)
+                pending &-= 1
+                try merge(starts.mutableElement(at: pending), middle, end, through: scratch, by: precedes)
             }
-            width = width &* 2
+            pending &+= 1
         }
     }
 
-    /// Strictly, so that reversing it is stable.
-    func isDescending(by precedes: (Element, Element) throws -> Bool) rethrows -> Bool {
-        var index: Int = 1
-        while index < mutableCount, try precedes(mutableElement(at: index), mutableElement(at: index &- 1)) {
-            index &+= 1
+    /// Sorts the elements from `start` that are in order or in reverse order already, and at least eight, and returns
+    /// where they end. Only a strict descent is reversed, which keeps the sort stable.
+    func makeRun(from start: Int, by precedes: (Element, Element) throws -> Bool) rethrows -> Int {
+        let count: Int = mutableCount
+        var end: Int = start &+ 1
+        var descends: Bool = false
+        while end < count {
+            let isDescent: Bool = try precedes(mutableElement(at: end), mutableElement(at: end &- 1))
+            if end == start &+ 1 { descends = isDescent } else if isDescent != descends { break }
+            end &+= 1
         }
-        return index == mutableCount
+        if descends {
+            for offset in 0..<(end &- start) / 2 { exchange(start &+ offset, end &- 1 &- offset) }
+        }
+        let least: Int = _lesser(start &+ 8, count)
+        try insertionSort(from: start, sortedTo: end, to: least, by: precedes)
+        return _greater(end, least)
     }
 
-    func insertionSort(from start: Int, to end: Int, by precedes: (Element, Element) throws -> Bool) rethrows {
-        var next: Int = start &+ 1
+    func insertionSort(
+        from start: Int, sortedTo sorted: Int, to end: Int, by precedes: (Element, Element) throws -> Bool
+    ) rethrows {
+        var next: Int = sorted
         while next < end {
-            var index: Int = next
-            while index > start {
-                guard try precedes(mutableElement(at: index), mutableElement(at: index &- 1)) else { break }
-                exchange(index, index &- 1)
-                index &-= 1
+            let element: Element = take(at: next)
+            var gap: Int = next
+            defer { initialize(at: gap, to: element) }
+            while gap > start, try precedes(element, mutableElement(at: gap &- 1)) {
+                initialize(at: gap, to: take(at: gap &- 1))
+                gap &-= 1
             }
             next &+= 1
         }

@@ -39,6 +39,24 @@ extension _BufferPointer {
         return count
     }
 
+    func _next(_ position: inout Int) -> Element? {
+        if position >= count { return nil }
+        position &+= 1
+        return .some(_pointer(position &- 1).pointee)
+    }
+
+    func _toArray() -> [Element] {
+        var result: [Element] = Array<Element>(_capacity: count)
+        _appendElements(to: &result)
+        return result
+    }
+
+    func _appendElements(to array: inout [Element]) {
+        guard _Buffer<Element>.isTrivial, count > 0 else { return array._appendEach(of: self) }
+        let start: Int = array._open(count)
+        array._buffer.move(to: start, from: _pointer(0)._address, count: count)
+    }
+
     func deallocate() { baseAddress?.deallocate() }
 
     var debugDescription: String {

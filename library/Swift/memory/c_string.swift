@@ -1,5 +1,8 @@
 // Strings as bytes behind a pointer.
 
+/// The address of the bytes in the string's own storage, or 0 if it has none, or no room for a null that is needed.
+@_extern("string_lend") func _stringLend(_ text: String, _ needsNull: Bool) -> Int
+
 extension UnsafePointer where Pointee: BinaryInteger {
     /// The elements before the first zero.
     var _beforeNull: UnsafeBufferPointer<UInt8> {
@@ -24,13 +27,36 @@ extension String {
     }
 }
 
+extension Substring {
+    /// Lends the bytes where they are if it can, and else a copy. A null that follows them is not counted.
+    func _withBytes<R>(needsNull: Bool, _ body: (UnsafeBufferPointer<UInt8>) throws -> R) rethrows -> R {
+        var base: Int = needsNull && _end != _base._length ? 0 : _stringLend(_base, needsNull)
+        var copy: [UInt8] = []
+        if base == 0 {
+            copy.reserveCapacity(_end &- _start &+ 1)
+            utf8._appendElements(to: &copy)
+            copy.append(0)
+            base = _bitCast(copy._buffer.location(of: 0)) as Int &- _start
+        }
+        // Asking again keeps the bytes alive until then.
+        defer {
+            if copy.isEmpty { _ = _stringLend(_base, false) } else { _ = copy._buffer.location(of: 0) }
+            _keepAlive(copy)
+        }
+        let first: UnsafePointer<UInt8> = UnsafePointer<UInt8>(_address: _bitCast(base &+ _start))
+        return try body(UnsafeBufferPointer<UInt8>(start: first, count: _end &- _start))
+    }
+}
+
 extension StringProtocol {
     func withCString<R>(_ body: (UnsafePointer<CChar>) throws -> R) rethrows -> R {
-        return try String(self).utf8CString.withUnsafeBufferPointer { try body($0.baseAddress!) }
+        return try _substring._withBytes(needsNull: true) {
+            try body(UnsafePointer<CChar>(_address: $0.baseAddress!._address))
+        }
     }
 
     mutating func withUTF8<R>(_ body: (UnsafeBufferPointer<UInt8>) throws -> R) rethrows -> R {
-        return try Array<UInt8>(String(self).utf8).withUnsafeBufferPointer(body)
+        return try _substring._withBytes(needsNull: false, body)
     }
 }
 

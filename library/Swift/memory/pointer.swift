@@ -93,26 +93,38 @@ extension UnsafeMutablePointer {
     func move() -> Pointee { return _take(_address) }
 
     func initialize(repeating value: Pointee, count: Int) {
-        for index in 0..<count { (self + index).initialize(to: value) }
+        let stored: Int = _storedSingly(of: count, isTrivial: _Buffer<Pointee>.isTrivial)
+        for index in 0..<stored { (self + index).initialize(to: value) }
+        var filled: Int = stored
+        while filled < count {
+            let copied: Int = _fillStep(after: filled, of: count)
+            (self + filled)._copyBits(from: _address, count: copied)
+            filled &+= copied
+        }
     }
 
     func initialize(from source: UnsafePointer<Pointee>, count: Int) {
+        if _Buffer<Pointee>.isTrivial { return _copyBits(from: source._address, count: count) }
         for index in 0..<count { (self + index).initialize(to: source[index]) }
     }
 
     func moveInitialize(from source: UnsafeMutablePointer<Pointee>, count: Int) {
+        if _Buffer<Pointee>.isTrivial { return _copyBits(from: source._address, count: count) }
         _inSafeOrder(from: source._bits, count: count) { (self + $0).initialize(to: (source + $0).move()) }
     }
 
     func update(repeating value: Pointee, count: Int) {
+        if _Buffer<Pointee>.isTrivial { return initialize(repeating: value, count: count) }
         for index in 0..<count { self[index] = value }
     }
 
     func update(from source: UnsafePointer<Pointee>, count: Int) {
+        if _Buffer<Pointee>.isTrivial { return _copyBits(from: source._address, count: count) }
         _inSafeOrder(from: source._bits, count: count) { self[$0] = source[$0] }
     }
 
     func moveUpdate(from source: UnsafeMutablePointer<Pointee>, count: Int) {
+        if _Buffer<Pointee>.isTrivial { return _copyBits(from: source._address, count: count) }
         for index in 0..<count { self[index] = (source + index).move() }
     }
 
@@ -130,6 +142,11 @@ extension UnsafeMutablePointer {
         to type: T.Type, capacity: Int, _ body: (UnsafeMutablePointer<T>) throws -> R
     ) rethrows -> R {
         return try body(UnsafeMutableRawPointer(self).assumingMemoryBound(to: type))
+    }
+
+    func _copyBits(from source: _Address, count: Int) {
+        _trapIf(count < 0, "precondition", "Can't copy a negative number of values")
+        _move(to: _address, from: source, count: count, of: Pointee.self)
     }
 
     /// Visits the indices of a copy from `source`, which may overlap, so that nothing is overwritten before it is read.

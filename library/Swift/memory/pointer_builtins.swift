@@ -16,6 +16,9 @@
 @_builtin("pointer.initialize") func _initialize<T>(_ address: _Address, to value: T)
 @_builtin("pointer.take") func _take<T>(_ address: _Address) -> T
 
+/// Copies the bits of `count` values without counting, as `memmove` does.
+@_builtin("pointer.move") func _move<T>(to target: _Address, from source: _Address, count: Int, of type: T.Type)
+
 /// Where a variable is. The caller asks again when it is done with the answer, which tells the optimiser so.
 @_builtin("pointer.to") func _location<T>(of variable: inout T) -> _Address
 
@@ -25,6 +28,8 @@
 extension _Buffer {
     /// Where an element is. The caller asks again as for `_location`.
     @_builtin("buffer.pointer") func location(of index: Int) -> _Address
+    /// As `move(to:from:at:count:)`, from memory behind a pointer.
+    @_builtin("buffer.move_from_pointer") func move(to index: Int, from source: _Address, count: Int)
 }
 
 /// Memory that a program allocates is an array of these. The two words before its first byte hold its size, and a

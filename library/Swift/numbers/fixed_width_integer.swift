@@ -181,7 +181,7 @@ extension FixedWidthInteger {
         if digits.isEmpty { return nil }
         self = 0
         for character in digits {
-            guard let digit = UInt8._parse(character._text, radix).flatMap({ Self(exactly: $0) }) else { return nil }
+            guard let digit = UInt8._parse(character._text._substring, radix).flatMap({ Self(exactly: $0) }) else { return nil }
             let scaled = multipliedReportingOverflow(by: Self(radix))
             let (next, overflow) = isNegative
                 ? scaled.partialValue.subtractingReportingOverflow(digit)

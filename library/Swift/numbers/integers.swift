@@ -54,7 +54,7 @@ extension UInt8: _BuiltinInteger, UnsignedInteger {
 @_pure @_extern("describe_uint") func _describeUInt(_ value: UInt64) -> String
 @_pure @_extern("describe_radix") func _describeRadix(_ magnitude: UInt64, _ radix: Int) -> String
 /// The magnitude and the sign: 1, -1, or 0 if the text is no number.
-@_pure @_extern("parse_integer") func _parseInteger(_ text: String, _ radix: Int) -> (UInt64, Int)
+@_pure @_extern("parse_integer_part") func _parseInteger(_ text: Substring, _ radix: Int) -> (UInt64, Int)
 
 extension _BuiltinInteger {
     init(integerLiteral value: Int) { self = Self(truncatingIfNeeded: value) }
@@ -93,17 +93,17 @@ extension _BuiltinInteger {
     }
 
     init?(_ description: String) {
-        guard let value = Self._parse(description, 10) else { return nil }
+        guard let value = Self._parse(description._substring, 10) else { return nil }
         self = value
     }
 
     init?<S: StringProtocol>(_ text: S, radix: Int = 10) {
         _checkRadix(radix)
-        guard let value = Self._parse(text._string, radix) else { return nil }
+        guard let value = Self._parse(text._substring, radix) else { return nil }
         self = value
     }
 
-    static func _parse(_ text: String, _ radix: Int) -> Self? {
+    static func _parse(_ text: Substring, _ radix: Int) -> Self? {
         let (magnitude, sign) = _parseInteger(text, radix)
         if sign == 0 { return nil }
         let limit: UInt64 = sign > 0 ? Self.max._magnitudeBits : Self.min._magnitudeBits

@@ -75,13 +75,16 @@ extension Character: Hashable, Comparable, ExpressibleByExtendedGraphemeClusterL
         // The full-width forms lie at one distance from ASCII's.
         let narrow: Int = _firstScalar._value &- 0xFEE0
         let isFullWidth: Bool = _text._length == 3 && narrow > 0 && narrow < 0x80
-        return Int._parse(isFullWidth ? _stringFromScalar(narrow) : _text, 16)
+        return Int._parse((isFullWidth ? _stringFromScalar(narrow) : _text)._substring, 16)
     }
 
     var wholeNumberValue: Int? {
+        if String._isInlineAndPlain(_text._bytes.bits) {
+            let digit: UInt64 = _text._word &- 48
+            return digit < 10 ? Int(truncatingIfNeeded: digit) : nil
+        }
         let value: Int = _characterDigitValue(_text)
-        if value < 0 { return nil }
-        return value
+        return value < 0 ? nil : value
     }
 }
 

@@ -2,6 +2,7 @@
 
 /// `first` is an element of an array that goes on for long enough.
 @_extern("string_decode") func _stringDecode(_ first: inout UInt8, _ count: Int) -> String
+@_extern("string_is_utf8") func _isUTF8(_ first: inout UInt8, _ count: Int) -> Bool
 
 protocol _UnicodeEncoding {
     associatedtype CodeUnit: FixedWidthInteger, UnsignedInteger
@@ -25,19 +26,24 @@ protocol _Codec: UnicodeCodec {
     var _held: CodeUnit? { get set }
     /// How many units the scalar has that starts with `first`, or zero if none starts so.
     static func _length(after first: CodeUnit) -> Int
-    static func _allows(_ unit: CodeUnit, after earlier: [CodeUnit]) -> Bool
+    /// The bits that the first of `length` units gives its scalar.
+    static func _value(of first: CodeUnit, _ length: Int) -> Int
+    /// The bits so far with those of one more unit, or nil if it cannot follow the `taken` before it.
+    static func _extend(_ value: Int, with unit: CodeUnit, _ length: Int, _ taken: Int) -> Int?
 }
 
 extension _Codec {
     mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult where I.Element == CodeUnit {
         guard let first = _held.take() ?? input.next() else { return .emptyInput }
-        var units: [CodeUnit] = [first]
-        while units.count < Self._length(after: first) {
+        let length: Int = Self._length(after: first)
+        if length == 0 { return .error }
+        var value: Int = Self._value(of: first, length)
+        for taken in 1..<length {
             _held = input.next()
-            guard let unit = _held, Self._allows(unit, after: units) else { return .error }
-            units.append(_held.take()!)
+            guard let unit = _held, let longer = Self._extend(value, with: unit, length, taken) else { return .error }
+            (value, _held) = (longer, nil)
         }
-        return Self._length(after: first) == 0 ? .error : .scalarValue(Self._decode(units)._scalar(at: 0))
+        return .scalarValue(UnicodeScalar(_value: value))
     }
 }
 
@@ -58,12 +64,17 @@ extension Unicode {
             return first < 0x80 ? 1 : first < 0xC2 || first > 0xF4 ? 0 : (~first).leadingZeroBitCount
         }
 
+        static func _value(of first: UInt8, _ length: Int) -> Int {
+            return length == 1 ? Int(first) : Int(first) & (0x7F as Int)._shiftedRight(length)
+        }
+
         /// The second byte rules out overlong forms, surrogates and what lies past the last scalar.
-        static func _allows(_ unit: UInt8, after earlier: [UInt8]) -> Bool {
-            let first: UInt8 = earlier.count == 1 ? earlier[0] : 0
-            let least: UInt8 = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80
-            let greatest: UInt8 = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF
-            return least <= unit && unit <= greatest
+        static func _extend(_ value: Int, with unit: UInt8, _ length: Int, _ taken: Int) -> Int? {
+            if !isContinuation(unit) { return nil }
+            let longer: Int = value._shiftedLeft(6) | Int(unit & 0x3F)
+            if taken > 1 || length == 2 { return longer }
+            let isValid: Bool = length == 3 ? longer >= 0x20 && longer & 0x3E0 != 0x360 : longer >= 0x10 && longer < 0x110
+            return isValid ? longer : nil
         }
 
         static func width(_ scalar: UnicodeScalar) -> Int { return scalar._utf8Width }
@@ -71,8 +82,8 @@ extension Unicode {
         static func isContinuation(_ unit: UInt8) -> Bool { return unit & 0xC0 == 0x80 }
 
         static func _decode(_ units: [UInt8]) -> String {
-            var bytes: [UInt8] = units
-            return units.isEmpty ? "" : _stringDecode(&bytes[0], bytes.count)
+            var bytes: _Buffer<UInt8> = units._buffer
+            return units.isEmpty ? "" : _stringDecode(&bytes[unchecked: 0], units.count)
         }
     }
 
@@ -86,7 +97,11 @@ extension Unicode {
             return isLeadSurrogate(first) ? 2 : isTrailSurrogate(first) ? 0 : 1
         }
 
-        static func _allows(_ unit: UInt16, after earlier: [UInt16]) -> Bool { return isTrailSurrogate(unit) }
+        static func _value(of first: UInt16, _ length: Int) -> Int { return Int(first) }
+
+        static func _extend(_ value: Int, with unit: UInt16, _ length: Int, _ taken: Int) -> Int? {
+            return isTrailSurrogate(unit) ? (value &- 0xD7C0)._shiftedLeft(10) | Int(unit & 0x3FF) : nil
+        }
 
         static func isSurrogate(_ unit: UInt16) -> Bool { return unit & 0xF800 == 0xD800 }
         static func width(_ scalar: UnicodeScalar) -> Int { return scalar._value < 0x10000 ? 1 : 2 }
@@ -100,10 +115,11 @@ extension Unicode {
             var rest: ArraySlice<UInt16> = ArraySlice<UInt16>(units)
             while let unit = rest.popFirst() {
                 var value: Int = Int(unit)
-                if isLeadSurrogate(unit), let trail = rest.first, isTrailSurrogate(trail) {
-                    value = (value - 0xD7C0) << 10 + Int(rest.removeFirst() & 0x3FF)
+                if isLeadSurrogate(unit), let trail = rest.first, let whole = _extend(value, with: trail, 2, 1) {
+                    value = whole
+                    rest.removeFirst()
                 }
-                text.append(_stringFromScalar(value))
+                text.append(Character(UnicodeScalar(_value: value)))
             }
             return text
         }
@@ -115,7 +131,8 @@ extension Unicode {
 
         static func encode(_ scalar: UnicodeScalar, into output: (UInt32) -> Void) { output(scalar.value) }
         static func _length(after first: UInt32) -> Int { return UnicodeScalar(first) == nil ? 0 : 1 }
-        static func _allows(_ unit: UInt32, after earlier: [UInt32]) -> Bool { return false }
+        static func _value(of first: UInt32, _ length: Int) -> Int { return Int(first) }
+        static func _extend(_ value: Int, with unit: UInt32, _ length: Int, _ taken: Int) -> Int? { return nil }
         static func _decode(_ units: [UInt32]) -> String { return units.map { _stringFromScalar(Int($0)) }.joined() }
     }
 
@@ -137,7 +154,8 @@ extension String {
     init?<S: Sequence>(validating bytes: S, as encoding: UTF8.Type) where S.Element == UInt8 {
         let units: [UInt8] = bytes._toArray()
         self = UTF8._decode(units)
-        if !utf8.elementsEqual(units) { return nil }
+        var buffer: _Buffer<UInt8> = units._buffer
+        if !_isPlain && !_isUTF8(&buffer[unchecked: 0], units.count) { return nil }
     }
 
     // MARK: C strings
@@ -155,6 +173,10 @@ extension String {
     }
 
     var utf8CString: ContiguousArray<CChar> {
-        return ContiguousArray<CChar>(utf8.map { CChar(truncatingIfNeeded: $0) } + [0])
+        let buffer: _Buffer<CChar> = _Buffer<CChar>(capacity: _length &+ 1)
+        for offset in 0..<_length { buffer.initialize(at: offset, to: CChar(truncatingIfNeeded: _byte(at: offset))) }
+        buffer.initialize(at: _length, to: 0)
+        buffer.setCount(_length &+ 1)
+        return ContiguousArray<CChar>(_array: Array<CChar>(_buffer: buffer))
     }
 }

@@ -7,13 +7,24 @@
 @_extern("string_append_in_place") func _stringAppendInPlace(_ text: String, _ suffix: String) -> UInt64
 /// Concatenates, leaving spare room.
 @_pure @_extern("string_append") func _stringAppend(_ text: String, _ suffix: String) -> String
+/// The same two for any part of a string. They give its whole base, with `new` in place of the part.
+@_extern("string_replace_in_place") func _stringReplaceInPlace(_ part: Substring, _ new: String) -> UInt64
+@_pure @_extern("string_replace") func _stringReplace(_ part: Substring, _ new: String) -> String
 @_pure @_extern("string_repeat") func _stringRepeat(_ text: String, _ count: Int) -> String
 @_pure @_extern("string_slice") func _stringSlice(_ text: String, _ start: Int, _ end: Int) -> String
 /// -1, 0 or 1: the order by canonical equivalence.
 @_pure @_extern("string_compare") func _stringCompare(_ lhs: String, _ rhs: String) -> Int
+@_pure @_extern("string_equal") func _stringEqual(_ lhs: String, _ rhs: String) -> Bool
+@_pure @_extern("string_switch_key") func _stringSwitchKey(_ text: String) -> UInt64
 /// The two words of the normal form if that is inline, or else a hash of it.
 @_pure @_extern("string_fingerprint") func _stringFingerprint(_ text: String) -> (UInt64, UInt64)
 @_pure @_extern("string_quote") func _stringQuote(_ text: String) -> String
+
+/// What a `switch` over literals searches for: the first eight bytes of the normal form if that is inline, or else
+/// the exclusive or of its last eight bytes and its length.
+func _switchKey(_ text: String) -> UInt64 {
+    return String._isInlineAndPlain(text._bytes.bits) ? text._word : _stringSwitchKey(text)
+}
 
 extension String {
     var _isInline: Bool { return Int(truncatingIfNeeded: _bytes.bits) < 0 }
@@ -40,10 +51,33 @@ extension String {
     /// exactly when their words are.
     static func _isInlineAndPlain(_ bits: UInt64) -> Bool { return bits >= 0xC000_0000_0000_0000 }
 
-    /// The first `length` bytes. Long text keeps its storage.
-    func _truncated(to length: Int) -> String {
-        if length <= 15 { return _stringSlice(self, 0, length) }
-        return String(_word: _word &- UInt64(truncatingIfNeeded: _length &- length), _bytes: _bytes)
+    /// Appends, if the result is inline.
+    mutating func _appendInline(_ suffix: String) -> Bool {
+        let (left, right): (UInt64, UInt64) = (_bytes.bits, suffix._bytes.bits)
+        let length: UInt64 = left._shiftedRight(56) & 0x0F
+        let added: UInt64 = right._shiftedRight(56) & 0x0F
+        if Int(truncatingIfNeeded: left & right) >= 0 || length &+ added > 15 { return false }
+        // Shifts are modulo 64, so `low` belongs in whichever word holds the end of the text.
+        let shift: UInt64 = length._shiftedLeft(3)
+        let low: UInt64 = suffix._word._shiftedLeft(shift)
+        let carried: UInt64 = suffix._word._shiftedRight(1)._shiftedRight(~shift)
+        let high: UInt64 = carried | (right & 0x00FF_FFFF_FFFF_FFFF)._shiftedLeft(shift)
+        let (first, second): (UInt64, UInt64) = length < 8 ? (low, high) : (0, low)
+        let flagged: UInt64 = left & (right | 0xBFFF_FFFF_FFFF_FFFF)
+        self = String(_word: _word | first, _bytes: _Bytes(immediate: (flagged | second) &+ added._shiftedLeft(56)))
+        return true
+    }
+
+    /// Puts `new` in place of the bytes from `start` up to `end`.
+    mutating func _replace(_ start: Int, _ end: Int, with new: String) {
+        if _bytes.isUnique() {
+            let word: UInt64 = _stringReplaceInPlace(Substring(_base: self, _start: start, _end: end), new)
+            if word != 0 {
+                _word = word
+                return
+            }
+        }
+        self = _stringReplace(Substring(_base: self, _start: start, _end: end), new)
     }
 }
 
@@ -51,8 +85,9 @@ extension String: Hashable, Comparable {
     static func == (lhs: String, rhs: String) -> Bool {
         let left: UInt64 = lhs._bytes.bits
         let right: UInt64 = rhs._bytes.bits
-        if String._isInlineAndPlain(left & right) { return (lhs._word ^ rhs._word) | (left ^ right) == 0 }
-        return _stringCompare(lhs, rhs) == 0
+        let isSame: Bool = (lhs._word ^ rhs._word) | (left ^ right) == 0
+        if String._isInlineAndPlain(left & right) { return isSame }
+        return isSame || _stringEqual(lhs, rhs)
     }
 
     static func != (lhs: String, rhs: String) -> Bool { return !(lhs == rhs) }
@@ -91,10 +126,7 @@ extension String: ExpressibleByStringInterpolation, LosslessStringConvertible, C
     init<T>(describing value: T) { self = _describe(value) }
     init<T>(reflecting value: T) { self = _debugDescribe(value) }
 
-    init<S: Sequence>(_ characters: S) where S.Element == Character {
-        self = ""
-        for character in characters { append(character._text) }
-    }
+    init<S: Sequence>(_ characters: S) where S.Element == Character { self = characters._characters }
 
     init(repeating text: String, count: Int) {
         _trapIf(count < 0, "precondition", "Negative count not allowed")
@@ -123,9 +155,25 @@ extension String: ExpressibleByStringInterpolation, LosslessStringConvertible, C
         self = _stringAppend(self, suffix)
     }
 
-    mutating func append(_ character: Character) { append(character._text) }
+    /// Words are often built a character at a time, and most never leave their two registers.
+    mutating func append(_ character: Character) {
+        if !_appendInline(character._text) { append(character._text) }
+    }
+
+    mutating func append<S: Sequence>(contentsOf suffix: S) where S.Element == Character { append(suffix._characters) }
     mutating func append(contentsOf suffix: String) { append(suffix) }
     mutating func append(contentsOf suffix: Substring) { append(suffix._string) }
+}
+
+extension Sequence where Element == Character {
+    /// The elements as a string. The casts are decided when compiling.
+    var _characters: String {
+        if let text = self as? String { return text }
+        if let text = self as? Substring { return text._string }
+        var text: String = ""
+        for character in self { text.append(character) }
+        return text
+    }
 }
 
 extension Sequence where Element: StringProtocol {

@@ -3,6 +3,8 @@
 /// The other ends of the characters that start and end at a byte offset.
 @_pure @_extern("string_boundary_within") func _stringNextBoundary(_ text: Substring, _ offset: Int) -> Int
 @_pure @_extern("string_previous_within") func _stringPreviousBoundary(_ text: Substring, _ offset: Int) -> Int
+/// The character that starts at a byte offset, and its end.
+@_pure @_extern("string_character") func _stringCharacter(_ text: Substring, _ offset: Int) -> (String, Int)
 /// The start of the character that holds a byte offset.
 @_pure @_extern("string_align") func _stringAlign(_ text: Substring, _ offset: Int) -> Int
 @_pure @_extern("string_count") func _stringCount(_ text: String, _ start: Int, _ end: Int) -> Int
@@ -32,16 +34,15 @@ extension Substring {
     }
 
     func _boundary(after offset: Int) -> Int { return _base._isPlain ? offset &+ 1 : _stringNextBoundary(self, offset) }
+
+    func _character(at start: Int) -> (character: Character, end: Int) {
+        if _base._isPlain { return (Character(_plain: _base._byte(at: start)), start &+ 1) }
+        let (text, end): (String, Int) = _stringCharacter(self, start)
+        return (Character(_text: text), end)
+    }
 }
 
 extension String {
-    /// Even in a text that is not plain, a lone byte from 14 to 127 is.
-    func _character(from start: Int, to end: Int) -> Character {
-        let byte: UInt8 = _byte(at: start)
-        if _isPlain || (end == start &+ 1 && byte &- 14 < 114) { return Character(_plain: byte) }
-        return Character(_text: _stringSlice(self, start, end))
-    }
-
     /// The start of the scalar that holds a byte offset.
     func _scalarStart(_ offset: Int) -> Int {
         var start: Int = offset
@@ -55,10 +56,10 @@ struct _StringIterator: IteratorProtocol {
     var _offset: Int
 
     mutating func next() -> Character? {
-        let start: Int = _offset
-        if start >= _text._end { return nil }
-        _offset = _text._boundary(after: start)
-        return _text._base._character(from: start, to: _offset)
+        if _offset >= _text._end { return nil }
+        let (character, end): (Character, Int) = _text._character(at: _offset)
+        _offset = end
+        return character
     }
 }
 
@@ -128,7 +129,7 @@ extension StringProtocol {
         let text: Substring = _substring
         text._checkOffset(position._offset)
         let start: Int = position._isAligned ? position._offset : text._base._scalarStart(position._offset)
-        return text._base._character(from: start, to: text._boundary(after: start))
+        return text._character(at: start).character
     }
 
     subscript(bounds: Range<String.Index>) -> Substring {
@@ -157,16 +158,19 @@ extension String: StringProtocol, RangeReplaceableCollection {
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
     where C.Element == Character {
         _checkBounds(bounds)
-        let tail: String = _stringSlice(self, bounds.upperBound._offset, _length)
-        self = _truncated(to: _scalarStart(bounds.lowerBound._offset))
-        for character in newElements { append(character._text) }
-        if isEmpty { self = tail } else if !tail.isEmpty { append(tail) }
+        _replace(bounds.lowerBound._offset, bounds.upperBound._offset, with: newElements._characters)
     }
+
+    mutating func insert(_ character: Character, at position: String.Index) {
+        replaceSubrange(position..<position, with: character._text)
+    }
+
+    mutating func removeSubrange(_ bounds: Range<String.Index>) { replaceSubrange(bounds, with: String()) }
 
     func filter(_ isIncluded: (Character) throws -> Bool) rethrows -> String {
         var result: String = ""
         for character in self {
-            if try isIncluded(character) { result.append(character._text) }
+            if try isIncluded(character) { result.append(character) }
         }
         return result
     }
@@ -182,6 +186,10 @@ extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleBySt
 
     init() { self = String()._substring }
     init(_ text: String) { self = text._substring }
+    init<S: Sequence>(_ characters: S) where S.Element == Character {
+        self = characters as? Substring ?? characters._characters._substring
+    }
+
     init(stringLiteral value: String) { self = value._substring }
 
     var _string: String { return _stringSlice(_base, _start, _end) }
@@ -196,14 +204,22 @@ extension Substring: StringProtocol, RangeReplaceableCollection, ExpressibleBySt
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
     where C.Element == Character {
         _checkBounds(bounds)
-        _base = _base._truncated(to: _end)
+        if _end != _base._length { _base._replace(_end, _base._length, with: "") }
         _base.replaceSubrange(bounds, with: newElements)
         _end = _base._length
     }
 
+    mutating func append<S: Sequence>(contentsOf suffix: S) where S.Element == Character {
+        replaceSubrange(endIndex..<endIndex, with: suffix._characters)
+    }
+
     func filter(_ isIncluded: (Character) throws -> Bool) rethrows -> String { return try _string.filter(isIncluded) }
 
-    static func == (lhs: Substring, rhs: Substring) -> Bool { return _substringCompare(lhs, rhs) == 0 }
+    static func == (lhs: Substring, rhs: Substring) -> Bool {
+        if lhs._base._isPlain && rhs._base._isPlain && lhs._end &- lhs._start != rhs._end &- rhs._start { return false }
+        return _substringCompare(lhs, rhs) == 0
+    }
+
     static func < (lhs: Substring, rhs: Substring) -> Bool { return _substringCompare(lhs, rhs) < 0 }
     func hash(into hasher: inout Hasher) { _string.hash(into: &hasher) }
 }

@@ -20,11 +20,11 @@ func _stringHasSuffix(_ text: String, _ start: Int, _ end: Int, _ suffix: String
 
 extension StringProtocol {
     static func == <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
-        return _substringCompare(lhs._substring, rhs._substring) == 0
+        return lhs._substring == rhs._substring
     }
 
     static func != <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
-        return _substringCompare(lhs._substring, rhs._substring) != 0
+        return !(lhs._substring == rhs._substring)
     }
 
     static func < <Other: StringProtocol>(lhs: Self, rhs: Other) -> Bool {
@@ -96,10 +96,30 @@ extension StringProtocol {
     }
 
     func split(separator: Character, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true) -> [Substring] {
-        return _split(separator._text, maxSplits, omittingEmptySubsequences)
+        let text: Substring = _substring
+        guard text._base._isPlain, separator._text._isPlain, maxSplits == Int.max else {
+            return _split(separator._text, maxSplits, omittingEmptySubsequences)
+        }
+        return text._split(atByte: UInt8(truncatingIfNeeded: separator._text._word), omittingEmptySubsequences)
     }
 
     func split(separator: String, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true) -> [Substring] {
         return _split(separator, maxSplits, omittingEmptySubsequences)
+    }
+}
+
+extension Substring {
+    /// Fields are mostly too short to repay a search in the runtime for each.
+    @inline(never)
+    func _split(atByte separator: UInt8, _ omitsEmpty: Bool) -> [Substring] {
+        var parts: [Substring] = []
+        var start: Int = _start
+        while start <= _end {
+            var end: Int = start
+            while end < _end && _base._byte(at: end) != separator { end &+= 1 }
+            if start < end || !omitsEmpty { parts.append(Substring(_base: _base, _start: start, _end: end)) }
+            start = end &+ 1
+        }
+        return parts
     }
 }

@@ -3,7 +3,10 @@
 
 /// `first` is an element of an array that goes on for long enough.
 @_extern("string_encode") func _stringEncode(_ text: Substring, _ first: inout UInt8)
+/// How many units start between two byte offsets.
 @_pure @_extern("string_utf16_count") func _stringUTF16Count(_ text: String, _ start: Int, _ end: Int) -> Int
+/// The byte offset that is `distance` units from that of another unit, or -1 if the text ends before it.
+@_pure @_extern("string_utf16_advance") func _stringUTF16Advance(_ text: String, _ start: Int, _ distance: Int) -> Int
 
 extension String {
     struct UTF8View: _UTF8View {
@@ -145,10 +148,27 @@ extension _UTF8View {
 
     subscript(bounds: Range<String.Index>) -> Substring.UTF8View { return Substring.UTF8View(_text: _part(bounds)) }
 
+    func _next(_ position: inout String.Index) -> UInt8? {
+        let offset: Int = position._offset
+        if offset >= _text._end { return nil }
+        position = String.Index(_unaligned: offset &+ 1)
+        return _text._base._byte(at: offset)
+    }
+
     func _toArray() -> [UInt8] {
-        var units: [UInt8] = Array<UInt8>(repeating: 0, count: _text._end &- _text._start)
-        if !units.isEmpty { _stringEncode(_text, &units[0]) }
+        var units: [UInt8] = Array<UInt8>(_capacity: _text._end &- _text._start)
+        _appendElements(to: &units)
         return units
+    }
+
+    func _appendElements(to array: inout [UInt8]) {
+        if _text._start == _text._end { return }
+        let start: Int = array._open(_text._end &- _text._start)
+        _stringEncode(_text, &array._buffer[unchecked: start])
+    }
+
+    func withContiguousStorageIfAvailable<R>(_ body: (UnsafeBufferPointer<UInt8>) throws -> R) rethrows -> R? {
+        return .some(try _text._withBytes(needsNull: false, body))
     }
 }
 
@@ -169,7 +189,7 @@ extension _UTF16View {
         _text._checkOffset(i._offset)
         let start: Int = _text._base._scalarStart(i._offset)
         if i._offset &- start < 2 && _isPair(at: start) { return String.Index(_unaligned: start &+ 2) }
-        return String.Index(_unaligned: start &+ _text._base._scalar(at: start)._utf8Width)
+        return String.Index(_unaligned: start &+ _scalarWidth(_text._base._byte(at: start)))
     }
 
     func index(before i: String.Index) -> String.Index {
@@ -179,21 +199,19 @@ extension _UTF16View {
 
     func index(_ i: String.Index, offsetBy distance: Int) -> String.Index {
         if _text._base._isPlain { return _text.index(i, offsetBy: distance) }
-        var position: String.Index = i
-        for _ in 0..<distance.magnitude { position = distance < 0 ? index(before: position) : index(after: position) }
-        return position
+        let offset: Int = _stringUTF16Advance(_text._base, _unitStart(i._offset), distance)
+        _text._checkPosition(offset)
+        return String.Index(_unaligned: offset)
     }
 
     func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
-        if _text._base._isPlain { return _jump(from: i, by: distance, limitedBy: limit) }
-        return _walk(from: i, by: distance, limitedBy: limit)
+        return _jump(from: i, by: distance, limitedBy: limit)
     }
 
     func distance(from start: String.Index, to end: String.Index) -> Int {
         if _text._base._isPlain { return end._offset &- start._offset }
-        if end < start { return -distance(from: end, to: start) }
-        let half = { (i: String.Index) -> Int in _unitStart(i._offset) == _text._base._scalarStart(i._offset) ? 0 : 1 }
-        return _stringUTF16Count(_text._base, start._offset, end._offset) &+ half(end) &- half(start)
+        let (from, to): (Int, Int) = (_unitStart(start._offset), _unitStart(end._offset))
+        return to < from ? -_stringUTF16Count(_text._base, to, from) : _stringUTF16Count(_text._base, from, to)
     }
 
     subscript(position: String.Index) -> UInt16 {
@@ -204,15 +222,37 @@ extension _UTF16View {
         return position._offset &- start < 2 ? UTF16.leadSurrogate(scalar) : UTF16.trailSurrogate(scalar)
     }
 
+    func _next(_ position: inout String.Index) -> UInt16? {
+        let i: String.Index = position
+        if i._offset >= _text._end { return nil }
+        let byte: UInt8 = _text._base._byte(at: i._offset)
+        position = byte < 0x80 ? String.Index(_unaligned: i._offset &+ 1) : index(after: i)
+        return byte < 0x80 ? UInt16(truncatingIfNeeded: byte) : self[i]
+    }
+
     subscript(bounds: Range<String.Index>) -> Substring.UTF16View { return Substring.UTF16View(_text: _part(bounds)) }
 }
 
 // MARK: Scalars
 
+/// The length of the scalar that starts with a byte.
+func _scalarWidth(_ first: UInt8) -> Int { return first < 0x80 ? 1 : Int(truncatingIfNeeded: (~first)._leadingZeros) }
+
 extension String {
-    func _scalar(at start: Int) -> UnicodeScalar {
-        let byte: UInt8 = _byte(at: start)
-        return byte < 0x80 ? UnicodeScalar(byte) : UnicodeScalar(_value: _stringScalar(self, start))
+    /// The scalar that holds a byte offset.
+    func _scalar(at offset: Int) -> UnicodeScalar {
+        let byte: UInt8 = _byte(at: offset)
+        return byte < 0x80 ? UnicodeScalar(byte) : _longScalar(at: offset)
+    }
+
+    func _longScalar(at offset: Int) -> UnicodeScalar {
+        var start: Int = offset
+        while _byte(at: start) < 0xC0 { start &-= 1 }
+        let first: UInt8 = _byte(at: start)
+        let width: Int = _scalarWidth(first)
+        var value: Int = Int(truncatingIfNeeded: first) & (0x7F as Int)._shiftedRight(width)
+        for next in start &+ 1..<start &+ width { value = value._shiftedLeft(6) | Int(_byte(at: next) & 0x3F) }
+        return UnicodeScalar(_value: value)
     }
 }
 
@@ -239,13 +279,22 @@ extension _UnicodeScalarView {
         return _text._base._scalar(at: position._offset)
     }
 
+    func _next(_ position: inout String.Index) -> UnicodeScalar? {
+        let offset: Int = position._offset
+        if offset >= _text._end { return nil }
+        let scalar: UnicodeScalar = _text._base._scalar(at: offset)
+        position = String.Index(_unaligned: offset &+ scalar._utf8Width)
+        return scalar
+    }
+
     subscript(bounds: Range<String.Index>) -> Substring.UnicodeScalarView {
         return Substring.UnicodeScalarView(_text: _text[bounds])
     }
 
     mutating func replaceSubrange<C: Collection>(_ bounds: Range<String.Index>, with newElements: C)
     where C.Element == UnicodeScalar {
-        _text.replaceSubrange(
-            bounds, with: newElements.map { (scalar: UnicodeScalar) -> Character in Character(scalar) })
+        var new: String = ""
+        for scalar in newElements { new.append(Character(scalar)) }
+        _text.replaceSubrange(bounds, with: new)
     }
 }

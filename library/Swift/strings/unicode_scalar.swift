@@ -70,7 +70,12 @@ extension Unicode.Scalar: Hashable, Comparable, ExpressibleByUnicodeScalarLitera
     var isASCII: Bool { return _value < 0x80 }
     var utf8: String.UTF8View { return description.utf8 }
     var utf16: String.UTF16View { return description.utf16 }
-    var description: String { return _stringFromScalar(_value) }
+
+    var description: String {
+        let isPlain: Bool = _value < 0x80 && _value != 13
+        return isPlain ? Character(_plain: UInt8(truncatingIfNeeded: _value))._text : _stringFromScalar(_value)
+    }
+
     var debugDescription: String { return _concatenate3("\"", escaped(asASCII: true), "\"") }
     func escaped(asASCII: Bool) -> String { return _scalarEscaped(_value, asASCII) }
 

@@ -13,6 +13,7 @@ mod strings;
 pub(crate) mod testing;
 pub(crate) mod text;
 mod unicode;
+pub(crate) mod utf16;
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -32,6 +33,7 @@ pub(crate) fn register(externs: &mut Externs) {
     scalars::register(externs);
     strings::register(externs);
     testing::register(externs);
+    utf16::register(externs);
 }
 
 impl Externs {

@@ -4,6 +4,7 @@ use std::ffi::{CString, c_char};
 use std::ptr;
 
 use super::text::Text;
+use super::unicode;
 use crate::{Context, Externs, Stop};
 
 pub(super) fn register(externs: &mut Externs) {
@@ -18,9 +19,9 @@ pub(super) fn register(externs: &mut Externs) {
     externs.define("describe_float", |context: &mut Context, value: f32| {
         Text::new(context, &describe_float(value, 1e-4, f32::MANTISSA_DIGITS))
     });
-    externs.define("parse_integer", |_: &mut Context, text: Text, radix: u64| {
-        let number = parse_integer(text.as_str(), radix as u32);
-        Ok(number.map_or((0, 0i64), |(is_negative, magnitude)| (magnitude, if is_negative { -1 } else { 1 })))
+    externs.define("parse_integer", |_: &mut Context, text: Text, radix| Ok(magnitude_and_sign(text.as_str(), radix)));
+    externs.define("parse_integer_part", |_: &mut Context, text: Text, start, end, radix| {
+        Ok(magnitude_and_sign(unicode::part(text.as_str(), start, end), radix))
     });
     externs.define("parse_double", |_: &mut Context, text: Text| {
         Ok(parse_double(text.as_str()).map_or((0.0, false), |value| (value, true)))
@@ -44,7 +45,10 @@ pub(super) fn register(externs: &mut Externs) {
 
 #[inline(always)]
 fn integer_text(context: &mut Context, is_negative: bool, magnitude: u64, radix: u64) -> Result<Text, Stop> {
-    Text::copied(context, describe_integer(is_negative, magnitude, radix, &mut [0; _]), true)
+    match (radix == 10).then(|| Text::decimal(is_negative, magnitude)).flatten() {
+        Some(inline) => Ok(inline),
+        None => Text::copied(context, describe_integer(is_negative, magnitude, radix, &mut [0; _]), true),
+    }
 }
 
 /// Room for a sign and 64 binary digits.
@@ -104,7 +108,15 @@ fn split_sign(text: &str) -> (bool, &str) {
     }
 }
 
+/// A number as the library takes it. The sign is 1 or -1, or 0 if the text is no number.
+#[inline]
+fn magnitude_and_sign(text: &str, radix: u64) -> (u64, i64) {
+    let number = if (2..=36).contains(&radix) { parse_integer(text, radix as u32) } else { None };
+    number.map_or((0, 0), |(is_negative, magnitude)| (magnitude, if is_negative { -1 } else { 1 }))
+}
+
 /// Whether the number is negative, and its magnitude. `radix` is from 2 to 36.
+#[inline]
 fn parse_integer(text: &str, radix: u32) -> Option<(bool, u64)> {
     let (is_negative, digits) = split_sign(text);
     if digits.starts_with('+') {

@@ -14,6 +14,12 @@ pub(super) fn register(externs: &mut Externs) {
     });
     externs.define("flush", Context::flush);
     externs.define("wall_clock", |_: &mut Context| Ok(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()));
+    externs.define("cpu_clock", |_: &mut Context| {
+        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the call writes only to `time`.
+        unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
+        Ok(time.tv_sec * 1_000_000 + time.tv_nsec / 1000)
+    });
     externs.define("read_line", |context: &mut Context| {
         // A prompt must be seen before the program waits for its answer.
         context.flush()?;

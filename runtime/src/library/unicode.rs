@@ -15,22 +15,66 @@ use unicode_segmentation::{GraphemeCursor, UnicodeSegmentation};
 const FIRST_MARK: char = '\u{300}';
 
 /// Whether each byte is one character: all ASCII, and no carriage return to join a line feed.
+#[inline]
 pub fn is_plain(text: &str) -> bool {
-    text.is_ascii() && !text.contains('\r')
+    as_plain(text.as_bytes()).is_some()
+}
+
+/// The bytes as text, if it [is plain](is_plain).
+#[inline]
+pub fn as_plain(bytes: &[u8]) -> Option<&str> {
+    // With no early exit from a run, its bytes are tested side by side.
+    let is_plain_run =
+        |run: &[u8]| run.iter().fold(0, |flags, &byte| flags | byte | u8::from(byte == b'\r') << 7) < 0x80;
+    // SAFETY: ASCII is UTF-8.
+    bytes.chunks(256).all(is_plain_run).then(|| unsafe { str::from_utf8_unchecked(bytes) })
+}
+
+/// Two untrusted offsets as a range of whole scalars.
+#[inline]
+pub fn span(text: &str, start: usize, end: usize) -> Range<usize> {
+    let end = text.floor_char_boundary(end);
+    text.floor_char_boundary(start).min(end)..end
 }
 
 /// The text between two untrusted offsets.
+#[inline]
 pub fn part(text: &str, start: usize, end: usize) -> &str {
-    let end = text.floor_char_boundary(end);
-    &text[text.floor_char_boundary(start).min(end)..end]
+    &text[span(text, start, end)]
 }
 
-/// Whether a character certainly ends between two scalars. None before the combining marks joins another, but CR LF.
+/// A quick test for common scalars that are in normal form, and that join no scalar which also passes it, but for CR LF.
+/// They are most letters of Latin, Greek, Cyrillic, Arabic, Chinese, Japanese and Korean, and most symbols and emoji.
+#[inline]
+fn stands_alone(scalar: char) -> bool {
+    scalar < FIRST_MARK
+        || matches!(
+            u32::from(scalar),
+            0x388..=0x482
+                | 0x621..=0x64A
+                | 0x1E00..=0x1F70
+                | 0x2010..=0x20CF
+                | 0x2190..=0x2328
+                | 0x232B..=0x2ADB
+                | 0x3000..=0x3029
+                | 0x3041..=0x3096
+                | 0x309B..=0x30FF
+                | 0x3400..=0x9FFF
+                | 0xAC00..=0xD7A3
+                | 0xFF01..=0xFF9D
+                | 0x1F300..=0x1F3FA
+                | 0x1F400..=0x1FAFF
+        )
+}
+
+/// Whether a character certainly ends between two scalars.
+#[inline]
 fn are_apart(first: char, second: char) -> bool {
-    first.max(second) < FIRST_MARK && first != '\r'
+    stands_alone(first) && stands_alone(second) && first != '\r'
 }
 
 /// The end of the character that starts at `offset`.
+#[inline]
 pub fn next_boundary(text: &str, offset: usize) -> usize {
     let start = text.floor_char_boundary(offset);
     let mut scalars = text[start..].chars();
@@ -71,12 +115,24 @@ fn characters(mut text: &str) -> impl Iterator<Item = &str> {
 
 /// The number of characters.
 pub fn count(text: &str) -> usize {
-    characters(text).count()
+    let (mut count, mut start, mut is_doubtful) = (0, 0, false);
+    let mut scalars = text.char_indices().peekable();
+    // The full rules count only the stretches between boundaries that the short cut finds.
+    while let Some((offset, scalar)) = scalars.next() {
+        if scalars.peek().is_some_and(|&(_, next)| !are_apart(scalar, next)) {
+            is_doubtful = true;
+            continue;
+        }
+        let end = offset + scalar.len_utf8();
+        count += if is_doubtful { text[start..end].graphemes(true).count() } else { 1 };
+        (start, is_doubtful) = (end, false);
+    }
+    count
 }
 
 /// Normalisation form C, which canonically equivalent strings share.
 pub fn normal_form(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+    if text.chars().all(stands_alone) || is_nfc_quick(text.chars()) == IsNormalized::Yes {
         Cow::Borrowed(text)
     } else {
         Cow::Owned(text.nfc().collect())
@@ -85,22 +141,38 @@ pub fn normal_form(text: &str) -> Cow<'_, str> {
 
 /// The order of the normal forms.
 pub fn compare(left: &str, right: &str) -> Ordering {
-    if left == right {
+    let shared = shared_length(left.as_bytes(), right.as_bytes());
+    if shared == left.len() && shared == right.len() {
         return Ordering::Equal;
     }
-    let shared = left.floor_char_boundary(left.bytes().zip(right.bytes()).take_while(|(a, b)| a == b).count());
+    let is_ascii_next = |text: &str| text.as_bytes()[shared..].iter().take(2).all(u8::is_ascii);
+    if is_ascii_next(left) && is_ascii_next(right) {
+        return left.as_bytes().get(shared).cmp(&right.as_bytes().get(shared));
+    }
+    let shared = left.floor_char_boundary(shared);
     // If normalising can change neither of the first scalars that differ, the rest does not matter.
     let rests = [left, right].map(|text| text[shared..].chars());
     if rests.iter().all(|rest| rest.clone().take(2).all(is_stable)) {
         let [first, second] = rests.map(|mut rest| rest.next());
         return first.cmp(&second);
     }
-    normal_form(left).cmp(&normal_form(right))
+    // Nor does what comes before a stable scalar that both have.
+    let start = left[..shared].rfind(is_stable).unwrap_or(0);
+    left[start..].nfc().cmp(right[start..].nfc())
+}
+
+/// How many bytes two texts start with in common.
+#[inline]
+fn shared_length(left: &[u8], right: &[u8]) -> usize {
+    const RUN: usize = 16;
+    let runs = left.as_chunks::<RUN>().0.iter().zip(right.as_chunks::<RUN>().0).take_while(|(a, b)| a == b).count();
+    let start = runs * RUN;
+    start + left[start..].iter().zip(&right[start..]).take_while(|(a, b)| a == b).count()
 }
 
 /// Whether a scalar is in normal form, and neither combines nor trades places with any before it.
 fn is_stable(scalar: char) -> bool {
-    scalar < FIRST_MARK
+    stands_alone(scalar)
         || canonical_combining_class(scalar) == 0 && is_nfc_quick([scalar].into_iter()) == IsNormalized::Yes
 }
 
@@ -193,6 +265,24 @@ mod tests {
         let scalars = || ('\0'..='\u{30f}').chain(['\u{200d}', '\u{600}', '🇰']);
         for (first, second) in scalars().flat_map(|first| scalars().map(move |second| (first, second))) {
             assert!(!are_apart(first, second) || String::from_iter([first, second]).graphemes(true).count() == 2);
+        }
+    }
+
+    #[test]
+    fn scalars_that_stand_alone_are_normal_and_join_no_neighbour() {
+        for scalar in (FIRST_MARK..'\u{20000}').filter(|&scalar| stands_alone(scalar)) {
+            let text = String::from_iter([scalar, scalar, '가', scalar, '😀', scalar, '각', scalar]);
+            assert_eq!(text.graphemes(true).count(), 8, "{scalar:?}");
+            assert_eq!((canonical_combining_class(scalar), is_nfc_quick([scalar].into_iter())), (0, IsNormalized::Yes));
+        }
+    }
+
+    #[test]
+    fn counting_agrees_with_the_full_rules() {
+        let parts = ["a", "\r", "\n", "\u{301}", "\u{200d}", "😀", "🇰", "가", "\u{11a8}", "\u{600}"];
+        for number in 0..10_000 {
+            let text = [1, 10, 100, 1000].map(|place| parts[number / place % 10]).concat();
+            assert_eq!(count(&text), text.graphemes(true).count(), "{text:?}");
         }
     }
 

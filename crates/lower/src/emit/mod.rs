@@ -42,6 +42,7 @@ mod stmt;
 mod switch;
 mod temporary;
 mod text;
+mod text_switch;
 mod transparent;
 mod written_cast;
 

@@ -9,15 +9,15 @@ use super::control::Target;
 use super::pattern::{Matched, Variable, is_plain};
 
 /// With fewer cases, comparing the tag with each is as fast as a jump table.
-const MIN_CASES_FOR_TABLE: usize = 4;
+pub(super) const MIN_CASES_FOR_TABLE: usize = 4;
 
 /// One pattern of an arm, and the blocks around its test.
-struct Alternative<'p> {
-    pattern: &'p Pattern,
+pub(super) struct Alternative<'p> {
+    pub pattern: &'p Pattern,
     guard: Option<&'p Expr>,
-    entry: Block,
+    pub entry: Block,
     /// Where to go if it does not match; `None` if nothing else can.
-    next: Option<Block>,
+    pub next: Option<Block>,
     /// Whether only values of the pattern's own case come here.
     is_case_known: bool,
 }
@@ -152,6 +152,7 @@ impl<'p> Emitter<'_, 'p> {
                 alternative.next = next.replace(alternative.entry);
             }
             match next {
+                Some(_) if self.dispatch_by_text(ty, subject, &mut alternatives) => {}
                 Some(first) => self.br(first, &[]),
                 None => self.unreachable(),
             }

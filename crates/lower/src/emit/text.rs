@@ -10,7 +10,7 @@ use super::describe::Style;
 use super::invoke::Operand;
 
 /// The layout of `String`, which the prelude documents.
-const MAX_INLINE_BYTES: usize = 15;
+pub(super) const MAX_INLINE_BYTES: usize = 15;
 const INLINE_FLAG: u8 = 0x80;
 const INLINE_PLAIN_FLAG: u8 = 0x40;
 const LONG_PLAIN_FLAG: i64 = 1 << 62;

@@ -55,6 +55,10 @@ impl<'p> Emitter<'_, 'p> {
                 let (target, source) = (slot(self, 0, 1), slot(self, 2, 3));
                 self.b.effect(Op::MoveElements, &[target, source, call.word(4)]);
             }
+            "move_from_pointer" => {
+                let (target, source) = (slot(self, 0, 1), self.address_at(call.word(2), element));
+                self.b.effect(Op::MoveElements, &[target, source, call.word(3)]);
+            }
             _ => panic!("the prelude names an unknown builtin, {}", call.name),
         }
         Values::new()

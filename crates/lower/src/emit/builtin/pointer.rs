@@ -24,6 +24,10 @@ impl Emitter<'_, '_> {
                 self.hand_on(call.operands[1].hold);
                 self.store(Op::Init, address, &call.operands[1].values);
             }
+            "move" => {
+                let [target, source] = [0, 1].map(|index| self.address_at(call.word(index), pointee));
+                self.b.effect(Op::MoveElements, &[target, source, call.word(2)]);
+            }
             "observe" => {
                 for &value in &call.operands[0].values {
                     if self.b.function.ty(value).strong_class().is_some_and(|class| class != ClassId::BYTES) {

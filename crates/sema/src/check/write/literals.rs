@@ -79,6 +79,10 @@ impl Checker<'_> {
 
     pub(super) fn write_array(&mut self, elements: Vec<Term>, ty: Type, span: Span) -> Expr {
         let element = self.solver.array_literal_element(ty);
+        if elements.is_empty() && self.program.is_known(Known::Set, ty) {
+            let args = vec![self.metatype(ty, span)];
+            return self.call_prelude("_emptySet", vec![element], args, ty);
+        }
         let elements = elements.into_iter().map(|it| self.write(it).converted(element)).collect();
         let array = Expr::new(ExprKind::Array(elements), self.program.known_type(Known::Array, &[element]), span);
         if array.ty == ty { array } else { self.literal_initializer(ty, Known::ExpressibleByArrayLiteral, array) }
@@ -86,6 +90,11 @@ impl Checker<'_> {
 
     pub(super) fn write_dictionary(&mut self, entries: Vec<[Term; 2]>, ty: Type, span: Span) -> Expr {
         let (key_type, value_type) = self.solver.dictionary_literal_entry(ty);
+        // Most literals are empty, and the code that adds entries takes long to compile.
+        if entries.is_empty() && self.program.is_known(Known::Dictionary, ty) {
+            let args = vec![self.metatype(ty, span)];
+            return self.call_prelude("_emptyDictionary", vec![key_type, value_type], args, ty);
+        }
         let pair_type = self.program.tuple_of(&[key_type, value_type]);
         let pair = |entry: [Term; 2]| {
             let [key, value] = entry.map(|part| self.write(part));
