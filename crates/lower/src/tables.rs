@@ -134,7 +134,7 @@ impl Lowering<'_> {
     fn inhabitants(&self, receiver: Type) -> Vec<Inhabitant> {
         let candidates =
             self.tables.groups.get(&self.group_of(receiver)).into_iter().flat_map(|group| &group.inhabitants);
-        candidates.copied().filter(|&inhabitant| self.inhabits(inhabitant, receiver)).collect()
+        candidates.copied().filter(|&it| self.inhabits(it, receiver) || self.is_own_metatype(it, receiver)).collect()
     }
 
     /// Adds the table entries that are missing.
@@ -169,8 +169,12 @@ impl Lowering<'_> {
                 | MethodKind::Override(_)
                 | MethodKind::InVariable(_)
         );
-        let is_own_metatype = self.program.instance_type(method.receiver).map(Inhabitant::Metatype) == Some(inhabitant);
-        self.inhabits(inhabitant, method.receiver) || (is_own_metatype && !is_member)
+        self.inhabits(inhabitant, method.receiver) || (self.is_own_metatype(inhabitant, method.receiver) && !is_member)
+    }
+
+    /// Where `T` is `any P`, generic code holds `P.self` in a `T.Type`, which has the same class as `any P.Type`.
+    fn is_own_metatype(&self, inhabitant: Inhabitant, receiver: Type) -> bool {
+        self.program.instance_type(receiver).map(Inhabitant::Metatype) == Some(inhabitant)
     }
 
     fn inhabits(&self, inhabitant: Inhabitant, receiver: Type) -> bool {

@@ -245,6 +245,9 @@ impl Emitter<'_, '_> {
             let class = self.cx.class(to);
             let is_instance = self.is_instance(values[0], class);
             self.expect(is_instance, true, failed, &[]);
+            if self.program.is_existential(source) {
+                self.exclude_protocol_itself(to, values, failed);
+            }
             return self.reinterpret(from, to, values);
         }
         if self.program.is_existential(from)
