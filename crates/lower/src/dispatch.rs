@@ -52,10 +52,7 @@ pub enum MethodKind {
 }
 
 impl Lowering<'_> {
-    pub fn selector(&mut self, mut method: Method) -> SelectorId {
-        if method.kind == MethodKind::Call {
-            method.receiver = self.program.without_labels(method.receiver);
-        }
+    pub fn selector(&mut self, method: Method) -> SelectorId {
         if let Some(&selector) = self.tables.selectors.get(&method) {
             return selector;
         }

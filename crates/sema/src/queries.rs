@@ -174,25 +174,6 @@ impl Program {
         members.iter().filter_map(|entity| entity.as_func()).filter(|&id| self.func(id).is_requirement).find(takes)
     }
 
-    /// The type without the labels of the tuples that it passes by value, through functions and optionals.
-    pub fn without_labels(&self, ty: Type) -> Type {
-        match self.kind(ty) {
-            _ if let Some(payload) = self.optional_payload(ty) => self.optional_of(self.without_labels(payload)),
-            TypeKind::Tuple(elements) => {
-                let plain = |it: &TupleElement| TupleElement { label: None, ty: self.without_labels(it.ty) };
-                self.intern(TypeKind::Tuple(elements.iter().map(plain).collect()))
-            }
-            TypeKind::Function(function) => {
-                let plain =
-                    |&it: &ParamType| if it.is_inout { it } else { ParamType { ty: self.without_labels(it.ty), ..it } };
-                let (params, result) =
-                    (function.params.iter().map(plain).collect(), self.without_labels(function.result));
-                self.intern(TypeKind::Function(FunctionType { params, result, ..function.clone() }))
-            }
-            _ => ty,
-        }
-    }
-
     pub fn member_var(&self, owner: NominalId, name: &str) -> Option<VarId> {
         self.members_named(owner, Name::new(name)).iter().find_map(|entity| entity.as_var())
     }

@@ -60,8 +60,6 @@ impl Lowering<'_> {
                 class
             }
             TypeKind::Metatype(instance) if !self.program.is_existential(*instance) => self.metatype_class(*instance),
-            // Under `where Element == (Int, Int)`, one closure is known both with its tuple's labels and without them.
-            TypeKind::Function(_) if program.without_labels(ty) != ty => self.class(program.without_labels(ty)),
             TypeKind::Function(_) => self.add_class(&program.display_type(ty), ClassKind::Union),
             _ => {
                 let mut name = program.display_type(ty);

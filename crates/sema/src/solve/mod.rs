@@ -195,17 +195,6 @@ impl<'p> Solver<'p> {
         same_shape && kind_a.parts().into_iter().zip(kind_b.parts()).all(|(a, b)| self.equate(a, b))
     }
 
-    /// A same-type requirement lets a tuple's element gain or lose its label, but not change it.
-    fn equate_loosely(&mut self, a: Type, b: Type) -> bool {
-        match (self.kind(a), self.kind(b)) {
-            (TypeKind::Tuple(x), TypeKind::Tuple(y)) => {
-                let agree = |x: &TupleElement, y: &TupleElement| x.label.zip(y.label).is_none_or(|(x, y)| x == y);
-                x.len() == y.len() && x.iter().zip(y).all(|(x, y)| agree(x, y) && self.equate(x.ty, y.ty))
-            }
-            _ => self.equate(a, b),
-        }
-    }
-
     fn merge(&mut self, newer: u32, older: u32) -> bool {
         let old = self.variables[older as usize].literals;
         let literals = old.union(self.variables[newer as usize].literals);
@@ -255,7 +244,7 @@ impl<'p> Solver<'p> {
         if let Waiting::Projects(name, result) = demand
             && let Some(earlier) = self.waiting_projection(ty, name)
         {
-            return self.equate_loosely(earlier, result);
+            return self.equate(earlier, result);
         }
         // A long chain of operators asks the same few things again and again.
         let is_repeated = |it: &Waiting| match (*it, demand) {

@@ -18,7 +18,8 @@ impl Solver<'_> {
         let subject = self.shallow(requirement.subject());
         let is_unknown = self.is_unknown(subject);
         let holds = match requirement {
-            Requirement::Same(a, b) => self.equate_loosely(a, b),
+            // A tuple's labels count: lowering gives `[(a: Int, b: Int)]` and `[(Int, Int)]` different classes.
+            Requirement::Same(a, b) => self.equate(a, b),
             _ if subject == Type::ERROR => true,
             Requirement::Conforms(_, protocol) if is_unknown => self.constrain(subject, Waiting::Conforms(protocol)),
             Requirement::Subclass(_, class) if is_unknown => self.constrain(subject, Waiting::Subclass(class)),
