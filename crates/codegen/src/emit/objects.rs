@@ -49,7 +49,7 @@ impl Body<'_, '_> {
                 self.out.load_weak(word, self.reference_type(data.results[0]).class).into()
             }
             // The optimiser has answered this test.
-            Op::BeginCow(_) if !self.used.contains(data.results[0]) => {
+            Op::BeginCow(_) if !self.used.contains(data.results[0]) && !plan.is_guarded => {
                 return self.define(data.results[1], self.operand(args[0]));
             }
             Op::IsObject
